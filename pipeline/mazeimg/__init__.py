@@ -1,0 +1,82 @@
+"""Solve a picture of a maze, draw the route, and read the data hidden along it.
+
+>>> import mazeimg
+>>> mazeimg.solve("#.###\\n#...#\\n###.#").path.tolist()
+[[1, 0], [1, 1], [2, 1], [3, 1], [3, 2]]
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mazeimg.api import classify, locate, search, solve, solve_chain
+    from mazeimg.batching import solve_many
+    from mazeimg.errors import FileError, GaveUpError, MazeError, NeedsEndsError, NoPathError, UsageError
+    from mazeimg.making.generating import generate
+    from mazeimg.making.hiding import hide
+    from mazeimg.model import Maze
+    from mazeimg.picture import Picture
+    from mazeimg.solution import Solution
+    from mazeimg.stages.extract.recipe import extract
+    from mazeimg.stages.extract.scanning import Finding, scan
+    from mazeimg.stages.load import load
+    from mazeimg.stages.overlay import overlay
+    from mazeimg.stages.search import find_path
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "FileError",
+    "Finding",
+    "GaveUpError",
+    "Maze",
+    "MazeError",
+    "NeedsEndsError",
+    "NoPathError",
+    "Picture",
+    "Solution",
+    "UsageError",
+    "classify",
+    "extract",
+    "find_path",
+    "generate",
+    "hide",
+    "load",
+    "locate",
+    "overlay",
+    "scan",
+    "search",
+    "solve",
+    "solve_chain",
+    "solve_many",
+]
+
+# Names are imported when first used, so that a command pays only for what it runs.
+_HOMES = {
+    "api": "classify locate search solve solve_chain",
+    "batching": "solve_many",
+    "errors": "FileError GaveUpError MazeError NeedsEndsError NoPathError UsageError",
+    "making.generating": "generate",
+    "making.hiding": "hide",
+    "model": "Maze",
+    "picture": "Picture",
+    "solution": "Solution",
+    "stages.extract.recipe": "extract",
+    "stages.extract.scanning": "Finding scan",
+    "stages.load": "load",
+    "stages.overlay": "overlay",
+    "stages.search": "find_path",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        for module, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = getattr(importlib.import_module(f"mazeimg.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'mazeimg' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
