@@ -1,0 +1,3 @@
+def search(
+    mask: memoryview, grid: memoryview, width: int, start: int, end: int, connectivity: int, /
+) -> tuple[bytearray, int, bool]: ...
