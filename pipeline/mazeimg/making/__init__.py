@@ -1,0 +1,1 @@
+"""Making mazes: plain ones, and ones that carry data along their solution."""
