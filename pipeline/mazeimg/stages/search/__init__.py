@@ -16,6 +16,7 @@ from mazeimg.picture import Array, Mask, Point
 
 class _Engine(Protocol):
     def shortest(self, mask: Mask, start: Point, end: Point, connectivity: int) -> Route: ...
+    def path(self, mask: Mask, start: Point, end: Point, connectivity: int) -> Array: ...
     def reach(self, mask: Mask, start: Point, connectivity: int) -> Mask: ...
 
 
@@ -101,7 +102,10 @@ def find_path(mask: Any, start: Point, end: Point, *, connectivity: int = 4, sol
         if not mask[y, x]:
             raise UsageError(f"{name} {x},{y} is on a wall")
     with memory_guard():
-        cells = find_route(mask, start, end, connectivity, solver).cells
+        if solver == "bfs":
+            cells = _engine().path(mask, start, end, connectivity)
+        else:
+            cells = find_route(mask, start, end, connectivity, solver).cells
     if not len(cells):
         raise NoPathError(f"no path from {show(start)} to {show(end)}")
     return cells

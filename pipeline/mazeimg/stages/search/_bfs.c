@@ -6,7 +6,8 @@
  *     bits 1-3   the direction in which the search stepped into it
  *     bits 4-5   its distance from the start, as 1 + distance % 3, which tells a tie from a sibling
  *
- * Neighbours are taken in raster order, as SciPy takes them, so both engines break ties alike.
+ * Neighbours are taken in raster order, as SciPy takes them, so both engines break ties alike: of all the
+ * shortest paths they give the one whose steps, read from the start, come first in that order.
  */
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
@@ -16,33 +17,75 @@
 
 #if defined(_MSC_VER)
 #define INLINE static __forceinline
+#define PREFETCH(address) ((void)(address))
 #else
 #define INLINE static inline __attribute__((always_inline))
+#define PREFETCH(address) __builtin_prefetch(address)
 #endif
 
-enum { OPEN = 1, LEVEL = 0x30, FIRST_LEVEL = 0x10, FIRST_CAPACITY = 4096, OUT_OF_MEMORY = -1 };
+enum { OPEN = 1, LEVEL = 0x30, FIRST_LEVEL = 0x10, FIRST_CAPACITY = 4096, LOOKAHEAD = 8, OUT_OF_MEMORY = -1 };
+enum { PATIENCE = 16 }; /* The moves that `walk` may spend for each point of its path. */
 
 static const uint8_t NEXT_LEVEL[4] = {0, 0x20, 0x30, 0x10};
 
-/* Visits cells from `start` until `end` is taken from the queue. Returns how many were taken. */
-INLINE Py_ssize_t visit(uint8_t *grid, const Py_ssize_t *steps, const int count, Py_ssize_t start,
-                        Py_ssize_t end)
+typedef struct {
+    int64_t x, y;
+} Point;
+
+static const Point FOUR[4] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
+static const Point EIGHT[8] = {{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}};
+
+/* A call's arguments, once they are checked. */
+typedef struct {
+    const uint8_t *mask;
+    Py_ssize_t width, height;
+    Point start, end; /* With no end, it is -1,0, which lies in the frame. */
+    const Point *moves;
+    int count;
+} Maze;
+
+static Py_ssize_t in_grid(const Maze *maze, Point at)
 {
-    Py_ssize_t capacity = FIRST_CAPACITY, head = 0, tail = 0, taken = 0, step[8];
+    return (Py_ssize_t)((at.y + 1) * (maze->width + 2) + at.x + 1);
+}
+
+/* Copies the mask into the middle of the grid as 0 and 1, and puts walls round it. */
+static void fill(const Maze *maze, uint8_t *grid)
+{
+    const Py_ssize_t width = maze->width, height = maze->height, stride = width + 2;
+    memset(grid, 0, (size_t)stride);
+    memset(grid + (height + 1) * stride, 0, (size_t)stride);
+    for (Py_ssize_t y = 0; y < height; y++) {
+        uint8_t *row = grid + (y + 1) * stride;
+        const uint8_t *from = maze->mask + y * width;
+        row[0] = row[width + 1] = 0;
+        for (Py_ssize_t x = 0; x < width; x++)
+            row[x + 1] = from[x] != 0;
+    }
+}
+
+/* Visits cells, a level at a time, until the end is taken from the queue. Returns how many were taken, and
+ * sets `length` to the number of points in the path, where there is one. */
+INLINE Py_ssize_t visit(const Maze *maze, uint8_t *grid, const Point *moves, const int count, Py_ssize_t *length)
+{
+    const Py_ssize_t stride = maze->width + 2, end = in_grid(maze, maze->end);
+    Py_ssize_t capacity = FIRST_CAPACITY, head = 0, tail = 1, taken = 0;
     Py_ssize_t *queue = malloc((size_t)capacity * sizeof *queue);
     if (queue == NULL)
         return OUT_OF_MEMORY;
-    memcpy(step, steps, (size_t)count * sizeof *step); /* A local copy, which no store to the grid aliases. */
-    queue[tail++] = start;
-    grid[start] = FIRST_LEVEL;
+    uint8_t level = FIRST_LEVEL;
+    queue[0] = in_grid(maze, maze->start);
+    grid[queue[0]] = level;
 
-    while (head < tail) {
-        if (tail + count > capacity) {
-            memmove(queue, queue + head, (size_t)(tail - head) * sizeof *queue);
-            taken += head, tail -= head, head = 0;
-            if (tail > capacity / 4) {
-                capacity *= 2;
-                Py_ssize_t *grown = realloc(queue, (size_t)capacity * sizeof *queue);
+    for (Py_ssize_t depth = 1; head < tail; depth++) {
+        const Py_ssize_t waiting = tail - head;
+        if (tail + waiting * count > capacity) {
+            memmove(queue, queue + head, (size_t)waiting * sizeof *queue);
+            taken += head, tail = waiting, head = 0;
+            if (waiting * (count + 1) > capacity) {
+                capacity = 2 * waiting * (count + 1);
+                const int fits = capacity < PY_SSIZE_T_MAX / (Py_ssize_t)sizeof *queue;
+                Py_ssize_t *grown = fits ? realloc(queue, (size_t)capacity * sizeof *queue) : NULL;
                 if (grown == NULL) {
                     free(queue);
                     return OUT_OF_MEMORY;
@@ -50,101 +93,158 @@ INLINE Py_ssize_t visit(uint8_t *grid, const Py_ssize_t *steps, const int count,
                 queue = grown;
             }
         }
-        const Py_ssize_t at = queue[head++];
-        if (at == end)
-            break;
-        const uint8_t level = NEXT_LEVEL[(grid[at] & LEVEL) >> 4];
-        /* Without branches, which a maze makes unpredictable: always write, and keep only what was open. */
-        for (int k = 0; k < count; k++) {
-            const Py_ssize_t next = at + step[k];
-            const uint8_t cell = grid[next], open = cell & OPEN;
-            grid[next] = (uint8_t)(cell ^ (-open & (level | k << 1 | OPEN)));
-            queue[tail] = next;
-            tail += open;
+        level = NEXT_LEVEL[level >> 4];
+        for (const Py_ssize_t stop = tail; head < stop;) {
+            if (head + LOOKAHEAD < stop) { /* A wide level outgrows the cache, and the time goes there. */
+                const uint8_t *soon = grid + queue[head + LOOKAHEAD];
+                PREFETCH(soon - stride), PREFETCH(soon), PREFETCH(soon + stride);
+            }
+            const Py_ssize_t at = queue[head++];
+            if (at == end) {
+                *length = depth;
+                free(queue);
+                return taken + head;
+            }
+            /* Without branches, which a maze makes unpredictable: always write, and keep what was open. */
+            for (int k = 0; k < count; k++) {
+                const Py_ssize_t next = at + (Py_ssize_t)(moves[k].y * stride + moves[k].x);
+                const uint8_t cell = grid[next], open = cell & OPEN;
+                grid[next] = (uint8_t)(cell ^ (-open & (level | k << 1 | OPEN)));
+                queue[tail] = next;
+                tail += open;
+            }
         }
     }
     free(queue);
     return taken + head;
 }
 
-/* Walks back from `end`, and returns the path's length. With `path`, also fills it from its last entry. */
-static Py_ssize_t trace(const uint8_t *grid, const Py_ssize_t *steps, int count, Py_ssize_t start,
-                        Py_ssize_t end, Py_ssize_t limit, int64_t *path, int *tied)
+/* Walks back from the end and fills `path`. Returns whether some point of it has a second way in. */
+INLINE int trace(const Maze *maze, const uint8_t *grid, const Point *moves, const int count, Point *path,
+                 Py_ssize_t length)
 {
-    Py_ssize_t length = 1;
-    for (Py_ssize_t at = end; at != start && length < limit; length++) {
-        const Py_ssize_t parent = at - steps[grid[at] >> 1 & (count - 1)];
-        if (path != NULL) {
-            int ways = 0;
-            for (int k = 0; k < count; k++)
-                ways += (grid[at + steps[k]] & LEVEL) == (grid[parent] & LEVEL);
-            *tied |= ways > 1;
-            path[limit - length] = at;
+    Py_ssize_t steps[8], at = in_grid(maze, maze->end);
+    Point point = maze->end;
+    int tied = 0;
+    for (int k = 0; k < count; k++)
+        steps[k] = (Py_ssize_t)(moves[k].y * (maze->width + 2) + moves[k].x);
+    while (--length > 0) {
+        const int way = grid[at] >> 1 & (count - 1), before = grid[at - steps[way]] & LEVEL;
+        int ways = 0;
+        for (int k = 0; k < count; k++)
+            ways += (grid[at + steps[k]] & LEVEL) == before;
+        tied |= ways > 1;
+        path[length] = point;
+        point.x -= moves[way].x, point.y -= moves[way].y, at -= steps[way];
+    }
+    path[0] = point;
+    return tied;
+}
+
+/* The steps from `at` to the end if there were no walls. */
+static Py_ssize_t distance(const Maze *maze, Point at)
+{
+    const int64_t dx = llabs(at.x - maze->end.x), dy = llabs(at.y - maze->end.y);
+    return (Py_ssize_t)(maze->count == 4 ? dx + dy : dx > dy ? dx : dy);
+}
+
+/* Goes depth first by the steps that each come nearer the end. No path can be shorter, and the first that
+ * is found comes first in raster order, so it is the breadth-first search's. Returns whether it arrived. */
+static int walk(const Maze *maze, uint8_t *seen, Point *path, Py_ssize_t length)
+{
+    Py_ssize_t last = 0;
+    path[0] = maze->start;
+    for (int64_t left = (int64_t)PATIENCE * length; left > 0 && last >= 0 && last < length - 1; left--) {
+        int k = 0;
+        for (; k < maze->count; k++) {
+            const Point next = {path[last].x + maze->moves[k].x, path[last].y + maze->moves[k].y};
+            if (next.x < 0 || next.x >= maze->width || next.y < 0 || next.y >= maze->height)
+                continue;
+            const int64_t at = next.y * maze->width + next.x;
+            if (distance(maze, next) == length - last - 2 && maze->mask[at] && !(seen[at / 8] >> at % 8 & 1)) {
+                seen[at / 8] |= (uint8_t)(1 << at % 8);
+                path[last + 1] = next;
+                break;
+            }
         }
-        at = parent;
+        last += k < maze->count ? 1 : -1;
     }
-    if (path != NULL)
-        path[0] = start;
-    return length;
+    return last == length - 1;
 }
 
-/* Copies the mask into the middle of the grid as 0 and 1, and puts walls round it. */
-static void fill(uint8_t *grid, const uint8_t *mask, Py_ssize_t width, Py_ssize_t height)
-{
-    const Py_ssize_t stride = width + 2;
-    memset(grid, 0, (size_t)stride);
-    memset(grid + (height + 1) * stride, 0, (size_t)stride);
-    for (Py_ssize_t y = 0; y < height; y++) {
-        uint8_t *row = grid + (y + 1) * stride;
-        const uint8_t *from = mask + y * width;
-        row[0] = row[width + 1] = 0;
-        for (Py_ssize_t x = 0; x < width; x++)
-            row[x + 1] = from[x] != 0;
-    }
-}
-
-static PyObject *run(const Py_buffer *mask, const Py_buffer *scratch, Py_ssize_t width, Py_ssize_t start,
-                     Py_ssize_t end, int count)
+/* Fills `maze` and returns NULL, or returns what is wrong. */
+static const char *check(Maze *maze, const Py_buffer *mask, Py_ssize_t width, Py_ssize_t start, Py_ssize_t end,
+                         int count)
 {
     if (count != 4 && count != 8)
-        return PyErr_Format(PyExc_ValueError, "connectivity must be 4 or 8");
-    if (width < 1 || mask->len < width || mask->len % width != 0 || mask->len > PY_SSIZE_T_MAX / 16)
-        return PyErr_Format(PyExc_ValueError, "the mask's length must be a multiple of its width");
-    const Py_ssize_t height = mask->len / width, stride = width + 2;
-    if (scratch->len != stride * (height + 2))
-        return PyErr_Format(PyExc_ValueError, "the grid must be two cells wider and taller than the mask");
-    const uintptr_t from = (uintptr_t)mask->buf, to = (uintptr_t)scratch->buf;
-    if (from < to + (uintptr_t)scratch->len && to < from + (uintptr_t)mask->len)
-        return PyErr_Format(PyExc_ValueError, "the grid must not overlap the mask");
+        return "connectivity must be 4 or 8";
+    if (width < 1 || mask->len < width || mask->len % width != 0)
+        return "the mask's length must be a multiple of its width";
+    if (mask->len > PY_SSIZE_T_MAX / 32)
+        return "the mask is too large";
     if (start < 0 || start >= mask->len || end < -1 || end >= mask->len)
-        return PyErr_Format(PyExc_ValueError, "an end lies outside the mask");
+        return "an end lies outside the mask";
     if (((const uint8_t *)mask->buf)[start] == 0)
-        return PyErr_Format(PyExc_ValueError, "the start lies on a wall");
+        return "the start lies on a wall";
+    const Point first = {start % width, start / width};
+    const Point last = {end < 0 ? -1 : end % width, end < 0 ? 0 : end / width};
+    *maze = (Maze){mask->buf, width, mask->len / width, first, last, count == 4 ? FOUR : EIGHT, count};
+    return NULL;
+}
 
+static PyObject *new_path(Py_ssize_t length)
+{
+    return PyByteArray_FromStringAndSize(NULL, length * (Py_ssize_t)sizeof(Point));
+}
+
+static PyObject *run_search(const Maze *maze, const Py_buffer *scratch)
+{
+    if (scratch->len != (maze->width + 2) * (maze->height + 2))
+        return PyErr_Format(PyExc_ValueError, "the grid must be two cells wider and taller than the mask");
+    const uintptr_t from = (uintptr_t)maze->mask, to = (uintptr_t)scratch->buf;
+    if (from < to + (uintptr_t)scratch->len && to < from + (uintptr_t)(maze->width * maze->height))
+        return PyErr_Format(PyExc_ValueError, "the grid must not overlap the mask");
     uint8_t *grid = scratch->buf;
-    const Py_ssize_t four[4] = {-stride, -1, 1, stride};
-    const Py_ssize_t eight[8] = {-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1};
-    const Py_ssize_t *steps = count == 4 ? four : eight;
-    const Py_ssize_t first = (start / width + 1) * stride + start % width + 1;
-    const Py_ssize_t last = end < 0 ? 0 : (end / width + 1) * stride + end % width + 1;
     Py_ssize_t visited, length = 0;
     int tied = 0;
 
     Py_BEGIN_ALLOW_THREADS
-    fill(grid, mask->buf, width, height);
-    visited = count == 4 ? visit(grid, four, 4, first, last) : visit(grid, eight, 8, first, last);
-    if (visited != OUT_OF_MEMORY && grid[last] & LEVEL)
-        length = trace(grid, steps, count, first, last, visited, NULL, &tied);
+    fill(maze, grid);
+    visited = maze->count == 4 ? visit(maze, grid, FOUR, 4, &length) : visit(maze, grid, EIGHT, 8, &length);
     Py_END_ALLOW_THREADS
 
     if (visited == OUT_OF_MEMORY)
         return PyErr_NoMemory();
-    PyObject *path = PyByteArray_FromStringAndSize(NULL, length * (Py_ssize_t)sizeof(int64_t));
+    PyObject *path = new_path(length);
     if (path == NULL)
         return NULL;
-    if (length > 0)
-        trace(grid, steps, count, first, last, length, (int64_t *)PyByteArray_AsString(path), &tied);
+    if (length > 0) {
+        Point *points = (Point *)PyByteArray_AsString(path);
+        tied = maze->count == 4 ? trace(maze, grid, FOUR, 4, points, length)
+                                : trace(maze, grid, EIGHT, 8, points, length);
+    }
     return Py_BuildValue("NnO", path, visited, tied ? Py_True : Py_False);
+}
+
+static PyObject *run_direct(const Maze *maze)
+{
+    if (maze->end.x < 0)
+        return PyErr_Format(PyExc_ValueError, "an end lies outside the mask");
+    const Py_ssize_t length = distance(maze, maze->start) + 1;
+    PyObject *path = new_path(length);
+    if (path == NULL)
+        return NULL;
+    uint8_t *seen = calloc((size_t)(maze->width * maze->height / 8 + 1), 1);
+    if (seen == NULL) {
+        Py_DECREF(path);
+        return PyErr_NoMemory();
+    }
+    const int arrived = walk(maze, seen, (Point *)PyByteArray_AsString(path), length);
+    free(seen);
+    if (arrived)
+        return path;
+    Py_DECREF(path);
+    return new_path(0);
 }
 
 static PyObject *search(PyObject *module, PyObject *args)
@@ -152,12 +252,29 @@ static PyObject *search(PyObject *module, PyObject *args)
     Py_buffer mask, grid;
     Py_ssize_t width, start, end;
     int count;
+    Maze maze;
     (void)module;
     if (!PyArg_ParseTuple(args, "y*w*nnni", &mask, &grid, &width, &start, &end, &count))
         return NULL;
-    PyObject *result = run(&mask, &grid, width, start, end, count);
+    const char *fault = check(&maze, &mask, width, start, end, count);
+    PyObject *result = fault ? PyErr_Format(PyExc_ValueError, "%s", fault) : run_search(&maze, &grid);
     PyBuffer_Release(&mask);
     PyBuffer_Release(&grid);
+    return result;
+}
+
+static PyObject *direct(PyObject *module, PyObject *args)
+{
+    Py_buffer mask;
+    Py_ssize_t width, start, end;
+    int count;
+    Maze maze;
+    (void)module;
+    if (!PyArg_ParseTuple(args, "y*nnni", &mask, &width, &start, &end, &count))
+        return NULL;
+    const char *fault = check(&maze, &mask, width, start, end, count);
+    PyObject *result = fault ? PyErr_Format(PyExc_ValueError, "%s", fault) : run_direct(&maze);
+    PyBuffer_Release(&mask);
     return result;
 }
 
@@ -165,8 +282,12 @@ static PyMethodDef methods[] = {
     {"search", search, METH_VARARGS,
      "search(mask, grid, width, start, end, connectivity) -> (path, visited, tied)\n\n"
      "start and end index the flat mask; an end of -1 visits all that can be reached. grid is scratch\n"
-     "space, a cell larger on each side, in which visited cells end up above 1. path holds int64 indices\n"
-     "into grid, and is empty where there is no route."},
+     "space, a cell larger on each side, in which visited cells end up above 1. path holds x, y pairs of\n"
+     "int64, and is empty where there is no route."},
+    {"direct", direct, METH_VARARGS,
+     "direct(mask, width, start, end, connectivity) -> path\n\n"
+     "search's path, in time proportional to its length, where it makes no detour and is found quickly.\n"
+     "An empty path says only that search is needed."},
     {NULL, NULL, 0, NULL},
 };
 

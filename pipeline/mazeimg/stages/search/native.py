@@ -9,17 +9,31 @@ from mazeimg.picture import Array, Mask, Point
 from mazeimg.stages.search import _bfs
 
 
+def _index(mask: Mask, point: Point) -> int:
+    return int(point[1]) * int(mask.shape[1]) + int(point[0])
+
+
+def _points(pairs: bytearray) -> Array:
+    return np.frombuffer(pairs, np.int64).reshape(-1, 2)
+
+
 def _run(mask: Mask, start: Point, end: int, connectivity: int) -> tuple[Array, Route]:
     height, width = mask.shape
     grid = np.empty((height + 2, width + 2), np.uint8)  # NumPy asks for huge pages, which malloc doesn't.
     cells = np.ascontiguousarray(mask).data
-    path, visited, tied = _bfs.search(cells, grid.data, width, start[1] * width + start[0], end, connectivity)
-    ys, xs = np.divmod(np.frombuffer(path, np.int64) - (width + 3), width + 2)
-    return grid, Route(np.column_stack([xs, ys]), visited, tied)
+    pairs, visited, tied = _bfs.search(cells, grid.data, width, _index(mask, start), end, connectivity)
+    return grid, Route(_points(pairs), visited, tied)
 
 
 def shortest(mask: Mask, start: Point, end: Point, connectivity: int) -> Route:
-    return _run(mask, start, end[1] * mask.shape[1] + end[0], connectivity)[1]
+    return _run(mask, start, _index(mask, end), connectivity)[1]
+
+
+def path(mask: Mask, start: Point, end: Point, connectivity: int) -> Array:
+    """The cells of `shortest` alone. Across open ground they can be had without visiting all of it."""
+    mask = np.ascontiguousarray(mask)
+    pairs = _bfs.direct(mask.data, mask.shape[1], _index(mask, start), _index(mask, end), connectivity)
+    return _points(pairs) if pairs else shortest(mask, start, end, connectivity).cells
 
 
 def reach(mask: Mask, start: Point, connectivity: int) -> Mask:

@@ -29,7 +29,7 @@ def _free_memory() -> float:
 def _too_large(needed: float) -> FileError:
     return FileError(
         f"out of memory: the scipy engine needs about {needed / 1e9:.1f} GB for this maze. The native engine "
-        "needs one byte a pixel: install mazeimg where a C compiler is present, and leave MAZEIMG_ENGINE unset"
+        "needs one byte a pixel: install mazeimg where there is a C compiler, and leave MAZEIMG_ENGINE unset"
     )
 
 
@@ -74,7 +74,7 @@ class _Traversal:
         return ranks
 
     def is_tied(self, path: Array, ranks: Array) -> bool:
-        """Whether some point of the path can be entered from two points that are one step nearer the start."""
+        """Whether some point of the path can be entered from two points one step nearer the start."""
         # Levels are runs of the order, and the parents' ranks never fall along it. So a level begins
         # with the first node whose parent is in the level before.
         children = np.bincount(ranks[self.parents[self.order[1:]]], minlength=len(self.order))
@@ -95,8 +95,12 @@ def shortest(mask: Mask, start: Point, end: Point, connectivity: int) -> Route:
     back, parents = [last], memoryview(traversal.parents)
     while (parent := parents[back[-1]]) >= 0:
         back.append(parent)
-    path = np.array(back[::-1])
-    return Route(traversal.points(path), int(ranks[last]) + 1, traversal.is_tied(path, ranks))
+    nodes = np.array(back[::-1])
+    return Route(traversal.points(nodes), int(ranks[last]) + 1, traversal.is_tied(nodes, ranks))
+
+
+def path(mask: Mask, start: Point, end: Point, connectivity: int) -> Array:
+    return shortest(mask, start, end, connectivity).cells
 
 
 def visits(mask: Mask, start: Point, connectivity: int) -> Array:
