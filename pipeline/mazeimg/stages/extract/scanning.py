@@ -1,0 +1,157 @@
+"""Scan: try many recipes along a path, and rank what they find."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from math import gcd
+from typing import Any, NamedTuple
+
+from mazeimg.errors import UsageError, memory_guard
+from mazeimg.stages.extract import frame
+from mazeimg.stages.extract.finding import Finding as Finding
+from mazeimg.stages.extract.finding import Hit
+from mazeimg.stages.extract.recipe import Recipe, as_path
+from mazeimg.stages.extract.streams import Streams, batches, is_plain
+from mazeimg.stages.load import Source, load
+
+Pattern = str | bytes | re.Pattern[str] | re.Pattern[bytes]
+
+
+class _Placed(NamedTuple):
+    """A hit with its recipe, and the first and the last point that it was read from."""
+
+    hit: Hit
+    recipe: Recipe
+    first: int
+    last: int
+
+
+def scan(
+    picture: Source, path: Any, *, wide: bool = False, patterns: Iterable[Pattern] = ()
+) -> list[Finding]:
+    """What is hidden along `path`, an `(N, 2)` array of `x, y`, best first.
+
+    `wide` tries more channel orders, bit counts and steps. `patterns` are regular expressions, matched against
+    the bytes of every stream.
+
+    >>> import numpy as np
+    >>> row = np.frombuffer(b"flag{a_short_walk}", np.uint8)[None, ::-1]
+    >>> [(found.data, found.flags) for found in scan(row, [(x, 0) for x in range(18)])]
+    [(b'flag{a_short_walk}', '--channels l --reverse')]
+    """
+    return _search(picture, path, wide, compile_patterns(patterns), everything=True)
+
+
+def best(picture: Source, path: Any) -> Finding | None:
+    """The first finding of `scan`, without the streams that can't beat what has been found."""
+    return next(iter(_search(picture, path, False, [], everything=False)), None)
+
+
+def compile_patterns(patterns: Iterable[Pattern] | Pattern) -> list[re.Pattern[bytes]]:
+    compiled = []
+    for pattern in [patterns] if isinstance(patterns, str | bytes | re.Pattern) else patterns:
+        text, flags = (pattern.pattern, pattern.flags) if isinstance(pattern, re.Pattern) else (pattern, 0)
+        try:
+            source = text.encode("utf-8", "surrogateescape") if isinstance(text, str) else text
+            compiled.append(re.compile(source, flags & ~re.UNICODE))
+        except (re.error, TypeError, ValueError, OverflowError, RecursionError) as error:
+            raise UsageError(f"--pattern {text!r} is not a regular expression: {error}") from None
+    return compiled
+
+
+def _search(
+    source: Source, path: Any, wide: bool, patterns: list[re.Pattern[bytes]], everything: bool
+) -> list[Finding]:
+    picture = load(source)
+    points = as_path(path, picture)
+    if is_plain(picture, points):
+        return []
+
+    from mazeimg.stages.extract import recognising, signatures
+
+    with memory_guard():
+        streams, recogniser = Streams(picture, points, wide), recognising.Recogniser(patterns)
+        found: list[_Placed] = []
+        for stream in streams.beginning_with(frame.MAGIC):
+            if (hit := signatures.framed(stream.data, 0, recogniser.budget)) and hit.confirmed:
+                found.append(_place(hit._replace(evidence=1), stream.recipe, streams))
+                if not everything:
+                    return [_finding(found[0])]
+                break
+        for batch in batches(streams):
+            for stream, hit in recogniser.hits(batch):
+                found.append(_place(hit, stream.recipe, streams))
+                if hit.confirmed and not everything:
+                    streams.shortest = max(streams.shortest, len(hit.data))
+        return [_finding(placed) for placed in sorted(_without_echoes(found), key=_rank)]
+
+
+def _place(hit: Hit, recipe: Recipe, streams: Streams) -> _Placed:
+    width = len(recipe.channels) * (recipe.bits or streams.depth)
+    first, last = (
+        recipe.offset + bit // width * recipe.step
+        for bit in (8 * hit.start, max(8 * hit.end - 1, 8 * hit.start))
+    )
+    if recipe.reverse:
+        first, last = streams.points - 1 - last, streams.points - 1 - first
+    return _Placed(hit, recipe, first, last)
+
+
+def _rank(placed: _Placed) -> tuple[int, float]:
+    """The frame that `hide` wrote; confirmed files by size; matches; flags; other files; texts."""
+    hit = placed.hit
+    if hit.confirmed:
+        return (0, 0) if hit.framed and hit.evidence == 1 else (1, -len(hit.data))
+    if hit.type == "pattern":
+        return 2, -len(hit.data)
+    if hit.flagged:
+        return 3, -hit.evidence
+    return 4 + (hit.type == "txt" and not hit.framed), -hit.evidence
+
+
+def _without_echoes(found: list[_Placed]) -> list[_Placed]:
+    """Drop what is only a stronger finding read backwards, at a longer step, or through other channels."""
+    kept: list[_Placed] = []
+    covering: list[_Placed] = []
+    seen: set[tuple[str, bytes]] = set()
+    for placed in sorted(found, key=lambda p: (min(_rank(p)[0], 2), not p.hit.framed, -p.hit.evidence)):
+        hit = placed.hit
+        if (hit.type, hit.data) in seen:
+            continue
+        if not hit.confirmed and hit.type != "pattern":
+            covered = sum(_overlap(placed, other) for other in covering)
+            if 2 * covered > placed.last - placed.first + 1 or any(
+                _quoted(placed, other) for other in covering
+            ):
+                continue
+        seen.add((hit.type, hit.data))
+        kept.append(placed)
+        if hit.confirmed or hit.framed or hit.type in ("txt", "flag"):
+            covering.append(placed)
+    return kept
+
+
+def _overlap(weaker: _Placed, stronger: _Placed) -> int:
+    """How long a stretch of the path the two share, if they read the same values there."""
+    length = min(weaker.last, stronger.last) - max(weaker.first, stronger.first) + 1
+    if length <= 0 or (weaker.first - stronger.first) % gcd(weaker.recipe.step, stronger.recipe.step):
+        return 0
+    if weaker.recipe == stronger.recipe:  # A flag or base64 within a text or a file is a finding of its own.
+        plain = weaker.hit.type == "txt" and weaker.hit.layers == stronger.hit.layers
+        return length * (plain and stronger.hit.type != "flag")
+    ours, theirs = (set(re.sub("[li]", "rgb", placed.recipe.channels)) for placed in (weaker, stronger))
+    return length * bool(ours & theirs)
+
+
+def _quoted(file: _Placed, text: _Placed) -> bool:
+    """Whether a signature is only a word in a text."""
+    inside = text.hit.start + 3 < file.hit.start < text.hit.end - 8 and not file.hit.layers
+    return inside and file.recipe == text.recipe and file.hit.type not in ("txt", "flag")
+
+
+def _finding(placed: _Placed) -> Finding:
+    hit = placed.hit
+    recipe = replace(placed.recipe, skip=hit.start, length=hit.end - hit.start)
+    return Finding(hit.type, hit.data, recipe, hit.preview, hit.confirmed, " ".join(["base64"] * hit.layers))

@@ -1,0 +1,180 @@
+"""The recipes that a scan tries, and the streams of bytes that they give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate, permutations
+from math import gcd, log2
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeimg.picture import Array, Picture
+from mazeimg.stages.extract.recipe import MIRRORED, Recipe, has_index, pack, read, sample
+
+CHANNELS = ("rgb", "r", "g", "b", "a", "l", "i", "bgr", "rgba")
+BITS = (None, 4, 2, 1)
+STEPS = (1, 2, 3, 4)
+
+_WIDE_CHANNELS = (
+    *("".join(order) for count in (2, 3) for order in permutations("rgb", count)),
+    *("argb", "abgr", "bgra", "la"),
+)
+_WIDE_BITS = (8, 7, 6, 5, 3)
+_WIDE_STEPS = (5, 6, 7, 8)
+_WIDE_COST = 5
+_BATCH_BYTES = 1 << 18
+
+
+class Stream(NamedTuple):
+    data: bytes
+    recipe: Recipe
+    cost: float = 0
+    """The bits that it takes to name this recipe among those tried; plain recipes take fewer."""
+    stride: int = 1
+    """How many bytes apart the values of one channel lie."""
+
+
+class Batch:
+    """Streams laid end to end, so that NumPy searches many short ones in one step."""
+
+    _GAP = bytes(4)
+
+    def __init__(self, streams: list[Stream]) -> None:
+        self.streams = streams
+        self.bytes = np.frombuffer(self._GAP.join([b"", *(stream.data for stream in streams), b""]), np.uint8)
+        sizes = (len(stream.data) + len(self._GAP) for stream in streams[:-1])
+        self.starts = np.array(list(accumulate(sizes, initial=len(self._GAP))))
+
+    def locate(self, positions: Array) -> tuple[Array, Array]:
+        """The stream of each position in `bytes`, and the position in that stream."""
+        owners = np.maximum(np.searchsorted(self.starts, positions, "right") - 1, 0)
+        return owners, positions - self.starts[owners]
+
+    def pairs(self) -> Array:
+        """Every byte with the next as one number, the first in the low half."""
+        return np.ndarray(len(self.bytes) - 1, "<u2", self.bytes, strides=(1,))
+
+
+def batches(streams: Iterable[Stream]) -> Iterator[Batch]:
+    waiting, size = [], 0
+    for stream in streams:
+        waiting.append(stream)
+        size += len(stream.data)
+        if size >= _BATCH_BYTES:
+            yield Batch(waiting)
+            waiting, size = [], 0
+    if waiting:
+        yield Batch(waiting)
+
+
+def is_plain(picture: Picture, points: Array) -> bool:
+    """Whether the path has one colour, but for a marker at either end."""
+    values = picture.data[points[:, 1], points[:, 0]]
+    changes = np.flatnonzero(values[1:] != values[:-1]) // (values[:1].size or 1)
+    return len(changes) == 0 or (
+        len(changes) <= 8 and len(set(changes.tolist())) <= 2 and changes[-1] - changes[0] != 1
+    )
+
+
+class Streams:
+    """The values along one path, and every distinct stream that they give."""
+
+    def __init__(self, picture: Picture, points: Array, wide: bool = False) -> None:
+        names = "rgbali" if has_index(picture) else "rgbal"
+        self._columns = dict(zip(names, np.ascontiguousarray(sample(picture, points, names).T), strict=True))
+        self._wide = wide
+        self.depth = 8 * self._columns["r"].itemsize
+        self.points = len(points)
+        self.shortest = 1
+        """Streams of fewer bytes are passed over. A search may raise it as it goes."""
+        depths = BITS + (tuple(bits for bits in _WIDE_BITS if bits < self.depth) if wide else ())
+        self._sets = {bits: self._useful(bits) for bits in depths}
+
+    def _useful(self, bits: int | None) -> list[str]:
+        """The sets of channels whose lowest `bits` may hold something that no other set shows."""
+        twins: dict[bytes, str] = {}
+        varying: dict[str, str] = {}
+        for name, values in self._columns.items():
+            low = values if bits is None else values & ((1 << bits) - 1)
+            if low.min() != low.max():
+                varying[name] = twins.setdefault(low.tobytes(), name)
+        singles = set(varying.values())
+        if all(varying.get(name) == "r" for name in "rgbl"):
+            singles = singles - {"r"} | {"l"}
+        elif sum(not self._constant(name) for name in "rgb") < 2:
+            singles.discard("l")  # It is only a blurred copy of the one colour that varies.
+        return [
+            names
+            for names in dict.fromkeys(CHANNELS + (_WIDE_CHANNELS if self._wide else ()))
+            if names in singles
+            or (all(name in varying for name in names) and len({varying[name] for name in names}) > 1)
+        ]
+
+    def _constant(self, name: str) -> bool:
+        return bool(self._columns[name].min() == self._columns[name].max())
+
+    def _walks(self, width: int) -> Iterator[tuple[int, int, float]]:
+        """Offset, step and their cost, for points of `width` bits."""
+        for step in STEPS:
+            yield from ((offset, step, 1 + log2(3 * step) * (step > 1)) for offset in range(step))
+        if self._wide:
+            for step in _WIDE_STEPS:
+                yield from ((offset, step, _WIDE_COST + log2(step)) for offset in range(step))
+            # Data whose first point is not where a byte of the plain stream begins.
+            yield from ((offset, 1, _WIDE_COST + 3) for offset in range(1, 8 // gcd(8, width)))
+
+    def _values(self, names: str, ends: int | None = None) -> Array:
+        columns = [self._columns[name] for name in names]
+        if ends is not None and self.points > 2 * ends:
+            columns = [np.concatenate([column[:ends], column[-ends:]]) for column in columns]
+        return np.column_stack(columns)
+
+    def __iter__(self) -> Iterator[Stream]:
+        """Plain recipes first."""
+        seen: set[tuple[int, int]] = set()
+        for bits, sets in self._sets.items():
+            usual = sum(names in CHANNELS for names in sets)
+            for names in sets:
+                cost = log2(max(usual, 1)) + (1 if bits is None else 2.6)
+                cost += _WIDE_COST * ((names not in CHANNELS) + (bits not in BITS))
+                for stream in self._of(names, bits, cost):
+                    key = len(stream.data), hash(stream.data)
+                    if key not in seen and stream.data.lstrip(stream.data[:1]):
+                        seen.add(key)
+                        yield stream
+
+    def _of(self, names: str, bits: int | None, cost: float) -> Iterator[Stream]:
+        values, width = self._values(names), len(names) * (bits or self.depth)
+        stride = width // gcd(8, width)
+        for offset, step, walk in self._walks(width):
+            for reverse in (False, True):
+                if len(range(offset, self.points, step)) * width // 8 >= self.shortest:
+                    recipe = Recipe(names, offset, step, reverse, bits)
+                    data, total = pack(_rows(values, recipe), bits), cost + walk + (1.6 if reverse else 0.6)
+                    yield Stream(data, recipe, total + 0.4, stride)
+                    yield Stream(
+                        data.translate(MIRRORED), replace(recipe, bit_order="lsb"), total + 2, stride
+                    )
+
+    def beginning_with(self, magic: bytes) -> Iterator[Stream]:
+        """The streams that begin with `magic`, found from the ends of the path alone."""
+        orders = {magic: "msb", magic.translate(MIRRORED): "lsb"}
+        for bits, sets in self._sets.items():
+            for names in sets:
+                width = len(names) * (bits or self.depth)
+                count = 8 * len(magic) // width + 1
+                ends = self._values(names, (count + 1) * max(_WIDE_STEPS))
+                for offset, step, _ in self._walks(width):
+                    for reverse, values in ((False, ends), (True, ends[::-1])):
+                        if order := orders.get(pack(values[offset::step][:count], bits)[: len(magic)]):
+                            recipe = Recipe(names, offset, step, reverse, bits, order)
+                            yield Stream(read(self._values(names), recipe), recipe)
+
+
+def _rows(values: Array, recipe: Recipe) -> Array:
+    """`recipe.select`, copying each row as one item, which is several times as fast as value by value."""
+    if values.shape[1] == 1:
+        return np.ascontiguousarray(recipe.select(values[:, 0]))
+    return values.take(recipe.select(np.arange(len(values))), axis=0)
