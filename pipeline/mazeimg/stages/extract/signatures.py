@@ -33,35 +33,35 @@ class Signature(NamedTuple):
     """How far into the file the magic lies."""
 
 
-_FRAME = Signature(frame.MAGIC, rb"[\1-\x08]", 5)
+_FRAME = Signature(frame.MAGIC, rb"[\x01-\x08]", 5)
 _ZLIB = Signature(b"", parser=ends.zlib_end, type="zlib")
 
 # `filetype` looks only at the start of what it is given, and takes two bytes for a BMP or an MP3. This table
 # says where in a stream to ask it, and asks for enough bytes that noise won't do.
 _SIGNATURES = (
     _FRAME,
-    Signature(b"PK\3\4", rb"[\0-\x3f][\0\3]..[\0-\x63]\0", 18, ends.zip_end, "zip"),
+    Signature(b"PK\3\4", rb"[\0-\x3f][\0\x03]..[\0-\x63]\0", 18, ends.zip_end, "zip"),
     Signature(b"PK\5\6", rb"\0{16}", 0, ends.zip_end, "zip"),
     Signature(b"\x89PNG\r\n\x1a\n", b"", 0, ends.png_end, "png"),
     Signature(b"\xff\xd8\xff", rb"[\xe0-\xef]..(?:JFIF|Exif)\0", 42, ends.jpeg_end, "jpg"),
     Signature(b"\xff\xd8\xff", b"", 0, ends.jpeg_end, "jpg"),
     Signature(b"GIF8", rb"[79]a", 15, ends.gif_end, "gif"),
     Signature(b"%PDF-", rb"\d\.\d", 17, ends.pdf_end, "pdf"),
-    Signature(b"\x1f\x8b\x08", rb"[\0-\x1f].{4}[\0\2\4][\0-\x0d\xff]", 13, ends.gzip_end, "gz"),
+    Signature(b"\x1f\x8b\x08", rb"[\0-\x1f].{4}[\0\x02\x04][\0-\x0d\xff]", 13, ends.gzip_end, "gz"),
     Signature(b"\x1f\x8b\x08", b"", 0, ends.gzip_end, "gz"),
     Signature(b"BZh", rb"[1-9](?:1AY&SY|\x17rE8P\x90)", 51, ends.bzip2_end, "bz2"),
     Signature(b"\xfd7zXZ\0", b"", 0, ends.xz_end, "xz"),
     *(_ZLIB._replace(magic=bytes([0x78, level])) for level in (0x01, 0x5E, 0x9C, 0xDA)),
     Signature(b"RIFF", rb"....(?:WAVE|WEBP|AVI )", 30, ends.riff_end),
-    Signature(b"BM", rb"....\0{4}..\0\0[\x28\x34\x38\x6c\x7c]\0\0\0.{8}\1\0", 24, ends.bmp_end),
+    Signature(b"BM", rb"....\0{4}..\0\0[\x28\x34\x38\x6c\x7c]\0\0\0.{8}\x01\0", 24, ends.bmp_end),
     Signature(b"7z\xbc\xaf\x27\x1c", b"", 0, ends.seven_zip_end),
     Signature(b"ustar", rb"\x0000|  \0", 23, ends.tar_end, "tar", depth=257),
     Signature(b"ftyp", rb"[ -~]{4}\0", 13, depth=4),
     Signature(b"II*\0", rb"[\x08\x10]\0\0\0", 16),
     Signature(b"MM\0*", rb"\0\0\0[\x08\x10]", 16),
-    Signature(b"\x7fELF", rb"[\1\2][\1\2]\1", 22),
+    Signature(b"\x7fELF", rb"[\x01\x02][\x01\x02]\x01", 22),
     Signature(b"MZ", rb"(?=.{62,1024}PE\0\0)", 22),
-    Signature(b"ID3", rb"[\2-\4]\0.[\0-\x7f]{4}[A-Z]{3}", 28),
+    Signature(b"ID3", rb"[\x02-\x04]\0.[\0-\x7f]{4}[A-Z]{3}", 28),
     Signature(b"FORM", rb"....AIFF", 32),
     Signature(b"\x1aE\xdf\xa3", rb".{0,64}B\x82", 10),
     *map(Signature, (b"II*\0", b"MM\0*", b"Rar!\x1a\7", b"OggS\0\2", b"fLaC", b"MThd\0\0\0\6", b"8BPS\0")),
