@@ -75,7 +75,9 @@ def _svg(resvg: Any, content: bytes, frame: int, max_pixels: int) -> Picture:
             if is_image and key.rpartition("}")[2] == "href" and not _EMBEDDED_RASTER.match(value):
                 del element.attrib[key]
     box = [float(number) for number in root.get("viewBox", "").replace(",", " ").split()] or [0, 0, 1, 1]
-    width, height = (_length(root.get(name, ""), side) for name, side in (("width", box[2]), ("height", box[3])))
+    width, height = (
+        _length(root.get(name, ""), side) for name, side in (("width", box[2]), ("height", box[3]))
+    )
     raster.check_size((width, height), max_pixels)
     png = resvg.svg_to_bytes(svg_string=ElementTree.tostring(root, encoding="unicode"), dpi=96)
     picture = raster.decode(bytes(png), 0, max_pixels)

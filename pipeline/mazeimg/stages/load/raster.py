@@ -74,7 +74,9 @@ def _read(image: Any, content: bytes, frame: int, max_pixels: int) -> Picture:
         image.seek(frame)
         check_size(image.size, max_pixels)
     if image.format == "TIFF" and image.width * image.height > (Image.MAX_IMAGE_PIXELS or max_pixels):
-        image.im = Image.new(image.mode, image._tile_size).im  # With its memory in place, Pillow asks no more.
+        image.im = Image.new(
+            image.mode, image._tile_size
+        ).im  # With its memory in place, Pillow asks no more.
     if image.format == "PNG" and image.mode in ("1", "L") and "transparency" in image.info:
         # Pillow scales the samples of a 2- or 4-bit picture up to 255, but not the one that is transparent.
         (key,) = struct.unpack_from(">H", content, content.index(b"tRNS") + 4)
@@ -129,7 +131,9 @@ def from_image(image: Image.Image, max_pixels: int) -> Picture:
         plain = image if image.mode in ("LA", "RGB", "RGBA") else None
         plain = plain or image.convert("RGBA" if image.has_transparency_data else "RGB")
         picture = _with_colour_key(from_values(_values(plain)), image)
-    return replace(picture, data=_upright(picture.data, image), mode=image.mode, format=image.format or "image")
+    return replace(
+        picture, data=_upright(picture.data, image), mode=image.mode, format=image.format or "image"
+    )
 
 
 def _values(image: Image.Image) -> Array:

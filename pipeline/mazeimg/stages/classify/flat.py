@@ -1,0 +1,150 @@
+"""Candidate rules for pictures in exact colours, or in two tight clusters of colour."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeimg.picture import Array, Picture, channel, eight_bit, over
+
+_SAMPLES = 30_000
+_MAIN_SHARE = 0.1
+
+
+class Census(NamedTuple):
+    """A picture's colours as RGBA rows, commonest first, and the share of each in a sample."""
+
+    colours: Array
+    shares: Array
+
+    @property
+    def exact(self) -> bool:
+        """Whether two colours make up nearly everything."""
+        return bool(self.shares[:2].sum() > 0.97)
+
+
+def census(picture: Picture) -> Census:
+    """Count the colours inside any margin."""
+    data = _without_margin(picture.data)
+    height, width = data.shape[:2]
+    places = np.arange(min(height * width, _SAMPLES))
+    if height * width > _SAMPLES:  # Steps of the golden ratio fall in with no grid's period.
+        places = (places * 0.6180339887498949 % 1 * (height * width)).astype(np.intp)
+    ys, xs = np.divmod(places, width)
+    rgba = Picture(data, picture.palette).rgba(np.column_stack([xs, ys]))
+    keys, counts = np.unique(np.ascontiguousarray(rgba).view(f"u{4 * rgba.itemsize}"), return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    return Census(keys[order].view(rgba.dtype).reshape(-1, 4), counts[order] / len(places))
+
+
+def _without_margin(data: Array) -> Array:
+    corner = data[0, 0]
+    if any((side != corner).any() for side in (data[0], data[-1], data[:, 0], data[:, -1])):
+        return data
+    flat = data.reshape(data.shape[0], -1)
+    rows = np.flatnonzero([(row != flat[0]).any() for row in flat])
+    if not len(rows):
+        return data
+    changing = (flat.max(axis=0) != flat.min(axis=0)).reshape(data.shape[1], -1).any(axis=1)
+    columns = np.flatnonzero(changing)
+    return data[max(rows[0] - 1, 0) : rows[-1] + 2, max(columns[0] - 1, 0) : columns[-1] + 2]
+
+
+class Side(NamedTuple):
+    """Rules that agree on which half of the picture is the floor, the likeliest first."""
+
+    rules: list[str]
+    wall: Array
+    floor: Array
+
+    @property
+    def light(self) -> bool:
+        wall, floor = channel(over(np.array([self.wall, self.floor])), "l")
+        return bool(floor >= wall)
+
+
+def sides(found: Census) -> tuple[list[Side], bool]:
+    """Both ways to tell floor from wall, and whether the colours fall into two clear classes."""
+    colours, shares = found
+    if len(colours) == 1:
+        return [Side([_equal(colours[0], found)], ~colours[0], colours[0])], True
+    split = _threshold(found)
+    first = colours[0]
+    if shares[0] < 0.25 or (split and not found.exact and _is_blurred(found, split[0])):
+        if split is None:
+            return [], False
+        name, level = split
+        high = channel(colours, name) >= level
+        low, top = colours[~high][0], colours[high][0]
+        return [Side([f"{name}>={level}"], low, top), Side([f"{name}<{level}"], top, low)], True
+    second = colours[1]
+    both = [Side(_against(first, found), first, second), Side([], second, first)]
+    if shares[1] > _MAIN_SHARE or found.exact:
+        both[1].rules.extend(_against(second, found))
+    if len(colours) > 2:
+        for side in both:
+            if split and (channel(side.floor, split[0]) >= split[1]) != (
+                channel(side.wall, split[0]) >= split[1]
+            ):
+                sign = ">=" if channel(side.floor, split[0]) >= split[1] else "<"
+                side.rules.append(f"{split[0]}{sign}{split[1]}")
+            if side is both[1] or shares[1] > _MAIN_SHARE:
+                side.rules.append(_equal(side.floor, found))
+    return both, found.exact or split is not None
+
+
+def _names(found: Census) -> str:
+    """The channels that a rule about a colour must name."""
+    return "rgba" if np.ptp(found.colours[:, 3]) else "rgb"
+
+
+def _equal(colour: Array, found: Census) -> str:
+    return " and ".join(f"{name}=={value}" for name, value in zip(_names(found), colour, strict=False))
+
+
+def _against(wall: Array, found: Census) -> list[str]:
+    """Rules for a wall of one colour: all else is floor, or all that keeps the floor's constant channels."""
+    top = np.iinfo(wall.dtype).max
+    if (wall == (0, 0, 0, top)).all() and _names(found) == "rgb":
+        other = "r>0 or g>0 or b>0"
+    else:
+        other = f"not ({_equal(wall, found)})"
+    rest = (found.colours != wall).any(axis=1)
+    colours, shares = found.colours[rest], found.shares[rest] / found.shares[rest].sum()
+    constant, carries_data = [], False
+    for k, name in enumerate("rgba"):
+        tally = np.bincount(colours[:, k], shares)
+        carries_data |= bool(tally.max() < 0.9)
+        if tally.max() >= 0.98 and tally.argmax() != wall[k]:
+            constant.append(f"{name}=={tally.argmax()}")
+    if not constant or len(colours) == 1:
+        return [other]
+    return [" and ".join(constant), other] if carries_data else [other, " and ".join(constant)]
+
+
+def _threshold(found: Census) -> tuple[str, int] | None:
+    """A channel whose values form two tight clusters, and the level between them."""
+    for name in "lrgba":
+        values = channel(found.colours, name).astype(float)
+        level = (values.min() + values.max()) / 2
+        if np.ptp(values) < 32 * (257 if found.colours.itemsize == 2 else 1):
+            continue
+        for _ in range(4):
+            high = values >= level
+            low, top = (np.average(values[part], weights=found.shares[part]) for part in (~high, high))
+            level = (low + top) / 2
+        unclear = found.shares[abs(values - level) < 0.2 * (top - low)].sum()
+        if unclear < 0.01 and 0.02 < found.shares[high].sum() < 0.98:
+            return name, int(np.ceil(level))
+    return None
+
+
+def _is_blurred(found: Census, name: str) -> bool:
+    """Whether the commonest colour is only the peak of its cluster, as in a JPEG."""
+    values = eight_bit(channel(found.colours, name)).astype(int)
+    distance = abs(values - values[0])
+    near, far = (found.shares[part].sum() for part in ((distance > 0) & (distance < 48), distance > 96))
+    return bool(
+        near > 0.02 and far > 0.02 and near > 4 * found.shares[(distance >= 64) & (distance <= 96)].sum()
+    )

@@ -1,0 +1,118 @@
+"""Candidate walls for drawings and photos: ink is what departs from the paper around it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mazeimg.model import Grid
+from mazeimg.picture import Array, Mask, Picture, bands, channel, eight_bit, over
+
+WORKING_SIDE = 1100
+
+
+class Canvas(NamedTuple):
+    """The picture as RGB at the size at which it is read."""
+
+    rgb: Array
+    grid: Grid
+    scale: float
+    """Canvas pixels to one of the picture's."""
+
+
+class Ink(NamedTuple):
+    """One guess at the walls."""
+
+    walls: Mask
+    drop: Array
+    """How far each channel departs from the paper, with 255 for all the way."""
+    level: float
+    """The drop from which a pixel is wall."""
+    light: bool
+    """Whether the walls are lighter than the floor."""
+    boldness: int
+    """0 where even faint ink is wall; higher where it takes more."""
+
+
+def canvas(picture: Picture, side: float = WORKING_SIDE) -> Canvas:
+    width, height = picture.size
+    rgb = _opaque(picture)
+    scale = side / max(width, height)
+    scale = max(scale, 0.6 * side / (width * height) ** 0.5)  # A long strip keeps its detail.
+    if scale >= 0.75:
+        scale = min(max(round(scale - 0.1), 1), 4)
+    size = max(2, round(width * scale)), max(2, round(height * scale))
+    if scale != 1 or size != picture.size:
+        rgb = cv2.resize(rgb, size, interpolation=cv2.INTER_LINEAR if scale > 1 else cv2.INTER_AREA)
+    return Canvas(rgb, Grid(np.linspace(0, width, size[0] + 1), np.linspace(0, height, size[1] + 1)), scale)
+
+
+def _opaque(picture: Picture) -> Array:
+    """Transparent parts become white, or black where the opaque parts are light."""
+    if picture.palette is None and picture.data.shape[2] == 3:
+        return np.ascontiguousarray(eight_bit(picture.data))
+    stride = max(1, max(picture.size) // 400)
+    some = eight_bit(picture.colours(np.s_[::stride, ::stride])).reshape(-1, 4)
+    solid = channel(some[some[:, 3] > 127], "l")
+    background = 0 if 0 < len(solid) < 0.7 * len(some) and np.quantile(solid, 0.03) > 170 else 255
+    rgb = np.empty((*picture.data.shape[:2], 3), np.uint8)
+    for rows in bands(*rgb.shape[:2]):
+        if picture.palette is None:
+            rgb[rows] = over(picture.data[rows], background)
+        else:
+            rgb[rows] = over(picture.palette, background).take(picture.data[rows], axis=0)
+    return rgb
+
+
+def strongest(drop: Array) -> Array:
+    r, g, b = cv2.split(drop)
+    return cv2.max(cv2.max(r, g), b)
+
+
+def _paper(rgb: Array, span: int | None) -> Array:
+    """The picture with all that is dark and narrower than `span` closed over; without a span, one colour."""
+    if span is None:
+        some = rgb[::4, ::4].reshape(-1, 3)
+        grey = np.ascontiguousarray(channel(some, "l"))
+        bright = some[grey > cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[0]]
+        return np.full_like(rgb, np.quantile(bright if len(bright) else some, 0.6, axis=0))
+    square = np.ones((span | 1, span | 1), np.uint8)
+    return cv2.morphologyEx(cv2.blur(rgb, (3, 3)), cv2.MORPH_CLOSE, square)
+
+
+def _drop(rgb: Array, span: int | None, light: bool) -> Array:
+    """Dark ink is measured against the paper's brightness, since a shadow dims both alike."""
+    source = ~rgb if light else rgb
+    paper = _paper(source, span)
+    drop: Array = cv2.subtract(paper, source)
+    if light:
+        return drop
+    brightness = np.maximum(strongest(paper), 70)
+    return cv2.divide(drop, cv2.merge([brightness] * 3), scale=255)
+
+
+def candidates(view: Canvas) -> Iterator[Ink]:
+    """Dark ink before light, and faint ink before bold: losing a wall is worse than keeping a smudge."""
+    side = max(view.rgb.shape[:2])
+    for light in (False, True):
+        seen: list[Mask] = []
+        for span in (side // 8, None, side // 40):
+            drop = _drop(view.rgb, span, light)
+            strength = strongest(drop)
+            some = np.ascontiguousarray(strength[::2, ::2])
+            split = cv2.threshold(some, 0, 1, cv2.THRESH_OTSU)[0]
+            if not (some > split).any() or some[some > split].mean() < 14:
+                continue
+            middle = (some[some > split].mean() + some[some <= split].mean()) / 2
+            paper = some[some <= split]
+            noise = float(np.median(paper) + 2.5 * (np.quantile(paper, 0.7) - np.quantile(paper, 0.3)))
+            levels = [min(max(share * middle, noise + 6), middle) for share in (0.3, 0.6, 1.0)]
+            for boldness, level in enumerate([*levels, 1.45 * middle]):
+                walls = strength > level
+                count = np.count_nonzero(walls)
+                if count and all(np.count_nonzero(walls ^ other) > 0.04 * count for other in seen):
+                    seen.append(walls)
+                    yield Ink(walls, drop, level, light, boldness)

@@ -1,0 +1,118 @@
+"""The outer wall of an exact mask, and the openings in it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeimg.model import Spot
+from mazeimg.picture import Mask, Point, bands
+
+
+class Border(NamedTuple):
+    """A rectangle of a mask, seen as an outer wall."""
+
+    rows: slice
+    columns: slice
+    openings: list[Spot]
+    open_share: float
+
+    @property
+    def box(self) -> tuple[slice, slice]:
+        return self.rows, self.columns
+
+    def holds(self, point: Point) -> bool:
+        x, y = point
+        return self.rows.start <= y < self.rows.stop and self.columns.start <= x < self.columns.stop
+
+    def outside(self, shape: tuple[int, ...]) -> Mask:
+        outside = np.ones(shape, bool)
+        outside[self.box] = False
+        return outside
+
+
+def _extent(mask: Mask) -> slice:
+    """The rows from the first to the last that has a wall."""
+    if not mask[0].all() and not mask[-1].all():
+        return slice(0, len(mask))
+    walled = np.flatnonzero(~mask.all(axis=1))
+    return slice(int(walled[0]), int(walled[-1]) + 1) if len(walled) else slice(0, len(mask))
+
+
+def around_walls(mask: Mask) -> Border:
+    """The smallest rectangle that holds every wall. A frame round that, with a margin between, is left out."""
+    border = along(mask, _extent(mask), _extent(mask.T))
+    inner = mask[border.box]
+    for _ in range(8):  # The frame's thickness.
+        if min(inner.shape) < 9 or any(side.any() for side in _sides(inner)):
+            break
+        inner = inner[1:-1, 1:-1]
+        if all(side.all() for side in _sides(inner)):
+            inset = (border.rows.stop - border.rows.start - len(inner)) // 2
+            rows, columns = (
+                slice(outer.start + inset + part.start, outer.start + inset + part.stop)
+                for outer, part in zip(border.box, (_extent(inner), _extent(inner.T)), strict=True)
+            )
+            framed = along(mask, rows, columns)
+            return framed if len(framed.openings) >= 2 and framed.open_share < 0.1 else border
+    return border
+
+
+def around_picture(mask: Mask) -> Border:
+    return along(mask, slice(0, mask.shape[0]), slice(0, mask.shape[1]))
+
+
+def _sides(mask: Mask) -> tuple[Mask, ...]:
+    return mask[0], mask[-1], mask[:, 0], mask[:, -1]
+
+
+def along(mask: Mask, rows: slice, columns: slice) -> Border:
+    """Walk round a rectangle. Each run of floor is an opening, and its middle stands for it."""
+    top, bottom, left, right = rows.start, rows.stop - 1, columns.start, columns.stop - 1
+    across, down = np.arange(left, right + 1), np.arange(top + 1, bottom)
+    parts = [
+        (across, top),
+        (right, down),
+        (across[::-1] if bottom > top else across[:0], bottom),
+        (left, down[::-1] if right > left else down[:0]),
+    ]
+    pairs = [np.broadcast_arrays(x, y) for x, y in parts]
+    xs, ys = (np.concatenate([pair[k] for pair in pairs]) for k in (0, 1))
+    side = np.repeat(np.arange(4), [len(pair[0]) for pair in pairs])
+    is_open = mask[ys, xs]
+    shift = int(is_open.argmin())  # Begin on a wall, so that no run is cut in two.
+    changes = np.flatnonzero(np.diff(np.roll(is_open, -shift), append=False))
+    middles = [] if is_open.all() else ((changes[::2] + changes[1::2] + 1) // 2 + shift) % len(xs)
+    names = ("top", "right", "bottom", "left")
+    openings = [Spot((int(xs[k]), int(ys[k])), "opening", side=names[side[k]]) for k in middles]
+    return Border(rows, columns, openings, float(is_open.mean()))
+
+
+def sample(mask: Mask) -> Mask:
+    """Enough whole rows from the middle of a mask to judge its texture by."""
+    count = max(64, 400_000 // mask.shape[1])
+    top = max(0, (len(mask) - count) // 2)
+    return mask[top : top + count]
+
+
+def is_thin(mask: Mask) -> bool:
+    """Whether corridors are one pixel wide, which shows in many runs of floor that have that length."""
+    padded = np.pad(sample(mask), 1)
+    single = runs = 0
+    for lines in (padded, padded.T):
+        begins = lines[:, 1:-1] > lines[:, :-2]
+        runs += int(np.count_nonzero(begins))
+        single += int(np.count_nonzero(begins > lines[:, 2:]))
+    return single > 0.15 * runs
+
+
+def flaws(mask: Mask) -> tuple[int, int]:
+    """The 2x2 blocks of floor, and the floor's pieces less its loops. A perfect maze has 0 and 1."""
+    blocks = pieces = 0
+    for rows in bands(*mask.shape):
+        band, own = mask[rows.start : rows.stop + 1], rows.stop - rows.start
+        across, down = band[:, 1:] & band[:, :-1], band[1:] & band[:-1]
+        blocks += int(np.count_nonzero(across[1:] & across[:-1]))
+        pieces += int(np.count_nonzero(band[:own]) - np.count_nonzero(across[:own]) - np.count_nonzero(down))
+    return blocks, pieces + blocks

@@ -1,0 +1,69 @@
+"""Choosing among the candidate rules for a picture in flat colours."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeimg.model import Floor, Grid
+from mazeimg.picture import Picture
+from mazeimg.stages.classify import flat, given_floor
+from mazeimg.stages.locate import border as borders
+from mazeimg.stages.locate import lattice, polarity
+
+
+class Flat(NamedTuple):
+    """A floor, on its grid if the picture is enlarged, and how much it looks like a maze."""
+
+    floor: Floor
+    grid: Grid | None
+    cost: float
+    thin: bool
+    flawless: bool
+    """Whether there is no room in it and no stray piece, as far as that was looked at."""
+
+    @property
+    def walled(self) -> bool:
+        return self.cost < polarity.UNCONVINCING
+
+
+def best_floor(picture: Picture, found: flat.Census, grid: Grid | None) -> tuple[Flat, bool] | None:
+    """The likeliest floor, and whether the colours fall into two clear classes."""
+    sides, clear = flat.sides(found)
+    if picture.palette is not None and len(picture.palette) == 2:
+        shades = given_floor(Picture(np.array([[0, 1]], np.uint8), picture.palette), "light").mask
+        if len(sides) == 2 and shades.sum() == 1:
+            sides = [side._replace(rules=["light" if side.light else "dark"]) for side in sides]
+    best = None
+    for side in sorted(sides, key=lambda side: not side.light if found.exact else 0):
+        candidate = _best_of_side(picture, side, grid, len(found.colours) <= 2)
+        if best is None or candidate.cost < best.cost:
+            best = candidate
+        if best.cost < 0.3 and best.thin and best.flawless:
+            break
+    return None if best is None else (best, clear)
+
+
+def _best_of_side(picture: Picture, side: flat.Side, given: Grid | None, two_colours: bool) -> Flat:
+    best, fewest = None, np.inf
+    for rule in side.rules:
+        mask, grid = given_floor(picture, rule).mask, given
+        border = borders.around_walls(mask)
+        part = borders.sample(mask[border.box])
+        if grid is None and not (part[:, 1:] != part[:, :-1]).any(axis=0).all():
+            grid = lattice.find(mask)
+        if grid is not None:
+            mask = lattice.mend_posts(grid.sample(mask), grid)
+            border = borders.around_walls(mask)
+        inner = mask[border.box]
+        blocks, pieces = (0, 1) if two_colours else borders.flaws(inner)
+        share = (2 * blocks + pieces - 1) / inner.size
+        flawless = (blocks + max(pieces - 1, 0)) / inner.size < 0.02
+        if share < fewest - 1e-12:
+            cost = polarity.cost(mask, border, side.light)
+            best, fewest = Flat(Floor(mask, rule), grid, cost, borders.is_thin(inner), flawless), share
+        if blocks == 0 and pieces <= 1 and len(border.openings) == 2:
+            break
+    assert best is not None
+    return best

@@ -1,0 +1,84 @@
+"""The grid of a cleanly enlarged maze, whose walls may be thinner than its corridors."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from mazeimg.model import Grid
+from mazeimg.picture import Array, Mask, bands
+
+_LEAST_USE = 0.5
+
+
+def regular(size: tuple[int, int], cell: int) -> Grid:
+    """Blocks of `cell` pixels from the top left. Those at the far edges may be smaller."""
+    return Grid(*(np.append(np.arange(0, side, cell), side) for side in size))
+
+
+def find(mask: Mask) -> Grid | None:
+    """The grid on which every change between floor and wall lies, where its cells are larger than a pixel."""
+    height, width = mask.shape
+    across, down = np.zeros(width - 1, bool), np.zeros(height - 1, bool)
+    for rows in bands(height, width):
+        band = mask[rows.start : rows.stop + 1]
+        across |= (band[:, 1:] != band[:, :-1]).any(axis=0)
+        down[rows.start : rows.start + len(band) - 1] = (band[1:] != band[:-1]).any(axis=1)
+    edges = [np.flatnonzero(changes) + 1 for changes in (across, down)]
+    if not all(map(len, edges)) or (across.all() and down.all()):
+        return None
+    lines = _periodic(edges, (width, height))
+    if lines is None and all(map(_nearly_regular, edges)):
+        lines = edges
+    if lines is None or all(np.diff(part).max(initial=2) == 1 for part in lines):
+        return None
+    return Grid(*(np.r_[0, part, side] for part, side in zip(lines, (width, height), strict=True)))
+
+
+def _periodic(edges: list[Array], size: tuple[int, int]) -> list[Array] | None:
+    """All the lines of the best grid of alternating walls and corridors, used or not."""
+    gaps = np.unique(np.concatenate([np.diff(part) for part in edges] + [part[:1] for part in edges]))[:4]
+    periods = sorted({int(a + b) for a in gaps for b in gaps})
+    best, best_use = None, _LEAST_USE
+    for period in periods:
+        phases = [np.unique(part % period) for part in edges]
+        if max(map(len, phases)) > 2:
+            continue
+        lines = [
+            np.flatnonzero(np.isin(np.arange(side) % period, phase))
+            for phase, side in zip(phases, size, strict=True)
+        ]
+        inner = sum(
+            ((all_ >= part[0]) & (all_ <= part[-1])).sum() for all_, part in zip(lines, edges, strict=True)
+        )
+        use = sum(map(len, edges)) / inner
+        if use > best_use + 0.15 * (best is not None):
+            best, best_use = [part[part > 0] for part in lines], use
+    return best
+
+
+def _nearly_regular(edges: Array) -> bool:
+    """Whether widths alternate to within a pixel, as after a resize by a fraction."""
+    widths = np.diff(edges)
+    return len(widths) >= 6 and all(np.ptp(widths[k::2]) <= 1 for k in (0, 1)) and widths.max() > 1
+
+
+def mend_posts(cells: Mask, grid: Grid) -> Mask:
+    """Close the corner posts that a drawing with thin walls left out: between two walls they are cracks."""
+    widths = [np.diff(edges) for edges in grid]
+    widest = max(float(np.median(part[k::2])) for part in widths for k in (0, 1) if len(part) > k)
+    posts = np.outer(widths[1] * 2 < widest, widths[0] * 2 < widest)
+    if not posts.any() or cells[posts].mean() > 0.5:
+        return cells
+    walls = np.pad(~cells, 1).view(np.uint8)
+    beside = walls[:-2, 1:-1] + walls[2:, 1:-1] + walls[1:-1, :-2] + walls[1:-1, 2:]
+    mended: Mask = cells & ~(posts & (beside >= 2))
+    return mended
+
+
+def corridor_width(cells: Mask, grid: Grid) -> float:
+    """The width of the kind of row that has more floor."""
+    heights = np.diff(grid.ys)[1:-1]
+    if len(heights) < 2:
+        return float(np.diff(grid.ys).max())
+    floor = cells[1:-1].mean(axis=1)
+    return float(np.median(heights[int(floor[1::2].mean() > floor[::2].mean()) :: 2]))

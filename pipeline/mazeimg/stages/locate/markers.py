@@ -1,0 +1,153 @@
+"""Markers in a drawing: patches of another colour than the walls, and dots or rings in the walls' own."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mazeimg.picture import Array, Mask, Point
+from mazeimg.stages.classify.ink import Ink, strongest
+from mazeimg.stages.locate.shapes import Pieces, as_point, depth, filled, grow, points_in
+
+_LARGEST = 3.0
+"""A marker's size at most, in corridors."""
+
+
+class Marker(NamedTuple):
+    at: Point
+    radius: float
+    area: int
+    coloured: bool
+    window: tuple[slice, slice]
+    covers: Mask
+    """The ink in `window` that is the marker's and no wall's."""
+
+    def erase(self, walls: Mask) -> None:
+        walls[self.window] &= ~self.covers
+
+
+def coloured(ink: Ink, walls: Mask, near: Mask, corridor: float, grain: float) -> list[Marker]:
+    """Compact patches whose ink points another way in colour space than the walls' does.
+
+    `walls` are the maze's main walls, and `grain` is the size of one of the picture's pixels.
+    """
+    some = ink.drop[::2, ::2][walls[::2, ::2]].astype(np.float32)
+    if not len(some):
+        return []
+    some = some[:: len(some) // 4000 + 1]
+    wall = np.median(some[some.max(axis=1) >= np.median(some.max(axis=1))], axis=0)
+    unit = wall / max(float(np.linalg.norm(wall)), 1)
+    across = np.eye(3) - np.outer(unit, unit)
+    odd = strongest(cv2.convertScaleAbs(cv2.transform(ink.drop.astype(np.int16), across)))
+    level = max(26.0, 3.5 * float(np.median(abs(some @ across).max(axis=1))))
+    if not (odd[near] > 1.3 * level).any():
+        return []
+    tinted = odd > level
+    patches = Pieces.of(grow(tinted, min(4, 0.08 * corridor)))
+    areas, cores = patches.tally(tinted), patches.tally(odd > 1.3 * level)
+    compact = patches.sizes <= _LARGEST * corridor
+    in_reach = patches.tally(near) > 0
+    sprawling = ink.drop[tinted & patches.select(~compact & (patches.tally(walls) > 0.3 * areas))]
+    hues = _directions(sprawling[:: len(sprawling) // 3000 + 1] @ across)
+    least = max(0.012 * corridor**2, 2.5 * grain**2)
+    markers = []
+    wanted = np.flatnonzero(compact & in_reach & (areas >= least) & (cores >= 0.3 * areas))
+    for label in wanted[np.argsort(-areas[wanted])][:40]:
+        window = patches.window(label, int(0.3 * corridor + 3 * grain))
+        patch = (patches.labels[window] == label) & tinted[window]
+        drop = ink.drop[window].astype(np.float32)
+        colour = np.median(drop[patch & (odd[window] >= np.median(odd[window][patch]))], axis=0)
+        kin = (hues @ _directions(colour @ across) > 0.9).sum() * len(sprawling) / max(len(hues), 1)
+        if kin > 2 * areas[label]:
+            continue  # A short stretch of a coloured wall.
+        # Each pixel is some wall and some marker. What is left of the wall stays, however thin it is.
+        of_wall = drop @ np.linalg.pinv(np.array([wall, colour]))[:, 0] * wall.max()
+        body = filled(patch)
+        keep = (of_wall > max(ink.level, 0.3 * wall.max())) & ~(
+            depth(np.pad(body, 1))[1:-1, 1:-1] > 1.5 * grain + 1
+        )
+        halo = grow(body, 2 * grain + 1 + 0.05 * corridor)
+        covers = halo & ~_attached(
+            keep & halo, ink.walls[window] > grow(body, 0.2 * corridor + 2 * grain), keep
+        )
+        places = points_in(body, window)
+        radius = float(np.ptp(places, axis=0).max() + 1) / 2
+        markers.append(Marker(as_point(places.mean(axis=0)), radius, int(body.sum()), True, window, covers))
+    return markers
+
+
+def _attached(part: Mask, anchor: Mask, whole: Mask) -> Mask:
+    """What of `part` joins `anchor` by way of `whole`. A marker's own dark edge doesn't."""
+    pieces = Pieces.of(whole | anchor)
+    return part & pieces.select(pieces.tally(anchor) > 0)
+
+
+def _directions(vectors: Array) -> Array:
+    result: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
+    return result
+
+
+def plain(walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Marker]:
+    """Dots that are much thicker than the walls, and rings that stand free of them."""
+    thickness = depth(walls)
+    crest = thickness[(thickness >= cv2.dilate(thickness, np.ones((3, 3), np.uint8))) & walls & inside]
+    if not len(crest):
+        return []
+    half = float(np.quantile(crest, 0.6))
+    pieces = Pieces.of(walls)
+    markers = []
+
+    short, long = pieces.boxes[:, 2:].min(axis=1), pieces.sizes
+    round_ = (
+        (long <= 1.5 * corridor)
+        & (short >= max(0.22 * corridor, 2.6 * half, 3 * grain))
+        & (short >= 0.6 * long)
+    )
+    loose = np.flatnonzero(round_ & (pieces.tally(inside) > 0))
+    for label in loose[:60]:
+        window = pieces.window(label, 2)
+        piece = pieces.labels[window] == label
+        places = points_in(piece, window)
+        hull = cv2.contourArea(cv2.convexHull(places.astype(np.int32)))
+        body = filled(grow(piece, 1))
+        if body.sum() > 0.9 * hull and hull > 0.5 * short[label] * long[label]:
+            markers.append(
+                Marker(as_point(places.mean(axis=0)), long[label] / 2, int(body.sum()), False, window, body)
+            )
+    for marker in markers:
+        thickness[marker.window][marker.covers] = 0
+
+    cores = Pieces.of((thickness > max(2.0 * half + 0.5 * grain, 0.2 * corridor)) & inside)
+    for label in np.flatnonzero((cores.areas > 0) & (cores.sizes <= 1.2 * corridor))[:60]:
+        window = cores.window(label, int(corridor))
+        core = cores.labels[window] == label
+        radius = float(thickness[window][core].max())
+        if radius > corridor or cores.sizes[label] > 2.2 * radius:
+            continue
+        peak = core & (thickness[window] >= radius - 1)
+        body = grow(peak, radius + 1)
+        covers = body & ~_continued(walls[window] > grow(body, 1), radius) | grow(peak, 0.6 * radius)
+        markers.append(
+            Marker(
+                as_point(points_in(peak, window).mean(axis=0)), radius, int(body.sum()), False, window, covers
+            )
+        )
+    return markers
+
+
+def _continued(walls: Mask, radius: float) -> Mask:
+    """Where straight walls would run on under a dot that touches them."""
+    mask = walls.astype(np.uint8)
+    bridged = np.zeros_like(mask)
+    for shape in ((1, -1), (-1, 1)):
+        stub = np.ones(max(3, int(0.8 * radius)) | 1, np.uint8).reshape(shape)
+        gap = np.ones(int(2.6 * radius + 4) | 1, np.uint8).reshape(shape)
+        bridged |= cv2.morphologyEx(cv2.morphologyEx(mask, cv2.MORPH_OPEN, stub), cv2.MORPH_CLOSE, gap)
+    return bridged.view(bool)
+
+
+def is_on(marker: Marker, point: Point) -> bool:
+    return math.dist(marker.at, point) <= 1.2 * marker.radius + 1

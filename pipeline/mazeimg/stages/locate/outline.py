@@ -1,0 +1,147 @@
+"""The corridor width and the outline of a drawn maze, apart from frames, captions and clip art."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mazeimg.picture import Array, Mask, Point
+from mazeimg.stages.locate.shapes import Pieces, depth, filled, grow, ridge
+
+_COARSE_CORRIDOR = 8
+"""Outlines are compared at the scale at which a corridor is this many pixels wide."""
+_SPAN = 1.5
+"""The outline bridges gaps of up to twice this many corridors."""
+_MOST_TRIALS = 14
+
+
+def corridor_width(clearance: Array, middle: Mask) -> float:
+    """The usual width along the middle lines. Wide ones count for more, as print and grain make many narrow ones."""
+    halves = np.sort(clearance[middle])
+    halves = halves[(halves > 1.2) & (halves < max(clearance.shape) / 6)]
+    if not len(halves):
+        return 2.0 if (clearance[middle] <= 1.2).any() else max(clearance.shape) / 3
+    weights = np.sqrt(halves).cumsum()
+    return max(2.0, 2 * float(halves[np.searchsorted(weights, 0.42 * weights[-1])]) - 1)
+
+
+def enclose(walls: Mask, corridor: float) -> Mask:
+    """The walls with all between them: grown, filled, and shrunk back."""
+    radius = _SPAN * corridor
+    pad = int(radius) + 3
+    left, top, width, height = cv2.boundingRect(walls.view(np.uint8))
+    box = np.s_[top : top + height, left : left + width]
+    inside = np.zeros_like(walls)
+    if width:
+        inside[box] = (depth(filled(grow(np.pad(walls[box], pad), radius))) > radius)[pad:-pad, pad:-pad]
+    return inside | walls
+
+
+def rim_of(inside: Mask) -> Mask:
+    core = cv2.erode(
+        inside.view(np.uint8), np.ones((3, 3), np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=0
+    )
+    return inside > core.view(bool)
+
+
+class _Trial(NamedTuple):
+    chosen: Mask
+    inside: Mask
+    rim: Mask
+    open_length: float
+    """How much of the rim is not wall, in corridors."""
+    open_share: float
+    corridors: int
+
+
+class _Sketch:
+    """The pieces of ink at a coarse scale, on which sets of them are tried as the maze's walls."""
+
+    def __init__(self, pieces: Pieces, middle: Mask, corridor: float) -> None:
+        self.step = max(1, int(corridor / _COARSE_CORRIDOR))
+        self.corridor = corridor / self.step
+        ys, xs = np.nonzero(pieces.labels)
+        self.shape = tuple(-(-side // self.step) for side in middle.shape)
+        self.labels = np.zeros(self.shape, np.int32)
+        self.labels[ys // self.step, xs // self.step] = pieces.labels[ys, xs]
+        self.count = len(pieces.areas)
+        self.middle = np.zeros(self.shape, bool)
+        ys, xs = np.nonzero(middle)
+        self.middle[ys // self.step, xs // self.step] = True
+
+    def tally(self, where: Mask) -> Array:
+        counts = np.bincount(self.labels[where], minlength=self.count)
+        counts[0] = 0
+        return counts
+
+    def cluster(self, chosen: Mask, given: list[Point]) -> Mask:
+        """Those of the chosen pieces that lie together round the most corridor, or round the given ends."""
+        clusters = Pieces.of(grow(chosen.take(self.labels), 1.1 * self.corridor))
+        worth = clusters.tally(self.middle) + 1.0
+        for point in given:
+            x, y = np.array(point) / self.step
+            left, top, width, height = clusters.boxes.T
+            worth *= np.where((left <= x) & (x <= left + width) & (top <= y) & (y <= top + height), 1, 0.1)
+        worth[0] = 0
+        return chosen & (self.tally(clusters.labels == worth.argmax()) > 0)
+
+    def trial(self, chosen: Mask) -> _Trial:
+        walls = chosen.take(self.labels)
+        inside = enclose(walls, self.corridor)
+        rim = rim_of(inside)
+        gaps = np.count_nonzero(rim > grow(walls, 0.28 * self.corridor))
+        share = gaps / max(np.count_nonzero(rim), 1)
+        return _Trial(
+            chosen, inside, rim, gaps / self.corridor, share, int(np.count_nonzero(self.middle & inside))
+        )
+
+
+def main_walls(pieces: Pieces, middle: Mask, corridor: float, given: list[Point]) -> tuple[Mask, float]:
+    """Which pieces of ink give the maze its outline, and the share of that outline that is open."""
+    sketch = _Sketch(pieces, middle, corridor)
+    sizes = pieces.sizes
+    large = sizes >= min(2.2 * corridor, sizes.max())
+    large[0] = False
+    best = sketch.trial(sketch.cluster(large, given))
+    tried = np.zeros_like(large)
+    whole = np.maximum(sketch.tally(np.ones(sketch.shape, bool)), 1)
+    for _ in range(_MOST_TRIALS):
+        outer = best.chosen & ~tried & (sketch.tally(best.rim) > 0)
+        if not outer.any() or best.chosen.sum() < 2:
+            break
+        suspect = int(np.where(outer, sizes, 0).argmax())
+        tried[suspect] = True
+        rest = best.chosen.copy()
+        rest[suspect] = False
+        if (
+            pieces.areas[rest].sum() < 0.05 * pieces.areas[suspect]
+            and sizes[rest].max() < 0.3 * sizes[suspect]
+        ):
+            continue
+        trial = sketch.trial(sketch.cluster(rest, given))
+        apart = sketch.tally(trial.inside)[suspect] < 0.1 * whole[suspect]
+        if not apart or trial.corridors < 0.4 * best.corridors:
+            continue
+        left, top, width, height = pieces.boxes[suspect] / sketch.step
+        x, y, across, down = cv2.boundingRect(trial.inside.view(np.uint8))
+        surrounds = sum([left < x, top < y, left + width > x + across, top + height > y + down]) >= 3
+        is_frame = (
+            surrounds and trial.open_share < 0.2 and (best.open_length < 0.2 or trial.open_length > 0.7)
+        )
+        is_clutter = trial.open_length <= best.open_length + 0.1 and trial.corridors > 0.7 * best.corridors
+        if is_frame or is_clutter:
+            best = trial
+    if best.open_share > 0.08:  # The outer wall may be in small pieces.
+        crumbs = (sizes > 0) & ~large
+        trial = sketch.trial(sketch.cluster(best.chosen | crumbs, given))
+        if trial.open_length < 0.6 * best.open_length:
+            best = trial
+    return best.chosen, best.open_share
+
+
+def middle_lines(walls: Mask) -> tuple[Array, Mask]:
+    """The distance from the walls, and its ridge."""
+    clearance = depth(~walls)
+    return clearance, ridge(clearance)

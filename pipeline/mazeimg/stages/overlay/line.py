@@ -1,0 +1,142 @@
+"""The route through wide corridors: a smooth line along their middle, as pixels or as SVG."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mazeimg.files import encode
+from mazeimg.model import Maze, join
+from mazeimg.picture import Array, Mask, Picture, eight_bit, over
+from mazeimg.stages.overlay import GREEN, WIDE, backdrop, true_colour
+
+_COLOURS = np.array([(230, 20, 40), (0, 100, 255), (0, 220, 70), (255, 0, 220), (255, 220, 0), (0, 225, 255)])
+_END_COLOURS = ((0, 175, 60), (225, 25, 35))
+_SHIFT = 4  # OpenCV draws between pixels with this many fractional bits.
+
+
+class Line(NamedTuple):
+    points: Array
+    width: float
+    rgb: tuple[int, ...]
+
+    def dots(self) -> list[tuple[Array, float, Sequence[int]]]:
+        """The discs that mark the ends, as centre, radius and colour, in the order of drawing."""
+        radius = 1.1 * self.width + 0.5
+        return [
+            disc
+            for centre, rgb in zip(self.points[[0, -1]], _END_COLOURS, strict=True)
+            for disc in ((centre, 1.25 * radius, (255, 255, 255)), (centre, radius, rgb))
+        ]
+
+
+def trace(picture: Picture, maze: Maze, path: Array, rgb: tuple[int, ...] | None) -> Line:
+    layout = maze.layout
+    if layout.corridor < WIDE:
+        return Line(path.astype(float), 0.6 * layout.corridor, rgb or GREEN)
+    if layout.kind in ("cells", "enlarged"):
+        points = _resample(join(path, diagonal=True), layout.corridor / 6)
+        for _ in range(3):
+            points = _smooth(points)
+    else:
+        floor = layout.mask if layout.walls is None else ~layout.walls
+        scale = np.array(floor.shape[::-1]) / picture.size
+        points = (
+            _centre((path + 0.5) * scale - 0.5, floor, layout.corridor * scale.mean()) + 0.5
+        ) / scale - 0.5
+    width = max(1.5, min(0.3 * layout.corridor, max(picture.size) / 90))
+    return Line(points, width, rgb or _contrasting(picture, path))
+
+
+def _resample(points: Array, spacing: float) -> Array:
+    along = np.r_[0, np.hypot(*np.diff(points, axis=0).T).cumsum()]
+    stops = np.linspace(0, along[-1], int(along[-1] / max(spacing, 0.5)) + 2)
+    return np.column_stack([np.interp(stops, along, points[:, k]) for k in (0, 1)])
+
+
+def _smooth(points: Array) -> Array:
+    return np.vstack([points[:1], (points[:-2] + 2 * points[1:-1] + points[2:]) / 4, points[-1:]])
+
+
+def _centre(points: Array, floor: Mask, corridor: float) -> Array:
+    """Let the line settle like a cord that the walls push away. No move brings it near a wall."""
+    padded = np.pad(floor, 1, mode="edge").view(np.uint8)
+    clearance = np.minimum(cv2.distanceTransform(padded, cv2.DIST_L2, 5)[1:-1, 1:-1], 0.55 * corridor)
+    limit = np.array(floor.shape[::-1]) - 1.001
+
+    def at(places: Array) -> Array:
+        places = places.clip(0, limit)
+        x, y = places.astype(np.intp).T
+        fx, fy = (places % 1).T
+        upper = clearance[y, x] * (1 - fx) + clearance[y, x + 1] * fx
+        lower = clearance[y + 1, x] * (1 - fx) + clearance[y + 1, x + 1] * fx
+        values: Array = upper * (1 - fy) + lower * fy
+        return values
+
+    probe = max(1.0, corridor / 8)
+    for turn in range(48):
+        if turn % 8 == 0:
+            points = _resample(points, corridor / 5)
+        push = np.column_stack([at(points + step) - at(points - step) for step in np.eye(2) * probe])
+        push[[0, -1]] = 0
+        moved = _smooth(points + 0.35 * push).clip(0, limit + 0.001)
+        safe = at(moved) >= np.minimum(at(points), corridor / 4)
+        points = np.where(safe[:, None], moved, points)
+    return points
+
+
+def _contrasting(picture: Picture, path: Array) -> tuple[int, ...]:
+    """The first of a few colours that is far from the floor's and from any that much of the picture has."""
+    stride = max(1, max(picture.size) // 150)
+    shown = over(picture.colours(np.s_[::stride, ::stride])).reshape(-1, 3).astype(float)
+    floor = np.median(over(picture.rgba(path[:: max(1, len(path) // 500)])), axis=0)
+    weights = np.array([1.0, 1.4, 0.8])
+    scores = [
+        min(np.linalg.norm((rgb - floor) * weights), 260)
+        + 2 * min(np.quantile(np.linalg.norm((shown - rgb) * weights, axis=1), 0.01), 170)
+        for rgb in _COLOURS
+    ]
+    return tuple(_COLOURS[np.flatnonzero(np.array(scores) >= max(scores) - 40)[0]].tolist())
+
+
+def draw(picture: Picture, line: Line, scale: int) -> Picture:
+    """The line on a picture that is `scale` times the size of the one it was traced on."""
+    data = eight_bit(true_colour(picture))
+
+    def fixed(points: Array) -> Array:
+        placed: Array = (((points + 0.5) * scale - 0.5) * 2**_SHIFT).round().astype(np.int32)
+        return placed
+
+    thickness = max(1, round(line.width * scale - 0.5))
+    cv2.polylines(data, [fixed(line.points)], False, (*line.rgb, 255), thickness, cv2.LINE_AA, _SHIFT)
+    for centre, radius, rgb in line.dots():
+        size = round(radius * scale * 2**_SHIFT)
+        cv2.circle(data, fixed(centre).tolist(), size, (*rgb, 255), -1, cv2.LINE_AA, _SHIFT)
+    return replace(picture, data=data, palette=None)
+
+
+def svg(picture: Picture, maze: Maze, path: Array, rgb: tuple[int, ...] | None, scale: int) -> bytes:
+    """The route as a vector over the picture, which is embedded."""
+    picture = backdrop(picture, maze)
+    line, (width, height) = trace(picture, maze, path, rgb), picture.size
+    kind = "jpeg" if picture.format == "JPEG" and maze.layout.kind == "drawing" else "png"
+    embedded = base64.b64encode(encode(picture, f".{kind}")).decode()
+    corners = cv2.approxPolyDP((line.points + 0.5).astype(np.float32), line.width / 50, False).reshape(-1, 2)
+    crisp = ' style="image-rendering:pixelated"' if maze.layout.kind != "drawing" else ""
+    dots = "".join(
+        f'<circle cx="{x + 0.5:.2f}" cy="{y + 0.5:.2f}" r="{radius:.2f}" fill="#{bytes(fill).hex()}"/>\n'
+        for (x, y), radius, fill in (line.dots() if maze.layout.corridor >= WIDE else [])
+    )
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'width="{width * scale}" height="{height * scale}" viewBox="0 0 {width} {height}">\n'
+        f'<image width="{width}" height="{height}"{crisp} xlink:href="data:image/{kind};base64,{embedded}"/>\n'
+        f'<polyline fill="none" stroke="#{bytes(line.rgb).hex()}" stroke-width="{line.width:.2f}" '
+        'stroke-linecap="round" stroke-linejoin="round" '
+        f'points="{" ".join(f"{x:.2f},{y:.2f}" for x, y in corners.tolist())}"/>\n{dots}</svg>\n'
+    ).encode()
