@@ -1,0 +1,84 @@
+"""The work on one file: what a worker is told, what it does, and what it answers."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from contextlib import chdir, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mazeimg import files, report
+from mazeimg.batching import thumbnail
+from mazeimg.errors import FileError, MazeError, memory_guard
+from mazeimg.model import Options
+from mazeimg.report import Record
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    stem: str
+    out_dir: str
+    home: str
+    """The folder that `name` and `out_dir` start from, since a worker may have been started anywhere."""
+    options: Options
+    timeout: float | None = None
+    earlier: Record | None = None
+    """This file's line from a run with the same options."""
+    nonce: str = field(default_factory=lambda: os.urandom(8).hex())
+    """Dask takes two calls with equal arguments for one, though the file may have changed between them."""
+
+
+@dataclass(frozen=True)
+class Result:
+    record: Record
+    skipped: bool = False
+
+
+def failed(name: str, cause: str) -> Result:
+    return Result(report.failure(name, FileError(f"can't solve {name}: {cause}")))
+
+
+def perform(task: Task) -> Result:
+    """Solve the file, unless the earlier result still holds. Only a worker process calls this."""
+    try:
+        with chdir(task.home), memory_guard():
+            return _perform(task)
+    except MazeError as error:
+        return Result(report.failure(task.name, error))
+    except OSError as error:
+        return failed(task.name, f"{error.filename or 'it'}: {error.strerror or error}")
+    except Exception as error:  # A fault of ours, or of a `passable` function, is still one file's fault.
+        return failed(task.name, f"unexpected {type(error).__name__}: {error}")
+
+
+def _perform(task: Task) -> Result:
+    digest = _digest(task.name)
+    if task.earlier is not None and _holds(task.earlier, digest):
+        return Result(task.earlier, skipped=True)
+    outcome = report.solve_file(Path(task.name), task.options, report.Outputs(Path(task.out_dir), task.stem))
+    small = None
+    if outcome.picture is not None:
+        target = Path(task.out_dir, "thumbnails", f"{task.stem}.thumb.jpg")
+        files.write(target, thumbnail.encode(outcome.picture, outcome.solution))
+        small = str(target)
+    return Result(outcome.record | {"batch": {"sha256": digest, "thumbnail": small}})
+
+
+def _digest(name: str) -> str | None:
+    """The content's SHA-256. Where the file can't be read, loading it will say why."""
+    if os.path.isdir(name):
+        os.scandir(name).close()  # A folder comes here because it couldn't be listed, and this says why.
+    elif os.path.exists(name) and not os.path.isfile(name):
+        raise FileError(f"can't read {name}: it is a pipe or a device, not a file")
+    with suppress(OSError), open(name, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
+def _holds(record: Record, digest: str | None) -> bool:
+    outputs = filter(None, [*record["files"].values(), record["batch"].get("thumbnail")])
+    return (
+        digest is not None and record["batch"].get("sha256") == digest and all(map(os.path.isfile, outputs))
+    )

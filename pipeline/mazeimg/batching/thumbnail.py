@@ -1,0 +1,38 @@
+"""The small picture that stands for a result in the gallery."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from mazeimg.picture import Picture
+from mazeimg.solution import Solution
+from mazeimg.stages import overlay
+
+SIDE = 240
+
+
+def encode(picture: Picture, solution: Solution | None) -> bytes:
+    """A JPEG of a solved or tinted picture, whose longer side is `SIDE`."""
+    # Every few pixels are enough, however large the maze. An even step would meet only its pillars.
+    step = max(picture.size) // (3 * SIDE) | 1
+    image = replace(picture, data=np.ascontiguousarray(picture.data[::step, ::step])).image()
+    if (
+        image.has_transparency_data
+        and (image := image.convert("RGBA")).getchannel("A").getextrema()[0] != 255
+    ):
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    width, height = (max(1, side * SIDE // max(picture.size)) for side in picture.size)
+    image = image.convert("RGB").resize((width, height), Image.Resampling.BOX)
+    if solution is not None and solution.maze.layout.corridor < overlay.WIDE and max(picture.size) > 4 * SIDE:
+        # A route one pixel wide would fade into the walls.
+        pixels = np.array(image)
+        xs, ys = (solution.path * image.size // solution.picture.size).T
+        pixels[ys, xs] = pixels[ys - (ys > 0), xs] = pixels[ys, xs - (xs > 0)] = overlay.GREEN
+        image = Image.fromarray(pixels)
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG", quality=75)
+    return buffer.getvalue()
