@@ -1,0 +1,60 @@
+"""`mazeimg inspect`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mazeimg import files, inspection, report
+from mazeimg.cli import console
+from mazeimg.cli.options import File, Json, OutDir, with_options
+from mazeimg.model import Options, show
+from mazeimg.stages.load import load
+
+_LISTED = 12
+_OVERRIDES = {
+    "mask": "white is the floor; --passable RULE overrides it",
+    "walls": "black is what was read as wall; --passable RULE overrides it",
+    "outline": "blue is the sealed outside; --allow-outside opens it",
+    "ends": "the candidate ends; --start X,Y and --end X,Y override them",
+}
+
+
+@with_options
+def command(
+    file: File,
+    options: Options,
+    output: Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="The mask's picture.")] = None,
+    out_dir: OutDir = Path("outputs"),
+    as_json: Json = False,
+) -> None:
+    """Show what the pipeline sees: colours, rule, openings, markers, and each step as a picture."""
+    if output is not None:
+        files.check_suffix(output, files.PICTURES, "-o")
+    picture = load(file, frame=options.frame, max_pixels=options.max_pixels)
+    record, pictures = inspection.inspect(file, picture, options)
+    paths = {step: out_dir / f"{report.stem_of(file)}.{step}.png" for step in pictures}
+    paths["mask"] = output or paths["mask"]
+    files.write_all({path: files.encode(pictures[step], path.suffix.lower()) for step, path in paths.items()}, [file])
+    if as_json:
+        console.emit(record | {"files": {step: str(path) for step, path in paths.items()}})
+        return
+
+    def tell(label: str, text: str) -> None:
+        console.say(text, f"{label:10}")
+
+    tell("picture", f"{file}: {picture.size[0]}x{picture.size[1]} {picture.mode} {picture.format}")
+    tell("colours", ", ".join(f"{colour['color']} {colour['share']:.1%}" for colour in record["colors"]))
+    floor = "read as a drawing" if record["reading"] == "drawing" else f"'{record['passable']}'"
+    tell("floor", f"{floor}, corridors {record['corridor']:g} px wide")
+    for key in ("openings", "markers"):
+        more = f" and {len(record[key]) - _LISTED:,} more" if len(record[key]) > _LISTED else ""
+        tell(key, ("  ".join(map(show, record[key][:_LISTED])) or "none") + more)
+    for note in record["notes"]:
+        tell("note", note)
+    if record["flags"]:
+        tell("as flags", record["flags"])
+    for step, path in paths.items():
+        tell("wrote", f"{path}: {_OVERRIDES[step]}")
+    for warning in record["warnings"]:
+        console.warn(warning)
