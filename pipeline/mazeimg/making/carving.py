@@ -1,8 +1,8 @@
 """Four ways to carve a perfect maze: one with a single route between any two cells.
 
-A cell is the number `row * cols + col`. Each algorithm gives its steps: an `(N, 2)` array of the cells that it
-joins, from and to, in the order of carving. They call only `rng.random()`, whose sequence for a seed is the
-one thing that Python promises to keep.
+A cell is the number `row * cols + col`. Each algorithm gives its steps: an `(N, 2)` array of the cells that
+it joins, from and to, in the order of carving. They call only `rng.random()`, whose sequence for a seed is
+the one thing that Python promises to keep.
 """
 
 from __future__ import annotations
@@ -51,7 +51,7 @@ def shuffled(count: int, rng: Random) -> Array:
 def dfs(cols: int, rows: int, rng: Random, visited: Sequence[int] | Array | None = None) -> Array:
     """Dig on to a random new cell, and back up where there is none: long corridors and few dead ends.
 
-    `visited` lists cells that are already joined to each other. Only the rest are carved, as branches of them.
+    `visited` lists cells that are already joined. Only the rest are carved, as branches of them.
     """
     field, random = _Field(cols, rows), rng.random
     state, ways, carved = field.state, field.ways, field.carved
@@ -119,6 +119,8 @@ def wilson(cols: int, rows: int, rng: Random) -> Array:
 
     Every perfect maze of the size is equally likely.
     """
+    if min(cols, rows) == 1:  # There is one such maze, and a walk along it takes its length squared.
+        return dfs(cols, rows, rng)
     field, random = _Field(cols, rows), rng.random
     state, ways, carved = field.state, field.ways, field.carved
     state[field.place(int(random() * cols * rows))] = _JOINED
@@ -150,8 +152,8 @@ ALGORITHMS: dict[str, Callable[[int, int, Random], Array]] = {
 def carve(cols: int, rows: int, algorithm: str, rng: Random) -> Array:
     """The steps that carve a perfect maze.
 
-    >>> carve(3, 1, "wilson", Random(0)).tolist()
-    [[0, 1], [1, 2]]
+    >>> carve(2, 2, "dfs", Random(1)).tolist()
+    [[0, 2], [2, 3], [3, 1]]
     """
     one_of("--algorithm", algorithm, ALGORITHMS)
     return ALGORITHMS[algorithm](cols, rows, rng)

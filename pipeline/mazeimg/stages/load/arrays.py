@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from mazeimg.errors import UsageError
+from mazeimg.errors import FileError, UsageError
 from mazeimg.picture import Array, Picture, Typed, grey_palette
+from mazeimg.stages.load import rows
 
 
 def from_values(values: Array) -> Picture:
@@ -22,25 +23,19 @@ def from_values(values: Array) -> Picture:
     return Picture(np.ascontiguousarray(values), None, mode)
 
 
-def from_cells(cells: Array, typed: Typed) -> Picture:
-    """A typed grid of 0 (black) and 1 (white)."""
-    return Picture(cells.astype(np.uint8), grey_palette(2), "grid", "text", typed)
-
-
 def from_array(source: Any) -> Picture:
-    """Booleans are a mask, true for floor; nothing but 0 and 1 is a typed grid; the rest are pixels."""
+    """Booleans are a mask, true for floor; characters, or only 0 and 1, a typed grid; the rest pixels."""
+    if isinstance(source, np.ndarray) and source.dtype.kind in "OU" and source.ndim:
+        source = source.tolist()
     if not isinstance(source, np.ndarray):
-        if source and all(isinstance(row, str | list | tuple) and _is_text(row) for row in source):
-            from mazeimg.stages.load import text
-
-            if picture := text.parse("\n".join("".join(map(str, row)) for row in source)):
-                return picture
         try:
-            source = np.array(source)
-        except ValueError:
-            lengths = [len(row) if hasattr(row, "__len__") else 1 for row in source]
-            odd = next((k for k, length in enumerate(lengths) if length != lengths[0]), 0)
-            raise UsageError(f"the grid is ragged: row {odd} has {lengths[odd]} cells") from None
+            if any(_is_text(row) for row in source):
+                return rows.from_rows(
+                    [rows.Row(f"row {k}", _as_text(row)) for k, row in enumerate(source, 1)]
+                )
+            source = _as_array(source)
+        except FileError as error:
+            raise UsageError(str(error)) from None
     shaped = source.ndim == 2 or (source.ndim == 3 and 1 <= source.shape[2] <= 4)
     if not shaped or source.size == 0 or source.dtype.kind not in "buif":
         raise UsageError(
@@ -52,9 +47,9 @@ def from_array(source: Any) -> Picture:
     if not 0 <= low <= high <= 65535:
         raise UsageError(f"an array's values must lie between 0 and 65535, not between {low} and {high}")
     if source.ndim == 2 and high == 1 and ((source == 0) | (source == 1)).all():
-        return from_cells(source, Typed(digits=True))
+        return rows.from_cells(source, Typed(digits=True))
     if source.ndim == 2 and high == 0 and source.dtype != np.uint8:
-        return from_cells(source, Typed(digits=True))
+        return rows.from_cells(source, Typed(digits=True))
     if source.dtype.kind in "bf":
         source = (source * (255.0 if high <= 1 else 1.0)).round()
     deep = high > 255 or (source.dtype.kind, source.dtype.itemsize) == ("u", 2)
@@ -62,4 +57,20 @@ def from_array(source: Any) -> Picture:
 
 
 def _is_text(row: Any) -> bool:
-    return any(isinstance(cell, str) for cell in row)
+    return isinstance(row, str) or (isinstance(row, list | tuple) and str in map(type, row))
+
+
+def _as_text(row: Any) -> str:
+    if isinstance(row, str) or not np.iterable(row):
+        return str(row).rstrip("\r\n")
+    return ",".join(map(str, row))
+
+
+def _as_array(source: Any) -> Array:
+    try:
+        return np.array(source)
+    except ValueError:
+        rows.check_lengths(
+            [(f"row {k}", len(row) if hasattr(row, "__len__") else 1) for k, row in enumerate(source, 1)]
+        )
+        raise UsageError("the grid's cells are not all alike: each is a number, or each a colour") from None

@@ -1,43 +1,37 @@
-"""Typed grids: rows of 0 and 1, array literals, and drawings made of characters."""
+"""Finding a typed grid in a text: rows of 0 and 1, an array literal, or a drawing made of characters."""
 
 from __future__ import annotations
 
 import codecs
 import itertools
 import re
-from collections import Counter
 from collections.abc import Callable
 
-import numpy as np
+from mazeimg.picture import Picture
+from mazeimg.stages.load.rows import Row, as_digits, as_drawn, from_digits, from_drawing, from_rows, stray
 
-from mazeimg.errors import FileError
-from mazeimg.picture import Array, Picture, Point, Typed
-from mazeimg.stages.load.arrays import from_cells
-
-Row = tuple[int, str]
-"""A line's number and its cells."""
-
-_WALLS = "#Xx█▓■+-|"
-_MARKS = "SEse"
-_FLOORS = ".oO *·"
-_DIGIT_ROW = re.compile(r"[\s,;|\"']*(?:[0-9SEse][\s,;|\"']*)+")
-_DRAWN_ROW = re.compile(f"[{re.escape(_WALLS + _MARKS + _FLOORS)}]+")
-_ARRAY_ROW = re.compile(r"[\[{(]([^\[\]{}()]*)[\]})](?=\s*(?:[,;\]})\[{(]|$))")
+_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//.*|#(?![,\]]).*|/\*(?s:.*?)(?:\*/|\Z)""")
+_BRACKETED = re.compile(r"(?:(?<![\w\]])\[|[{(])([^\[\]{}()]+)[\]})]")
+_QUOTED = re.compile(r"""("[^"\n]+"|'[^'\n]+')""")
+_BETWEEN_ROWS = re.compile(r"(?:[\s,;]|new \w+ ?\[\]|list|\.toCharArray\(\))*")
 
 
 def decode(content: bytes) -> Picture | None:
     """The grid in a text file, or None where it holds none."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
-    elif 0 in content[:2]:
-        encodings = ["utf-16-le" if content[0] else "utf-16-be"]
+    elif 0 in content:  # With no BOM, the zeros are the high bytes of ASCII characters.
+        encodings = ["utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"]
+    elif 0xDB in content:
+        encodings = ["utf-8", "cp437"]  # There it is the block character.
     else:
-        encodings = ["utf-8-sig", "cp437"]  # The block character is 0xDB in the second.
+        encodings = ["utf-8", "latin-1"]
     for encoding in encodings:
         try:
-            return parse(content.decode(encoding))
+            text = content.decode(encoding)
         except UnicodeError:
             continue
+        return None if "\0" in text else parse(text)
     return None
 
 
@@ -47,107 +41,132 @@ def parse(text: str) -> Picture | None:
     >>> parse("maze = [[1, 0, 1],\\n        [1, 0, 0]]").data.tolist()
     [[1, 0, 1], [1, 0, 0]]
     """
-    text = re.sub(r"\r+\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
-    lines = list(enumerate(text.split("\n"), 1))
-    if rows := _array_rows(text):
-        return _digits(rows) if _is_digits("".join(row for _, row in rows)) else _drawing(rows)
-    digits, drawn = _block(lines, _is_digits), _block(lines, _is_drawn)
-    if len(digits) >= max(len(drawn), 2):
-        return _digits(digits)
-    if len(drawn) >= 2:
-        return _drawing(drawn)
-    return None
+    text = re.sub(r"\r+\n|\r", "\n", text)
+    for odd, plain in {"\ufeff": "", "\u200b": "", "\ufe0f": "", "\x1a": "", "\xa0": " "}.items():
+        text = text.replace(odd, plain)
+    lines = [
+        Row(f"line {number}", piece)
+        for number, line in enumerate(text.split("\n"), 1)
+        for piece in re.split("\"\"\"|'''", line)
+    ]
+    filled = [line for line in lines if line.text.strip(' \t\f,;"')]
+    digits, drawn = _runs(filled, _digit_row), _runs(filled, _drawn_row)
+    literal = _literal_rows(text)
+    counts = [max(map(len, runs), default=0) for runs in (digits, drawn)]
+    longest = max(digits + drawn, key=len, default=range(0))
+    if literal and _marks(literal) >= _marks(filled[longest.start : longest.stop]):
+        return from_rows(literal)
+    if max(counts) < 2 and not (max(counts) == len(filled) == 1 and len(filled[0].text.strip()) > 2):
+        return None
+    if counts[0] >= counts[1]:
+        block = _block(filled, digits, digits=True)
+        if block is None:
+            return None
+        return from_digits([Row(row.place, as_digits(row.text) or "") for row in _without_size_line(block)])
+    block = _block(filled, drawn, digits=False)
+    return None if block is None else from_drawing(_tidy_drawing(block, lines))
 
 
-def _is_digits(line: str) -> bool:
-    return _DIGIT_ROW.fullmatch(line) is not None and any(map(str.isdigit, line))
+def _marks(rows: list[Row]) -> int:
+    return sum(len("".join(row.text.split())) for row in rows)
 
 
-def _is_drawn(line: str) -> bool:
-    return _DRAWN_ROW.fullmatch(line.rstrip()) is not None
+def _digit_row(text: str) -> bool:
+    return bool(as_digits(text))
 
 
-def _array_rows(text: str) -> list[Row]:
-    """The rows of a Python, JSON, C or Java literal: its innermost brackets, or a list's strings."""
-    text = re.sub(r"(?m)//.*|/\*.*?\*/|(?<=[\],\[])\s# [^'\"\n]*$", "", text)
-    opening = re.search(r"[\[{(]\s*(?:[\[{(]|['\"])", text)
-    if opening is None:
-        return []
-    rows, line, counted = [], 1, 0
-    nested = list(_ARRAY_ROW.finditer(text, opening.start()))
-    for match in nested if len(nested) > 1 else re.finditer(r"['\"]([^'\"\n]+)['\"]", text):
-        line, counted = line + text.count("\n", counted, match.start()), match.start()
-        quoted = re.findall(r"['\"](.)['\"]", match[1])
-        cells = "".join(quoted) if quoted and not _is_digits(match[1]) else match[1]
-        if _is_digits(cells) or _is_drawn(cells):
-            rows.append((line, cells))
-    if not rows and len(nested) == 1 and _is_digits(nested[0][1]):
-        return [(1, nested[0][1])]
+def _drawn_row(text: str) -> bool:
+    return as_drawn(text.rstrip()) is not None
+
+
+def _runs(lines: list[Row], belongs: Callable[[str], bool]) -> list[range]:
+    """Where lines of one kind follow each other."""
+    runs, first = [], 0
+    for ours, run in itertools.groupby(lines, lambda line: belongs(line.text)):
+        last = first + len(list(run))
+        if ours:
+            runs.append(range(first, last))
+        first = last
+    return runs
+
+
+def _block(lines: list[Row], runs: list[range], digits: bool) -> list[Row] | None:
+    """The longest run, without the titles and notes around it. A row with a slip must not pass for one."""
+    main = max(runs, key=len)
+    rows = lines[main.start : main.stop]
+    if len(rows) < 3 and len(lines) > 10 * len(rows):
+        return None
+    width = len(rows[len(rows) // 2].text.strip())
+    for run in runs:
+        alike = any(len(lines[k].text.strip()) == width and lines[k].text.strip("-* ") for k in run)
+        if run is not main and alike and width > 2:
+            raise stray(lines[min(run.stop, main.stop)], digits)
+    alphabet = set("01SE,;" if digits else "SE").union(*(row.text for row in rows[:50])) - {" "}
+    for line in lines[max(main.start - 1, 0) : main.start] + lines[main.stop : main.stop + 1]:
+        text = line.text.strip()
+        marks = "".join(text.split())
+        familiar = sum(mark in alphabet for mark in marks) >= 0.6 * len(marks)
+        if familiar and abs(len(text) - width) <= width / 4 and not re.search(r"[^\W\dXxoO]{3}", text):
+            raise stray(line, digits)
     return rows
 
 
-def _block(lines: list[Row], belongs: Callable[[str], bool]) -> list[Row]:
-    """The lines of one kind, without the titles and notes above and below them."""
-    filled = [(number, line) for number, line in lines if line.strip(" \t,;\"\x1a")]
-    runs = [list(run) for ours, run in itertools.groupby(filled, lambda row: belongs(row[1])) if ours]
-    main = max(runs, key=len, default=[])
-    width = len(main[0][1].strip()) if main else 0
-    alike = [run for run in runs if run is main or any(len(line.strip()) == width for _, line in run)]
-    if len(alike) > 1 and sum(map(len, alike)) > len(filled) / 2:
-        number, line = next(row for row in filled if row[0] > alike[0][-1][0])
-        raise FileError(f"line {number} is no row of the grid around it: {line.strip()[:40]!r}")
-    if len(main) > 1 and width > 2:  # A neighbour as wide as the rows is a row with a slip, not a title.
-        for number, line in filled:
-            near = number in (main[0][0] - 1, main[-1][0] + 1) and len(line.strip()) == width
-            if near and sum(cell not in main[0][1] + main[-1][1] + main[1][1] for cell in line) <= 1:
-                raise FileError(f"line {number} is no row of the grid beside it: {line.strip()[:40]!r}")
-    return main
+def _without_size_line(rows: list[Row]) -> list[Row]:
+    """Contests put the numbers of rows and columns above the grid."""
+    first, width = as_digits(rows[0].text) or "", len(as_digits(rows[-1].text) or "")
+    sizes = sorted(int(number) for number in re.findall(r"\d+", rows[0].text[:40]))
+    fits = sizes in (sorted([width, len(rows) - 1]), [len(rows) - 1])
+    return rows[1:] if fits and len(rows) > 2 and (len(first) != width or first.strip("01")) else rows
 
 
-def _digits(lines: list[Row]) -> Picture:
-    rows = [(number, re.sub(r"[^0-9SE]", "", line.upper())) for number, line in lines]
-    width = Counter(len(row) for _, row in rows).most_common(1)[0][0]
-    last_width = len(rows[-1][1])
-    sizes = [int(number) for number in re.findall(r"\d{1,9}", lines[0][1][:40])]
-    is_size_line = sorted(sizes) == sorted([last_width, len(rows) - 1]) or sizes == [last_width]
-    if is_size_line and len(rows) > 1 and (len(rows[0][1]) != last_width or rows[0][1].strip("01")):
-        rows, width = rows[1:], last_width
-    for number, row in rows:
-        if len(row) != width:
-            raise FileError(f"the grid is ragged: line {number} has {len(row)} cells, the others have {width}")
-        if odd := re.search("[2-9]", row):
-            raise FileError(f"line {number} holds a {odd[0]}, but a grid has only 0 and 1, and S and E as ends")
-    cells = _characters([row for _, row in rows])
-    return from_cells(cells == "1", Typed(True, *_ends(cells)))
+def _tidy_drawing(block: list[Row], lines: list[Row]) -> list[Row]:
+    """A drawing without its indent, trailing spaces and ruled lines, but with any row that is all floor."""
+    rows = [Row(row.place, (as_drawn(row.text.rstrip()) or "").rstrip()) for row in block]
+    body = [row for row in rows if row.text.strip("- ")]
+    if body and not any("-" in row.text or "|" in row.text for row in body):
+        rows = body
+    indent = min(len(row.text) - len(row.text.lstrip()) for row in rows)
+    width = max(len(row.text) for row in rows)
+    dotted = any("." in row.text or "o" in row.text for row in rows)
+    walled = all(len(row.text) == width and row.text[indent] != " " for row in rows)
+    if not dotted and not walled:
+        kept, span = (
+            {row.place: row for row in rows},
+            lines[lines.index(block[0]) : lines.index(block[-1]) + 1],
+        )
+        rows = [kept.get(line.place, line) for line in span if line.place in kept or line.text == " " * width]
+    return [Row(row.place, row.text[indent:]) for row in rows]
 
 
-def _drawing(lines: list[Row]) -> Picture | None:
-    rows = [line.rstrip() for _, line in lines]
-    indent = min(len(row) - len(row.lstrip()) for row in rows)
-    cells = _characters([row[indent:].upper() for row in rows])
-    walls = np.isin(cells, list(_WALLS))
-    marks = np.isin(cells, list(_MARKS))
-    if not walls.any() and not marks.any():
-        return None
-    spaced = cells.shape[1] > 2 and (cells[:, 1::2] == " ").all()
-    doubled = cells.shape[1] % 2 == 0 and (walls[:, ::2] == walls[:, 1::2]).all()
-    if spaced:
-        cells = cells[:, ::2]
-    elif doubled and walls.any() and cells.shape[1] > 4:
-        cells = np.where(marks[:, 1::2], cells[:, 1::2], cells[:, ::2])
-    return from_cells(~np.isin(cells, list(_WALLS)), Typed(False, *_ends(cells)))
+def _literal_rows(text: str) -> list[Row]:
+    """The rows of a Python, JSON, C, Java or MATLAB array: the largest run of inner brackets or strings."""
+    if not re.search(r"[\[{(]", text):
+        return []
+    text = _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
+    runs: list[list[Row]] = []
+    for pattern in (_BRACKETED, _QUOTED):
+        line, after = 1, 0
+        for match in pattern.finditer(text):
+            if not after or not _BETWEEN_ROWS.fullmatch(text, after, match.start()):
+                runs.append([])
+            line += text.count("\n", after, match.start())
+            runs[-1].append(Row(f"line {line}", match[1]))
+            line, after = line + match[0].count("\n"), match.end()
+    runs = [_split_matlab(run[0]) if len(run) == 1 else run for run in runs]
+    grids = [run for run in runs if 2 * sum(_is_row(row.text) for row in run) >= len(run) > 1]
+    if not grids and re.search(r"[\[{]\s*[\[{][^\[\]{}]+[\]}]\s*[\]}]", text):
+        grids = [run for run in runs if len(run) == 1 and _is_row(run[0].text)]
+    rows = max(grids, key=lambda run: sum(len(row.text) for row in run), default=[])
+    if len({row.place for row in rows}) < len(rows):
+        return [Row(f"row {number} on {row.place}", row.text) for number, row in enumerate(rows, 1)]
+    return rows
 
 
-def _characters(rows: list[str]) -> Array:
-    width = max(map(len, rows))
-    return np.array([row.ljust(width) for row in rows]).view("U1").reshape(len(rows), width)
+def _split_matlab(row: Row) -> list[Row]:
+    return (
+        [Row(row.place, part) for part in row.text.split(";") if part.strip()] if ";" in row.text else [row]
+    )
 
 
-def _ends(cells: Array) -> list[Point | None]:
-    ends: list[Point | None] = []
-    for mark in "SE":
-        ys, xs = np.nonzero(cells == mark)
-        if len(xs) > 1:
-            raise FileError(f"the grid marks {mark} {len(xs)} times, in rows {ys[0] + 1} and {ys[1] + 1}")
-        ends.append((int(xs[0]), int(ys[0])) if len(xs) else None)
-    return ends
+def _is_row(text: str) -> bool:
+    return len(text.strip("\"' ")) > 0 and (_digit_row(text) or _drawn_row(text))

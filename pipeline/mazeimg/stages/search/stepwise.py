@@ -34,7 +34,7 @@ class Board(NamedTuple):
 
     def points(self, cells: list[int]) -> Array:
         ys, xs = np.divmod(np.array(cells, np.int64), self.stride)
-        return np.column_stack([xs, ys]) - 1
+        return np.column_stack([xs - 1, ys - 1])
 
 
 def dfs(board: Board) -> Steps:
