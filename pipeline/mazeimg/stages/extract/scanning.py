@@ -26,6 +26,8 @@ class _Placed(NamedTuple):
     recipe: Recipe
     first: int
     last: int
+    whole: bool = False
+    """Whether it is an intact frame at the start of its stream, as `hide` writes it."""
 
 
 def scan(
@@ -76,7 +78,8 @@ def _search(
         found: list[_Placed] = []
         for stream in streams.beginning_with(frame.MAGIC):
             if (hit := signatures.framed(stream.data, 0, recogniser.budget)) and hit.confirmed:
-                found.append(_place(hit._replace(evidence=1), stream.recipe, streams))
+                # The noise that `hide` adds is drawn from the payload, so its echoes fill the whole path.
+                found.append(_Placed(hit, stream.recipe, 0, streams.points - 1, whole=True))
                 if not everything:
                     return [_finding(found[0])]
                 break
@@ -103,7 +106,7 @@ def _rank(placed: _Placed) -> tuple[int, float]:
     """The frame that `hide` wrote; confirmed files by size; matches; flags; other files; texts."""
     hit = placed.hit
     if hit.confirmed:
-        return (0, 0) if hit.framed and hit.evidence == 1 else (1, -len(hit.data))
+        return (0, 0) if placed.whole else (1, -len(hit.data))
     if hit.type == "pattern":
         return 2, -len(hit.data)
     if hit.flagged:
@@ -136,7 +139,8 @@ def _without_echoes(found: list[_Placed]) -> list[_Placed]:
 def _overlap(weaker: _Placed, stronger: _Placed) -> int:
     """How long a stretch of the path the two share, if they read the same values there."""
     length = min(weaker.last, stronger.last) - max(weaker.first, stronger.first) + 1
-    if length <= 0 or (weaker.first - stronger.first) % gcd(weaker.recipe.step, stronger.recipe.step):
+    apart = (weaker.first - stronger.first) % gcd(weaker.recipe.step, stronger.recipe.step)
+    if length <= 0 or (apart and not stronger.whole):
         return 0
     if weaker.recipe == stronger.recipe:  # A flag or base64 within a text or a file is a finding of its own.
         plain = weaker.hit.type == "txt" and weaker.hit.layers == stronger.hit.layers

@@ -1,0 +1,74 @@
+"""`mazeimg scan`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mazeimg import api, files, report
+from mazeimg.cli import console
+from mazeimg.cli.extract import command_line, doubts
+from mazeimg.cli.options import File, Json, OutDir, with_options
+from mazeimg.model import Options
+from mazeimg.stages.extract import scanning
+from mazeimg.stages.extract.finding import Finding
+
+_MOST_SHOWN = 20
+
+
+@with_options
+def command(
+    file: File,
+    options: Options,
+    wide: Annotated[
+        bool, typer.Option("--all", help="Try more channel orders, bit counts and steps.")
+    ] = False,
+    patterns: Annotated[
+        list[str] | None,
+        typer.Option("--pattern", metavar="REGEX", help="Also find this in the bytes. May be repeated."),
+    ] = None,
+    save: Annotated[bool, typer.Option("--save", help="Write every finding to the output folder.")] = False,
+    out_dir: OutDir = Path("outputs"),
+    as_json: Json = False,
+) -> None:
+    """Try many recipes along the path, and rank what they find. Exits with 1 if that is nothing."""
+    compiled = scanning.compile_patterns(patterns or ())
+    solution = api.run(file, options)
+    findings = scanning.scan(solution.picture, solution.path, wide=wide, patterns=compiled)
+    warnings, stem = doubts(solution), report.stem_of(file)
+    saved = {
+        rank: out_dir / f"{stem}.finding{rank}.{finding.extension}"
+        for rank, finding in enumerate(findings if save else (), 1)
+    }
+    files.write_all({path: findings[rank - 1].data for rank, path in saved.items()}, [file])
+    if as_json:
+        console.emit(
+            report.success(file, solution)
+            | {
+                "payload": findings[0].record() if findings else None,
+                "findings": [finding.record() for finding in findings],
+                "files": {f"finding{rank}": str(path) for rank, path in saved.items()},
+                "warnings": warnings,
+            }
+        )
+    else:
+        for rank, finding in enumerate(findings if save else findings[:_MOST_SHOWN], 1):
+            console.say(_headline(finding), f"{rank:<3}")
+            decoding = " | base64 -d" * len(finding.encoding.split())
+            console.say(f"   {command_line(file, finding.recipe.flags, options)}{decoding}")
+            if save:
+                console.say(f"   wrote {saved[rank]}")
+        if not save and len(findings) > _MOST_SHOWN:
+            console.note(f"and {len(findings) - _MOST_SHOWN:,} more, which --json lists and --save writes")
+    for warning in warnings:
+        console.warn(warning)
+    if not findings:
+        advice = "--pattern finds a string of your own" if wide else "--all tries more recipes"
+        console.note(f"nothing found along the path of {len(solution.path):,} points; {advice}")
+        raise typer.Exit(1)
+
+
+def _headline(finding: Finding) -> str:
+    kind = " in ".join([finding.type, *finding.encoding.split()])
+    state = ", confirmed" if finding.confirmed else ""
+    return f"{kind}, {len(finding.data):,} bytes{state}" + (f": {finding.preview}" if finding.preview else "")
