@@ -27,7 +27,7 @@ def encode(picture: Picture, solution: Solution | None) -> bytes:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
     width, height = (max(1, side * SIDE // max(picture.size)) for side in picture.size)
     image = image.convert("RGB").resize((width, height), Image.Resampling.BOX)
-    if solution is not None and solution.maze.layout.corridor < overlay.WIDE and max(picture.size) > 4 * SIDE:
+    if solution is not None and solution.maze.layout.corridor < overlay.WIDE and max(picture.size) > SIDE / 2:
         # A route one pixel wide would fade into the walls.
         pixels = np.array(image)
         xs, ys = (solution.path * image.size // solution.picture.size).T
