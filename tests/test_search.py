@@ -2,6 +2,7 @@
 
 import importlib
 from collections import deque
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -153,6 +154,24 @@ def test_the_search_takes_over_where_the_shortcut_gives_up(kernel, gap):
     mask[98, 0] = gap is not None
     assert not kernel.direct(mask.data, 100, 0, 9999, 4)
     agrees(built("native"), mask, (0, 0), (99, 99), 4)
+
+
+@settings(max_examples=600)
+@given(problems(), st.integers(0, 4))
+def test_a_window_round_the_ends_gives_the_same_path_or_none(problem, margin):
+    native = built("native")
+    with mock.patch.object(native, "_WINDOW_SHARE", 1):
+        cells = native._within(margin, *problem)
+    assert cells is None or cells.tolist() == reference(*problem)[0]
+
+
+@pytest.mark.parametrize("reach", [3, 16, 17, 40])
+def test_a_detour_on_open_ground_is_the_search_s(reach):
+    native, mask = built("native"), np.ones((600, 600), bool)
+    mask[300 - reach + 1 : 300 + reach, 305] = False
+    problem = mask, (300, 300), (310, 300), 4
+    assert (native._within(16, *problem) is not None) == (reach <= 16)
+    agrees(native, *problem)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,10 @@ from mazeimg.model import Route
 from mazeimg.picture import Array, Mask, Point
 from mazeimg.stages.search import _bfs
 
+_MARGINS = (16, 64, 256)
+_WINDOW_SHARE = 1 / 8
+"""The most of the mask that a window may cover, since its search is wasted where it fails."""
+
 
 def _index(mask: Mask, point: Point) -> int:
     return int(point[1]) * int(mask.shape[1]) + int(point[0])
@@ -33,7 +37,25 @@ def path(mask: Mask, start: Point, end: Point, connectivity: int) -> Array:
     """The cells of `shortest` alone. Across open ground they can be had without visiting all of it."""
     mask = np.ascontiguousarray(mask)
     pairs = _bfs.direct(mask.data, mask.shape[1], _index(mask, start), _index(mask, end), connectivity)
-    return _points(pairs) if pairs else shortest(mask, start, end, connectivity).cells
+    if pairs:
+        return _points(pairs)
+    for margin in _MARGINS:
+        if (cells := _within(margin, mask, start, end, connectivity)) is not None:
+            return cells
+    return shortest(mask, start, end, connectivity).cells
+
+
+def _within(margin: int, mask: Mask, start: Point, end: Point, connectivity: int) -> Array | None:
+    """The path through a window round the ends, where no path that leaves the window can be as short."""
+    (left, right), (top, bottom) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+    x, y = max(left - margin, 0), max(top - margin, 0)
+    window = mask[y : bottom + margin + 1, x : right + margin + 1]
+    if window.size > mask.size * _WINDOW_SHARE:
+        return None
+    cells = shortest(window, (start[0] - x, start[1] - y), (end[0] - x, end[1] - y), connectivity).cells
+    spans = (right - left, bottom - top)
+    steps_outside = (sum(spans) if connectivity == 4 else min(spans)) + 2 * (margin + 1)
+    return np.add(cells, (x, y), out=cells) if 0 < len(cells) <= steps_outside else None
 
 
 def reach(mask: Mask, start: Point, connectivity: int) -> Mask:
