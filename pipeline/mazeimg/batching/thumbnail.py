@@ -30,7 +30,8 @@ def encode(picture: Picture, solution: Solution | None) -> bytes:
     if solution is not None and solution.maze.layout.corridor < overlay.WIDE and max(picture.size) > SIDE / 2:
         # A route one pixel wide would fade into the walls.
         pixels = np.array(image)
-        xs, ys = (solution.path * image.size // solution.picture.size).T
+        points = solution.path[:: max(1, max(picture.size) // SIDE)]
+        xs, ys = (points * image.size // solution.picture.size).T
         pixels[ys, xs] = pixels[ys - (ys > 0), xs] = pixels[ys, xs - (xs > 0)] = overlay.GREEN
         image = Image.fromarray(pixels)
     buffer = io.BytesIO()

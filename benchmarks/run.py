@@ -1,0 +1,90 @@
+"""Measure mazeimg beside its peers, check that the answers agree, and print Markdown tables.
+
+It needs `pip install -e '.[bench]'`. A wrong answer gives exit code 1; a missed target is only shown.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from contextlib import chdir, suppress
+from importlib import metadata
+from pathlib import Path
+
+import batches
+import mazeimg
+import scaling
+import searching
+import solving
+import subjects
+from mazeimg.stages.search import engine_name
+from measure import Disagreement
+
+SECTIONS = {
+    section.__name__: section
+    for section in (
+        searching.search,
+        solving.solve,
+        solving.memory,
+        solving.photo,
+        scaling.scaling,
+        batches.batch,
+    )
+}
+_PEERS = {"pyastar2d": ("search", "solve"), "scikit-image": ("search",)}
+
+
+def _processor() -> str:
+    with suppress(OSError, StopIteration):
+        lines = Path("/proc/cpuinfo").read_text().splitlines()
+        return next(line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return platform.processor() or platform.machine()
+
+
+def main() -> int:
+    listing = "\n".join(f"  {name:9} {section.__doc__}" for name, section in SECTIONS.items())
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog=f"sections:\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help="default: all of them")
+    parser.add_argument(
+        "--quick", action="store_true", help="small inputs, to see that it works: no figures to quote"
+    )
+    args = parser.parse_args()
+    chosen = args.sections or list(SECTIONS)
+    if unknown := set(chosen) - set(SECTIONS):
+        parser.error(f"no section is called {min(unknown)}. There are: {', '.join(SECTIONS)}")
+    versions = []
+    for name in ("numpy", "pillow", "scipy", *_PEERS):
+        try:
+            versions.append(f"{name} {metadata.version(name)}")
+        except metadata.PackageNotFoundError:
+            if set(_PEERS[name]) & set(chosen):
+                parser.error(f"{name} is not installed: pip install -e '.[bench]'")
+
+    print(f"{_processor()}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}.")
+    print(f"mazeimg {mazeimg.__version__} ({engine_name()} engine), {', '.join(versions)}.")
+    print(
+        "Real mazes from MAZEIMG_CORPUS.\n"
+        if subjects.CORPUS
+        else "Generated mazes: MAZEIMG_CORPUS is unset.\n"
+    )
+    code = 0
+    for name in chosen:
+        print(f"### {SECTIONS[name].__doc__}\n", flush=True)
+        with tempfile.TemporaryDirectory(prefix="mazeimg-bench-") as folder, chdir(folder):
+            try:
+                SECTIONS[name](args.quick)
+            except Disagreement as error:
+                print(f"WRONG: {error}\n")
+                code = 1
+    return code
+
+
+if __name__ == "__main__":
+    sys.exit(main())

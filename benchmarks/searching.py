@@ -1,0 +1,82 @@
+"""The search alone, beside other libraries. Each is handed its input ready made."""
+
+from __future__ import annotations
+
+import os
+import statistics
+from collections.abc import Iterator
+from unittest import mock
+
+import numpy as np
+
+import mazeimg
+import subjects
+from mazeimg.picture import Array, Mask, Point
+from measure import agree, duration, table, target, timed, times
+
+
+def _fields(quick: bool) -> Iterator[tuple[str, Mask, Point, Point]]:
+    side = 500 if quick else 2000
+    empty, last, middle = np.ones((side, side), bool), side - 1, side // 2
+    yield "open field, corner to corner", empty, (0, 0), (last, last)
+    yield "open field, straight across", empty, (0, middle), (last, middle)
+    specks = np.random.default_rng(1).random(empty.shape) > 0.01
+    specks[0, 0] = specks[last, last] = specks[middle, 0] = specks[middle, last] = True
+    yield "1% specks, corner to corner", specks, (0, 0), (last, last)
+    yield "1% specks, straight across", specks, (0, middle), (last, middle)
+
+
+def _length(path: Array, mask: Mask, start: Point, end: Point) -> int:
+    """The length of a path of `x, y`, once it is shown to be one."""
+    steps = np.abs(np.diff(path, axis=0)).sum(axis=1)
+    agree("a path's ends", (tuple(path[0]), tuple(path[-1])), (start, end))
+    agree(
+        "a path keeps to the floor, step by step",
+        True,
+        mask[path[:, 1], path[:, 0]].all(),
+        (steps == 1).all(),
+    )
+    return len(path)
+
+
+def _compare(name: str, mask: Mask, start: Point, end: Point, budget: float) -> tuple[float, list[str]]:
+    import pyastar2d
+    from skimage.graph import MCP
+
+    weights = np.where(mask, np.float32(1), np.float32("inf"))
+
+    def by_mcp() -> Array:
+        graph = MCP(weights, fully_connected=False)
+        graph.find_costs([start[::-1]], [end[::-1]])
+        return np.array(graph.traceback(end[::-1]))[:, ::-1]
+
+    ours, path = timed(lambda: mazeimg.find_path(mask, start, end), budget)
+    peer, peer_path = timed(lambda: pyastar2d.astar_path(weights, start[::-1], end[::-1])[:, ::-1], budget)
+    mcp, mcp_path = timed(by_mcp, budget / 4)
+    with mock.patch.dict(os.environ, MAZEIMG_ENGINE="scipy"):
+        mazeimg.find_path([[True]], (0, 0), (0, 0))  # Importing SciPy is no part of the search.
+        scipy, scipy_path = timed(lambda: mazeimg.find_path(mask, start, end), budget / 4)
+    agree(f"the engines' paths through {name}", path.tobytes(), scipy_path.tobytes())
+    agree(
+        f"lengths through {name}", *(_length(each, mask, start, end) for each in (path, peer_path, mcp_path))
+    )
+    return peer / ours, [name, f"{len(path):,}", *map(duration, (ours, peer, mcp, scipy)), times(peer / ours)]
+
+
+def search(quick: bool) -> None:
+    """`find_path` beside pyastar2d, scikit-image's MCP and the SciPy engine"""
+    budget = 0.05 if quick else 1.0
+    chosen = map(subjects.subject, subjects.NAMES[:2] if quick else subjects.NAMES)
+    mazes = [_compare(maze.name, maze.mask(), maze.start, maze.end, budget) for maze in chosen]
+    fields = [_compare(*field, budget / 2) for field in _fields(quick)]
+    head = ["maze", "length", "find_path", "pyastar2d", "MCP", "SciPy engine", "over pyastar2d"]
+    table(head, [row for _, row in mazes + fields])
+    mean = statistics.geometric_mean(ratio for ratio, _ in mazes)
+    least = min(ratio for ratio, _ in mazes + fields)
+    table(
+        ["speed over pyastar2d", "measured", "target"],
+        [
+            ["geometric mean of the mazes", times(mean), target("10x", mean >= 10)],
+            ["least of all rows", times(least), target("1x", least >= 1)],
+        ],
+    )
