@@ -112,7 +112,7 @@ def as_size(size: Any) -> tuple[int, int]:
 
 
 def _anywhere(cols: int, rows: int, rng: Random) -> tuple[Point, Point]:
-    """Openings on opposite sides, so that the route crosses the maze. The upper is the start, as in `solve`."""
+    """Openings on opposite sides, so the route crosses the maze. The upper is the start, as in `solve`."""
     downward = rng.random() < 0.5
     first, second = (2 * int(rng.random() * (cols if downward else rows)) + 1 for _ in range(2))
     if downward:

@@ -8,7 +8,7 @@ from typing import Any
 from PIL import Image
 
 from mazeimg.errors import FileError, memory_guard, one_of
-from mazeimg.views.playback import COLOURS, Playback, Scene
+from mazeimg.views.playback import Playback, Scene
 from mazeimg.views.viewport import Viewport
 
 SUFFIXES = {".gif": "GIF", ".png": "PNG", ".apng": "PNG", ".webp": "WEBP"}
@@ -16,7 +16,7 @@ MAX_FRAMES = 100
 MAX_SIDE = 900
 
 _SETTINGS: dict[str, dict[str, Any]] = {
-    "GIF": {"optimize": False},
+    "GIF": {"optimize": True},
     "PNG": {"compress_level": 3},
     "WEBP": {"lossless": True, "method": 0, "quality": 20},
 }
@@ -44,7 +44,7 @@ def encode(playback: Playback, suffix: str) -> bytes:
 
 def _palette(scene: Scene) -> Image.Image:
     """One palette for all frames, so that nothing flickers and only what changes is stored."""
-    colours = b"".join(bytes.fromhex(colour[1:]) for colour in COLOURS.values())
+    colours = b"".join(bytes.fromhex(colour[1:]) for colour in scene.colours.values())
     for moment in (0, 1):
         reduced = scene.image(moment).quantize(48, Image.Quantize.FASTOCTREE)
         colours += bytes(reduced.getpalette() or [])[: 3 * 48]

@@ -39,6 +39,8 @@ COLOURS = {
     Ink.END: "#a020f0",
 }
 
+_ROUTE_ON_RED = "#00f050"
+
 _SEARCH_SHARE = 0.85
 """How much of the time the search takes. The route is drawn in the rest."""
 _NEVER = np.iinfo(np.int32).max
@@ -138,12 +140,19 @@ def _cells_at(layout: Layout, xs: Array, ys: Array) -> tuple[Array, Array]:
     return np.searchsorted(layout.grid.xs[1:-1], xs + 0.5), np.searchsorted(layout.grid.ys[1:-1], ys + 0.5)
 
 
+def _is_red(image: Image.Image) -> bool:
+    """Whether there is so much red that a red route would be lost in it."""
+    sample = np.asarray(image.resize((61, 61), Image.Resampling.NEAREST).convert("RGB"), int)
+    return bool((sample[..., 0] - sample[..., 1:].max(axis=-1) > 90).mean() > 0.05)
+
+
 class Scene:
     """A playback through a viewport. All that the moments have in common is computed once."""
 
     def __init__(self, playback: Playback, view: Viewport) -> None:
         self.playback, self.view = playback, view
         self.ground = view.show(playback.backdrop)
+        self.colours = COLOURS | ({Ink.ROUTE: _ROUTE_ON_RED} if _is_red(playback.backdrop) else {})
         self.route = view.place(playback.route)
         self.corridor = view.zoom * (1 if playback.layout is None else playback.layout.corridor)
         self.first_visits = np.full(view.size[::-1], _NEVER, np.int32)
@@ -174,7 +183,8 @@ class Scene:
             self._draw(inks, self.view.place(here), Ink.RECENT, 0.7)
         if len(self.route) and moment > playback.share:
             drawn = round((moment - playback.share) / (1 - playback.share) * len(self.route))
-            self._draw(inks, self.route[: max(drawn, 1)], Ink.ROUTE, 0.5)
+            hugs_walls = playback.layout is not None and playback.layout.kind == "drawing"
+            self._draw(inks, self.route[: max(drawn, 1)], Ink.ROUTE, 0.2 if hugs_walls else 0.5)
         for point, ink in zip(playback.ends, (Ink.START, Ink.END), strict=True):
             if point is not None:
                 self._draw(inks, self.view.place(np.array([point])), ink, 0.8, max(self.view.size) // 90)
@@ -200,7 +210,7 @@ class Scene:
     def image(self, moment: float = 1) -> Image.Image:
         """The view in colour at a moment from 0 to 1."""
         inks, image = self.inks(moment), self.ground.copy()
-        for ink, colour in COLOURS.items():
+        for ink, colour in self.colours.items():
             if (where := inks == ink.value).any():
                 image.paste(self._visited if ink is Ink.VISITED else colour, None, Image.fromarray(where))
         return image
