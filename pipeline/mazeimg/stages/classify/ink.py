@@ -21,6 +21,8 @@ class Canvas(NamedTuple):
     grid: Grid
     scale: float
     """Canvas pixels to one of the picture's."""
+    contrast: Array
+    """How much the colour changes close to each pixel."""
 
 
 class Ink(NamedTuple):
@@ -47,7 +49,9 @@ def canvas(picture: Picture, side: float = WORKING_SIDE) -> Canvas:
     size = max(2, round(width * scale)), max(2, round(height * scale))
     if scale != 1 or size != picture.size:
         rgb = cv2.resize(rgb, size, interpolation=cv2.INTER_LINEAR if scale > 1 else cv2.INTER_AREA)
-    return Canvas(rgb, Grid(np.linspace(0, width, size[0] + 1), np.linspace(0, height, size[1] + 1)), scale)
+    grid = Grid(np.linspace(0, width, size[0] + 1), np.linspace(0, height, size[1] + 1))
+    window = np.ones((2 * round(1.5 * max(scale, 1.3)) + 1,) * 2, np.uint8)
+    return Canvas(rgb, grid, scale, strongest(cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, window)))
 
 
 def _opaque(picture: Picture) -> Array:
@@ -94,25 +98,32 @@ def _drop(rgb: Array, span: int | None, light: bool) -> Array:
     return cv2.divide(drop, cv2.merge([brightness] * 3), scale=255)
 
 
-def candidates(view: Canvas) -> Iterator[Ink]:
-    """Dark ink before light, and faint ink before bold: losing a wall is worse than keeping a smudge."""
+def candidates(view: Canvas) -> Iterator[list[Ink]]:
+    """A series of guesses for each kind of paper, from faint ink to bold: losing a wall is the worse mistake.
+
+    The paper is taken as local and broad, as one colour, or as local and narrow, which shadows fool least.
+    """
     side = max(view.rgb.shape[:2])
-    for light in (False, True):
-        seen: list[Mask] = []
-        for span in (side // 8, None, side // 40):
-            drop = _drop(view.rgb, span, light)
-            strength = strongest(drop)
-            some = np.ascontiguousarray(strength[::2, ::2])
-            split = cv2.threshold(some, 0, 1, cv2.THRESH_OTSU)[0]
-            if not (some > split).any() or some[some > split].mean() < 14:
-                continue
-            middle = (some[some > split].mean() + some[some <= split].mean()) / 2
-            paper = some[some <= split]
-            noise = float(np.median(paper) + 2.5 * (np.quantile(paper, 0.7) - np.quantile(paper, 0.3)))
-            levels = [min(max(share * middle, noise + 6), middle) for share in (0.3, 0.6, 1.0)]
-            for boldness, level in enumerate([*levels, 1.45 * middle]):
-                walls = strength > level
-                count = np.count_nonzero(walls)
-                if count and all(np.count_nonzero(walls ^ other) > 0.04 * count for other in seen):
-                    seen.append(walls)
-                    yield Ink(walls, drop, level, light, boldness)
+    seen: list[Mask] = []
+    for light, span in ((0, 8), (1, 8), (0, 0), (1, 0), (0, 40), (1, 40)):
+        drop = _drop(view.rgb, side // span if span else None, bool(light))
+        strength = strongest(drop)
+        some = np.ascontiguousarray(strength[::3, ::3])
+        split = cv2.threshold(some, 0, 1, cv2.THRESH_OTSU)[0]
+        ink, paper = some[some > split], some[some <= split]
+        if not ink.size or not paper.size or ink.mean() < 14:
+            continue
+        middle = (ink.mean() + paper.mean()) / 2
+        low, usual, high = np.quantile(paper, (0.3, 0.5, 0.7))
+        levels = [
+            min(max(share * middle, usual + 2.5 * (high - low) + 6), middle) for share in (0.3, 0.6, 1.0)
+        ]
+        series = []
+        for boldness, level in enumerate([*levels, 1.45 * middle]):
+            walls = strength > level
+            count = np.count_nonzero(walls)
+            if count and all(np.count_nonzero(walls ^ other) > 0.03 * count for other in seen):
+                seen.append(walls)
+                series.append(Ink(walls, drop, level, bool(light), boldness))
+        if series:
+            yield series

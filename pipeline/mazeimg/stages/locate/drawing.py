@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,143 +13,209 @@ from mazeimg.errors import MazeError
 from mazeimg.model import Layout, Maze, Options, Reading, Spot, join
 from mazeimg.picture import Mask, Picture, Point
 from mazeimg.stages.classify import ink as inks
-from mazeimg.stages.locate import ends, plan, points
-from mazeimg.stages.locate.shapes import around, depth, labels_of
+from mazeimg.stages.locate import ends, outline, plan, points
+from mazeimg.stages.locate.shapes import Pieces, around, depth, grow, labels_of
 
 _CLEARANCE = 0.3
 """The route keeps this share of a corridor's width from the walls, where it can."""
 _NARROW = 7
 """Corridors of fewer pixels than this are read again at a higher resolution."""
 _LARGEST_SIDE = 6000
+_BLOCKED, _NO_ENDS = 0.78, 0.55
+"""What a guess is worth, against one with a clear route, when its ends are apart or not found."""
 
 
 class _Verdict(NamedTuple):
     reading: Reading
     ink: inks.Ink
-    score: float
+    quality: float
+    """How much the walls look like a maze's, from 0 to 1, whatever the ends."""
+    outcome: float
+    """How well the ends fit, from 0 to 1."""
     cells: float
     """The length of the corridors that the ends reach, in corridor widths."""
     reach: float
     connected: bool
-    certain: bool
+    wall_pieces: int
+
+    @property
+    def sound(self) -> bool:
+        return self.quality > 0.65 and self.reach > 0.8 and self.cells > 12
+
+    @property
+    def certain(self) -> bool:
+        return self.quality > 0.78 and self.outcome > 0.97 and self.reach > 0.9 and self.cells > 20
 
 
 def read(picture: Picture, options: Options) -> Reading | None:
     """None where the picture has no ink that could be walls."""
     view = inks.canvas(picture)
+    candidates = inks.candidates(view)
+    first = list(islice(candidates, 1))
     for _ in range(2):
-        first = next(inks.candidates(view), None)
-        corridor = _NARROW if first is None else _rough_corridor(first.walls)
-        if corridor >= _NARROW or view.scale >= 2:
-            break
+        corridor = _rough_corridor(first[0][len(first[0]) // 2].walls) if first else _NARROW
         side = min(max(view.rgb.shape) * 10 / max(corridor, 4), 2 * max(picture.size), _LARGEST_SIDE)
+        if corridor >= _NARROW or side < 1.3 * max(view.rgb.shape):
+            break
         view = inks.canvas(picture, side)
+        candidates = inks.candidates(view)
+        first = list(islice(candidates, 1))
+
     verdicts: list[_Verdict] = []
-    for ink in inks.candidates(view):
-        if verdict := _judge(picture, view, ink, options):
+    for series in chain(first, candidates):
+        settled = [
+            other for other in verdicts if other.quality > 0.85 and other.reach > 0.45 and other.cells > 20
+        ]
+        if any(other.ink.light != series[0].light for other in settled):
+            continue
+        for ink in series:
+            rivals = [other for other in verdicts if other.sound]
+            if any(
+                other.ink.light == ink.light and other.ink.boldness < 2 < ink.boldness for other in rivals
+            ):
+                continue
+            verdict = _judge(picture, view, ink, options)
+            if verdict is None or any(_lost_walls(verdict, other) for other in rivals):
+                continue
+            confirmed = any(_agree(verdict, other) for other in verdicts)
             verdicts.append(verdict)
-            if verdict.certain:
-                break
+            if verdict.certain or (confirmed and verdict.connected and verdict.reach > 0.45):
+                return _best(verdicts)
+        if any(verdict.sound and verdict.connected and verdict.quality > 0.75 for verdict in verdicts):
+            break
+        if sum(verdict.sound and verdict.quality > 0.85 for verdict in verdicts) > 3:
+            break
     return _best(verdicts) if verdicts else None
 
 
-def _rough_corridor(walls: Mask) -> float:
-    from mazeimg.stages.locate import outline
-    from mazeimg.stages.locate.shapes import Pieces
+def _agree(one: _Verdict, other: _Verdict) -> bool:
+    """Whether two good guesses show the same maze."""
+    good = min(one.quality, other.quality) > 0.8 and min(one.outcome, other.outcome) > 0.85
+    return (
+        good
+        and abs(one.reach - other.reach) < 0.05
+        and 0.9 < one.cells / other.cells < 1.1
+        and one.cells > 12
+    )
 
+
+def _lost_walls(verdict: _Verdict, sound: _Verdict) -> bool:
+    """Whether a bolder guess has let the walls of a sound maze fall apart, and not just dropped a smudge."""
+    same = verdict.ink.light == sound.ink.light and 0.7 < verdict.cells / sound.cells < 1.3
+    return same and verdict.ink.boldness > sound.ink.boldness and verdict.wall_pieces > sound.wall_pieces + 2
+
+
+def _rough_corridor(walls: Mask) -> float:
     pieces = Pieces.of(walls)
     return outline.corridor_width(*outline.middle_lines(pieces.select(pieces.sizes > max(walls.shape) / 20)))
 
 
 def _best(verdicts: list[_Verdict]) -> Reading:
     def worth(verdict: _Verdict) -> float:
-        most = max(other.cells for other in verdicts if other.ink.light == verdict.ink.light)
-        return float(verdict.score * min(1, verdict.cells / (0.85 * most + 1e-9)) ** 0.5)
+        peers = [other for other in verdicts if other.ink.light == verdict.ink.light]
+        most = max(other.cells for other in peers if other.quality >= 0.7 * verdict.quality)
+        size = min(1, verdict.cells / (0.85 * most + 1e-9)) ** 0.5
+        return float(
+            verdict.quality * verdict.outcome * verdict.reach * size * (1 - 0.02 * verdict.ink.boldness)
+        )
 
     best = max(verdicts, key=worth)
     maze = best.reading.maze
-    if not isinstance(maze, Maze):
+    if not isinstance(maze, Maze) or not best.connected:
         return best.reading
     doubts = []
-    if best.connected and best.reach < 0.6:
+    if best.reach < 0.45:
         doubts.append(f"the ends reach only {best.reach:.0%} of the floor, so the walls may be misread")
-    if best.connected and any(
-        isinstance(other.reading.maze, Maze) and not other.connected and worth(other) > 0.75 * worth(best)
-        for other in verdicts
-    ):
-        doubts.append("faint marks close the way if they are walls; the route takes them for floor")
+    elif best.quality < 0.45 and best.reading.layout.outside is not None:
+        doubts.append("the walls are hard to make out, so they may be misread")
+    blocked = [other for other in verdicts if other.sound and other.outcome == _BLOCKED]
+    if any(other.ink.light == best.ink.light and other.ink.boldness < best.ink.boldness for other in blocked):
+        doubts.append("faint marks are in the way, which the route takes for floor")
     if doubts:
         doubts[-1] += ". `mazeimg inspect` shows the reading"
     return Reading(maze.layout, replace(maze, warnings=(*maze.warnings, *doubts)))
 
 
+def _quality(view: inks.Canvas, ink: inks.Ink, seen: plan.Plan) -> float:
+    """A maze has more floor than wall, an outer wall, and walls whose edges are edges in the picture."""
+    area = np.count_nonzero(seen.inside)
+    walls = seen.walls & seen.inside
+    edges = view.contrast[outline.rim_of(walls)]
+    if not edges.size:
+        return 0.0
+    crisp = float((edges > 0.3 * np.quantile(view.contrast[::3, ::3][seen.inside[::3, ::3]], 0.97)).mean())
+    quality = min(1, (1 - np.count_nonzero(walls) / area) / 0.45) ** 2 * min(1, crisp / 0.85) ** 1.5
+    quality *= (1 - seen.open_share) * (area / walls.size) ** 0.05
+    return float(quality * (0.9 if ink.light else 1) * (1 if seen.sealed else 0.7))
+
+
 def _judge(picture: Picture, view: inks.Canvas, ink: inks.Ink, options: Options) -> _Verdict | None:
-    blank = Layout("drawing", ink.walls, "auto", view.grid)
-    given = [blank.cell(point) for point in options.given]
+    layout = Layout("drawing", ink.walls, "auto", view.grid)
+    given = [layout.cell(point) for point in options.given]
     seen = plan.survey(view, ink, given)
     if seen is None or not seen.middle.any():
         return None
-    inside = seen.inside
+    inside, quality = seen.inside, _quality(view, ink, seen)
     if options.allow_outside:
         seen = seen._replace(inside=np.ones_like(inside), clearance=depth(~seen.walls))
-    corridor = seen.corridor
     layout = replace(
-        blank,
+        layout,
         mask=seen.clearance >= seen.least_clearance,
-        corridor=corridor / view.scale,
+        corridor=seen.corridor / view.scale,
         spots=seen.spots,
         outside=(lambda: ~inside) if seen.sealed else None,
         walls=seen.walls,
     )
     labels = labels_of(layout.mask)
-    lanes = seen.middle & (seen.clearance < 2 * corridor) if seen.sealed else seen.middle
-    lengths = np.bincount(labels[lanes], minlength=labels.max() + 1)
+    lengths = np.bincount(labels[seen.middle], minlength=labels.max() + 1)
     lengths[0] = 0
-    main = labels == lengths.argmax()
-
-    floor_share = 1 - np.count_nonzero(seen.walls & inside) / np.count_nonzero(inside)
-    extent = np.count_nonzero(inside) / inside.size
-    score = min(1, floor_share / 0.45) ** 2 * (1 - seen.open_share) * extent**0.1
-    score *= (0.85 if ink.light else 1) * (1 - 0.02 * ink.boldness) * (1 if seen.sealed else 0.7)
-    notes: list[str] = []
     maze: Maze | MazeError
     try:
-        start, end = (
-            None if point is None else _place(picture, layout, seen, main, flag, point, notes)
-            for flag, point in (("--start", options.start), ("--end", options.end))
-        )
-        start, end, doubts = ends.choose(layout, start, end, 2 * corridor)
+        maze, width = _with_ends(picture, layout, seen, labels == lengths.argmax(), options)
     except MazeError as error:
-        maze, reached, connected, width = error, lengths.max(), False, 0.0
-        score *= 0.55
+        maze, reached, width, outcome = error, lengths.max(), 0.0, _NO_ENDS
     else:
-        first, last = labels[start[::-1]], labels[end[::-1]]
-        reached, connected = lengths[list({first, last})].sum(), first == last
-        width = _widest(seen, start, end) if connected else 0.0
-        if connected:
-            layout = replace(layout, mask=seen.clearance >= width)
-            score *= min(1, 0.8 + 0.2 * width / (_CLEARANCE * corridor))
-            if width < 0.2 * corridor:
-                doubts.append("the route squeezes through a gap much narrower than the corridors")
-        else:
-            score *= 0.78
-        if not seen.sealed and not options.allow_outside:
-            doubts.append("found no outer wall, so the route may go anywhere in the picture")
-        score *= 0.9 ** sum(bool(ink.walls[at[::-1]] and seen.walls[at[::-1]]) for at in given)
-        anchors = [
-            point if point is not None and _leads_to(layout, layout.cell(point), at, corridor) else None
-            for point, at in ((options.start, start), (options.end, end))
-        ]
-        start, end = (
-            at if anchor is None else layout.cell(anchor) for anchor, at in zip(anchors, (start, end))
-        )
-        maze = Maze(layout, start, end, (anchors[0], anchors[1]), tuple(notes), tuple(doubts))
+        layout = maze.layout
+        first, last = (labels[(points.nearest(labels > 0, at) or at)[::-1]] for at in (maze.start, maze.end))
+        reached = lengths[list({first, last})].sum()
+        outcome = min(1, 0.8 + 0.2 * width / (_CLEARANCE * seen.corridor)) if width else _BLOCKED
+        outcome *= 0.85 ** sum(bool(seen.walls[at[::-1]]) for at in given)
+    cells = reached / seen.corridor
+    wall_pieces = int(Pieces.of(grow(seen.walls & inside, 2)).areas.size)
     reach = reached / max(lengths.sum(), 1)
-    cells = np.count_nonzero(layout.mask) and reached / corridor
-    score *= reach * min(1, cells / 8)
-    certain = connected and reach > 0.93 and seen.open_share < 0.1 and floor_share > 0.55 and cells > 20
-    certain = certain and width >= 0.27 * corridor and score > 0.75
-    return _Verdict(Reading(layout, maze), ink, score, cells, reach, bool(connected), bool(certain))
+    return _Verdict(
+        Reading(layout, maze), ink, quality * min(1, cells / 8), outcome, cells, reach, width > 0, wall_pieces
+    )
+
+
+def _with_ends(
+    picture: Picture, layout: Layout, seen: plan.Plan, main: Mask, options: Options
+) -> tuple[Maze, float]:
+    """The maze, and the clearance that its route can keep, which is 0 where it has none."""
+    notes: list[str] = []
+    start, end = (
+        None if point is None else _place(picture, layout, seen, main, flag, point, notes)
+        for flag, point in (("--start", options.start), ("--end", options.end))
+    )
+    start, end, doubts = ends.choose(layout, start, end, 2 * seen.corridor)
+    width = _widest(seen, start, end)
+    mask = seen.clearance >= max(width, seen.least_clearance)
+    if 0 < width < 0.2 * seen.corridor:
+        doubts.append("the route squeezes through a gap much narrower than the corridors")
+    if not seen.sealed and not options.allow_outside:
+        doubts.append("found no outer wall, so the route may go anywhere in the picture")
+    cells, anchors = [start, end], [options.start, options.end]
+    for k, point in enumerate(anchors):
+        if point is not None:  # The path begins on the given point itself if that is in sight of its place.
+            xs, ys = join(np.array([layout.cell(point), cells[k]])).T
+            if seen.clearance[ys, xs].all():
+                mask[ys, xs], cells[k] = True, layout.cell(point)
+            else:
+                anchors[k] = None
+    maze = Maze(
+        replace(layout, mask=mask), cells[0], cells[1], (anchors[0], anchors[1]), tuple(notes), tuple(doubts)
+    )
+    return maze, width
 
 
 def _place(
@@ -173,33 +240,23 @@ def _place(
 
 def _widest(seen: plan.Plan, start: Point, end: Point) -> float:
     """The most clearance, up to what is needed, at which the ends still connect. That closes cracks."""
-    low = seen.least_clearance
-    high = min(_CLEARANCE * seen.corridor + 0.5, seen.clearance[start[::-1]], seen.clearance[end[::-1]])
-    level = high
-    for _ in range(5):
+
+    def connects(level: float) -> bool:
         labels = labels_of(seen.clearance >= level)
-        if labels[start[::-1]] == labels[end[::-1]]:
-            if level == high:
-                return float(level)
-            low = level
-        else:
-            high = level
+        return bool(labels[start[::-1]] == labels[end[::-1]])
+
+    low = seen.least_clearance
+    high = float(
+        min(_CLEARANCE * seen.corridor + 0.5, seen.clearance[start[::-1]], seen.clearance[end[::-1]])
+    )
+    if connects(high):
+        return high
+    if not connects(low):
+        return 0.0
+    for _ in range(4):
         level = (low + high) / 2
-    return float(low)
-
-
-def _leads_to(layout: Layout, cell: Point, at: Point, corridor: float) -> bool:
-    """Whether the path can begin on the given point itself. If so, the way from there is opened in the mask."""
-    assert layout.walls is not None
-    if math.dist(cell, at) > corridor:
-        return False
-    xs, ys = join(np.array([cell, at])).T
-    if layout.walls[ys, xs].any() or (
-        layout.outside is not None and layout.outside()[cell[::-1]] and not layout.mask[cell[::-1]]
-    ):
-        return False
-    layout.mask[ys, xs] = True
-    return True
+        low, high = (level, high) if connects(level) else (low, level)
+    return low
 
 
 def annotate(picture: Picture, layout: Layout) -> Layout:

@@ -35,10 +35,16 @@ def survey(picture: Picture, floor: Floor, options: Options, grid: Grid | None =
     else:
         border = borders.around_picture(mask)
     if outside is not None and options.automatic and not options.allow_outside:
-        mask = np.greater(mask, beyond := outside(), out=beyond if border.open_share <= 0.26 else None)
+        mask = mask > outside()
     markers = [] if picture.typed else find_markers(picture, layout)
     if len(markers) == 1 and len(border.openings) > 1:
         markers = []
+    if walled := [spot.at for spot in markers if not mask[spot.at[::-1]]]:
+        if options.automatic and all(map(border.holds, walled)):  # A threshold may take a red cell for wall.
+            mask = mask.copy()
+            mask[tuple(np.array(walled).T[::-1])] = True
+        else:
+            markers = [spot for spot in markers if spot.at not in walled]
     return replace(layout, mask=mask, spots=(*markers, *border.openings), outside=outside)
 
 
@@ -122,8 +128,7 @@ def _as_markers(patches: list[tuple[Array, Array]], layout: Layout) -> list[Spot
     for places, colour in patches:
         x, y = places[len(places) // 2] if layout.grid is None else places.mean(axis=0)
         cell = layout.cell((int(x), int(y)))
-        if layout.mask[cell[::-1]]:
-            markers.append(Spot(cell, "marker", ends.role_of(colour.tolist())))
+        markers.append(Spot(cell, "marker", ends.role_of(colour.tolist())))
     return markers
 
 

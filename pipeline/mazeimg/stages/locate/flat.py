@@ -13,6 +13,10 @@ from mazeimg.stages.locate import border as borders
 from mazeimg.stages.locate import lattice, polarity
 
 
+_SLACK = 6
+"""A later rule must have this many flaws fewer to displace one that leaves the floor whole."""
+
+
 class Flat(NamedTuple):
     """A floor, on its grid if the picture is enlarged, and how much it looks like a maze."""
 
@@ -58,11 +62,12 @@ def _best_of_side(picture: Picture, side: flat.Side, given: Grid | None, two_col
             border = borders.around_walls(mask)
         inner = mask[border.box]
         blocks, pieces = (0, 1) if two_colours else borders.flaws(inner)
-        share = (2 * blocks + pieces - 1) / inner.size
+        count = 2 * blocks + pieces
         flawless = (blocks + max(pieces - 1, 0)) / inner.size < 0.02
-        if share < fewest - 1e-12:
+        if count < fewest:
             cost = polarity.cost(mask, border, side.light)
-            best, fewest = Flat(Floor(mask, rule), grid, cost, borders.is_thin(inner), flawless), share
+            best = Flat(Floor(mask, rule), grid, cost, borders.is_thin(inner), flawless)
+            fewest = count - _SLACK * (pieces <= 1)
         if blocks == 0 and pieces <= 1 and len(border.openings) == 2:
             break
     assert best is not None

@@ -101,11 +101,8 @@ def plain(walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Mark
     markers = []
 
     short, long = pieces.boxes[:, 2:].min(axis=1), pieces.sizes
-    round_ = (
-        (long <= 1.5 * corridor)
-        & (short >= max(0.22 * corridor, 2.6 * half, 3 * grain))
-        & (short >= 0.6 * long)
-    )
+    round_ = (long <= 1.5 * corridor) & (short >= max(0.22 * corridor, 3 * grain)) & (short >= 0.6 * long)
+    is_disc = (abs(pieces.areas / np.maximum(short * long, 1) - math.pi / 4) < 0.05) & (short > 10)
     loose = np.flatnonzero(round_ & (pieces.tally(inside) > 0))
     for label in loose[:60]:
         window = pieces.window(label, 2)
@@ -113,7 +110,13 @@ def plain(walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Mark
         places = points_in(piece, window)
         hull = cv2.contourArea(cv2.convexHull(places.astype(np.int32)))
         body = filled(grow(piece, 1))
-        if body.sum() > 0.9 * hull and hull > 0.5 * short[label] * long[label]:
+        is_ring = filled(piece).sum() > 1.15 * piece.sum()
+        stands_out = (
+            is_ring
+            or thickness[window][piece].max() > 1.6 * half
+            or (is_disc[label] and half > 0.15 * corridor)
+        )
+        if stands_out and body.sum() > 0.9 * hull and hull > 0.5 * short[label] * long[label]:
             markers.append(
                 Marker(as_point(places.mean(axis=0)), long[label] / 2, int(body.sum()), False, window, body)
             )

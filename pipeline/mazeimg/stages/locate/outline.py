@@ -87,6 +87,15 @@ class _Sketch:
         worth[0] = 0
         return chosen & (self.tally(clusters.labels == worth.argmax()) > 0)
 
+    def hull(self, chosen: Mask) -> Mask:
+        hull = np.zeros(self.shape, np.uint8)
+        outlines = cv2.findContours(
+            chosen.take(self.labels).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        )[0]
+        if outlines:
+            cv2.fillConvexPoly(hull, cv2.convexHull(np.vstack(outlines)), (1,))
+        return hull.view(bool)
+
     def trial(self, chosen: Mask) -> _Trial:
         walls = chosen.take(self.labels)
         inside = enclose(walls, self.corridor)
@@ -120,6 +129,8 @@ def main_walls(pieces: Pieces, middle: Mask, corridor: float, given: list[Point]
             and sizes[rest].max() < 0.3 * sizes[suspect]
         ):
             continue
+        if sketch.tally(sketch.hull(rest))[suspect] > 0.4 * whole[suspect]:
+            continue
         trial = sketch.trial(sketch.cluster(rest, given))
         apart = sketch.tally(trial.inside)[suspect] < 0.1 * whole[suspect]
         if not apart or trial.corridors < 0.4 * best.corridors:
@@ -139,6 +150,21 @@ def main_walls(pieces: Pieces, middle: Mask, corridor: float, given: list[Point]
         if trial.open_length < 0.6 * best.open_length:
             best = trial
     return best.chosen, best.open_share
+
+
+def foreshortening(clearance: Array, middle: Mask, corridor: float) -> Array:
+    """How wide corridors are at each place, against their usual width. In perspective the far ones are narrower."""
+    ys, xs = np.nonzero(middle & (clearance > 0.18 * corridor) & (clearance < 0.85 * corridor))
+    if len(xs) < 60 * corridor:
+        return np.ones(1, np.float32)
+    ys, xs = ys[:: len(ys) // 3000 + 1], xs[:: len(xs) // 3000 + 1]
+    terms = np.column_stack([xs - xs.mean(), ys - ys.mean(), np.ones(len(xs))])
+    across, down, usual = np.linalg.lstsq(terms, clearance[ys, xs], rcond=None)[0]
+    columns, rows = (
+        ((np.arange(side) - places.mean()) * slope / usual).astype(np.float32)
+        for side, places, slope in zip(clearance.shape[::-1], (xs, ys), (across, down), strict=True)
+    )
+    return (1 + columns + rows[:, None]).clip(0.55, 1.2)
 
 
 def middle_lines(walls: Mask) -> tuple[Array, Mask]:

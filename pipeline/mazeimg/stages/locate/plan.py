@@ -30,7 +30,7 @@ class Plan(NamedTuple):
     open_share: float
     corridor: float
     clearance: Array
-    """The distance from the walls, which is 0 outside."""
+    """The distance from the walls as it would be without perspective, and 0 outside."""
     middle: Mask
     spots: tuple[Spot, ...]
 
@@ -79,7 +79,7 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
 
     clearance = depth(~walls)
     middle = ridge(clearance) & inside
-    clearance *= inside
+    clearance *= inside / outline.foreshortening(clearance, middle, corridor)
     plan = Plan(walls, inside, sealed, open_share, corridor, clearance, middle, ())
     return plan._replace(spots=_spots(plan, view, found, dots))
 
@@ -170,7 +170,8 @@ def _openings(plan: Plan, floor: Mask) -> list[Spot]:
         room = plan.clearance[window] * (gates.labels[window] == label)
         widest = points_in(room >= room.max() - 0.5, window)
         at = as_point(widest[np.linalg.norm(widest - widest.mean(axis=0), axis=1).argmin()])
-        found.append((_neck(plan, at), at))
+        if room.max() >= 0.24 * plan.corridor:
+            found.append((min(float(room.max()), 1.5 * _neck(plan, at)), at))
     found.sort(reverse=True)
     least = 0.24 * plan.corridor
     if len(found) > 2:
@@ -192,7 +193,7 @@ def _neck(plan: Plan, at: Point) -> float:
         labels = labels_of(room >= level)
         if (deep & (labels == labels[y, x])).any():
             return float(level)
-    return float(min(room[y, x], 0.25 * plan.corridor))
+    return plan.least_clearance
 
 
 def _centre(plan: Plan, floor: Mask) -> list[Spot]:
