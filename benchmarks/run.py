@@ -6,6 +6,7 @@ It needs `pip install -e '.[bench]'`. A wrong answer gives exit code 1; a missed
 from __future__ import annotations
 
 import argparse
+import compileall
 import os
 import platform
 import sys
@@ -15,6 +16,7 @@ from importlib import metadata
 from pathlib import Path
 
 import batches
+import generate
 import mazeimg
 import scaling
 import searching
@@ -22,6 +24,13 @@ import solving
 import subjects
 from mazeimg.stages.search import engine_name
 from measure import Disagreement
+
+
+def carving(quick: bool) -> None:
+    """`mazeimg generate` with each algorithm"""
+    generate.main("50x50" if quick else "1000x1000")
+    print()
+
 
 SECTIONS = {
     section.__name__: section
@@ -32,6 +41,7 @@ SECTIONS = {
         solving.photo,
         scaling.scaling,
         batches.batch,
+        carving,
     )
 }
 _PEERS = {"pyastar2d": ("search", "solve"), "scikit-image": ("search",)}
@@ -74,6 +84,7 @@ def main() -> int:
         if subjects.CORPUS
         else "Generated mazes: MAZEIMG_CORPUS is unset.\n"
     )
+    compileall.compile_dir(mazeimg.__path__[0], quiet=2)  # As installing does, though not with -e.
     code = 0
     for name in chosen:
         print(f"### {SECTIONS[name].__doc__}\n", flush=True)

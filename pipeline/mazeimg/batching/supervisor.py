@@ -30,6 +30,8 @@ _ONE_THREAD = dict.fromkeys(
     ),
     "1",
 )
+# glibc would hand its heap back after each file and fault it in again, for a sixth of a small maze's time.
+_KEEP_HEAP = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(16 << 20)}
 _COMMAND = ("-P", "-c", "from mazeimg.batching.worker import serve; serve()")
 _GONE = (EOFError, OSError, ValueError, pickle.UnpicklingError)
 
@@ -45,7 +47,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.log,
-            env={**os.environ, **_ONE_THREAD, "PYTHONPATH": search_path},
+            env={**_KEEP_HEAP, **os.environ, **_ONE_THREAD, "PYTHONPATH": search_path},
         )
         assert self.process.stdin and self.process.stdout
         self.tasks, self.replies = self.process.stdin, self.process.stdout

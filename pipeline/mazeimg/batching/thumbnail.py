@@ -26,14 +26,15 @@ def encode(picture: Picture, solution: Solution | None) -> bytes:
     ):
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
     width, height = (max(1, side * SIDE // max(picture.size)) for side in picture.size)
-    image = image.convert("RGB").resize((width, height), Image.Resampling.BOX)
+    image = image.convert("RGB").resize((width, height), Image.Resampling.BOX, reducing_gap=1)
     if solution is not None and solution.maze.layout.corridor < overlay.WIDE and max(picture.size) > SIDE / 2:
         # A route one pixel wide would fade into the walls.
-        pixels = np.array(image)
+        route = np.zeros((height, width), bool)
         points = solution.path[:: max(1, max(picture.size) // SIDE)]
         xs, ys = (points * image.size // solution.picture.size).T
-        pixels[ys, xs] = pixels[ys - (ys > 0), xs] = pixels[ys, xs - (xs > 0)] = overlay.GREEN
-        image = Image.fromarray(pixels)
+        route[ys, xs] = True
+        for corner in ((0, 0), (1, 0), (0, 1)):
+            image.paste(overlay.GREEN, corner, Image.fromarray(route))
     buffer = io.BytesIO()
     image.save(buffer, "JPEG", quality=75)
     return buffer.getvalue()
