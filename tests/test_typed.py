@@ -37,6 +37,9 @@ def cells(source):
         rows(" ", "{}  # a row, 1 of 3"),
         "3 4\n" + rows(" "),
         "4 3\n" + rows(""),
+        rows(",", cell="{:.0E}".format),
+        "0,1,2,3\n" + rows(","),
+        ",0,1,2,3\n" + "".join(f"{k},{row}\n" for k, row in enumerate(rows(",").split())),
         "a,b,c,d\n" + rows(","),
         "sep=;\n" + rows(";"),
         "Maze 1 (3x4)\n------\n" + rows("") + "\n0 is floor\n",
@@ -138,8 +141,10 @@ def test_one_row_is_a_grid(text):
         ("#S#\n#.\n#.#\n#E#\n", "ragged: line 2"),
         ("0100\n0120\n0000\n", "line 2 holds a 2"),
         ("0 1 0\n0 O 0\n0 0 0\n0 0 0\n", "line 2 holds 'O'"),
-        ("0 1 0 0\n0 1 0 0\n0 0 -1 0\n", "line 3 holds '-'"),
-        ("0 0.5 0 0\n0 1 0 0 0\n0 0 1 0 0\n", "line 1 holds '.'"),
+        ("0 1 0 0\n0 1 0 0\n0 0 -1 0\n", "line 3 holds '-1'"),
+        ("NaN,0,1,0\n0,1,0,0\n0,0,0,0\n", "line 1 holds 'NaN'"),
+        ("0\t0\t1\t0\n0\t1\t0\t0\n0\t0\t0\t#N/A\n", "line 3 holds '#N/A'"),
+        ("0 0.5 0 0\n0 1 0 0 0\n0 0 1 0 0\n", "line 1 holds '0.5'"),
         ("[[0, 1],\n [0, x],\n [0, 0]]", "line 2 holds 'x'"),
         ("A..#..B\n.#.#.#.\n.......\n", "line 1 holds 'A'"),
         ("#####\n#...#\n#.@.#\n#...#\n#####\n", "line 3 holds '@'"),
@@ -152,7 +157,15 @@ def test_a_slip_is_named_by_its_line_and_never_dropped(text, said):
 
 
 @pytest.mark.parametrize(
-    "text", ["Dear reader,\nthis is no maze.\n", "x = a[0][1]\n", "7\n", "\n\n", '{"a": 1}']
+    "text",
+    [
+        "Dear reader,\nthis is no maze.\n",
+        "x = a[0][1]\n",
+        "# Parts of a path\nif part in ('.', '..') and not keep_dots_in_the_name_of(this_file):",
+        "7\n",
+        "\n\n",
+        '{"a": 1}',
+    ],
 )
 def test_other_text_is_no_grid(text):
     with pytest.raises(mazeimg.FileError, match="not an image"):

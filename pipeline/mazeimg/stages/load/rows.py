@@ -16,7 +16,10 @@ _SOLIDS = "#Xx█▓▒■⬛"
 _FLOORS = ".oO ·░□⬜"
 _EITHER = "-*"
 _DRAWN = re.escape(_LINES + _SOLIDS + _FLOORS + _EITHER + "SEse")
-_DIGIT = r"0-9SEse\s,;|\"'"
+_DIGIT = r"0-9SEse \t\n\r\f\v,;|\"'"
+_DIGITS = re.compile(f"[{_DIGIT}]*")
+_START_OF_DIGITS = re.compile(f"[{_DIGIT}TtFf]|$")
+_NOT_DRAWN = re.compile(f"[^{_DRAWN}\\s,;\"']")
 _MISSING = ""
 """What NumPy holds past the end of a short row."""
 
@@ -33,15 +36,17 @@ def as_digits(text: str) -> str | None:
     >>> as_digits("1.0, 0, 'S', true  // the start"), as_digits("0 1 x")
     ('10S1', None)
     """
-    if not re.fullmatch(f"[{_DIGIT}]*", text):
-        text = re.sub(r"(?<=[\s,;])(?:#|//|<-).*", "", text)
+    if not _START_OF_DIGITS.match(text):
+        return None
+    if not _DIGITS.fullmatch(text):
+        text = re.sub(r"(?<=\s)(?:#(?![A-Z]+[/!?])|//|<-).*", "", text)
         text = re.sub(r"(?i)\b(?:(true)|false)\b", lambda word: "1" if word[1] else "0", text)
-        text = re.sub(r"(?<=\d)\.0*(?:[eE][+-]0+)?[fF]?(?!\w)", "", text)
+        text = re.sub(r"(?<=\d)(?:\.0*)?(?:[eE][+-]0+)?[fF]?(?![\w+-])", "", text)
     elif "," in text and re.fullmatch(r'(?:\s*"?\d,0+"?\s*(?:[;\t]|$))+', text) and re.search("[;\t].", text):
         text = re.sub(",0+", "", text)  # A spreadsheet's decimal commas.
-    if not re.fullmatch(f"[{_DIGIT}]*", text):
+    if not _DIGITS.fullmatch(text):
         return None
-    return re.sub(r"[^0-9SE]+", "", text.upper())
+    return text.encode("ascii", "ignore").upper().translate(None, b" \t\n\r\f\v,;|\"'").decode()
 
 
 def as_drawn(text: str) -> str | None:
@@ -50,6 +55,8 @@ def as_drawn(text: str) -> str | None:
     >>> as_drawn("'#', ' ', 'S'"), as_drawn("#;;#"), as_drawn("# Maze")
     ('# S', '# #', None)
     """
+    if _NOT_DRAWN.search(text):
+        return None
     if re.search("[,;\t\"']", text):
         fields = [field.strip() for field in re.split("[,;\t]", text)]
         fields = [field[1:-1] if re.fullmatch("([\"']).*\\1", field) else field for field in fields]
@@ -64,8 +71,9 @@ def stray(row: Row, digits: bool) -> FileError:
     """The error for a row that holds something that no cell can be."""
     odd = re.search(f"[^{_DIGIT}]" if digits else f"[^{_DRAWN},;\t\"']", row.text)
     cells = "0 or 1" if digits else "# or X for a wall, . or a space for floor"
-    found = odd[0] if odd else row.text.strip()[:40]
-    return FileError(f"{row.place} holds {found!r}, but a cell is {cells}, or S or E for an end")
+    fields = [field for field in re.split(r"[\s,;]+", row.text.strip()) if as_digits(field) is None]
+    found = fields[0] if digits and fields and fields[0] != row.text.strip() else odd[0] if odd else row.text
+    return FileError(f"{row.place} holds {found[:40]!r}, but a cell is {cells}, or S or E for an end")
 
 
 def from_cells(cells: Array, typed: Typed) -> Picture:

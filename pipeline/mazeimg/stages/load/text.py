@@ -62,7 +62,8 @@ def parse(text: str) -> Picture | None:
         block = _block(filled, digits, digits=True)
         if block is None:
             return None
-        return from_digits([Row(row.place, as_digits(row.text) or "") for row in _without_size_line(block)])
+        block = _without_numbering(_without_size_line(block))
+        return from_digits([Row(row.place, as_digits(row.text) or "") for row in block])
     block = _block(filled, drawn, digits=False)
     return None if block is None else from_drawing(_tidy_drawing(block, lines))
 
@@ -94,20 +95,43 @@ def _block(lines: list[Row], runs: list[range], digits: bool) -> list[Row] | Non
     """The longest run, without the titles and notes around it. A row with a slip must not pass for one."""
     main = max(runs, key=len)
     rows = lines[main.start : main.stop]
-    if len(rows) < 3 and len(lines) > 10 * len(rows):
-        return None
     width = len(rows[len(rows) // 2].text.strip())
+    if min(len(rows), width) < 3 and len(lines) > 10 * len(rows):
+        return None
     for run in runs:
         alike = any(len(lines[k].text.strip()) == width and lines[k].text.strip("-* ") for k in run)
         if run is not main and alike and width > 2:
             raise stray(lines[min(run.stop, main.stop)], digits)
     alphabet = set("01SE,;" if digits else "SE").union(*(row.text for row in rows[:50])) - {" "}
+    columns = len(_fields(rows[0].text))
     for line in lines[max(main.start - 1, 0) : main.start] + lines[main.stop : main.stop + 1]:
         text = line.text.strip()
+        cells = sum(field in alphabet or (digits and _digit_row(field)) for field in _fields(text))
+        if columns > 2 and 0.6 * max(columns, len(_fields(text))) <= cells and abs(cells - columns) <= 2:
+            raise stray(line, digits)
         marks = "".join(text.split())
         familiar = sum(mark in alphabet for mark in marks) >= 0.6 * len(marks)
         if familiar and abs(len(text) - width) <= width / 4 and not re.search(r"[^\W\dXxoO]{3}", text):
             raise stray(line, digits)
+    return rows
+
+
+def _fields(text: str) -> list[str]:
+    return re.findall(r"[^\s,;]+", text)
+
+
+def _without_numbering(rows: list[Row]) -> list[Row]:
+    """pandas and spreadsheets number the columns in a first row, and the rows in a first column."""
+
+    def counts(fields: list[str]) -> bool:
+        first = int(fields[:1] == ["1"])
+        return len(fields) > 2 and all(field == str(number) for number, field in enumerate(fields, first))
+
+    if len(rows) > 1 and counts(_fields(rows[0].text)):
+        rows = rows[1:]
+    parts = [re.split(r"[\s,;]+", row.text.strip(), maxsplit=1) for row in rows]
+    if counts([part[0] for part in parts]) and all(len(part) == 2 for part in parts):
+        return [Row(row.place, part[1]) for row, part in zip(rows, parts, strict=True)]
     return rows
 
 
@@ -153,13 +177,25 @@ def _literal_rows(text: str) -> list[Row]:
             runs[-1].append(Row(f"line {line}", match[1]))
             line, after = line + match[0].count("\n"), match.end()
     runs = [_split_matlab(run[0]) if len(run) == 1 else run for run in runs]
-    grids = [run for run in runs if 2 * sum(_is_row(row.text) for row in run) >= len(run) > 1]
+    total = len("".join(text.split()))
+    grids = [run for run in runs if _is_grid(run, total)]
     if not grids and re.search(r"[\[{]\s*[\[{][^\[\]{}]+[\]}]\s*[\]}]", text):
-        grids = [run for run in runs if len(run) == 1 and _is_row(run[0].text)]
+        grids = [run for run in runs if len(runs) == len(run) == 1 and _is_row(run[0].text)]
     rows = max(grids, key=lambda run: sum(len(row.text) for row in run), default=[])
     if len({row.place for row in rows}) < len(rows):
         return [Row(f"row {number} on {row.place}", row.text) for number, row in enumerate(rows, 1)]
     return rows
+
+
+def _is_grid(run: list[Row], total: int) -> bool:
+    """Any program has pairs of brackets or strings. A grid is much of its text, or is plainly a grid."""
+    if len(run) < 2:
+        return False
+    rows = [as_digits(row.text) or as_drawn(row.text) or "" for row in run]
+    plain = sum(len(row) >= 3 and not re.search("[2-9]", row) for row in rows)
+    return plain >= max(3, 0.6 * len(run)) or (
+        2 * sum(map(bool, rows)) >= len(run) and 5 * _marks(run) >= total
+    )
 
 
 def _split_matlab(row: Row) -> list[Row]:
