@@ -26,7 +26,7 @@ _SIGNATURES = {
     "Tiff": rb"II[*+]\0|MM\0[*+]",
     "WebP": rb"RIFF....WEBP",
     "Ppm": rb"P[1-6]\s",
-    "Tga": rb".[\0\1][\1\2\3\x09\x0a\x0b].{13}[\1\x08\x0f\x10\x18\x20]",
+    "Tga": rb".(?:\x00[\x02\x03\x0a\x0b]\x00{4}|\x01[\x01-\x03\x09-\x0b].{4}).{9}[\x01\x08\x0f\x10\x18\x20]",
 }
 _ORIENTATION = 0x0112
 _BITS_PER_SAMPLE = 258
