@@ -123,13 +123,10 @@ def samples(size, ends):
         yield maze, loops, len(mazeimg.find_path(maze.mask, maze.start, maze.end))
 
 
-SIZES, STRIPS = ["1x1", "1x2", "2x1", "2x2", "3x2", "2x9", "4x4", "7x5", "25x14"], ["1x9", "9x1"]
-ONE_CORRIDOR = pytest.mark.xfail(
-    reason="an enlarged straight corridor shows no grid, and may be read as a drawing"
-)
+SIZES = ["1x1", "1x2", "2x1", "1x9", "9x1", "2x2", "3x2", "2x9", "4x4", "7x5", "25x14"]
 
 
-@pytest.mark.parametrize("size", SIZES + STRIPS)
+@pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("ends", ["corners", "random"])
 def test_solve_reads_every_text_and_plain_picture_with_no_flags(size, ends):
     for maze, _, shortest in samples(size, ends):
@@ -138,7 +135,7 @@ def test_solve_reads_every_text_and_plain_picture_with_no_flags(size, ends):
             assert (solution.start, solution.end, len(solution.path)) == (maze.start, maze.end, shortest)
 
 
-@pytest.mark.parametrize("size", SIZES + [pytest.param(size, marks=ONE_CORRIDOR) for size in STRIPS])
+@pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("ends", ["corners", "random"])
 def test_solve_reads_every_enlarged_picture_with_no_flags(size, ends):
     widths = [(2, 2), (3, 3), (10, 10), (41, 41), (2, 1), (3, 2), (5, 1), (16, 2), (20, 7), (40, 1)]
