@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import io
 import os
-import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
+from mazeimg import png
 from mazeimg.errors import FileError, UsageError
 from mazeimg.picture import Picture, over
 
@@ -76,15 +75,11 @@ def write_all(contents: Mapping[Path, Content], inputs: Iterable[object] = ()) -
 
 
 def encode(picture: Picture, suffix: str = ".png") -> bytes:
-    """A picture as a file's content. PNG is compressed lightly, since the time goes there."""
+    """A picture as a file's content."""
     kind = PICTURES[suffix]
-    if picture.data.dtype == np.uint16 and kind == "PNG":  # Pillow writes no 16-bit colour.
-        import cv2
-
-        order = [2, 1, 0, 3][: picture.data.shape[2]]
-        return cv2.imencode(".png", picture.data[..., order])[1].tobytes()
+    if kind == "PNG":
+        return png.encode(picture)
     settings: dict[str, dict[str, Any]] = {
-        "PNG": {"compress_level": 1, "compress_type": zlib.Z_RLE},
         "WEBP": {"lossless": True, "exact": True},
         "JPEG": {"quality": 92},
         "TIFF": {"compression": "tiff_lzw"},

@@ -17,7 +17,13 @@ from mazeimg.stages.classify.flat import census
 _MAIN_COLOURS = 6
 _MOST_SPOTS = 100
 _PREVIEW_SIDE = 1400
-_SPOT_COLOURS = {"opening": "#0060ff", "marker": "#d000d0", "centre": "#e08000", "start": "#00a040", "end": "#e01020"}
+_SPOT_COLOURS = {
+    "opening": "#0060ff",
+    "marker": "#d000d0",
+    "centre": "#e08000",
+    "start": "#00a040",
+    "end": "#e01020",
+}
 
 
 def inspect(name: str, picture: Picture, options: Options) -> tuple[Record, dict[str, Picture]]:
@@ -47,7 +53,12 @@ def inspect(name: str, picture: Picture, options: Options) -> tuple[Record, dict
     flags = [] if layout.kind == "drawing" else ["--passable", layout.rule]
     if isinstance(maze, Maze):
         start, end = layout.pixel(maze.start), layout.pixel(maze.end)
-        record |= {"start": list(start), "end": list(end), "notes": list(maze.notes), "warnings": list(maze.warnings)}
+        record |= {
+            "start": list(start),
+            "end": list(end),
+            "notes": list(maze.notes),
+            "warnings": list(maze.warnings),
+        }
         flags += ["--start", show(start), "--end", show(end)]
     else:
         record["warnings"] = [str(maze)]
@@ -63,7 +74,9 @@ def inspect(name: str, picture: Picture, options: Options) -> tuple[Record, dict
 
 
 def _two_tone(layout: Layout, white: Mask) -> Picture:
-    return Picture((white if layout.grid is None else layout.grid.spread(white)).view(np.uint8), grey_palette(2))
+    return Picture(
+        (white if layout.grid is None else layout.grid.spread(white)).view(np.uint8), grey_palette(2)
+    )
 
 
 def _preview(picture: Picture) -> Image.Image:
@@ -74,7 +87,9 @@ def _preview(picture: Picture) -> Image.Image:
     if factor >= 2:
         factor = int(factor * 0.7)
     size = max(1, round(image.width * factor)), max(1, round(image.height * factor))
-    return image.resize(size, Image.Resampling.NEAREST if factor >= 1 and factor % 1 == 0 else Image.Resampling.BOX)
+    return image.resize(
+        size, Image.Resampling.NEAREST if factor >= 1 and factor % 1 == 0 else Image.Resampling.BOX
+    )
 
 
 def _outline(picture: Picture, layout: Layout, outside: Mask) -> Picture:

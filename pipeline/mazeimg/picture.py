@@ -88,9 +88,16 @@ class Picture:
         values: Array = self.data[where]
         return values if self.palette is None else self.palette.take(values, axis=0)
 
+    def at(self, points: Array) -> Array:
+        """What `data` holds for each `x, y` row."""
+        if not self.data.flags.c_contiguous:
+            return np.asarray(self.data[points[:, 1], points[:, 0]])
+        places = points[:, 1].astype(np.intp) * self.size[0] + points[:, 0].astype(np.intp)
+        return self.data.reshape(-1, *self.data.shape[2:]).take(places, axis=0)
+
     def rgba(self, points: Array) -> Array:
         """An RGBA row for each `x, y` row."""
-        colours = self.colours((points[:, 1], points[:, 0]))
+        colours = self.at(points) if self.palette is None else self.palette.take(self.at(points), axis=0)
         return colours if colours.shape[-1] == 4 else np.column_stack([colours, channel(colours, "a")])
 
     def image(self) -> Image.Image:

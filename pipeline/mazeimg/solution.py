@@ -101,8 +101,8 @@ class Solution:
     @cached_property
     def payload(self) -> Finding | None:
         """The best finding. A drawing has none: which of its pixels the route crosses is our choice."""
-        values = self.picture.data[self.path[:, 1], self.path[:, 0]]
-        if self.maze.layout.kind == "drawing" or np.all(values == values[0]):
+        values = self.picture.at(self.path)
+        if self.maze.layout.kind == "drawing" or np.array_equal(values[1:], values[:-1]):
             return None
         from mazeimg.stages.extract.scanning import best
 

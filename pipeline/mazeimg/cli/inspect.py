@@ -24,7 +24,9 @@ _OVERRIDES = {
 def command(
     file: File,
     options: Options,
-    output: Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="The mask's picture.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="The mask's picture.")
+    ] = None,
     out_dir: OutDir = Path("outputs"),
     as_json: Json = False,
 ) -> None:
@@ -35,7 +37,9 @@ def command(
     record, pictures = inspection.inspect(file, picture, options)
     paths = {step: out_dir / f"{report.stem_of(file)}.{step}.png" for step in pictures}
     paths["mask"] = output or paths["mask"]
-    files.write_all({path: files.encode(pictures[step], path.suffix.lower()) for step, path in paths.items()}, [file])
+    files.write_all(
+        {path: files.encode(pictures[step], path.suffix.lower()) for step, path in paths.items()}, [file]
+    )
     if as_json:
         console.emit(record | {"files": {step: str(path) for step, path in paths.items()}})
         return

@@ -115,8 +115,8 @@ def _against(wall: Array, found: Census) -> list[str]:
     constant, carries_data = [], False
     for k, name in enumerate("rgba"):
         tally = np.bincount(colours[:, k], shares)
-        carries_data |= bool(tally.max() < 0.9)
-        if tally.max() >= 0.98 and tally.argmax() != wall[k]:
+        carries_data |= bool(tally.max() < 0.8)
+        if tally.max() >= 0.85 and tally.argmax() != wall[k]:
             constant.append(f"{name}=={tally.argmax()}")
     if not constant or len(colours) == 1:
         return [other]

@@ -20,6 +20,7 @@ from mazeimg.stages.load import arrays, raster
 
 Source = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | Array | Sequence[Any] | Picture
 
+_BASE64_STARTS = ("iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "data:")
 _BASE64 = rb"\s*(?:data:[\w/+.-]*;base64,|b?['\"])?([\w+/=\s-]{24,})['\"]?\s*"
 
 
@@ -45,9 +46,10 @@ def load(source: Source, *, frame: int = 0, max_pixels: int = MAX_PIXELS) -> Pic
 
 
 def _is_path(source: object) -> bool:
-    return isinstance(source, os.PathLike) or (
-        isinstance(source, str) and source != "-" and ("\n" not in source or os.path.lexists(source))
-    )
+    """Text of several lines, or the base64 of a picture, is content and no name."""
+    if not isinstance(source, str) or source == "-":
+        return isinstance(source, os.PathLike)
+    return ("\n" not in source and not source.startswith(_BASE64_STARTS)) or os.path.lexists(source)
 
 
 def name_of(source: Any) -> str:

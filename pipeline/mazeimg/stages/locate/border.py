@@ -116,3 +116,33 @@ def flaws(mask: Mask) -> tuple[int, int]:
         blocks += int(np.count_nonzero(across[1:] & across[:-1]))
         pieces += int(np.count_nonzero(band[:own]) - np.count_nonzero(across[:own]) - np.count_nonzero(down))
     return blocks, pieces + blocks
+
+
+def shaped(mask: Mask) -> tuple[Mask, list[Spot]] | None:
+    """The outside and the openings of a one-pixel maze that is no rectangle, or has captions in its margin."""
+    if min(mask.shape) < 12:
+        return None
+    rim = np.concatenate([side for k in range(3) for side in _sides(mask[k : len(mask) - k, k : -k or None])])
+    if rim.mean() < 0.8 or not is_thin(mask):
+        return None
+    import cv2
+
+    square = np.ones((3, 3), np.uint8)
+    rooms = cv2.erode(np.pad(mask, 3, constant_values=True).view(np.uint8), square)
+    cv2.floodFill(rooms, None, (0, 0), (2,), flags=8)
+    outside = cv2.dilate((rooms == 2).view(np.uint8), square)
+    rim_cells = cv2.dilate(outside, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))[3:-3, 3:-3] > 0
+    beyond = outside[3:-3, 3:-3] > 0
+    count, labels, stats, _ = cv2.connectedComponentsWithStats((mask > beyond).view(np.uint8), connectivity=4)
+    if count < 2:
+        return None
+    areas = stats[:, cv2.CC_STAT_AREA].copy()
+    areas[0] = 0
+    if areas.max() < 40:
+        return None
+    main = (areas >= max(0.05 * areas.max(), 12))[labels]
+    count, labels = cv2.connectedComponents((main & rim_cells).view(np.uint8), connectivity=8)
+    if not 2 <= count <= 7 or np.count_nonzero(labels) > 3 * count:
+        return None
+    firsts = (np.argwhere(labels == label)[0] for label in range(1, count))
+    return beyond, [Spot((int(x), int(y)), "opening") for y, x in firsts]

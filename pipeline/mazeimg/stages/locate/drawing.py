@@ -112,7 +112,8 @@ def _rough_corridor(walls: Mask) -> float:
 
 def _best(verdicts: list[_Verdict]) -> Reading:
     def worth(verdict: _Verdict) -> float:
-        peers = [other for other in verdicts if other.ink.light == verdict.ink.light]
+        width = verdict.reading.layout.corridor
+        peers = [other for other in verdicts if 0.55 < other.reading.layout.corridor / width < 1.8]
         most = max(other.cells for other in peers if other.quality >= 0.7 * verdict.quality)
         size = min(1, verdict.cells / (0.85 * most + 1e-9)) ** 0.5
         return float(

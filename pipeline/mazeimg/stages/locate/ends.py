@@ -72,9 +72,9 @@ def _apart(spots: list[Spot], point: Point, near: float) -> list[Spot]:
 
 def _order(spot: Spot, pair: list[Spot], layout: Layout) -> tuple[int, bool, int, int]:
     """By colour, then from an opening inwards, then the upper and the left one."""
-    x, y = layout.pixel(spot.at)
+    x, y = spot.at
     heights = [layout.pixel(other.at)[1] for other in pair]
-    level = abs(heights[0] - heights[1]) < layout.corridor / 2
+    level = layout.kind == "drawing" and abs(heights[0] - heights[1]) < layout.corridor / 2
     return ("start", "", "end").index(spot.role), spot.kind != "opening", 0 if level else y, x
 
 

@@ -12,6 +12,8 @@ from mazeimg.stages.classify import flat, given_floor
 from mazeimg.stages.locate import border as borders
 from mazeimg.stages.locate import lattice, polarity
 
+TINY = 40
+"""A picture with no side this long has no room for wide corridors."""
 
 _SLACK = 6
 """A later rule must have this many flaws fewer to displace one that leaves the floor whole."""
@@ -26,18 +28,37 @@ class Flat(NamedTuple):
     thin: bool
     flawless: bool
     """Whether there is no room in it and no stray piece, as far as that was looked at."""
+    clear: bool = False
+    """Whether the colours fall into two clear classes."""
+    two_colours: bool = False
 
     @property
     def walled(self) -> bool:
         return self.cost < polarity.UNCONVINCING
 
+    @property
+    def trusted(self) -> bool:
+        """Whether the mask is the picture's own, and no accident of noise."""
+        return self.clear or (self.walled and self.flawless)
 
-def best_floor(picture: Picture, found: flat.Census, grid: Grid | None) -> tuple[Flat, bool] | None:
-    """The likeliest floor, and whether the colours fall into two clear classes."""
+    @property
+    def is_exact(self) -> bool:
+        """Whether every element of the mask counts, so that it must not be read as a drawing."""
+        mask = self.floor.mask
+        if self.grid is not None:
+            return self.trusted and self.thin and (self.walled or min(mask.shape) > 9)
+        if max(mask.shape) < TINY or (self.trusted and self.thin and (self.walled or self.two_colours)):
+            return True
+        walls = ~borders.sample(mask)  # In a field whose obstacles are single pixels, they are no dirt.
+        return self.two_colours and borders.flaws(walls)[1] > 0.3 * np.count_nonzero(walls)
+
+
+def best_floor(picture: Picture, grid: Grid | None) -> Flat | None:
+    """The likeliest floor, or None where the picture is not in flat colours."""
+    found = flat.census(picture)
     sides, clear = flat.sides(found)
-    if picture.palette is not None and len(picture.palette) == 2:
-        shades = given_floor(Picture(np.array([[0, 1]], np.uint8), picture.palette), "light").mask
-        if len(sides) == 2 and shades.sum() == 1:
+    if len(found.colours) == 2 and _has_no_other_colour(picture, found):
+        if given_floor(Picture(found.colours[None]), "light").mask.sum() == 1:
             sides = [side._replace(rules=["light" if side.light else "dark"]) for side in sides]
     best = None
     for side in sorted(sides, key=lambda side: not side.light if found.exact else 0):
@@ -46,7 +67,14 @@ def best_floor(picture: Picture, found: flat.Census, grid: Grid | None) -> tuple
             best = candidate
         if best.cost < 0.3 and best.thin and best.flawless:
             break
-    return None if best is None else (best, clear)
+    return None if best is None else best._replace(clear=clear, two_colours=found.exact)
+
+
+def _has_no_other_colour(picture: Picture, found: flat.Census) -> bool:
+    """Whether the census missed nothing, as far as that is quick to tell."""
+    if picture.palette is not None and len(picture.palette) == 2:
+        return True
+    return picture.data.nbytes < 4_000_000 and len(picture.image().getcolors(2) or ()) == len(found.colours)
 
 
 def _best_of_side(picture: Picture, side: flat.Side, given: Grid | None, two_colours: bool) -> Flat:

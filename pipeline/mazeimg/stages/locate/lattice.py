@@ -24,9 +24,12 @@ def find(mask: Mask) -> Grid | None:
         across |= (band[:, 1:] != band[:, :-1]).any(axis=0)
         down[rows.start : rows.start + len(band) - 1] = (band[1:] != band[:-1]).any(axis=1)
     edges = [np.flatnonzero(changes) + 1 for changes in (across, down)]
-    if not all(map(len, edges)) or (across.all() and down.all()):
+    if not any(map(len, edges)) or (across.all() and down.all()):
         return None
-    lines = _periodic(edges, (width, height))
+    # Without a margin the picture's own edges are lines too, and a very small maze has few others.
+    bounded = [np.r_[0, part, side] for part, side in zip(edges, (width, height), strict=True)]
+    fits = [_periodic(parts, (width, height)) for parts in (bounded, edges) if all(map(len, parts))]
+    lines = max(fits, key=lambda fit: fit[1])[0]
     if lines is None and all(map(_nearly_regular, edges)):
         lines = edges
     if lines is None or all(np.diff(part).max(initial=2) == 1 for part in lines):
@@ -34,9 +37,9 @@ def find(mask: Mask) -> Grid | None:
     return Grid(*(np.r_[0, part, side] for part, side in zip(lines, (width, height), strict=True)))
 
 
-def _periodic(edges: list[Array], size: tuple[int, int]) -> list[Array] | None:
-    """All the lines of the best grid of alternating walls and corridors, used or not."""
-    gaps = np.unique(np.concatenate([np.diff(part) for part in edges] + [part[:1] for part in edges]))[:4]
+def _periodic(edges: list[Array], size: tuple[int, int]) -> tuple[list[Array] | None, float]:
+    """The lines of the best grid of alternating walls and corridors, and the share of them in use."""
+    gaps = np.unique(np.concatenate([np.diff(part) for part in edges]))[:4]
     periods = sorted({int(a + b) for a in gaps for b in gaps})
     best, best_use = None, _LEAST_USE
     for period in periods:
@@ -44,16 +47,19 @@ def _periodic(edges: list[Array], size: tuple[int, int]) -> list[Array] | None:
         if max(map(len, phases)) > 2:
             continue
         lines = [
-            np.flatnonzero(np.isin(np.arange(side) % period, phase))
+            np.flatnonzero(np.isin(np.arange(side + 1) % period, phase))
             for phase, side in zip(phases, size, strict=True)
         ]
-        inner = sum(
-            ((all_ >= part[0]) & (all_ <= part[-1])).sum() for all_, part in zip(lines, edges, strict=True)
+        use = np.mean(
+            [
+                len(part) / ((every >= part[0]) & (every <= part[-1])).sum()
+                for every, part in zip(lines, edges, strict=True)
+            ]
         )
-        use = sum(map(len, edges)) / inner
         if use > best_use + 0.15 * (best is not None):
-            best, best_use = [part[part > 0] for part in lines], use
-    return best
+            best = [part[(part > 0) & (part < side)] for part, side in zip(lines, size, strict=True)]
+            best_use = float(use)
+    return best, best_use
 
 
 def _nearly_regular(edges: Array) -> bool:

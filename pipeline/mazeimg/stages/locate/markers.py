@@ -60,6 +60,8 @@ def coloured(ink: Ink, walls: Mask, near: Mask, corridor: float, grain: float) -
         patch = (patches.labels[window] == label) & tinted[window]
         drop = ink.drop[window].astype(np.float32)
         colour = np.median(drop[patch & (odd[window] >= np.median(odd[window][patch]))], axis=0)
+        if colour.max() < 0.45 * wall.max() and areas[label] < 0.12 * corridor**2:
+            continue  # The coloured fringe that compression leaves beside a wall.
         kin = (hues @ _directions(colour @ across) > 0.9).sum() * len(sprawling) / max(len(hues), 1)
         if kin > 2 * areas[label]:
             continue  # A short stretch of a coloured wall.

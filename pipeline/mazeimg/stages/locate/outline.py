@@ -39,6 +39,44 @@ def enclose(walls: Mask, corridor: float) -> Mask:
     return inside | walls
 
 
+def close_cropped_sides(pieces: Pieces) -> Mask | None:
+    """The ink with a wall along each edge of the picture that cut the outer wall off, if one did.
+
+    There the maze's inner walls run into the edge, at places all along it.
+    """
+    main = pieces.areas >= max(0.2 * pieces.areas.max(), 1)
+    if not main.any():
+        return None
+    lows, highs = pieces.boxes[main, :2], pieces.boxes[main, :2] + pieces.boxes[main, 2:]
+    columns, rows = (slice(lows[:, k].min(), highs[:, k].max()) for k in (0, 1))
+    cropped = []
+    long = pieces.sizes > max(pieces.labels.shape) / 40
+    step = min(pieces.labels.shape) // 80
+    edges = (0, columns), (-1, columns), (rows, 0), (rows, -1)
+    for edge, within in zip(
+        edges, ((step, columns), (~step, columns), (rows, step), (rows, ~step)), strict=True
+    ):
+        touching = long[pieces.labels[edge]]
+        begins, further = (
+            np.flatnonzero(np.diff(line.view(np.int8), prepend=0) > 0)
+            for line in (touching, long[pieces.labels[within]])
+        )
+        straight_on = len(further) <= 1.4 * len(begins)  # Unlike the tips of a jagged outer wall.
+        if (
+            len(begins) >= 3
+            and straight_on
+            and touching.mean() < 0.25
+            and np.ptp(begins) > 0.4 * len(touching)
+        ):
+            cropped.append(edge)
+    if not cropped:
+        return None
+    walls: Mask = pieces.labels > 0
+    for edge in cropped:
+        walls[edge] = True
+    return walls
+
+
 def rim_of(inside: Mask) -> Mask:
     core = cv2.erode(
         inside.view(np.uint8), np.ones((3, 3), np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=0

@@ -43,6 +43,8 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
     """None where the ink is nothing like walls."""
     grain = max(view.scale, 1)
     pieces = Pieces.of(ink.walls)
+    if (mended := outline.close_cropped_sides(pieces)) is not None:
+        pieces = Pieces.of(mended)
     kept = pieces.sizes > max(3 * grain, max(ink.walls.shape) / 130)
     if not kept.any() or pieces.areas.sum() > 0.85 * ink.walls.size:
         return None
@@ -131,6 +133,8 @@ def _spots(
         x, y = marker.at
         if plan.inside[around(marker.at, 0.5 * marker.radius)].any():
             at = settle(plan, marker.at, marker.radius + 0.5 * plan.corridor, floor)
+            if at and not floor[at[::-1]] and _is_near_rim(plan, at):
+                at = None  # Something beside the maze, in a pocket of the outline.
         else:  # A marker outside points at the opening beside it.
             beside = min(openings, key=lambda spot: math.dist(spot.at, (x, y)), default=None)
             close = beside and math.dist(beside.at, marker.at) <= 2.5 * plan.corridor + marker.radius
@@ -138,6 +142,11 @@ def _spots(
         if at is not None and all(math.dist(at, spot.at) > plan.corridor for _, spot in placed):
             placed.append((marker, Spot(at, "marker", role)))
     return (*_likely(placed, openings, plan.corridor), *openings, *_centre(plan, floor))
+
+
+def _is_near_rim(plan: Plan, at: Point) -> bool:
+    nearby = plan.inside[around(at, 0.4 * plan.corridor)]
+    return nearby.shape[0] != nearby.shape[1] or not nearby.all()
 
 
 def _likely(placed: list[tuple[markers.Marker, Spot]], openings: list[Spot], corridor: float) -> list[Spot]:

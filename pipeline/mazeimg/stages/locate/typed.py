@@ -8,9 +8,10 @@ import numpy as np
 
 from mazeimg.errors import NeedsEndsError
 from mazeimg.model import Floor, Layout, Maze, Options, Reading
-from mazeimg.picture import Picture, Point
+from mazeimg.picture import Array, Mask, Picture, Point
 from mazeimg.stages.classify import given_floor
 from mazeimg.stages.locate import border, exact, points
+from mazeimg.stages.search import reach
 
 
 def read(picture: Picture, options: Options) -> Reading:
@@ -29,9 +30,7 @@ def read(picture: Picture, options: Options) -> Reading:
         (notes if sure else doubts).append(message)
     else:
         floor = Floor(picture.data == 1, "light")
-    mask = floor.mask.copy()
-    for x, y in marks:
-        mask[y, x] = True
+    mask = _with_marks(floor.mask, marks)
     options = replace(options, start=options.start or typed.start, end=options.end or typed.end)
     rim = border.around_picture(mask)
     layout = Layout("pixels", mask, floor.rule, spots=tuple(rim.openings))
@@ -59,26 +58,48 @@ def read(picture: Picture, options: Options) -> Reading:
 def _floor_digit(picture: Picture, given: list[Point], marks: list[Point]) -> tuple[int, str, bool]:
     """The floor's digit, the reason, and whether that is a good one."""
     cells = picture.data
-    rim = np.ones(cells.shape, bool)
-    rim[1:-1, 1:-1] = False
-    for x, y in marks:
-        rim[y, x] = False
-    ones = float(cells[rim].mean()) if rim.any() else 0.5
-    wall = round(ones)
-    inner = cells[1:-1, 1:-1]
-    walled = (
-        min(ones, 1 - ones) <= 0.26
-        and (cells[[0, 0, -1, -1], [0, -1, 0, -1]] == wall).all()
-        and (inner != wall).any()
-        and (cells[rim] != wall).sum() <= max(2, 0.1 * rim.sum())
-    )
+    corners = [(0, 0), (cells.shape[1] - 1, cells.shape[0] - 1)]
+
+    def joins(digit: int, ends: list[Point]) -> bool:
+        mask = _with_marks(cells == digit, marks)
+        return (
+            len(ends) == 2 and all(mask[y, x] for x, y in ends) and bool(reach(mask, ends[0])[ends[1][::-1]])
+        )
+
+    wall = _outer_wall(cells, marks)
     under = {int(cells[y, x]) for x, y in given if points.within(picture, (x, y))}
-    if len(under) == 1 and not (
-        walled and under == {wall} and inner.size > 16 and (inner != wall).mean() > 0.45
-    ):
+    if len(under) == 1 and not (under == {wall} and min(cells.shape) > 6):
         return under.pop(), "by the given ends", True
-    if walled:
-        return 1 - wall, "by the border", True
-    if len(marks) < 2 and cells[0, 0] == cells[-1, -1] and not {(0, 0)} & set(marks):
+    if wall is not None:
+        openings = [spot.at for spot in border.around_picture(cells != wall).openings]
+        by_chance = (
+            min(cells.shape) < 7 and not marks and not joins(1 - wall, openings) and joins(wall, corners)
+        )
+        if not by_chance:
+            return 1 - wall, "by the border", True
+    if not marks and cells[0, 0] == cells[-1, -1]:
         return int(cells[0, 0]), "by the top left and bottom right corners", True
-    return int(cells.mean() > 0.5), "as it is the commoner", False
+    if len(marks) == 1 and len(free := [at for at in corners if at not in marks]) == 1:
+        return int(cells[free[0][::-1]]), "by the corner opposite the mark", True
+    if len(joining := [digit for digit in (0, 1) if joins(digit, marks)]) == 1:
+        return joining[0], "as only that joins S to E", False
+    return int(2 * int(cells.sum()) > cells.size - len(marks)), "as it is the commoner", False
+
+
+def _with_marks(mask: Mask, marks: list[Point]) -> Mask:
+    marked = mask.copy()
+    for x, y in marks:
+        marked[y, x] = True
+    return marked
+
+
+def _outer_wall(cells: Array, marks: list[Point]) -> int | None:
+    """The digit that nearly all the border has, unless that is the floor round a few obstacles."""
+    rim = ~_with_marks(np.zeros(cells.shape, bool), marks)
+    rim[1:-1, 1:-1] = False
+    corners = [0, 0, -1, -1], [0, -1, 0, -1]
+    if min(cells.shape) < 3 or not rim[corners].all():
+        return None
+    wall = round(float(cells[rim].mean()))
+    closed = (cells[corners] == wall).all() and (cells[rim] != wall).sum() <= max(2, 0.1 * rim.sum())
+    return wall if closed and (cells[1:-1, 1:-1] != wall).mean() >= 0.4 else None

@@ -1,0 +1,300 @@
+"""Mazes drawn the way people draw them, and ways to spoil them, with the route known throughout."""
+
+import io
+import itertools
+import math
+import random
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw
+from scipy.spatial import KDTree
+
+BLACK, WHITE, GREEN, RED, BLUE = (0, 0, 0), (255, 255, 255), (0, 190, 40), (230, 20, 20), (30, 60, 230)
+
+
+@dataclass
+class Drawing:
+    pixels: np.ndarray
+    route: np.ndarray
+    pitch: float
+    inner_walls: list
+
+    @property
+    def ends(self):
+        return {
+            "start": tuple(self.route[0].round().astype(int)),
+            "end": tuple(self.route[-1].round().astype(int)),
+        }
+
+    def is_followed_by(self, path):
+        """Whether a path and the route stay within a cell of each other, either way round, loose ends aside."""
+        along = np.r_[0, np.hypot(*np.diff(self.route, axis=0).T).cumsum()]
+        route = np.column_stack([np.interp(np.arange(along[-1]), along, self.route[:, k]) for k in (0, 1)])
+        tips = KDTree(self.route[[0, -1]])
+        return all(
+            ((KDTree(b).query(a)[0] < 0.78 * self.pitch) | (tips.query(a)[0] < 1.6 * self.pitch)).all()
+            for a, b in ((route, path), (path, route))
+        )
+
+
+def _square_cells(cols, rows):
+    return [[(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)] for y in range(rows) for x in range(cols)]
+
+
+def _hex_cells(cols, rows):
+    corners = [(math.sin(k * math.pi / 3) / 3**0.5, -math.cos(k * math.pi / 3) / 3**0.5) for k in range(6)]
+    return [
+        [(x + y % 2 / 2 + dx, y * 3**0.5 / 2 + dy) for dx, dy in corners]
+        for y in range(rows)
+        for x in range(cols)
+    ]
+
+
+def _round_cells(rings):
+    def arc(radius, first, last):
+        return [
+            (radius * math.sin(k * math.tau / 96), -radius * math.cos(k * math.tau / 96))
+            for k in range(first, last + (1 if last > first else -1), 1 if last > first else -1)
+        ]
+
+    cells = []
+    for ring in range(2, rings + 2):
+        span = 8 if ring < 4 else 4
+        cells += [arc(ring + 1, k, k + span) + arc(ring, k + span, k) for k in range(0, 96, span)]
+    return [*cells[::-1], arc(2, 0, 95)]
+
+
+def draw(
+    shape="square",
+    size=(12, 9),
+    pitch=34,
+    wall=3,
+    seed=1,
+    gaps="both",
+    ink=BLACK,
+    paper=WHITE,
+    margin=2.5,
+    palette=None,
+):
+    """A perfect maze from its first cell to its last. A round one ends in its centre."""
+    rng = random.Random(seed)
+    cells = (
+        _round_cells(size[1] - 3)
+        if shape == "round"
+        else {"square": _square_cells, "hex": _hex_cells}[shape](*size)
+    )
+    owners = {}
+    for index, corners in enumerate(cells):
+        for a, b in itertools.pairwise([*corners, corners[0]]):
+            key = tuple(sorted((round(x, 3) + 0.0, round(y, 3) + 0.0) for x, y in (a, b)))
+            owners.setdefault(key, []).append(index)
+    between = {}
+    for segment, pair in owners.items():
+        between.setdefault(tuple(pair), []).append(segment)
+    links = {index: [] for index in range(len(cells))}
+    for a, b in (pair for pair in between if len(pair) == 2):
+        links[a].append(b)
+        links[b].append(a)
+    last, parents, stack = len(cells) - 1, {0: None}, [0]
+    while stack:
+        fresh = [cell for cell in links[stack[-1]] if cell not in parents and stack[-1] != last]
+        if fresh:
+            cell = rng.choice(fresh)
+            parents[cell] = stack[-1]
+            stack.append(cell)
+        else:
+            stack.pop()
+    doors = {cell: between.pop(tuple(sorted((cell, up)))) for cell, up in parents.items() if up is not None}
+    opened = {"both": [0, last], "first": [0], "none": []}[gaps]
+    for cell in opened[: 1 if shape == "round" else 2]:
+        outer = sorted(
+            between[cell,], key=lambda segment: (segment[0][1] + segment[1][1]) * (-1 if cell else 1)
+        )
+        between[cell,] = {"square": outer[1:], "hex": outer[2:], "round": []}[shape]
+
+    low = np.min([corner for corners in cells for corner in corners], axis=0)
+
+    def place(points):
+        return (np.array(points) - low + margin) * pitch + wall / 2
+
+    route, cell = [np.mean(cells[last], axis=0)], last
+    while cell:
+        route.append(np.mean(doors[cell], axis=(0, 1)))
+        cell = parents[cell]
+        route.append(np.mean(cells[cell], axis=0))
+    extent = (
+        place(np.max([corner for corners in cells for corner in corners], axis=0)) + margin * pitch + wall / 2
+    )
+    fine = 3
+    image = Image.new("RGB", tuple((extent.round().astype(int) * fine).tolist()), paper)
+    pen = ImageDraw.Draw(image)
+    for segments in between.values():
+        for segment in segments:
+            ends = place(segment) * fine
+            colour = palette[int(ends[0, 0] / image.width * len(palette))] if palette else ink
+            pen.line(ends.ravel().tolist(), colour, round(wall * fine))
+            for x, y in ends:
+                pen.circle((x, y), wall * fine / 2 - 0.5, colour)
+    inner = [place(segment) for pair, segments in between.items() if len(pair) == 2 for segment in segments]
+    return Drawing(np.array(image.reduce(fine)), place(route[::-1]) - 0.5, pitch, inner)
+
+
+def _pen(drawing, paint):
+    image = Image.fromarray(drawing.pixels)
+    paint(ImageDraw.Draw(image))
+    return replace(drawing, pixels=np.array(image))
+
+
+def marked(drawing, start=GREEN, end=RED, radius=0.28, hollow=False, shift=((0, 0), (0, 0))):
+    def paint(pen):
+        for centre, colour in zip(
+            drawing.route[[0, -1]] + np.array(shift) * drawing.pitch, (start, end), strict=True
+        ):
+            if colour is not None:
+                pen.circle(centre.tolist(), radius * drawing.pitch, None if hollow else colour, colour, 2)
+
+    return _pen(drawing, paint)
+
+
+def cracked(drawing, width=0.14):
+    paper = tuple(drawing.pixels[0, 0].tolist())
+
+    def paint(pen):
+        for a, b in drawing.inner_walls[::3]:
+            half = (b - a) / np.linalg.norm(b - a) * width * drawing.pitch / 2
+            pen.line([*((a + b) / 2 - half), *((a + b) / 2 + half)], paper, 9)
+
+    return _pen(drawing, paint)
+
+
+def captioned(drawing):
+    def paint(pen):
+        (x0, y0), (x1, y1) = drawing.route[[0, -1]]
+        style = {"fill": BLACK, "font_size": 0.7 * drawing.pitch, "anchor": "mm"}
+        pen.text((x0, y0 - 1.1 * drawing.pitch), "START", **style)
+        pen.text((x1, y1 + 1.1 * drawing.pitch), "FINISH", **style)
+        pen.text((drawing.pixels.shape[1] * 0.6, 0.9 * drawing.pitch), "Help the mouse get home", **style)
+
+    return _pen(drawing, paint)
+
+
+def framed(drawing, inset=1.5):
+    height, width = drawing.pixels.shape[:2]
+    at = inset * drawing.pitch
+    return _pen(drawing, lambda pen: pen.rectangle((at, at, width - at, height - at), None, BLACK, 3))
+
+
+def on_page(drawing):
+    """On a larger page, with a title bar, a table and a piece of clip art."""
+    height, width = drawing.pixels.shape[:2]
+    pixels = cv2.copyMakeBorder(drawing.pixels, 60, 190, 0, 170, cv2.BORDER_REPLICATE)
+
+    def paint(pen):
+        pen.rectangle((0, 0, width + 170, 36), (40, 70, 150))
+        pen.text((12, 8), "Puzzle of the day", WHITE, font_size=20)
+        for row, column in itertools.product(range(3), range(7)):
+            x, y = 30 + 60 * column, height + 80 + 45 * row
+            pen.rectangle((x, y, x + 60, y + 45), None, BLACK, 2)
+        pen.circle((width + 70, 200), 60, (250, 200, 30), BLACK, 3)
+        pen.arc((width + 35, 170, width + 105, 240), 20, 160, BLACK, 3)
+
+    return _pen(replace(drawing, pixels=pixels, route=drawing.route + np.array([0, 60])), paint)
+
+
+def warped(drawing, degrees=0, tilt=0.0):
+    height, width = drawing.pixels.shape[:2]
+    turn = np.vstack([cv2.getRotationMatrix2D((0, 0), degrees, 1), [0, tilt / height, 1]])
+    corners = cv2.perspectiveTransform(
+        np.array([[[0.0, 0], [width, 0], [0, height], [width, height]]]), turn
+    )[0]
+    turn = np.array([[1, 0, -corners[:, 0].min()], [0, 1, -corners[:, 1].min()], [0, 0, 1]]) @ turn
+    size = np.ptp(corners, axis=0).astype(int).tolist()
+    pixels = cv2.warpPerspective(drawing.pixels, turn, size, borderMode=cv2.BORDER_REPLICATE)
+    return replace(drawing, pixels=pixels, route=cv2.perspectiveTransform(drawing.route[None], turn)[0])
+
+
+def wavy(drawing):
+    """As if drawn by hand."""
+    ys, xs = np.indices(drawing.pixels.shape[:2], np.float32)
+
+    def sway(across):
+        return 0.45 * drawing.pitch * np.sin(across / drawing.pitch / 1.7)
+
+    pixels = cv2.remap(drawing.pixels, xs + sway(ys), ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return replace(drawing, pixels=pixels, route=drawing.route - np.outer(sway(drawing.route[:, 1]), (1, 0)))
+
+
+def shaded(drawing, noise=4):
+    """Light that fades across the sheet, a shadow with a soft edge, a colour cast, blur and grain."""
+    ys, xs = np.indices(drawing.pixels.shape[:2]) / max(drawing.pixels.shape)
+    light = (0.9 - 0.35 * xs) * (1 - 0.4 / (1 + np.exp(-40 * (ys + 0.4 * xs - 0.6))))
+    pixels = cv2.GaussianBlur(drawing.pixels * 0.8 + 50, (0, 0), 0.8) * light[..., None] * (1, 0.93, 0.8)
+    pixels += np.random.default_rng(0).normal(0, noise, pixels.shape)
+    return replace(drawing, pixels=pixels.clip(0, 255).astype(np.uint8))
+
+
+def dusty(drawing):
+    pixels = drawing.pixels.copy()
+    pixels[np.random.default_rng(0).random(pixels.shape[:2]) < 0.003] = 0
+    return replace(drawing, pixels=pixels)
+
+
+def compressed(drawing, quality=30):
+    buffer = io.BytesIO()
+    Image.fromarray(drawing.pixels).save(buffer, "JPEG", quality=quality)
+    return replace(drawing, pixels=np.array(Image.open(buffer)))
+
+
+def two_toned(drawing):
+    return replace(drawing, pixels=np.where(drawing.pixels > 150, 255, 0).astype(np.uint8))
+
+
+def closed(seed, **style):
+    return draw(seed=seed, gaps="none", **style)
+
+
+KINDS = {
+    "plain": lambda seed: draw(seed=seed),
+    "no margin": lambda seed: draw(seed=seed, margin=0),
+    "small": lambda seed: draw(seed=seed, size=(4, 4), pitch=90, wall=8, margin=0.6),
+    "fine": lambda seed: draw(seed=seed, size=(60, 45), pitch=7.3, wall=1.5),
+    "round": lambda seed: draw("round", seed=seed),
+    "round in two tones": lambda seed: two_toned(draw("round", seed=seed, wall=1.3)),
+    "hexagonal": lambda seed: draw("hex", seed=seed),
+    "free-form": lambda seed: wavy(draw(seed=seed)),
+    "rotated": lambda seed: warped(draw(seed=seed), 27),
+    "in perspective": lambda seed: warped(draw(seed=seed, pitch=50), -8, 0.45),
+    "hairline": lambda seed: draw(seed=seed, wall=0.7, pitch=41.3),
+    "thick walls": lambda seed: warped(draw(seed=seed, wall=16), 3),
+    "pale": lambda seed: draw(seed=seed, ink=(215, 215, 215), pitch=33.3),
+    "yellow": lambda seed: compressed(draw(seed=seed, ink=(250, 220, 0), wall=4), 70),
+    "many colours": lambda seed: draw(seed=seed, palette=[BLACK, RED, BLUE, GREEN, (240, 160, 0)]),
+    "black and pale": lambda seed: draw(seed=seed, palette=[BLACK, BLACK, (190, 190, 190), BLACK]),
+    "light on dark": lambda seed: compressed(draw(seed=seed, ink=WHITE, paper=(20, 25, 60)), 60),
+    "light on dark, round": lambda seed: draw("round", seed=seed, ink=(90, 255, 200), paper=BLACK),
+    "jpeg": lambda seed: compressed(draw(seed=seed, wall=2), 15),
+    "uneven light": lambda seed: shaded(draw(seed=seed)),
+    "photo": lambda seed: compressed(shaded(warped(draw(seed=seed, pitch=60, wall=4), 11, 0.25), 6), 60),
+    "dust": lambda seed: dusty(draw(seed=seed)),
+    "cracks": lambda seed: cracked(draw(seed=seed)),
+    "cracks in two tones": lambda seed: two_toned(cracked(draw(seed=seed, wall=4))),
+    "captions": lambda seed: captioned(draw(seed=seed)),
+    "frame": lambda seed: framed(draw(seed=seed)),
+    "far frame with captions": lambda seed: framed(captioned(draw(seed=seed, margin=3)), 0.2),
+    "page": lambda seed: on_page(captioned(draw(seed=seed))),
+    "markers": lambda seed: marked(closed(seed)),
+    "markers in a photo": lambda seed: compressed(shaded(marked(closed(seed, pitch=50))), 60),
+    "markers against thin walls": lambda seed: compressed(marked(closed(seed, wall=1.2), radius=0.47), 80),
+    "markers in the walls' colour": lambda seed: marked(closed(seed), BLACK, BLACK),
+    "black markers against walls": lambda seed: marked(closed(seed), BLACK, BLACK, 0.47),
+    "hollow markers": lambda seed: marked(closed(seed), BLACK, BLACK, hollow=True),
+    "hollow coloured markers": lambda seed: marked(closed(seed), hollow=True),
+    "markers on coloured walls": lambda seed: marked(closed(seed, ink=BLUE)),
+    "a red marker on red walls": lambda seed: marked(closed(seed, ink=RED)),
+    "markers outside": lambda seed: marked(draw(seed=seed), shift=((0, -1.3), (0, 1.3))),
+    "markers in the gaps": lambda seed: marked(draw(seed=seed), radius=0.45, shift=((0, -0.5), (0, 0.5))),
+    "a gap and a marker": lambda seed: marked(draw(seed=seed, gaps="first"), None, RED),
+    "markers, light on dark": lambda seed: marked(closed(seed, ink=WHITE, paper=BLACK)),
+}

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+
+import drawings
+import mazeimg
+from drawings import KINDS
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_spoiled_drawing_is_solved_with_and_without_its_ends(kind):
+    drawing = KINDS[kind](1)
+    for ends in ({}, drawing.ends):
+        path = mazeimg.solve(drawing.pixels, **ends).path
+        assert drawing.is_followed_by(path)
+        assert (abs(np.diff(path, axis=0)).sum(axis=1) == 1).all()
+
+
+def test_green_starts_and_red_ends_and_they_beat_the_gaps():
+    drawing = drawings.marked(drawings.draw(), drawings.RED, drawings.GREEN, shift=((3, 2), (-2, -3)))
+    solution = mazeimg.solve(drawing.pixels)
+    marks = drawing.route[[-1, 0]] + np.array([(-2, -3), (3, 2)]) * drawing.pitch
+    assert abs(solution.path[[0, -1]] - marks).max() < 0.3 * drawing.pitch
+
+
+@pytest.mark.parametrize("kind", ["rotated", "round", "markers"])
+@pytest.mark.parametrize("end", ["start", "end"])
+def test_with_one_end_given_the_other_is_found(kind, end):
+    drawing = KINDS[kind](2)
+    solution = mazeimg.solve(drawing.pixels, **{end: drawing.ends[end]})
+    assert drawing.is_followed_by(solution.path)
+    assert getattr(solution, end) == drawing.ends[end]
+
+
+@pytest.mark.parametrize("shift", [(0, -1.2), (-0.49, 0)], ids=["outside the gap", "on a wall"])
+def test_a_point_that_is_slightly_off_moves_and_says_so(shift):
+    drawing = drawings.draw()
+    start = tuple((drawing.route[0] + np.array(shift) * drawing.pitch).round().astype(int))
+    solution = mazeimg.solve(drawing.pixels, start=start, end=drawing.ends["end"])
+    assert drawing.is_followed_by(solution.path)
+    assert "moved to the nearest floor" in solution.notes[0]
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda drawing: drawing, drawings.cracked, drawings.shaded, drawings.framed]
+)
+def test_a_blocked_maze_has_no_path(spoil):
+    drawing = drawings.draw()
+    cell, door = drawing.route[len(drawing.route) // 4 * 2 :][:2]
+    (x, y), (across, down) = door.round().astype(int), np.where(abs(door - cell) > 5, 1, 18)
+    drawing.pixels[y - down : y + down + 1, x - across : x + across + 1] = 0
+    with pytest.raises(mazeimg.NoPathError):
+        mazeimg.solve(spoil(drawing).pixels)
+
+
+def test_a_closed_maze_asks_for_its_ends():
+    with pytest.raises(mazeimg.NeedsEndsError):
+        mazeimg.solve(drawings.shaded(drawings.closed(1)).pixels)
+
+
+def test_the_outside_can_be_allowed_and_a_given_rule_only_warns():
+    drawing = drawings.draw(seed=4, size=(16, 14))
+    assert not drawing.is_followed_by(mazeimg.solve(drawing.pixels, allow_outside=True, **drawing.ends).path)
+    assert any("outside" in doubt for doubt in mazeimg.solve(drawing.pixels, passable="light").warnings)
+    closed = drawings.closed(4)
+    assert not any(
+        "outside" in doubt for doubt in mazeimg.solve(closed.pixels, passable="light", **closed.ends).warnings
+    )
+
+
+def test_a_cropped_outer_wall_is_taken_to_be_the_pictures_edge():
+    drawing = drawings.marked(drawings.closed(3, margin=0))
+    assert drawing.is_followed_by(mazeimg.solve(drawing.pixels[:-5, :-5]).path)
+
+
+def test_a_soft_open_field_has_no_outside():
+    pixels = np.full((300, 400, 3), 255, np.uint8)
+    pixels[40:260, 190:200] = pixels[100:140, 60:120] = pixels[200:230, 280:350] = 0
+    field = drawings.shaded(drawings.Drawing(pixels, np.zeros((2, 2)), 1, []))
+    path = mazeimg.solve(field.pixels, start=(10, 150), end=(390, 150)).path
+    assert path[[0, -1]].tolist() == [[10, 150], [390, 150]]
+    assert pixels[path[:, 1], path[:, 0]].all()
+
+
+def test_a_large_picture_of_narrow_corridors_is_read_at_the_size_it_needs():
+    drawing = drawings.draw(size=(200, 20), pitch=12.4, wall=2.5)
+    assert drawing.is_followed_by(mazeimg.solve(drawing.pixels).path)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_noise_and_blank_paper_are_no_maze(seed):
+    rng = np.random.default_rng(seed)
+    pixels = rng.normal(170, (0, 3, 20, 90)[seed], (180, 240, 3)).clip(0, 255).astype(np.uint8)
+    with pytest.raises(mazeimg.MazeError):
+        mazeimg.solve(pixels)

@@ -1,0 +1,188 @@
+"""Ends, outsides and grids of exact mazes."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+import mazeimg
+from mazes import SMALL, SMALL_ENDS, SMALL_LENGTH, enlarged, mask_of, painted
+
+MAZE = mazeimg.generate("21x15", seed=5)
+PATH = mazeimg.find_path(MAZE.mask, MAZE.start, MAZE.end)
+MOVES = mazeimg.solve(painted(MAZE.mask)).moves()
+POLARITIES = [((255, 255, 255), (0, 0, 0)), ((0, 0, 0), (255, 255, 255))]
+
+
+def ends_of(source, **options):
+    solution = mazeimg.solve(source, **options)
+    return solution.start, solution.end
+
+
+def test_the_upper_then_the_left_opening_is_the_start():
+    assert ends_of(painted(SMALL)) == ((1, 0), (7, 8))
+    assert ends_of(painted(SMALL)[::-1]) == ((7, 0), (1, 8))
+    assert ends_of(painted("##### ..... #####")) == ((0, 1), (4, 1))
+
+
+def test_one_end_is_enough():
+    assert ends_of(painted(SMALL), start=(7, 8)) == ((7, 8), (1, 0))
+    assert ends_of(painted(SMALL), end=(1, 0)) == ((7, 8), (1, 0))
+
+
+def test_sides_with_one_opening_are_preferred_with_a_warning():
+    mask = MAZE.mask.copy()
+    mask[[3, 7, 11], 0] = True
+    solution = mazeimg.solve(painted(mask))
+    assert np.array_equal(solution.path, PATH)
+    assert "5 openings" in solution.warnings[0]
+
+
+def test_unclear_ends_are_listed():
+    mask = mask_of(SMALL)
+    mask[3, 0] = True
+    with pytest.raises(mazeimg.NeedsEndsError, match=r"0,3.*--start") as caught:
+        mazeimg.solve(painted(mask))
+    assert caught.value.candidates == [(1, 0), (0, 3), (7, 8)]
+
+
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [
+        ((-1, 0), "negative"),
+        ((9, 0), "outside the 9x9 picture"),
+        ((4, 0), r"on a wall \(colour #000000.*nearest open pixel is 4,1"),
+        ((0, 1), r"did you mean 1,0\?"),
+    ],
+)
+def test_a_misplaced_point_is_explained(start, message):
+    with pytest.raises(mazeimg.UsageError, match=message):
+        mazeimg.solve(painted(SMALL), start=start, end=(7, 8))
+
+
+@pytest.mark.parametrize("margin", [0, 1, 6])
+@pytest.mark.parametrize("colours", POLARITIES)
+def test_walls_are_never_read_as_floor_to_fit_the_points(margin, colours):
+    pixels = painted(np.pad(MAZE.mask, margin, constant_values=True), *colours)
+    with pytest.raises(mazeimg.UsageError, match="on a wall"):
+        mazeimg.solve(pixels, start=(margin, margin), end=(margin, margin + 8))
+
+
+@pytest.mark.parametrize("margin", [1, 2, 40, ((0, 5), (3, 0))])
+@pytest.mark.parametrize("colours", POLARITIES)
+def test_a_margin_is_the_outside(margin, colours):
+    pixels = painted(np.pad(MAZE.mask, margin, constant_values=True), *colours)
+    shift = np.broadcast_to(margin, (2, 2))[::-1, 0]
+    assert np.array_equal(mazeimg.solve(pixels).path, PATH + shift)
+
+
+def test_a_closed_maze_in_a_margin_keeps_its_polarity():
+    mask = MAZE.mask.copy()
+    mask[[0, -1]] = mask[:, [0, -1]] = False
+    for colours in POLARITIES:
+        pixels = painted(np.pad(mask, 3, constant_values=True), *colours)
+        assert np.array_equal(mazeimg.solve(pixels, start=PATH[1] + 3, end=PATH[-2] + 3).path, PATH[1:-1] + 3)
+
+
+def test_a_caption_or_a_frame_in_the_margin_changes_nothing():
+    for decorate in (
+        lambda pen: pen.text((22, 3), "Maze", "black"),
+        lambda pen: pen.rectangle((2, 2, 80, 68), None, 0),
+    ):
+        image = Image.fromarray(painted(np.pad(MAZE.mask, 20, constant_values=True)))
+        pen = ImageDraw.Draw(image)
+        pen.fontmode = "1"
+        decorate(pen)
+        assert np.array_equal(mazeimg.solve(image).path, PATH + 20)
+
+
+def test_the_outside_can_be_allowed_and_a_given_rule_only_warns():
+    pixels = painted(np.pad(MAZE.mask, 2, constant_values=True))
+    assert len(mazeimg.solve(pixels, allow_outside=True).path) < len(PATH)
+    assert any("outside" in warning for warning in mazeimg.solve(pixels, passable="light").warnings)
+    with pytest.raises(mazeimg.UsageError, match="--allow-outside"):
+        mazeimg.solve(pixels, start=(3, 0))
+
+
+@pytest.mark.parametrize("side", [12, 30, 200])
+@pytest.mark.parametrize("colours", POLARITIES)
+def test_an_open_field_has_no_outside(side, colours):
+    mask = np.ones((side, side), bool)
+    assert (
+        len(mazeimg.solve(painted(mask, *colours), start=(0, 0), end=(side - 1, side - 1)).path)
+        == 2 * side - 1
+    )
+    mask[side // 4 : side // 2, side // 3 : side // 2] = mask[-4, 3:-3] = False
+    path = mazeimg.solve(painted(mask, *colours), start=(0, 0), end=(side - 1, side - 1)).path
+    assert len(path) == 2 * side - 1
+    assert mask[path[:, 1], path[:, 0]].all()
+
+
+@pytest.mark.parametrize("share", [0.03, 0.1, 0.2, 0.3])
+@pytest.mark.parametrize("side", [20, 120])
+def test_scattered_obstacles_are_no_dirt(share, side):
+    mask = np.random.default_rng(2).random((side, side)) > share
+    mask[:3, :3] = mask[-3:, -3:] = True
+    ends = {"start": (0, 0), "end": (side - 1, side - 1)}
+    assert np.array_equal(mazeimg.solve(painted(mask), **ends).path, mazeimg.find_path(mask, **ends))
+
+
+@pytest.mark.parametrize(("corridor", "wall"), [(1, 1), (2, 2), (7, 7), (3, 1), (14, 2), (10, 5), (2, 6)])
+@pytest.mark.parametrize("margin", [0, 5])
+@pytest.mark.parametrize("colours", POLARITIES)
+def test_cell_auto_finds_the_grid(corridor, wall, margin, colours):
+    pixels = painted(np.pad(enlarged(MAZE.mask, corridor, wall), margin, constant_values=True), *colours)
+    assert mazeimg.solve(pixels, cell="auto").moves() == MOVES
+    path = mazeimg.solve(pixels).path
+    assert (abs(np.diff(path, axis=0)).sum(axis=1) == 1).all()
+    assert (pixels[path[:, 1], path[:, 0]] == colours[0]).all()
+
+
+def test_a_resize_by_a_fraction_keeps_the_grid():
+    image = Image.fromarray(painted(MAZE.mask)).resize((500, 361), Image.Resampling.NEAREST)
+    assert mazeimg.solve(image, cell="auto").moves() == MOVES
+
+
+def test_a_path_by_cells_holds_their_centres():
+    assert np.array_equal(mazeimg.solve(enlarged(painted(MAZE.mask), 5), cell=5).path, PATH * 5 + 2)
+
+
+@pytest.mark.parametrize("scale", [1, 6])
+@pytest.mark.parametrize("colours", [*POLARITIES, ((255, 255, 255), (0, 0, 160))])
+def test_a_green_and_a_red_cell_beat_the_openings(scale, colours):
+    pixels = painted(SMALL, *colours)
+    pixels[5, 7], pixels[1, 3] = (0, 255, 0), (255, 0, 0)
+    assert mazeimg.solve(enlarged(pixels, scale), cell="auto").moves() == "DDLLLLLLUURRRRUURRUULLLL"
+
+
+def test_moves_come_in_four_styles():
+    solution = mazeimg.solve(painted("#.## #..# ##.#"), passable="light")
+    assert [solution.moves(style) for style in ("udlr", "wasd", "nsew", "words")] == [
+        "DRD",
+        "SDS",
+        "SES",
+        "down right down",
+    ]
+    assert (
+        mazeimg.solve(painted("#.## ##.# ##.#"), connectivity=8, passable="light").moves("words")
+        == "down-right down"
+    )
+
+
+def test_a_given_point_in_a_wide_corridor_is_kept_and_one_on_a_wall_moves():
+    pixels = enlarged(painted(SMALL), 20, 4)
+    assert ends_of(pixels, start=(6, 9), end=(90, 90)) == ((6, 9), (90, 90))
+    solution = mazeimg.solve(pixels, start=(3, 14))
+    assert solution.start == (14, 14)
+    assert "moved" in solution.notes[0]
+    with pytest.raises(mazeimg.UsageError, match="on a wall"):
+        mazeimg.solve(pixels, start=(3, 14), passable="light")
+
+
+def test_the_stages_can_be_run_one_by_one():
+    picture = mazeimg.load(painted(SMALL))
+    maze = mazeimg.locate(picture, mazeimg.classify(picture))
+    path = mazeimg.search(maze)
+    assert {"start": maze.start, "end": maze.end} == SMALL_ENDS
+    assert len(path) == SMALL_LENGTH
+    assert mazeimg.extract(picture, path) == b"\xff" * SMALL_LENGTH
+    assert mazeimg.overlay(picture, path).getpixel((1, 0)) == (0, 255, 0)
