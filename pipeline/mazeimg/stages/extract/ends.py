@@ -1,4 +1,4 @@
-"""Where a file ends. Each function parses untrusted bytes from `start`, and gives None if they don't parse."""
+"""Where a file ends. Each parser reads untrusted bytes from `start`, and gives None if they don't parse."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import re
 import struct
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -18,7 +17,6 @@ _PIECE = 1 << 12
 _XZ_MEMORY = 128 << 20
 
 
-@dataclass
 class Budget:
     """How many more bytes one scan may decompress. They are counted and thrown away."""
 

@@ -1,7 +1,7 @@
 """How much, in bits, some bytes speak for text or a signature rather than for chance.
 
-A model gives bytes a cost: minus the logarithm of their probability. Evidence is the cost under the best model
-of noise less the cost under the model of text. Noise shows E bits of it with a probability of at most 2**-E, so
+A model gives bytes a cost: minus the logarithm of their probability. Evidence is the cost under the best
+model of noise less the cost under the model of text. Noise shows E bits of it about once in 2**E tries, so
 a finding needs the bits that name its recipe and its place, and MARGIN more.
 """
 
@@ -16,12 +16,13 @@ from typing import Any
 import numpy as np
 
 from mazeimg.picture import Array
-from mazeimg.stages.extract.recipe import Recipe
+from mazeimg.stages.extract.recipe import MIRRORED, Recipe
 from mazeimg.stages.extract.streams import Stream
 
 MARGIN = 10
 ANY_RECIPE = Recipe()
 _WINDOW = 2048
+_SMOOTH = 22
 
 # Letters a to z in English, per thousand, and the pairs that are far commoner than their letters suggest.
 _LETTERS = (
@@ -53,12 +54,12 @@ _LETTERS = (
     3,
 )
 _PAIRS = (
-    "th he in er an re on at en nd ti es or te of ed is it al ar st to nt ng se ha as ou io le ve co me de hi "
-    "ri ro ic ne ea ra ce li ch ll be ma si om ur ca el ta la ns di fo ho pe ec pr no ct us ac ot il tr ly nc "
-    "et ut ss so rs un lo wa ge ie wh ee wi em ad ol rt po we na ul ni ts mo ow pa im mi ai sh ir su id os iv "
-    "am fi ci vi pl ig tu ev ld ry mp fe bl ab gh ty op wo sa ay ex ke fr oo av ag if ap gr od bo sp rd do uc "
-    "bu ov by rm ep tt oc fa cu ck qu yo fl ze my up go "
-    "_t _a _o _i _s _w _c _b _p _f _m _h _y e_ s_ d_ t_ n_ y_ r_ f_ o_ g_ ._ ,_ :_ !_ ?_"
+    "th he in er an re on at en nd ti es or te of ed is it al ar st to nt ng se ha as ou io le ve co me de "
+    "hi ri ro ic ne ea ra ce li ch ll be ma si om ur ca el ta la ns di fo ho pe ec pr no ct us ac ot il tr "
+    "ly nc et ut ss so rs un lo wa ge ie wh ee wi em ad ol rt po we na ul ni ts mo ow pa im mi ai sh ir su "
+    "id os iv am fi ci vi pl ig tu ev ld ry mp fe bl ab gh ty op wo sa ay ex ke fr oo av ag if ap gr od bo "
+    "sp rd do uc bu ov by rm ep tt oc fa cu ck qu yo fl ze my up go _t _a _o _i _s _w _c _b _p _f _m _h _y "
+    "e_ s_ d_ t_ n_ y_ r_ f_ o_ g_ ._ ,_ :_ !_ ?_ "
 )
 # The kinds of byte, and how often (per thousand) each follows each.
 _KINDS = (
@@ -91,14 +92,21 @@ _USUAL = {
 _USUAL |= {bytes([*range(0xE0, 0xEA), 0xEF, 0xF0]): 6}
 
 # Text that is not language: each of its characters is as likely as any other of its alphabet.
+_BASE64 = (string.ascii_letters + string.digits + "+/=\r\n").encode()
 ALPHABETS = (
+    b"01 \n",
+    b".-/ \n",
     string.digits.encode(),
     b"0123456789abcdef",
     b"0123456789ABCDEF",
-    (string.ascii_letters + string.digits + "+/=\r\n").encode(),
+    (string.ascii_uppercase + "234567=").encode(),
+    _BASE64,
     string.printable.encode(),
 )
-_ALPHABET_COST = 6
+_ALPHABET_COST = 7
+_FRINGE = 3
+_STRAY_COST = 7
+"""For a character beside base64, such as the noise that follows it."""
 
 
 @cache
@@ -121,12 +129,12 @@ def language() -> tuple[Array, Array]:
     for kind in range(len(_KINDS)):  # Common pairs gain at the cost of their own kind, not of the others.
         block = odds[kinds == kind]
         odds[kinds == kind] = block * (follows[kinds, kind] / block.sum(axis=0) / 1000)
-    return -np.log2(shares[kinds] * weights / shares.sum()), -np.log2(odds).ravel()
+    return -np.log2(shares[kinds] * weights / shares.sum(), dtype=np.float32), -np.log2(odds).ravel()
 
 
 @cache
 def alphabets() -> tuple[Array, Array]:
-    """For each byte a bit for each alphabet that has it, and for such a set of bits the cost of a character."""
+    """For a byte, a bit for each alphabet that has it; for such a set of bits, a character's cost."""
     member, costs = np.zeros(256, np.uint8), np.full(1 << len(ALPHABETS), np.inf)
     for bit, alphabet in reversed(list(enumerate(ALPHABETS))):
         member[list(alphabet)] |= 1 << bit
@@ -140,8 +148,18 @@ def text_cost(pairs: Array, starts: Array) -> tuple[Array, Array]:
     member, flat = alphabets()
     values, counts = pairs >> 8, np.diff(starts, append=len(pairs))
     spoken = np.add.reduceat(following.take(pairs), starts)
-    coded = flat[np.bitwise_and.reduceat(member.take(values), starts)] * counts + _ALPHABET_COST
-    return np.minimum(spoken, coded), np.add.reduceat(alone.take(values), starts) - spoken
+    members, base64 = member.take(values), 1 << ALPHABETS.index(_BASE64)
+    strays = np.add.reduceat(members & base64 == 0, starts, dtype=np.int32)
+    coded = np.minimum(
+        flat[np.bitwise_and.reduceat(members, starts)] * counts, flat[base64] * counts + _STRAY_COST * strays
+    )
+    long = np.flatnonzero(counts > 4 * _FRINGE)
+    if len(long):  # Noise at its ends doesn't take a text out of its alphabet.
+        inner = np.column_stack([starts[long] + _FRINGE, starts[long] + counts[long] - _FRINGE]).ravel()
+        each = flat[np.bitwise_and.reduceat(members, inner)[::2]]
+        coded[long] = np.minimum(coded[long], each * (counts[long] - 2 * _FRINGE) + 2 * _FRINGE * 8)
+    coded += _ALPHABET_COST
+    return np.minimum(spoken, coded), np.minimum(np.add.reduceat(alone.take(values), starts), coded) - spoken
 
 
 def smooth_cost(mean_step: Any, count: Any) -> Any:
@@ -152,7 +170,8 @@ def smooth_cost(mean_step: Any, count: Any) -> Any:
 def surprise(stream: Stream, start: int, end: int, chosen: Array | None = None) -> float:
     """The cost of these bytes, or of the `chosen` among them, as more of what surrounds them.
 
-    It is the least of three: as uniform noise, by the values around, and by the steps between those values.
+    It is the least of these: as uniform noise, by the values around, by the steps between those values, and,
+    among shades, as shades of any smoothness.
     """
     values = np.frombuffer(stream.data, np.uint8)
     places = np.arange(start, end) if chosen is None else chosen
@@ -161,8 +180,27 @@ def surprise(stream: Stream, start: int, end: int, chosen: Array | None = None) 
     for lag in {1, stream.stride}:
         steps = np.concatenate([side[lag:] - side[:-lag] for side in around])
         later = places[places >= start + lag]
-        costs.append(8 * (len(places) - len(later)) + _cost(values[later] - values[later - lag], steps))
+        own, first = values[later] - values[later - lag], 8 * (len(places) - len(later))
+        costs.append(first + _cost(own, steps))
+        if len(own) and np.count_nonzero(steps) > len(steps) / 20 and _mean_step(steps) < _SMOOTH:
+            costs.append(first - 8 + float(smooth_cost(_mean_step(own), len(own) + 1)))
+    if stream.recipe.bits == 4:
+        costs.append(len(places) * _as_nibbles(stream, start, min(end, start + _WINDOW)))
     return min(costs)
+
+
+def _as_nibbles(stream: Stream, start: int, end: int) -> float:
+    """The cost of a byte as the low halves of two shades, which spell such runs as `DDEUUfff`."""
+    data, lag = stream.data[start:end], len(stream.recipe.channels)
+    values = np.frombuffer(data.translate(MIRRORED) if stream.recipe.bit_order == "lsb" else data, np.uint8)
+    nibbles = np.column_stack([values >> 4, values & 15]).ravel() << 4
+    if len(nibbles) <= lag:
+        return 8
+    return float(smooth_cost(_mean_step(nibbles[lag:] - nibbles[:-lag]) / 16, len(nibbles))) / len(values)
+
+
+def _mean_step(steps: Array) -> float:
+    return float(np.minimum(steps, -steps).mean())
 
 
 def _cost(values: Array, examples: Array) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -82,21 +82,27 @@ def as_path(path: Any, picture: Picture) -> Array:
     if points.min() < 0 or points[:, 0].max() >= width or points[:, 1].max() >= height:
         x, y = points[((points < 0) | (points >= picture.size)).any(axis=1)][0]
         raise UsageError(f"the path's point {x},{y} is outside the {width}x{height} picture")
-    return points
+    return points.astype(np.intp, copy=False)
 
 
-def sample(picture: Picture, points: Array, channels: str) -> Array:
-    """A row for each point, and a column for each of `channels`."""
-    if "i" in channels and not has_index(picture):
+def along(picture: Picture, points: Array) -> Picture:
+    """The pixels of a path, as a picture of one row."""
+    data = picture.data
+    if data.flags.c_contiguous:  # Taking whole rows is several times as fast as indexing by pairs.
+        row = data.reshape(-1, *data.shape[2:]).take(points[:, 1] * data.shape[1] + points[:, 0], axis=0)
+    else:
+        row = data[points[:, 1], points[:, 0]]
+    return replace(picture, data=row[None])
+
+
+def columns(row: Picture, channels: str) -> list[Array]:
+    """The values of each of `channels` in a picture of one row."""
+    if "i" in channels and not has_index(row):
         raise UsageError(
-            f"--channels i reads the palette index, and this {picture.mode} picture has none. "
-            "Use r, g, b, a or l"
+            f"--channels i reads the palette index, and this {row.mode} picture has none. Use r, g, b, a or l"
         )
-    where = points[:, 1], points[:, 0]
-    colours = picture.colours(where)
-    return np.column_stack(
-        [picture.data[where] if name == "i" else channel(colours, name) for name in channels]
-    )
+    colours = row.colours(0)
+    return [np.ascontiguousarray(row.data[0] if name == "i" else channel(colours, name)) for name in channels]
 
 
 def pack(values: Array, bits: int | None) -> bytes:
@@ -123,7 +129,7 @@ def pack(values: Array, bits: int | None) -> bytes:
 
 
 def read(values: Array, recipe: Recipe) -> bytes:
-    """The recipe's bytes, from the `sample` of its channels."""
+    """The recipe's bytes, from a row for each point and a column for each of its channels."""
     depth = 8 * values.itemsize
     if recipe.bits is not None and recipe.bits > depth:
         raise UsageError(f"--bits {recipe.bits}: this picture's values have only {depth} bits")
@@ -156,4 +162,4 @@ def extract(
     """
     recipe = Recipe(channels, offset, step, reverse, bits, bit_order, skip, length)
     loaded = load(picture)
-    return read(sample(loaded, as_path(path, loaded), recipe.channels), recipe)
+    return read(np.column_stack(columns(along(loaded, as_path(path, loaded)), recipe.channels)), recipe)

@@ -6,7 +6,6 @@ import binascii
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import islice
 
 from mazeimg.stages.extract import ends, signatures, texts
@@ -19,17 +18,21 @@ _MOST_LAYERS = 8
 _DECODING_COST = 4
 
 
-@dataclass
 class Recogniser:
-    patterns: Sequence[re.Pattern[bytes]] = ()
-    budget: ends.Budget = field(default_factory=ends.Budget)
+    def __init__(self, patterns: Sequence[re.Pattern[bytes]]) -> None:
+        self.patterns = patterns
+        self.budget = ends.Budget()
+        self.least = 0
+        """Once this is set, only a confirmed file of more bytes matters."""
 
     def hits(self, batch: Batch, layers: int = 0) -> Iterator[tuple[Stream, Hit]]:
         yield from signatures.files(batch, self.budget)
+        if self.least and not batch.may_hold_ascii(self.least):
+            return
         given = Counter[int]()
         for run in sorted(texts.joined(texts.runs(batch)), key=lambda run: -run.gain):
             if given[id(run.stream)] < texts.MOST or run.stream.data.find(b"{", run.start, run.end) >= 0:
-                found = self._in_run(run, layers)
+                found = self._in_run(texts.trimmed(run), layers)
                 given[id(run.stream)] += run.gain > 0
                 yield from ((run.stream, hit) for hit in found)
         for stream in batch.streams:

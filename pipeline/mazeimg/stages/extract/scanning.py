@@ -12,7 +12,7 @@ from mazeimg.errors import UsageError, memory_guard
 from mazeimg.stages.extract import frame
 from mazeimg.stages.extract.finding import Finding as Finding
 from mazeimg.stages.extract.finding import Hit
-from mazeimg.stages.extract.recipe import Recipe, as_path
+from mazeimg.stages.extract.recipe import Recipe, along, as_path
 from mazeimg.stages.extract.streams import Streams, batches, is_plain
 from mazeimg.stages.load import Source, load
 
@@ -35,8 +35,8 @@ def scan(
 ) -> list[Finding]:
     """What is hidden along `path`, an `(N, 2)` array of `x, y`, best first.
 
-    `wide` tries more channel orders, bit counts and steps. `patterns` are regular expressions, matched against
-    the bytes of every stream.
+    `wide` tries more channel orders, bit counts and steps. `patterns` are regular expressions, matched
+    against the bytes of every stream.
 
     >>> import numpy as np
     >>> row = np.frombuffer(b"flag{a_short_walk}", np.uint8)[None, ::-1]
@@ -67,14 +67,14 @@ def _search(
     source: Source, path: Any, wide: bool, patterns: list[re.Pattern[bytes]], everything: bool
 ) -> list[Finding]:
     picture = load(source)
-    points = as_path(path, picture)
-    if is_plain(picture, points):
+    row = along(picture, as_path(path, picture))
+    if is_plain(row):
         return []
 
     from mazeimg.stages.extract import recognising, signatures
 
     with memory_guard():
-        streams, recogniser = Streams(picture, points, wide), recognising.Recogniser(patterns)
+        streams, recogniser = Streams(row, wide), recognising.Recogniser(patterns)
         found: list[_Placed] = []
         for stream in streams.beginning_with(frame.MAGIC):
             if (hit := signatures.framed(stream.data, 0, recogniser.budget)) and hit.confirmed:
@@ -87,7 +87,7 @@ def _search(
             for stream, hit in recogniser.hits(batch):
                 found.append(_place(hit, stream.recipe, streams))
                 if hit.confirmed and not everything:
-                    streams.shortest = max(streams.shortest, len(hit.data))
+                    streams.shortest = recogniser.least = max(streams.shortest, len(hit.data))
         return [_finding(placed) for placed in sorted(_without_echoes(found), key=_rank)]
 
 
@@ -125,7 +125,7 @@ def _without_echoes(found: list[_Placed]) -> list[_Placed]:
             continue
         if not hit.confirmed and hit.type != "pattern":
             covered = sum(_overlap(placed, other) for other in covering)
-            if 2 * covered > placed.last - placed.first + 1 or any(
+            if 4 * covered > placed.last - placed.first + 1 or any(
                 _quoted(placed, other) for other in covering
             ):
                 continue

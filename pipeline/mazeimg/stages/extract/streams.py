@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeimg.picture import Array, Picture
-from mazeimg.stages.extract.recipe import MIRRORED, Recipe, has_index, pack, read, sample
+from mazeimg.stages.extract.recipe import MIRRORED, Recipe, columns, has_index, pack, read
 
 CHANNELS = ("rgb", "r", "g", "b", "a", "l", "i", "bgr", "rgba")
 BITS = (None, 4, 2, 1)
@@ -24,7 +24,7 @@ _WIDE_CHANNELS = (
 _WIDE_BITS = (8, 7, 6, 5, 3)
 _WIDE_STEPS = (5, 6, 7, 8)
 _WIDE_COST = 5
-_BATCH_BYTES = 1 << 18
+_BATCH_BYTES = 3 << 17
 
 
 class Stream(NamedTuple):
@@ -52,6 +52,12 @@ class Batch:
         owners = np.maximum(np.searchsorted(self.starts, positions, "right") - 1, 0)
         return owners, positions - self.starts[owners]
 
+    def may_hold_ascii(self, length: int) -> bool:
+        """False where there is surely no run of so many ASCII bytes."""
+        block = max(length // 2, 1)
+        blocks = self.bytes[: len(self.bytes) // block * block].reshape(-1, block)
+        return bool((blocks.max(axis=1) < 128).any())
+
     def pairs(self) -> Array:
         """Every byte with the next as one number, the first in the low half."""
         return np.ndarray(len(self.bytes) - 1, "<u2", self.bytes, strides=(1,))
@@ -69,9 +75,9 @@ def batches(streams: Iterable[Stream]) -> Iterator[Batch]:
         yield Batch(waiting)
 
 
-def is_plain(picture: Picture, points: Array) -> bool:
+def is_plain(row: Picture) -> bool:
     """Whether the path has one colour, but for a marker at either end."""
-    values = picture.data[points[:, 1], points[:, 0]]
+    values = row.data[0]
     changes = np.flatnonzero(values[1:] != values[:-1]) // (values[:1].size or 1)
     return len(changes) == 0 or (
         len(changes) <= 8 and len(set(changes.tolist())) <= 2 and changes[-1] - changes[0] != 1
@@ -81,12 +87,15 @@ def is_plain(picture: Picture, points: Array) -> bool:
 class Streams:
     """The values along one path, and every distinct stream that they give."""
 
-    def __init__(self, picture: Picture, points: Array, wide: bool = False) -> None:
-        names = "rgbali" if has_index(picture) else "rgbal"
-        self._columns = dict(zip(names, np.ascontiguousarray(sample(picture, points, names).T), strict=True))
+    def __init__(self, row: Picture, wide: bool = False) -> None:
+        names = "rgbali" if has_index(row) else "rgbal"
+        self._columns = dict(zip(names, columns(row, names), strict=True))
+        self._changing = {
+            name: int(np.bitwise_or.reduce(values ^ values[0])) for name, values in self._columns.items()
+        }
         self._wide = wide
         self.depth = 8 * self._columns["r"].itemsize
-        self.points = len(points)
+        self.points = row.size[0]
         self.shortest = 1
         """Streams of fewer bytes are passed over. A search may raise it as it goes."""
         depths = BITS + (tuple(bits for bits in _WIDE_BITS if bits < self.depth) if wide else ())
@@ -94,26 +103,27 @@ class Streams:
 
     def _useful(self, bits: int | None) -> list[str]:
         """The sets of channels whose lowest `bits` may hold something that no other set shows."""
+        mask = (1 << (bits or self.depth)) - 1
         twins: dict[bytes, str] = {}
-        varying: dict[str, str] = {}
-        for name, values in self._columns.items():
-            low = values if bits is None else values & ((1 << bits) - 1)
-            if low.min() != low.max():
-                varying[name] = twins.setdefault(low.tobytes(), name)
+        varying = {
+            name: twins.setdefault((values & mask).tobytes(), name)
+            for name, values in self._columns.items()
+            if self._changing[name] & mask
+        }
         singles = set(varying.values())
         if all(varying.get(name) == "r" for name in "rgbl"):
             singles = singles - {"r"} | {"l"}
-        elif sum(not self._constant(name) for name in "rgb") < 2:
+        elif sum(self._changing[name] > 0 for name in "rgb") < 2:
             singles.discard("l")  # It is only a blurred copy of the one colour that varies.
+        # Where only the lowest bit or two change, reading more of them just spells those in other letters.
+        lowest = min(bits or 4, 4) // 2
         return [
             names
             for names in dict.fromkeys(CHANNELS + (_WIDE_CHANNELS if self._wide else ()))
-            if names in singles
-            or (all(name in varying for name in names) and len({varying[name] for name in names}) > 1)
+            if set(names) <= varying.keys()
+            and (names in singles or len({varying[name] for name in names}) > 1)
+            and any((self._changing[name] & mask) >> lowest for name in names)
         ]
-
-    def _constant(self, name: str) -> bool:
-        return bool(self._columns[name].min() == self._columns[name].max())
 
     def _walks(self, width: int) -> Iterator[tuple[int, int, float]]:
         """Offset, step and their cost, for points of `width` bits."""
@@ -126,10 +136,10 @@ class Streams:
             yield from ((offset, 1, _WIDE_COST + 3) for offset in range(1, 8 // gcd(8, width)))
 
     def _values(self, names: str, ends: int | None = None) -> Array:
-        columns = [self._columns[name] for name in names]
+        parts = [self._columns[name] for name in names]
         if ends is not None and self.points > 2 * ends:
-            columns = [np.concatenate([column[:ends], column[-ends:]]) for column in columns]
-        return np.column_stack(columns)
+            parts = [np.concatenate([part[:ends], part[-ends:]]) for part in parts]
+        return np.column_stack(parts)
 
     def __iter__(self) -> Iterator[Stream]:
         """Plain recipes first."""

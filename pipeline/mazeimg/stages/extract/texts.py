@@ -19,12 +19,23 @@ MOST = 32
 """How many findings of one kind a stream may give."""
 
 _SAMPLE = 1024
+"""A run is judged by this many of its first bytes."""
 _PADDING = 16
+"""This many equal bytes are a channel's constant value."""
 _SURE = 24
-_ORDER_WEIGHT = 8
+"""The evidence, in bits, of a run that may join the next."""
 _ALONE = 8
+"""The bits granted to a run that is all that a channel holds."""
+_AROUND_FLAG = 64
+"""More unreadable characters than this round a flag are noise that happens to be printable."""
+_ORDER_WEIGHT = 8
+_ORDER_BY_CHANCE = 8
+_PRINTABLE_COST = log2(95)
+_NOISE_COST = 8
+_RANGE_COST = 24
 _FLAG = rb"\{[^\0-\x1f{}\x7f]{1,200}\}"
 _NAME = rb"[A-Za-z][A-Za-z0-9_]{0,23}\Z"
+_KNOWN_NAMES = (b"flag", b"FLAG", b"ctf", b"CTF", b"HTB", b"THM", b"key", b"KEY")
 _WORD = b"abcdefghijklmnopqrstuvwxyz0123456789_"
 
 
@@ -59,7 +70,7 @@ def readable(values: Array) -> Mask:
 
 
 def runs(batch: Batch) -> Iterator[Run]:
-    """The runs of four readable bytes or more that may be text or hold a flag, judged in whole-array steps."""
+    """The runs of four readable bytes or more that may be text or hold a flag, judged all at once."""
     values = batch.bytes
     mask = readable(values)
     four = mask[:-3] & mask[1:-2] & mask[2:-1] & mask[3:]
@@ -120,38 +131,48 @@ def joined(found: Iterator[Run]) -> Iterator[Run]:
         yield last
 
 
+def trimmed(run: Run) -> Run:
+    """Without the channel's constant value, where that is a readable character too."""
+    data = run.stream.data
+    content = data[run.start : run.end]
+    before = len(content) - len(content.lstrip(content[:1])) if run.start == 0 else 0
+    after = len(content) - len(content.rstrip(content[-1:])) if run.end == len(data) else 0
+    after *= after >= _PADDING
+    before *= before >= 8 * _PADDING or (before > 1 and after > 0 and content[0] == content[-1])
+    if not (before or after) or before == len(content):
+        return run
+    inner, padding = content[before : len(content) - after], content[-1:] if after else content[:1]
+    if after and (inner[-1:] + padding).isalnum():
+        after -= 2  # The text's last word may end in that character.
+    share = 1 - inner.count(padding) / max(len(inner), 1)
+    return Run(run.stream, run.start + before, run.end - after, run.gain * share, run.order * share)
+
+
 def hits(run: Run) -> list[Hit]:
     """The run as a text, if it is one, and the flags in it."""
-    stream = run.stream
-    start, end = _without_padding(stream.data, run.start, run.end)
+    stream, start, end = run[:3]
     content = stream.data[start:end]
     wordy = run.gain > 0 and _surplus(stream, start, end) >= 0
-    found = list(islice(_flags(stream, start, end, wordy), MOST))
-    if found and content.strip() == found[0].data:
-        return [found[0]._replace(start=start, end=end, data=content, evidence=_weight(run, found))]
-    if wordy or (found and run.gain > 0 and len(content) < _SAMPLE):
-        found.insert(
-            0, Hit(start, end, "txt", content, preview(content), _weight(run, found), flagged=bool(found))
-        )
-    return found
+    flags = list(islice(_flags(stream, start, end, wordy), MOST))
+    if not wordy and not (flags and run.gain > 0 and len(content) < _AROUND_FLAG + len(flags[0].data)):
+        return flags
+    weight = _weight(run) + max((flag.evidence for flag in flags), default=0)
+    bare = bool(flags) and content.strip() == flags[0].data
+    whole = Hit(start, end, "flag" if bare else "txt", content, preview(content), weight, flagged=bool(flags))
+    return [whole, *flags[bare:]]
 
 
-def _weight(run: Run, flags: list[Hit]) -> float:
-    """Order counts most: it tells a text from itself backwards, thinned out, or shuffled into another."""
-    flagged = max((flag.evidence for flag in flags), default=0)
-    search = evidence.needed(run.stream, run.start)
-    return float(run.gain + _ORDER_WEIGHT * max(run.order - 4, 0) - search + flagged)
+def _weight(run: Run) -> float:
+    """What decides between a text and its echoes: itself backwards, thinned out, or shuffled into another.
 
-
-def _without_padding(data: bytes, start: int, end: int) -> tuple[int, int]:
-    """Drop the channel's constant value, where that is a readable character too."""
-    content = data[start:end]
-    before = len(content) - len(content.lstrip(content[:1])) if start == 0 else 0
-    after = len(content) - len(content.rstrip(content[-1:])) if end == len(data) else 0
-    padded = after >= _PADDING
-    if before >= 8 * _PADDING or (before > 1 and padded and content[0] == content[-1]):
-        start += before
-    return start, max(end - after * padded, start)
+    The order of its letters counts most. Where that says nothing, as in a hash, the longer and plainer wins.
+    """
+    stream, length = run.stream, run.end - run.start
+    weight = run.gain + 2 * max(run.order, 0) + _ORDER_WEIGHT * max(run.order - _ORDER_BY_CHANCE, 0)
+    weight += min(length, run.gain) - 2 * evidence.needed(stream, run.start)
+    # Read backwards, a text in several channels keeps much of its order, and lies at the far end of the path.
+    backwards = len(stream.recipe.channels) > 1 and run.start > len(stream.data) - run.end
+    return float(weight - _SURE * backwards)
 
 
 def _surplus(stream: Stream, start: int, end: int) -> float:
@@ -167,8 +188,10 @@ def _surplus(stream: Stream, start: int, end: int) -> float:
     chance = evidence.surprise(stream, start, end, start + novel)
     rest = stream.data[:start] + stream.data[end:]
     if len(rest) < end - start:  # There is little to compare with, so the run may be the noise itself.
-        chance = min(chance, _ALONE + _SURE / 2 + len(own) * log2(int(own.max()) - int(own.min()) + 1))
-    alone = len(rest) >= _PADDING and not rest.lstrip(rest[:1]) and stream.recipe.bits is None
+        span = int(own.max()) - int(own.min()) + 1
+        chance = min(chance, _RANGE_COST + len(own) * log2(span))
+        chance = min(chance, _NOISE_COST + len(own) * _PRINTABLE_COST) if content.isascii() else chance
+    alone = len(rest) >= _PADDING and not rest.lstrip(rest[:1])
     return float(chance - cost + _ALONE * alone - evidence.needed(stream, start))
 
 
@@ -182,16 +205,20 @@ def _flags(stream: Stream, start: int, end: int, in_text: bool) -> Iterator[Hit]
         name = name_of(data, max(start, body.start() - 24), body.start())
         if name is None or len(name[0]) < 2:
             continue
-        flag, at = name[0] + body[0], name.start()
-        cost = _flag_cost(name[0], body[0][1:-1])
-        if (8 if end - start < _SAMPLE else 7) * len(flag) - cost < least:
+        at = name.start()
+        around = end - start - (body.end() - at)
+        amid_noise = not in_text and (around > _AROUND_FLAG or (around > 0 and end - start == len(data)))
+        if amid_noise and name[0].lower().endswith(b"flag"):
+            at = body.start() - 4
+        flag = data[at : body.end()]
+        cost = _flag_cost(data[at : body.start()], body[0][1:-1])
+        bound = len(flag) * (_PRINTABLE_COST if amid_noise else 8)
+        if bound - cost < least:
             continue
         values = np.frombuffer(flag, np.uint8).astype(int)
         if evidence.smooth_cost(np.abs(np.diff(values)).mean(), len(flag)) < cost:
             continue
-        chance = 8 * len(flag) if in_text else evidence.surprise(stream, at, body.end())
-        if not in_text and end - start > len(flag) + 8 * _PADDING:
-            chance = min(chance, len(flag) * log2(95))
+        chance = bound if in_text else min(bound, evidence.surprise(stream, at, body.end()))
         surplus = chance - cost - (least if in_text else evidence.needed(stream, at))
         if surplus >= 0:
             yield Hit(at, body.end(), "flag", flag, preview(flag), surplus, flagged=True)
@@ -199,8 +226,10 @@ def _flags(stream: Stream, start: int, end: int, in_text: bool) -> Iterator[Hit]
 
 def _flag_cost(name: bytes, body: bytes) -> float:
     """The cost of `name{body}` among flags, which are mostly words, digits and underscores."""
-    known = re.search(rb"(?i)flag|ctf|htb|thm|key", name)
-    naming = 4 + 6.5 * (len(name) - len(known[0])) if known else 4 + 6 * len(name)
+    known = re.search(b"|".join(_KNOWN_NAMES), name, re.IGNORECASE)
+    naming = 4 + 6.0 * len(name)
+    if known:
+        naming = 5 + 6.5 * (len(name) - len(known[0])) + 4 * (known[0] not in _KNOWN_NAMES)
     odd = body.translate(None, _WORD)
     as_words = 5.4 * (len(body) - len(odd)) + 9 * len(odd)
     as_capitals = 2 + 5.4 * len(body) + 3.6 * len(body.swapcase().translate(None, _WORD))
