@@ -92,9 +92,10 @@ def hide(
 ) -> Image.Image:
     """A maze whose solution carries `payload`, which is bytes or a file. Save it as PNG.
 
-    The maze is `into`, or a new one of `size` cells, by default as small as will do. The same `seed` gives the
-    same picture. `raw` leaves out the frame that holds the payload's length and checksum. The other options are
-    those of `extract`; with none of them, the recipe is `channels="rgb", bits=4`. This hides, and does not encrypt.
+    The maze is `into`, or a new one of `size` cells, by default as small as will do. The same `seed` gives
+    the same picture. `raw` leaves out the frame that holds the payload's length and checksum. The other
+    options are those of `extract`; with none of them, the recipe is `channels="rgb", bits=4`.
+    This hides, and does not encrypt.
 
     >>> import mazeimg
     >>> mazeimg.solve(hide(b"meet at noon")).payload.data
@@ -107,7 +108,7 @@ def hide(
 
 
 def choose_recipe(**flags: Any) -> Recipe:
-    """The recipe of the flags that were given, if `solve` would find it and could still tell wall from floor."""
+    """The recipe of the given flags, if `solve` would find it and could still tell wall from floor."""
     given = {name: value for name, value in flags.items() if value is not None and value is not False}
     recipe = Recipe(**given) if given else DEFAULT_RECIPE
     recipe = replace(recipe, bits=None) if recipe.bits == 8 else recipe

@@ -1,4 +1,4 @@
-"""A perfect maze whose solution is as long as asked: lay the route first, and carve the dead ends round it."""
+"""A perfect maze whose solution is as long as asked: lay the route, then carve the dead ends round it."""
 
 from __future__ import annotations
 

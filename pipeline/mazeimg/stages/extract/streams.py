@@ -147,7 +147,7 @@ class Streams:
         for bits, sets in self._sets.items():
             usual = sum(names in CHANNELS for names in sets)
             for names in sets:
-                cost = log2(max(usual, 1)) + (1 if bits is None else 2.6)
+                cost = log2(max(usual, 1)) + (1 if bits is None else 2.6) + 2 * (names == "bgr")
                 cost += _WIDE_COST * ((names not in CHANNELS) + (bits not in BITS))
                 for stream in self._of(names, bits, cost):
                     key = len(stream.data), hash(stream.data)

@@ -170,6 +170,7 @@ def _weight(run: Run) -> float:
     stream, length = run.stream, run.end - run.start
     weight = run.gain + 2 * max(run.order, 0) + _ORDER_WEIGHT * max(run.order - _ORDER_BY_CHANCE, 0)
     weight += min(length, run.gain) - 2 * evidence.needed(stream, run.start)
+    weight += 8 * length * (run.order > _ORDER_BY_CHANCE + length / 20)
     # Read backwards, a text in several channels keeps much of its order, and lies at the far end of the path.
     backwards = len(stream.recipe.channels) > 1 and run.start > len(stream.data) - run.end
     return float(weight - _SURE * backwards)
