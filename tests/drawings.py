@@ -29,7 +29,7 @@ class Drawing:
         }
 
     def is_followed_by(self, path):
-        """Whether a path and the route stay within a cell of each other, either way round, loose ends aside."""
+        """Whether a path and the route stay within a cell of each other, loose ends aside."""
         along = np.r_[0, np.hypot(*np.diff(self.route, axis=0).T).cumsum()]
         route = np.column_stack([np.interp(np.arange(along[-1]), along, self.route[:, k]) for k in (0, 1)])
         tips = KDTree(self.route[[0, -1]])
@@ -251,6 +251,51 @@ def two_toned(drawing):
     return replace(drawing, pixels=np.where(drawing.pixels > 150, 255, 0).astype(np.uint8))
 
 
+def on_table(drawing, colour=(120, 80, 40)):
+    """The sheet on a table with a grain."""
+    pixels = cv2.copyMakeBorder(drawing.pixels, 120, 120, 120, 120, cv2.BORDER_CONSTANT)
+    grain = cv2.GaussianBlur(np.random.default_rng(0).normal(0, 150, pixels.shape[:2]), (0, 0), 7, sigmaY=1)
+    pixels[:] = (grain[..., None] + colour).clip(0, 255)
+    pixels[120:-120, 120:-120] = drawing.pixels
+    return replace(drawing, pixels=pixels, route=drawing.route + 120)
+
+
+def ruled(drawing, spacing, shade):
+    """On squared paper."""
+    pixels = drawing.pixels.copy()
+    for lines in (pixels[1::spacing], pixels[:, 1::spacing]):
+        np.minimum(lines, np.array(shade, np.uint8), out=lines)
+    return replace(drawing, pixels=pixels)
+
+
+def with_arrows(drawing, colour=BLACK, poke=0.0):
+    def paint(pen):
+        first, last = drawing.route[[0, -1]]
+        for tip in (
+            first - (0, (0.6 - poke) * drawing.pitch),
+            last + np.array([0, (1.8 - poke) * drawing.pitch]),
+        ):
+            for tail in ((0, 1.2), (0.25, 0.35), (-0.25, 0.35)):
+                pen.line([*tip, *(tip - np.array(tail) * drawing.pitch)], colour, 3)
+
+    return _pen(drawing, paint)
+
+
+def with_clip_art(drawing):
+    """A coloured figure with a black outline before each gap."""
+
+    def paint(pen):
+        for centre, way, colour in zip(
+            drawing.route[[0, -1]], (-1, 1), ((170, 120, 70), (250, 210, 40)), strict=True
+        ):
+            x, y = centre + np.array([0, way * 1.65 * drawing.pitch])
+            pen.circle((x, y), 0.9 * drawing.pitch, colour, BLACK, 2)
+            for side in (-1, 1):
+                pen.circle((x + side * 0.3 * drawing.pitch, y), 0.15 * drawing.pitch, WHITE, BLACK, 2)
+
+    return _pen(drawing, paint)
+
+
 def closed(seed, **style):
     return draw(seed=seed, gaps="none", **style)
 
@@ -284,6 +329,23 @@ KINDS = {
     "frame": lambda seed: framed(draw(seed=seed)),
     "far frame with captions": lambda seed: framed(captioned(draw(seed=seed, margin=3)), 0.2),
     "page": lambda seed: on_page(captioned(draw(seed=seed))),
+    "on a table": lambda seed: shaded(warped(on_table(draw(seed=seed, margin=1.5)), 5)),
+    "tight on a dark table": lambda seed: shaded(on_table(draw(seed=seed, margin=0.6), (30, 30, 35))),
+    "squared paper": lambda seed: shaded(
+        ruled(draw(seed=seed, ink=(60, 60, 70), wall=2), 17, (190, 210, 235))
+    ),
+    "tiles": lambda seed: ruled(draw(seed=seed, wall=16, pitch=34, ink=(90, 90, 90)), 17, (200, 200, 200)),
+    "narrow corridors": lambda seed: warped(draw(seed=seed, wall=23), 4),
+    "arrows": lambda seed: with_arrows(draw(seed=seed)),
+    "arrows in the gaps": lambda seed: with_arrows(draw(seed=seed), poke=0.5),
+    "red arrows in the gaps": lambda seed: with_arrows(draw(seed=seed), RED, 0.5),
+    "clip art at the gaps": lambda seed: with_clip_art(draw(seed=seed, margin=3)),
+    "tight frame": lambda seed: framed(draw(seed=seed), 1.9),
+    "round in a frame": lambda seed: framed(draw("round", seed=seed)),
+    "two blue markers": lambda seed: marked(closed(seed), BLUE, BLUE),
+    "tiny markers": lambda seed: marked(closed(seed), radius=0.09),
+    "markers over the walls": lambda seed: marked(closed(seed), radius=0.56),
+    "markers on a coloured floor": lambda seed: compressed(marked(closed(seed, paper=(250, 230, 140))), 70),
     "markers": lambda seed: marked(closed(seed)),
     "markers in a photo": lambda seed: compressed(shaded(marked(closed(seed, pitch=50))), 60),
     "markers against thin walls": lambda seed: compressed(marked(closed(seed, wall=1.2), radius=0.47), 80),

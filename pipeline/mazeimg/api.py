@@ -131,7 +131,7 @@ def solve_chain(source: Source, *, max_depth: int = MAX_DEPTH, **options: Any) -
 
 
 def follow(solution: Solution, max_depth: int) -> Iterator[Solution]:
-    """A solution, and those nested in it. Inner mazes are tried with the outer one's options, then with none."""
+    """A solution, and those nested in it. Each is tried with the outer rule, and then without."""
     outer = replace(solution.options, frame=0)
     bare = replace(outer, start=None, end=None, passable="auto")
     attempts = (

@@ -96,7 +96,7 @@ class Grid(NamedTuple):
     def sample(self, pixels: Array) -> Array:
         """The value in the middle of every cell."""
         xs, ys = (((edges[:-1] + edges[1:]) // 2).astype(np.intp) for edges in self)
-        return pixels[np.ix_(ys, xs)]
+        return pixels.take(ys, axis=0).take(xs, axis=1)
 
     def spread(self, cells: Array) -> Array:
         """The value of its cell for every pixel."""
@@ -146,7 +146,7 @@ class Layout:
 
 @dataclass(frozen=True, eq=False)
 class Maze:
-    """A layout with its ends. `start` and `end` are places in `mask`, which `to_pixels` maps to the picture."""
+    """A layout with its ends. `start` and `end` are places in `mask`; `to_pixels` maps those."""
 
     layout: Layout
     start: Point

@@ -34,7 +34,7 @@ def channel(colours: Array, name: str) -> Array:
     """One of `r g b a l` from an array whose last axis is RGB or RGBA. `l` is Pillow's grey."""
     if name == "l":
         r, g, b = (colours[..., k].astype(np.uint32) for k in range(3))
-        return ((r * 19595 + g * 38470 + b * 7471 + 0x8000) >> 16).astype(colours.dtype)
+        return np.asarray((r * 19595 + g * 38470 + b * 7471 + 0x8000) >> 16, colours.dtype)
     if name == "a" and colours.shape[-1] == 3:
         return np.full(colours.shape[:-1], np.iinfo(colours.dtype).max, colours.dtype)
     return colours[..., "rgba".index(name)]
@@ -104,7 +104,7 @@ class Picture:
         """The picture for Pillow, which holds 8 bits a channel."""
         if self.palette is None:
             return Image.fromarray(eight_bit(self.data))
-        image = Image.frombuffer("P", self.size, np.ascontiguousarray(self.data).data, "raw", "P", 0, 1)
+        image = Image.frombuffer("P", self.size, np.ascontiguousarray(self.data), "raw", "P", 0, 1)
         image.putpalette(self.palette[:, :3].tobytes())
         if self.palette[:, 3].min() < 255:
             image.info["transparency"] = self.palette[:, 3].tobytes()

@@ -125,7 +125,7 @@ def _write_break(
 
 
 def _write_solved(solution: Solution, outputs: Outputs, name: str, source: Source) -> Outcome:
-    record = success(name, solution) | {"payload": None}
+    record: Record = {**success(name, solution), "payload": None}
     written: dict[str, tuple[Path, bytes]] = {}
     drawn = None
     if outputs.draw:

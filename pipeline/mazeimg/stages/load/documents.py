@@ -7,6 +7,7 @@ import io
 import math
 import re
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 from xml.etree import ElementTree
@@ -23,6 +24,7 @@ _UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2
 
 def decode(content: bytes, frame: int, max_pixels: int) -> Picture | None:
     """The picture, or None where the content is in none of these formats."""
+    read: Callable[[Any, bytes, int, int], Picture]
     if b"%PDF-" in content[:1024]:
         name, module, read = "PDF", "pypdfium2", _pdf
     elif content[4:8] == b"ftyp" and re.search(rb"hei[cxms]|hev[cx]|m[is]f1", content[8:32]):

@@ -24,7 +24,7 @@ class Border(NamedTuple):
 
     def holds(self, point: Point) -> bool:
         x, y = point
-        return self.rows.start <= y < self.rows.stop and self.columns.start <= x < self.columns.stop
+        return bool(self.rows.start <= y < self.rows.stop and self.columns.start <= x < self.columns.stop)
 
     def outside(self, shape: tuple[int, ...]) -> Mask:
         outside = np.ones(shape, bool)
@@ -41,7 +41,7 @@ def _extent(mask: Mask) -> slice:
 
 
 def around_walls(mask: Mask) -> Border:
-    """The smallest rectangle that holds every wall. A frame round that, with a margin between, is left out."""
+    """The smallest rectangle that holds every wall. A frame round that is left out."""
     border = along(mask, _extent(mask), _extent(mask.T))
     inner = mask[border.box]
     for _ in range(8):  # The frame's thickness.
@@ -119,7 +119,7 @@ def flaws(mask: Mask) -> tuple[int, int]:
 
 
 def shaped(mask: Mask) -> tuple[Mask, list[Spot]] | None:
-    """The outside and the openings of a one-pixel maze that is no rectangle, or has captions in its margin."""
+    """The outside and the openings of a one-pixel maze that is no rectangle, or has captions."""
     if min(mask.shape) < 12:
         return None
     rim = np.concatenate([side for k in range(3) for side in _sides(mask[k : len(mask) - k, k : -k or None])])
@@ -140,7 +140,7 @@ def shaped(mask: Mask) -> tuple[Mask, list[Spot]] | None:
     areas[0] = 0
     if areas.max() < 40:
         return None
-    main = (areas >= max(0.05 * areas.max(), 12))[labels]
+    main = (areas >= max(0.05 * areas.max(), 12))[np.asarray(labels, np.intp)]
     count, labels = cv2.connectedComponents((main & rim_cells).view(np.uint8), connectivity=8)
     if not 2 <= count <= 7 or np.count_nonzero(labels) > 3 * count:
         return None

@@ -37,6 +37,7 @@ class _Verdict(NamedTuple):
     reach: float
     connected: bool
     wall_pieces: int
+    hidden_walls: bool
 
     @property
     def sound(self) -> bool:
@@ -129,9 +130,16 @@ def _best(verdicts: list[_Verdict]) -> Reading:
         doubts.append(f"the ends reach only {best.reach:.0%} of the floor, so the walls may be misread")
     elif best.quality < 0.45 and best.reading.layout.outside is not None:
         doubts.append("the walls are hard to make out, so they may be misread")
-    blocked = [other for other in verdicts if other.sound and other.outcome == _BLOCKED]
+    # Grain can block a guess too, but shows in its many pieces.
+    blocked = [
+        other
+        for other in verdicts
+        if other.sound and other.outcome == _BLOCKED and other.wall_pieces <= best.wall_pieces + 3
+    ]
     if any(other.ink.light == best.ink.light and other.ink.boldness < best.ink.boldness for other in blocked):
         doubts.append("faint marks are in the way, which the route takes for floor")
+    if any(other.hidden_walls for other in verdicts if other.sound or other is best):
+        doubts.append("a marker is wider than the corridor, so the walls under it are a guess")
     if doubts:
         doubts[-1] += ". `mazeimg inspect` shows the reading"
     return Reading(maze.layout, replace(maze, warnings=(*maze.warnings, *doubts)))
@@ -145,9 +153,9 @@ def _quality(view: inks.Canvas, ink: inks.Ink, seen: plan.Plan) -> float:
     if not edges.size:
         return 0.0
     crisp = float((edges > 0.3 * np.quantile(view.contrast[::3, ::3][seen.inside[::3, ::3]], 0.97)).mean())
-    quality = min(1, (1 - np.count_nonzero(walls) / area) / 0.45) ** 2 * min(1, crisp / 0.85) ** 1.5
+    quality = min(1, (1 - np.count_nonzero(walls) / area) / 0.36) ** 2.5 * min(1, crisp / 0.85) ** 1.5
     quality *= (1 - seen.open_share) * (area / walls.size) ** 0.05
-    return float(quality * (0.9 if ink.light else 1) * (1 if seen.sealed else 0.7))
+    return float(quality * (0.9 if ink.light else 1) * (1 if seen.sealed else 0.55))
 
 
 def _judge(picture: Picture, view: inks.Canvas, ink: inks.Ink, options: Options) -> _Verdict | None:
@@ -185,7 +193,15 @@ def _judge(picture: Picture, view: inks.Canvas, ink: inks.Ink, options: Options)
     wall_pieces = int(Pieces.of(grow(seen.walls & inside, 2)).areas.size)
     reach = reached / max(lengths.sum(), 1)
     return _Verdict(
-        Reading(layout, maze), ink, quality * min(1, cells / 8), outcome, cells, reach, width > 0, wall_pieces
+        Reading(layout, maze),
+        ink,
+        quality * min(1, cells / 8),
+        outcome,
+        cells,
+        reach,
+        width > 0,
+        wall_pieces,
+        seen.hidden_walls,
     )
 
 

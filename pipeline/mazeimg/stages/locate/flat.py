@@ -50,16 +50,15 @@ class Flat(NamedTuple):
         if max(mask.shape) < TINY or (self.trusted and self.thin and (self.walled or self.two_colours)):
             return True
         walls = ~borders.sample(mask)  # In a field whose obstacles are single pixels, they are no dirt.
-        return self.two_colours and borders.flaws(walls)[1] > 0.3 * np.count_nonzero(walls)
+        return self.two_colours and borders.flaws(walls)[1] > 0.3 * int(np.count_nonzero(walls))
 
 
 def best_floor(picture: Picture, grid: Grid | None) -> Flat | None:
     """The likeliest floor, or None where the picture is not in flat colours."""
     found = flat.census(picture)
     sides, clear = flat.sides(found)
-    if len(found.colours) == 2 and _has_no_other_colour(picture, found):
-        if given_floor(Picture(found.colours[None]), "light").mask.sum() == 1:
-            sides = [side._replace(rules=["light" if side.light else "dark"]) for side in sides]
+    if len(found.colours) == 2 and _is_black_and_white(picture, found):
+        sides = [side._replace(rules=["light" if side.light else "dark"]) for side in sides]
     best = None
     for side in sorted(sides, key=lambda side: not side.light if found.exact else 0):
         candidate = _best_of_side(picture, side, grid, len(found.colours) <= 2)
@@ -70,8 +69,10 @@ def best_floor(picture: Picture, grid: Grid | None) -> Flat | None:
     return None if best is None else best._replace(clear=clear, two_colours=found.exact)
 
 
-def _has_no_other_colour(picture: Picture, found: flat.Census) -> bool:
-    """Whether the census missed nothing, as far as that is quick to tell."""
+def _is_black_and_white(picture: Picture, found: flat.Census) -> bool:
+    """Whether `light` parts the two colours, and the census missed none, as far as that is quick to tell."""
+    if given_floor(Picture(found.colours[None]), "light").mask.sum() != 1:
+        return False
     if picture.palette is not None and len(picture.palette) == 2:
         return True
     return picture.data.nbytes < 4_000_000 and len(picture.image().getcolors(2) or ()) == len(found.colours)

@@ -32,7 +32,7 @@ def find(mask: Mask) -> Grid | None:
     lines = max(fits, key=lambda fit: fit[1])[0]
     if lines is None and all(map(_nearly_regular, edges)):
         lines = edges
-    if lines is None or all(np.diff(part).max(initial=2) == 1 for part in lines):
+    if lines is None or sum(map(len, lines)) == width + height - 2:
         return None
     return Grid(*(np.r_[0, part, side] for part, side in zip(lines, (width, height), strict=True)))
 
@@ -40,7 +40,7 @@ def find(mask: Mask) -> Grid | None:
 def _periodic(edges: list[Array], size: tuple[int, int]) -> tuple[list[Array] | None, float]:
     """The lines of the best grid of alternating walls and corridors, and the share of them in use."""
     gaps = np.unique(np.concatenate([np.diff(part) for part in edges]))[:4]
-    periods = sorted({int(a + b) for a in gaps for b in gaps})
+    periods = sorted({int(a + b) for a in gaps for b in gaps if a + b <= min(size)})
     best, best_use = None, _LEAST_USE
     for period in periods:
         phases = [np.unique(part % period) for part in edges]
@@ -56,7 +56,7 @@ def _periodic(edges: list[Array], size: tuple[int, int]) -> tuple[list[Array] | 
                 for every, part in zip(lines, edges, strict=True)
             ]
         )
-        if use > best_use + 0.15 * (best is not None):
+        if use > best_use:
             best = [part[(part > 0) & (part < side)] for part, side in zip(lines, size, strict=True)]
             best_use = float(use)
     return best, best_use

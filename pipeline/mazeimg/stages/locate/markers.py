@@ -28,6 +28,10 @@ class Marker(NamedTuple):
     def erase(self, walls: Mask) -> None:
         walls[self.window] &= ~self.covers
 
+    def restore(self, walls: Mask) -> None:
+        """Draw the straight walls that run in under the marker and out again."""
+        walls[self.window] |= self.covers & _continued(walls[self.window], self.radius)
+
 
 def coloured(ink: Ink, walls: Mask, near: Mask, corridor: float, grain: float) -> list[Marker]:
     """Compact patches whose ink points another way in colour space than the walls' does.
@@ -146,11 +150,14 @@ def plain(walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Mark
 def _continued(walls: Mask, radius: float) -> Mask:
     """Where straight walls would run on under a dot that touches them."""
     mask = walls.astype(np.uint8)
-    bridged = np.zeros_like(mask)
+    bridged: Array = np.zeros_like(mask)
     for shape in ((1, -1), (-1, 1)):
-        stub = np.ones(max(3, int(0.8 * radius)) | 1, np.uint8).reshape(shape)
+        stub = np.ones(max(3, int(0.35 * radius)) | 1, np.uint8).reshape(shape)
         gap = np.ones(int(2.6 * radius + 4) | 1, np.uint8).reshape(shape)
-        bridged |= cv2.morphologyEx(cv2.morphologyEx(mask, cv2.MORPH_OPEN, stub), cv2.MORPH_CLOSE, gap)
+        lines = cv2.dilate(
+            cv2.morphologyEx(mask, cv2.MORPH_OPEN, stub), np.ones(np.multiply(gap.shape, 2) - 1, np.uint8)
+        )
+        bridged |= cv2.bitwise_and(lines, cv2.morphologyEx(mask, cv2.MORPH_CLOSE, gap))
     return bridged.view(bool)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -18,7 +18,7 @@ _MOST_TRIALS = 14
 
 
 def corridor_width(clearance: Array, middle: Mask) -> float:
-    """The usual width along the middle lines. Wide ones count for more, as print and grain make many narrow ones."""
+    """The usual width along the middle lines. Wide ones count for more, as grain makes many narrow ones."""
     halves = np.sort(clearance[middle])
     halves = halves[(halves > 1.2) & (halves < max(clearance.shape) / 6)]
     if not len(halves):
@@ -52,10 +52,9 @@ def close_cropped_sides(pieces: Pieces) -> Mask | None:
     cropped = []
     long = pieces.sizes > max(pieces.labels.shape) / 40
     step = min(pieces.labels.shape) // 80
-    edges = (0, columns), (-1, columns), (rows, 0), (rows, -1)
-    for edge, within in zip(
-        edges, ((step, columns), (~step, columns), (rows, step), (rows, ~step)), strict=True
-    ):
+    edges: tuple[Any, ...] = (0, columns), (-1, columns), (rows, 0), (rows, -1)
+    inner: tuple[Any, ...] = (step, columns), (~step, columns), (rows, step), (rows, ~step)
+    for edge, within in zip(edges, inner, strict=True):
         touching = long[pieces.labels[edge]]
         begins, further = (
             np.flatnonzero(np.diff(line.view(np.int8), prepend=0) > 0)
@@ -63,7 +62,7 @@ def close_cropped_sides(pieces: Pieces) -> Mask | None:
         )
         straight_on = len(further) <= 1.4 * len(begins)  # Unlike the tips of a jagged outer wall.
         if (
-            len(begins) >= 3
+            len(begins) >= 2
             and straight_on
             and touching.mean() < 0.25
             and np.ptp(begins) > 0.4 * len(touching)
@@ -139,7 +138,7 @@ class _Sketch:
         inside = enclose(walls, self.corridor)
         rim = rim_of(inside)
         gaps = np.count_nonzero(rim > grow(walls, 0.28 * self.corridor))
-        share = gaps / max(np.count_nonzero(rim), 1)
+        share = float(gaps / (np.count_nonzero(rim) + 1))
         return _Trial(
             chosen, inside, rim, gaps / self.corridor, share, int(np.count_nonzero(self.middle & inside))
         )
@@ -191,7 +190,7 @@ def main_walls(pieces: Pieces, middle: Mask, corridor: float, given: list[Point]
 
 
 def foreshortening(clearance: Array, middle: Mask, corridor: float) -> Array:
-    """How wide corridors are at each place, against their usual width. In perspective the far ones are narrower."""
+    """How wide corridors are at each place against their usual width, which perspective changes."""
     ys, xs = np.nonzero(middle & (clearance > 0.18 * corridor) & (clearance < 0.85 * corridor))
     if len(xs) < 60 * corridor:
         return np.ones(1, np.float32)
@@ -202,7 +201,7 @@ def foreshortening(clearance: Array, middle: Mask, corridor: float) -> Array:
         ((np.arange(side) - places.mean()) * slope / usual).astype(np.float32)
         for side, places, slope in zip(clearance.shape[::-1], (xs, ys), (across, down), strict=True)
     )
-    return (1 + columns + rows[:, None]).clip(0.55, 1.2)
+    return np.asarray(1 + columns + rows[:, None]).clip(0.55, 1.2)
 
 
 def middle_lines(walls: Mask) -> tuple[Array, Mask]:

@@ -33,6 +33,8 @@ class Plan(NamedTuple):
     """The distance from the walls as it would be without perspective, and 0 outside."""
     middle: Mask
     spots: tuple[Spot, ...]
+    hidden_walls: bool
+    """Whether a marker lies over walls."""
 
     @property
     def least_clearance(self) -> float:
@@ -73,6 +75,13 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
         rest = Pieces.of(walls)
         touched = sum(rest.tally(_spread(marker, walls.shape)) for marker in found[:4])
         walls &= ~rest.select((touched > 0) & (rest.sizes < 0.5 * corridor))
+    wide = [
+        marker
+        for marker in found
+        if marker.radius > 0.62 * corridor and inside[around(marker.at, 0.3 * corridor)].all()
+    ]
+    for marker in wide:
+        marker.restore(walls)
     dots = markers.plain(walls, inside, corridor, grain) if len(found) < 2 else []
     if len(dots) > 2:  # So many are posts or ornaments, and in the way, unless the user points at one.
         dots = [dot for dot in dots if any(markers.is_on(dot, point) for point in given)]
@@ -82,7 +91,7 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
     clearance = depth(~walls)
     middle = ridge(clearance) & inside
     clearance *= inside / outline.foreshortening(clearance, middle, corridor)
-    plan = Plan(walls, inside, sealed, open_share, corridor, clearance, middle, ())
+    plan = Plan(walls, inside, sealed, open_share, corridor, clearance, middle, (), bool(wide))
     return plan._replace(spots=_spots(plan, view, found, dots))
 
 
@@ -126,10 +135,8 @@ def _spots(
     openings = _openings(plan, floor) if plan.sealed else []
     placed: list[tuple[markers.Marker, Spot]] = []
     for marker in found + dots:
-        colour = (
-            np.median(view.rgb[marker.window][marker.covers], axis=0) if marker.covers.any() else (0, 0, 0)
-        )
-        role = role_of(colour) if marker.coloured else ""
+        shown = view.rgb[marker.window][marker.covers]
+        role = role_of(np.median(shown, axis=0).tolist()) if marker.coloured and len(shown) else ""
         x, y = marker.at
         if plan.inside[around(marker.at, 0.5 * marker.radius)].any():
             at = settle(plan, marker.at, marker.radius + 0.5 * plan.corridor, floor)
@@ -172,9 +179,8 @@ def _likely(placed: list[tuple[markers.Marker, Spot]], openings: list[Spot], cor
 def _openings(plan: Plan, floor: Mask) -> list[Spot]:
     """Where the main floor reaches the outline, by a way that is no crack."""
     gates = Pieces.of(outline.rim_of(plan.inside) & floor)
-    height, width = floor.shape
     found = []
-    for label in np.flatnonzero(gates.areas):
+    for label in np.flatnonzero(gates.areas).tolist():
         window = gates.window(label)
         room = plan.clearance[window] * (gates.labels[window] == label)
         widest = points_in(room >= room.max() - 0.5, window)

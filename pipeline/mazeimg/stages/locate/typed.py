@@ -18,7 +18,8 @@ def read(picture: Picture, options: Options) -> Reading:
     typed = picture.typed
     assert typed is not None
     marks = [at for at in (typed.start, typed.end) if at is not None]
-    notes, doubts = [], []
+    notes: list[str] = []
+    doubts: list[str] = []
     if not options.automatic:
         floor = given_floor(picture, options.passable)
     elif typed.digits:

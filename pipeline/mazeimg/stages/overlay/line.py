@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -96,7 +96,7 @@ def _contrasting(picture: Picture, path: Array) -> tuple[int, ...]:
     shown = over(picture.colours(np.s_[::stride, ::stride])).reshape(-1, 3).astype(float)
     floor = np.median(over(picture.rgba(path[:: max(1, len(path) // 500)])), axis=0)
     weights = np.array([1.0, 1.4, 0.8])
-    scores = [
+    scores: list[Any] = [
         min(np.linalg.norm((rgb - floor) * weights), 260)
         + 2 * min(np.quantile(np.linalg.norm((shown - rgb) * weights, axis=1), 0.01), 170)
         for rgb in _COLOURS
@@ -135,7 +135,8 @@ def svg(picture: Picture, maze: Maze, path: Array, rgb: tuple[int, ...] | None, 
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width * scale}" height="{height * scale}" viewBox="0 0 {width} {height}">\n'
-        f'<image width="{width}" height="{height}"{crisp} xlink:href="data:image/{kind};base64,{embedded}"/>\n'
+        f'<image width="{width}" height="{height}"{crisp} '
+        f'xlink:href="data:image/{kind};base64,{embedded}"/>\n'
         f'<polyline fill="none" stroke="#{bytes(line.rgb).hex()}" stroke-width="{line.width:.2f}" '
         'stroke-linecap="round" stroke-linejoin="round" '
         f'points="{" ".join(f"{x:.2f},{y:.2f}" for x, y in corners.tolist())}"/>\n{dots}</svg>\n'

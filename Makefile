@@ -1,0 +1,55 @@
+PYTHON ?= python3
+VENV ?= .venv
+ifeq ($(OS),Windows_NT)
+BIN = $(VENV)/Scripts
+else
+BIN = $(VENV)/bin
+endif
+KERNEL = pipeline/mazeimg/stages/search/_bfs.c
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+
+.PHONY: demo test lint bench samples sanitize check-install clean
+
+demo: $(VENV)/.installed
+	$(BIN)/mazeimg solve samples/maze.png --start 639,0 --end 1,640
+
+test: lint
+	$(BIN)/pytest -q -n auto
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(VENV)/.installed-bench
+	$(BIN)/python benchmarks/run.py
+
+samples: $(VENV)/.installed
+	$(BIN)/python samples/make_samples.py
+	$(BIN)/python samples/make_pictures.py
+
+# The kernel's tests under AddressSanitizer and UBSan, on a copy that is built for it. Needs gcc on Linux.
+sanitize: $(VENV)/.installed-dev
+	rm -rf build/sanitize && mkdir -p build/sanitize && cp -R pipeline/mazeimg build/sanitize/
+	gcc -g -O1 -Wall -Wextra -Werror -shared -fPIC $(SANITIZERS) $(KERNEL) \
+		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
+		-o build/sanitize/mazeimg/stages/search/_bfs.abi3.so
+	PYTHONPATH=build/sanitize PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
+		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+		$(BIN)/python -m pytest -q tests/test_search.py
+
+# Installs the last commit in every way that a user might, and solves the sample with each.
+check-install: $(VENV)/.installed-dev
+	$(BIN)/python tests/check_install.py $(PYTHONS)
+
+clean:
+	rm -rf $(VENV) build dist
+
+$(VENV)/.installed: pyproject.toml setup.py $(KERNEL)
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+$(VENV)/.installed-%: $(VENV)/.installed
+	$(BIN)/python -m pip install -q -e ".[$*]"
+	touch $@
