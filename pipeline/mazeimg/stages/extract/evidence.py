@@ -61,6 +61,7 @@ _PAIRS = (
     "sp rd do uc bu ov by rm ep tt oc fa cu ck qu yo fl ze my up go _t _a _o _i _s _w _c _b _p _f _m _h _y "
     "e_ s_ d_ t_ n_ y_ r_ f_ o_ g_ ._ ,_ :_ !_ ?_ "
 )
+_COMMON = 6
 # The kinds of byte, and how often (per thousand) each follows each.
 _KINDS = (
     string.ascii_lowercase.encode(),
@@ -111,7 +112,7 @@ _STRAY_COST = 7
 
 @cache
 def language() -> tuple[Array, Array]:
-    """The cost in ordinary text of a byte alone, and of the second byte of a pair as `Batch.pairs` has it."""
+    """For a pair as `Batch.pairs` has it: its second byte's cost in text, and what the first saves of it."""
     kinds, weights = np.full(256, len(_KINDS)), np.ones(256)
     weights[65:91] = weights[97:123] = _LETTERS
     for members, weight in _USUAL.items():
@@ -121,15 +122,16 @@ def language() -> tuple[Array, Array]:
         weights[list(members)] /= weights[list(members)].sum()
     shares = np.array([*_SHARES, 0.01])
     follows = np.vstack([np.pad(_FOLLOWS, ((0, 0), (0, 1))) + 0.01, shares])
-    odds = (follows[:, kinds] * weights).T.astype(np.float32)[:, kinds]
-    pairs = _PAIRS.split()
-    spelled = "".join(pairs) + "".join(pairs).upper() + "".join(pair.capitalize() for pair in pairs)
-    first, second = np.frombuffer(spelled.replace("_", " ").encode(), np.uint8).reshape(-1, 2).T
-    odds[second, first] *= 4
-    for kind in range(len(_KINDS)):  # Common pairs gain at the cost of their own kind, not of the others.
-        block = odds[kinds == kind]
-        odds[kinds == kind] = block * (follows[kinds, kind] / block.sum(axis=0) / 1000)
-    return -np.log2(shares[kinds] * weights / shares.sum(), dtype=np.float32), -np.log2(odds).ravel()
+    odds = (follows[:, kinds] * weights / 1000).T.astype(np.float32)[:, kinds]
+    pairs = " ".join([_PAIRS, _PAIRS.upper(), *map(str.capitalize, _PAIRS.split())])
+    first, second = (
+        np.frombuffer("".join(pairs.split()).replace("_", " ").encode(), np.uint8).reshape(-1, 2).T
+    )
+    favour = np.ones((256, 256), np.float32)
+    favour[second, first] = _COMMON
+    for members in map(list, _KINDS):  # Common pairs gain at the cost of their own kind, not of the others.
+        favour[members] /= (favour[members] * weights[members, None]).sum(axis=0)
+    return -np.log2(odds * favour).ravel(), np.log2(favour).ravel()
 
 
 @cache
@@ -144,7 +146,7 @@ def alphabets() -> tuple[Array, Array]:
 
 def text_cost(pairs: Array, starts: Array) -> tuple[Array, Array]:
     """For each run of pairs: the cost of its second bytes as text, and what their order alone saves."""
-    alone, following = language()
+    following, saved = language()
     member, flat = alphabets()
     values, counts = pairs >> 8, np.diff(starts, append=len(pairs))
     spoken = np.add.reduceat(following.take(pairs), starts)
@@ -159,7 +161,7 @@ def text_cost(pairs: Array, starts: Array) -> tuple[Array, Array]:
         each = flat[np.bitwise_and.reduceat(members, inner)[::2]]
         coded[long] = np.minimum(coded[long], each * (counts[long] - 2 * _FRINGE) + 2 * _FRINGE * 8)
     coded += _ALPHABET_COST
-    return np.minimum(spoken, coded), np.minimum(np.add.reduceat(alone.take(values), starts), coded) - spoken
+    return np.minimum(spoken, coded), np.add.reduceat(saved.take(pairs), starts)
 
 
 def smooth_cost(mean_step: Any, count: Any) -> Any:

@@ -18,6 +18,9 @@ from mazeimg.stages.load import Source, load
 
 Pattern = str | bytes | re.Pattern[str] | re.Pattern[bytes]
 
+_TEXTS = 4
+_MOST_COVERING = 256
+
 
 class _Placed(NamedTuple):
     """A hit with its recipe, and the first and the last point that it was read from."""
@@ -103,35 +106,40 @@ def _place(hit: Hit, recipe: Recipe, streams: Streams) -> _Placed:
 
 
 def _rank(placed: _Placed) -> tuple[int, float]:
-    """The frame that `hide` wrote; confirmed files by size; matches; flags; other files; texts."""
+    """The frame that `hide` wrote; confirmed files by size; matches; other files; flags; texts."""
     hit = placed.hit
     if hit.confirmed:
         return (0, 0) if placed.whole else (1, -len(hit.data))
     if hit.type == "pattern":
         return 2, -len(hit.data)
-    if hit.flagged:
-        return 3, -hit.evidence
-    return 4 + (hit.type == "txt" and not hit.framed), -hit.evidence
+    if hit.framed or hit.type not in ("txt", "flag"):
+        return 3, -len(hit.data)
+    return _TEXTS + (not hit.flagged), -hit.evidence
 
 
 def _without_echoes(found: list[_Placed]) -> list[_Placed]:
     """Drop what is only a stronger finding read backwards, at a longer step, or through other channels."""
+
+    def strength(placed: _Placed) -> tuple[int, float]:
+        tier, within = _rank(placed)
+        return min(tier, _TEXTS), within
+
+    texts = [placed for placed in found if _rank(placed)[0] >= _TEXTS]
     kept: list[_Placed] = []
     covering: list[_Placed] = []
     seen: set[tuple[str, bytes]] = set()
-    for placed in sorted(found, key=lambda p: (min(_rank(p)[0], 2), not p.hit.framed, -p.hit.evidence)):
+    for placed in sorted(found, key=strength):
         hit = placed.hit
         if (hit.type, hit.data) in seen:
             continue
         if not hit.confirmed and hit.type != "pattern":
-            covered = sum(_overlap(placed, other) for other in covering)
-            if 4 * covered > placed.last - placed.first + 1 or any(
-                _quoted(placed, other) for other in covering
-            ):
+            if 4 * sum(_overlap(placed, other) for other in covering) > placed.last - placed.first + 1:
+                continue
+            if _rank(placed)[0] < _TEXTS and any(_quoted(placed, text) for text in texts):
                 continue
         seen.add((hit.type, hit.data))
         kept.append(placed)
-        if hit.confirmed or hit.framed or hit.type in ("txt", "flag"):
+        if hit.type != "pattern" and len(covering) < _MOST_COVERING:
             covering.append(placed)
     return kept
 
@@ -144,7 +152,8 @@ def _overlap(weaker: _Placed, stronger: _Placed) -> int:
         return 0
     if weaker.recipe == stronger.recipe:  # A flag or base64 within a text or a file is a finding of its own.
         plain = weaker.hit.type == "txt" and weaker.hit.layers == stronger.hit.layers
-        return length * (plain and stronger.hit.type != "flag")
+        unended = not (stronger.hit.confirmed or stronger.hit.framed or stronger.hit.type == "txt")
+        return length * (plain and not unended)
     ours, theirs = (set(re.sub("[li]", "rgb", placed.recipe.channels)) for placed in (weaker, stronger))
     return length * bool(ours & theirs)
 
@@ -152,7 +161,7 @@ def _overlap(weaker: _Placed, stronger: _Placed) -> int:
 def _quoted(file: _Placed, text: _Placed) -> bool:
     """Whether a signature is only a word in a text."""
     inside = text.hit.start + 3 < file.hit.start < text.hit.end - 8 and not file.hit.layers
-    return inside and file.recipe == text.recipe and file.hit.type not in ("txt", "flag")
+    return inside and file.recipe == text.recipe
 
 
 def _finding(placed: _Placed) -> Finding:

@@ -24,6 +24,7 @@ _WIDE_CHANNELS = (
 _WIDE_BITS = (8, 7, 6, 5, 3)
 _WIDE_STEPS = (5, 6, 7, 8)
 _WIDE_COST = 5
+_FEW_CHANGES = 10
 _BATCH_BYTES = 3 << 17
 
 
@@ -76,12 +77,16 @@ def batches(streams: Iterable[Stream]) -> Iterator[Batch]:
 
 
 def is_plain(row: Picture) -> bool:
-    """Whether the path has one colour, but for a marker at either end."""
+    """Whether the path has one colour, but for a few patches such as markers.
+
+    The shortest data changes colour more often, or at each of two points in a row.
+    """
     values = row.data[0]
-    changes = np.flatnonzero(values[1:] != values[:-1]) // (values[:1].size or 1)
-    return len(changes) == 0 or (
-        len(changes) <= 8 and len(set(changes.tolist())) <= 2 and changes[-1] - changes[0] != 1
-    )
+    changed = np.flatnonzero(values[1:] != values[:-1]) // (values[:1].size or 1)
+    if len(changed) > 4 * _FEW_CHANGES:
+        return False
+    edges = np.array([-1, *sorted(set(changed.tolist())), len(values) - 1])
+    return len(edges) - 2 <= _FEW_CHANGES and not (edges[2:] - edges[:-2] == 2).any()
 
 
 class Streams:
@@ -147,7 +152,7 @@ class Streams:
         for bits, sets in self._sets.items():
             usual = sum(names in CHANNELS for names in sets)
             for names in sets:
-                cost = log2(max(usual, 1)) + (1 if bits is None else 2.6) + 2 * (names == "bgr")
+                cost = log2(max(usual, 1)) + (1 if bits is None else 2.6)
                 cost += _WIDE_COST * ((names not in CHANNELS) + (bits not in BITS))
                 for stream in self._of(names, bits, cost):
                     key = len(stream.data), hash(stream.data)

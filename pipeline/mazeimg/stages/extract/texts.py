@@ -29,9 +29,9 @@ _ALONE = 8
 _AROUND_FLAG = 64
 """More unreadable characters than this round a flag are noise that happens to be printable."""
 _ORDER_WEIGHT = 8
-_ORDER_BY_CHANCE = 8
+_ORDER_BY_CHANCE = 6
 _PRINTABLE_COST = log2(95)
-_NOISE_COST = 8
+_NOISE_COST = 16
 _RANGE_COST = 24
 _FLAG = rb"\{[^\0-\x1f{}\x7f]{1,200}\}"
 _NAME = rb"[A-Za-z][A-Za-z0-9_]{0,23}\Z"
@@ -170,10 +170,10 @@ def _weight(run: Run) -> float:
     stream, length = run.stream, run.end - run.start
     weight = run.gain + 2 * max(run.order, 0) + _ORDER_WEIGHT * max(run.order - _ORDER_BY_CHANCE, 0)
     weight += min(length, run.gain) - 2 * evidence.needed(stream, run.start)
-    weight += 8 * length * (run.order > _ORDER_BY_CHANCE + length / 20)
+    weight += 8 * length * (run.order > _ORDER_BY_CHANCE + 2)
     # Read backwards, a text in several channels keeps much of its order, and lies at the far end of the path.
     backwards = len(stream.recipe.channels) > 1 and run.start > len(stream.data) - run.end
-    return float(weight - _SURE * backwards)
+    return float(weight - _SURE * backwards - _SURE / 2 * (stream.recipe.channels == "bgr"))
 
 
 def _surplus(stream: Stream, start: int, end: int) -> float:
@@ -220,6 +220,8 @@ def _flags(stream: Stream, start: int, end: int, in_text: bool) -> Iterator[Hit]
         if evidence.smooth_cost(np.abs(np.diff(values)).mean(), len(flag)) < cost:
             continue
         chance = bound if in_text else min(bound, evidence.surprise(stream, at, body.end()))
+        if re.search(rb"(?:flag|FLAG|CTF)\{", flag):  # However much its surroundings are like it.
+            chance = max(chance, len(flag) * _PRINTABLE_COST)
         surplus = chance - cost - (least if in_text else evidence.needed(stream, at))
         if surplus >= 0:
             yield Hit(at, body.end(), "flag", flag, preview(flag), surplus, flagged=True)
