@@ -55,9 +55,57 @@ assert state() == before
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
-PUBLIC = {}
+PUBLIC = {
+    "FileError": "",
+    "Finding": "",
+    "GaveUpError": "",
+    "Maze": "",
+    "MazeError": "",
+    "NeedsEndsError": "",
+    "NoPathError": "",
+    "Picture": "",
+    "Solution": "",
+    "UsageError": "",
+    "classify": "picture passable",
+    "extract": "picture path channels offset step reverse bits bit_order skip length",
+    "find_path": "mask start end connectivity solver",
+    "generate": "size algorithm seed loops ends",
+    "hide": "payload into seed raw size channels offset step reverse bits bit_order",
+    "load": "source frame max_pixels",
+    "locate": "picture mask start end",
+    "overlay": "picture path color scale",
+    "scan": "picture path wide patterns",
+    "search": "maze connectivity solver",
+    "solve": "source start end passable connectivity cell solver allow_outside frame max_pixels",
+    "solve_chain": "source max_depth options",
+    "solve_many": (
+        "paths out_dir executor jobs timeout force csv start end passable connectivity cell "
+        "solver allow_outside frame max_pixels"
+    ),
+}
 
-FLAGS = {}
+READING = "--start --end --passable --connectivity --cell --solver --allow-outside --frame --max-pixels "
+FLAGS = {
+    "solve": READING
+    + (
+        "-o --output --out-dir --color --scale --save-path --recursive --max-depth --json "
+        "--moves --print-path --print --watch --animate"
+    ),
+    "extract": READING
+    + ("-o --output --json --channels --offset --step --reverse --bits --bit-order --skip --length"),
+    "scan": READING + "--all --pattern --save --out-dir --json",
+    "inspect": READING + "-o --output --out-dir --json",
+    "batch": READING + "--out-dir --jobs -j --timeout --force --csv --json",
+    "generate": (
+        "--size --algorithm --seed --loops --ends -o --output --scale --wall --json --animate "
+        "--watch --window --delay"
+    ),
+    "hide": (
+        "-o --output --out-dir --into --size --seed --raw --json --channels --offset --step "
+        "--reverse --bits --bit-order"
+    ),
+    "view": READING + "-o --output --out-dir --turtle",
+}
 
 
 def test_the_public_names_stay():

@@ -96,7 +96,7 @@ class Grid(NamedTuple):
     def sample(self, pixels: Array) -> Array:
         """The value in the middle of every cell."""
         xs, ys = (((edges[:-1] + edges[1:]) // 2).astype(np.intp) for edges in self)
-        return pixels.take(ys, axis=0).take(xs, axis=1)
+        return np.asarray(pixels.take(ys, axis=0).take(xs, axis=1))
 
     def spread(self, cells: Array) -> Array:
         """The value of its cell for every pixel."""

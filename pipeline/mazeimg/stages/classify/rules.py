@@ -129,15 +129,16 @@ class _Parser:
 
 def apply(test: Test, picture: Picture) -> Mask:
     """The pixels that pass. A palette is tested once, and the pixels then by their index."""
-    mask = np.empty(picture.data.shape[:2], bool)
+    width, height = picture.size
+    mask = np.empty((height, width), bool)
     if picture.palette is None:
-        for rows in bands(len(mask), mask.shape[1]):
+        for rows in bands(height, width):
             mask[rows] = test(picture.data[rows])
         return mask
     table = np.broadcast_to(test(picture.palette), len(picture.palette))
     changes = np.flatnonzero(table[1:] != table[:-1])
     if len(changes) == 1:  # One comparison is several times as fast as a look-up.
         return (np.less_equal if table[0] else np.greater)(picture.data, int(changes[0]), out=mask)
-    for rows in bands(len(mask), mask.shape[1]):
+    for rows in bands(height, width):
         mask[rows] = table.take(picture.data[rows])
     return mask

@@ -101,9 +101,9 @@ def _agree(one: _Verdict, other: _Verdict) -> bool:
 
 
 def _lost_walls(verdict: _Verdict, sound: _Verdict) -> bool:
-    """Whether a bolder guess has let the walls of a sound maze fall apart, and not just dropped a smudge."""
+    """Whether a guess has let the walls of a sound maze fall apart, and not just dropped a smudge."""
     same = verdict.ink.light == sound.ink.light and 0.7 < verdict.cells / sound.cells < 1.3
-    return same and verdict.ink.boldness > sound.ink.boldness and verdict.wall_pieces > sound.wall_pieces + 2
+    return same and verdict.wall_pieces > sound.wall_pieces + 2
 
 
 def _rough_corridor(walls: Mask) -> float:

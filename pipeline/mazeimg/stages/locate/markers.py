@@ -30,7 +30,10 @@ class Marker(NamedTuple):
 
     def restore(self, walls: Mask) -> None:
         """Draw the straight walls that run in under the marker and out again."""
-        walls[self.window] |= self.covers & _continued(walls[self.window], self.radius)
+        ys, xs = np.ogrid[self.window]
+        touching = np.hypot(xs - self.at[0], ys - self.at[1]) < 1.1 * self.radius
+        part = walls[self.window]
+        part |= self.covers & _continued(part, touching[: part.shape[0], : part.shape[1]], self.radius)
 
 
 def coloured(ink: Ink, walls: Mask, near: Mask, corridor: float, grain: float) -> list[Marker]:
@@ -138,7 +141,9 @@ def plain(walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Mark
             continue
         peak = core & (thickness[window] >= radius - 1)
         body = grow(peak, radius + 1)
-        covers = body & ~_continued(walls[window] > grow(body, 1), radius) | grow(peak, 0.6 * radius)
+        covers = body & ~_continued(walls[window] > grow(body, 1), grow(body, 3), radius) | grow(
+            peak, 0.6 * radius
+        )
         markers.append(
             Marker(
                 as_point(points_in(peak, window).mean(axis=0)), radius, int(body.sum()), False, window, covers
@@ -147,18 +152,17 @@ def plain(walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Mark
     return markers
 
 
-def _continued(walls: Mask, radius: float) -> Mask:
-    """Where straight walls would run on under a dot that touches them."""
+def _continued(walls: Mask, touching: Mask, radius: float) -> Mask:
+    """Where the straight walls that are `touching` a dot would run on under it, up to the next wall."""
     mask = walls.astype(np.uint8)
-    bridged: Array = np.zeros_like(mask)
+    bridged = np.zeros(walls.shape, bool)
     for shape in ((1, -1), (-1, 1)):
-        stub = np.ones(max(3, int(0.35 * radius)) | 1, np.uint8).reshape(shape)
-        gap = np.ones(int(2.6 * radius + 4) | 1, np.uint8).reshape(shape)
-        lines = cv2.dilate(
-            cv2.morphologyEx(mask, cv2.MORPH_OPEN, stub), np.ones(np.multiply(gap.shape, 2) - 1, np.uint8)
+        stub, gap, reach = (
+            np.ones(int(share * radius + 3) | 1, np.uint8).reshape(shape) for share in (0.25, 2.2, 4.4)
         )
-        bridged |= cv2.bitwise_and(lines, cv2.morphologyEx(mask, cv2.MORPH_CLOSE, gap))
-    return bridged.view(bool)
+        stubs = cv2.morphologyEx(mask, cv2.MORPH_OPEN, stub) * touching
+        bridged |= (cv2.dilate(stubs, reach) > 0) & (cv2.morphologyEx(mask, cv2.MORPH_CLOSE, gap) > 0)
+    return bridged
 
 
 def is_on(marker: Marker, point: Point) -> bool:

@@ -105,7 +105,7 @@ def tint(picture: Picture, maze: Maze, regions: Sequence[Mask]) -> Picture:
     shades = [greys.repeat(3, axis=1), *(0.35 * greys + 0.65 * np.array(colour) for colour in _TINTS)]
     palette = np.column_stack([np.vstack(shades), np.full(192, 255)]).round().astype(np.uint8)
     data = np.empty(picture.data.shape[:2], np.uint8)
-    for rows in bands(len(data), data.shape[1]):
+    for rows in bands(*picture.data.shape[:2]):
         data[rows] = channel(over(eight_bit(picture.colours(rows))), "l") >> 2
     for k, region in enumerate(regions, 1):
         np.bitwise_or(data, 64 * k, out=data, where=region if grid is None else grid.spread(region))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -96,12 +96,10 @@ def _contrasting(picture: Picture, path: Array) -> tuple[int, ...]:
     shown = over(picture.colours(np.s_[::stride, ::stride])).reshape(-1, 3).astype(float)
     floor = np.median(over(picture.rgba(path[:: max(1, len(path) // 500)])), axis=0)
     weights = np.array([1.0, 1.4, 0.8])
-    scores: list[Any] = [
-        min(np.linalg.norm((rgb - floor) * weights), 260)
-        + 2 * min(np.quantile(np.linalg.norm((shown - rgb) * weights, axis=1), 0.01), 170)
-        for rgb in _COLOURS
-    ]
-    return tuple(_COLOURS[np.flatnonzero(np.array(scores) >= max(scores) - 40)[0]].tolist())
+    from_floor = np.linalg.norm((_COLOURS - floor) * weights, axis=1)
+    from_rest = np.quantile(np.linalg.norm((shown - _COLOURS[:, None]) * weights, axis=2), 0.01, axis=1)
+    scores = np.minimum(from_floor, 260) + 2 * np.minimum(from_rest, 170)
+    return tuple(_COLOURS[np.flatnonzero(scores >= scores.max() - 40)[0]].tolist())
 
 
 def draw(picture: Picture, line: Line, scale: int) -> Picture:
