@@ -9,13 +9,13 @@ from random import Random
 import numpy as np
 import pytest
 from PIL import Image
-from test_scan_ends import FILES, zipped
 
 import mazeimg
 from mazeimg.making.painting import unpack
 from mazeimg.stages.extract import frame, signatures
 from mazeimg.stages.extract.recipe import Recipe
 from mazeimg.stages.extract.scanning import best
+from test_scan_ends import FILES, zipped
 
 SENTENCE = b"The treasure is buried under the old oak tree."
 FLAG = b"flag{th3_l0ng_way_r0und}"
@@ -137,6 +137,12 @@ def test_a_text_with_a_flag_is_saved_whole_and_the_flag_is_listed():
     text = b"Well done! " + FLAG + b" is yours.\n"
     found = scan(plant(noise(), text + b"\0"))
     assert [(each.type, each.data) for each in found] == [("txt", text), ("flag", FLAG)]
+
+
+@pytest.mark.parametrize("unit", [b"flag{aaa_bbb} ", FLAG + b"\0", b"go north, then east. "])
+def test_a_message_may_be_repeated_along_the_whole_path(unit):
+    found = scan(plant(plain(points=200 * len(unit)), unit * 200))[0]
+    assert (unit[:-1] in found.data, found.flags) == (True, "--channels r")
 
 
 def test_a_flag_is_found_in_printable_noise_and_inside_a_file():

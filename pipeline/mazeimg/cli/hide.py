@@ -71,7 +71,7 @@ def command(
             {
                 "schema": report.SCHEMA,
                 "input": payload,
-                "status": "solved",
+                "status": "generated",
                 "size": [width, height],
                 "start": hidden.path[0].tolist(),
                 "end": hidden.path[-1].tolist(),

@@ -129,8 +129,8 @@ def language() -> tuple[Array, Array]:
     )
     favour = np.ones((256, 256), np.float32)
     favour[second, first] = _COMMON
-    for members in map(list, _KINDS):  # Common pairs gain at the cost of their own kind, not of the others.
-        favour[members] /= (favour[members] * weights[members, None]).sum(axis=0)
+    for rows in map(list, _KINDS):  # Common pairs gain at the cost of their own kind, not of the others.
+        favour[rows] /= (favour[rows] * weights[rows, None]).sum(axis=0)
     return -np.log2(odds * favour).ravel(), np.log2(favour).ravel()
 
 

@@ -29,11 +29,13 @@ class Recogniser:
         yield from signatures.files(batch, self.budget)
         if self.least and not batch.may_hold_ascii(self.least):
             return
-        given = Counter[int]()
+        judged, flags = Counter[int](), Counter[int]()
         for run in sorted(texts.joined(texts.runs(batch)), key=lambda run: -run.gain):
-            if given[id(run.stream)] < texts.MOST or run.stream.data.find(b"{", run.start, run.end) >= 0:
+            key, braced = id(run.stream), run.stream.data.find(b"{", run.start, run.end) >= 0
+            if judged[key] < texts.MOST or (braced and flags[key] < texts.MOST):
                 found = self._in_run(texts.trimmed(run), layers)
-                given[id(run.stream)] += run.gain > 0
+                judged[key] += run.gain > 0
+                flags[key] += any(hit.flagged for hit in found)
                 yield from ((run.stream, hit) for hit in found)
         for stream in batch.streams:
             for pattern in self.patterns:

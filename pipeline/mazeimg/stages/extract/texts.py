@@ -168,6 +168,10 @@ def _weight(run: Run) -> float:
     The order of its letters counts most. Where that says nothing, as in a hash, the longer and plainer wins.
     """
     stream, length = run.stream, run.end - run.start
+    body = stream.data[run.start : run.end][_PADDING:-_PADDING]
+    period = body.find(body[:_PADDING], 1)
+    if 0 < period <= len(body) / 2 and body.startswith(body[period:]):  # Repeating adds no order.
+        run = run._replace(order=run.order * period / length)
     weight = run.gain + 2 * max(run.order, 0) + _ORDER_WEIGHT * max(run.order - _ORDER_BY_CHANCE, 0)
     weight += min(length, run.gain) - 2 * evidence.needed(stream, run.start)
     weight += 8 * length * (run.order > _ORDER_BY_CHANCE + 2)
