@@ -296,6 +296,14 @@ def with_clip_art(drawing):
     return _pen(drawing, paint)
 
 
+def lettered(drawing, letters, places):
+    def paint(pen):
+        for letter, place in zip(letters, places, strict=False):
+            pen.text(place.tolist(), letter, BLACK, anchor="mm", font_size=0.55 * drawing.pitch)
+
+    return _pen(drawing, paint)
+
+
 def closed(seed, **style):
     return draw(seed=seed, gaps="none", **style)
 
@@ -346,6 +354,11 @@ KINDS = {
     "tiny markers": lambda seed: marked(closed(seed), radius=0.09),
     "markers over the walls": lambda seed: marked(closed(seed), radius=0.56),
     "markers on a coloured floor": lambda seed: compressed(marked(closed(seed, paper=(250, 230, 140))), 70),
+    "S and E in the gaps": lambda seed: lettered(
+        maze := draw(seed=seed), "SE", maze.route[[0, -1]] + [(0, -15), (0, 15)]
+    ),
+    "letters on the way": lambda seed: lettered(maze := draw(seed=seed), "ABCDEGS", maze.route[6::10]),
+    "tiny and soft": lambda seed: draw(seed=seed, pitch=5.4, wall=1.2, margin=1),
     "markers": lambda seed: marked(closed(seed)),
     "markers in a photo": lambda seed: compressed(shaded(marked(closed(seed, pitch=50))), 60),
     "markers against thin walls": lambda seed: compressed(marked(closed(seed, wall=1.2), radius=0.47), 80),

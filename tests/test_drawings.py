@@ -6,6 +6,14 @@ import mazeimg
 from drawings import KINDS
 
 
+def blocked(drawing, colour=0):
+    """With a wall across a doorway half way along the route."""
+    cell, door = drawing.route[len(drawing.route) // 4 * 2 :][:2]
+    (x, y), (across, down) = door.round().astype(int), np.where(abs(door - cell) > 5, 1, 18)
+    drawing.pixels[y - down : y + down + 1, x - across : x + across + 1] = colour
+    return drawing
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_spoiled_drawing_is_solved_with_and_without_its_ends(kind):
     drawing = KINDS[kind](1)
@@ -44,10 +52,7 @@ def test_a_point_that_is_slightly_off_moves_and_says_so(shift):
     "spoil", [lambda drawing: drawing, drawings.cracked, drawings.shaded, drawings.framed]
 )
 def test_a_blocked_maze_has_no_path(spoil):
-    drawing = drawings.draw()
-    cell, door = drawing.route[len(drawing.route) // 4 * 2 :][:2]
-    (x, y), (across, down) = door.round().astype(int), np.where(abs(door - cell) > 5, 1, 18)
-    drawing.pixels[y - down : y + down + 1, x - across : x + across + 1] = 0
+    drawing = blocked(drawings.draw())
     with pytest.raises(mazeimg.NoPathError):
         mazeimg.solve(spoil(drawing).pixels)
 
@@ -92,3 +97,9 @@ def test_noise_and_blank_paper_are_no_maze(seed):
     pixels = rng.normal(170, (0, 3, 20, 90)[seed], (180, 240, 3)).clip(0, 255).astype(np.uint8)
     with pytest.raises(mazeimg.MazeError):
         mazeimg.solve(pixels)
+
+
+def test_a_lone_coloured_wall_is_no_marker():
+    drawing = blocked(drawings.draw(), drawings.RED)
+    with pytest.raises(mazeimg.NoPathError):
+        mazeimg.solve(drawing.pixels)

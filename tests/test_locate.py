@@ -186,3 +186,57 @@ def test_the_stages_can_be_run_one_by_one():
     assert len(path) == SMALL_LENGTH
     assert mazeimg.extract(picture, path) == b"\xff" * SMALL_LENGTH
     assert mazeimg.overlay(picture, path).getpixel((1, 0)) == (0, 255, 0)
+
+
+@pytest.mark.parametrize("size", ["3x3", "5x5", "7x7", "12x12"])
+@pytest.mark.parametrize("loops", [0, 0.7])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_small_closed_maze_keeps_its_polarity(size, loops, seed):
+    mask = np.pad(mazeimg.generate(size, seed=seed, loops=loops).mask[1:-1, 1:-1], 1)
+    ends = {"start": (1, 1), "end": (len(mask) - 2,) * 2}
+    assert np.array_equal(mazeimg.solve(painted(mask), **ends).path, mazeimg.find_path(mask, **ends))
+
+
+def test_a_maze_with_no_border_keeps_its_polarity():
+    mask = MAZE.mask[1:-1, 1:-1]
+    assert np.array_equal(
+        mazeimg.solve(painted(mask), start=PATH[1] - 1, end=PATH[-2] - 1).path, PATH[1:-1] - 1
+    )
+
+
+@pytest.mark.parametrize("colours", [*POLARITIES, ((200, 0, 0), (0, 0, 200))])
+@pytest.mark.parametrize("margin", ["wall", (128, 128, 128), (30, 144, 255)])
+def test_a_margin_of_any_colour_hides_no_opening(colours, margin):
+    pixels = painted(np.pad(MAZE.mask, 4), *colours)
+    pixels[np.pad(MAZE.mask & False, 4, constant_values=True)] = colours[1] if margin == "wall" else margin
+    assert np.array_equal(mazeimg.solve(pixels).path, PATH + 4)
+
+
+@pytest.mark.parametrize(
+    ("shade", "where"), [(12, np.s_[::3, ::7]), (1, np.s_[2, 1:9]), (90, np.s_[::2, ::2])]
+)
+def test_other_shades_of_the_wall_are_wall(shade, where):
+    pixels = painted(MAZE.mask)
+    pixels[where] = np.maximum(pixels[where], shade)
+    assert np.array_equal(mazeimg.solve(pixels).path, PATH)
+
+
+@pytest.mark.parametrize("line", [0, 200])
+def test_lines_between_tiles_are_no_walls(line):
+    pixels = enlarged(painted(MAZE.mask), 16)
+    pixels[::16] = pixels[:, ::16] = line
+    assert mazeimg.solve(pixels, cell="auto").moves() == MOVES
+
+
+def test_an_enlarged_field_runs_from_its_green_cell_to_its_red_one():
+    pixels = painted(np.random.default_rng(1).random((12, 12)) > 0.15)
+    pixels[0, 0], pixels[-1, -1] = (0, 255, 0), (255, 0, 0)
+    assert ends_of(enlarged(pixels, 10)) == ((5, 5), (115, 115))
+
+
+@pytest.mark.parametrize("scale", [2, 3, 4])
+def test_an_enlarged_maze_is_scanned_by_cells(scale):
+    small = np.asarray(mazeimg.hide(b"flag{one_byte_a_cell}", seed=1, raw=True, channels="r"))
+    found = mazeimg.solve(enlarged(small, scale)).payload
+    assert b"flag{one_byte_a_cell}" in found.data
+    assert found.flags.startswith("--cell auto --channels r")

@@ -89,9 +89,11 @@ class Grid(NamedTuple):
         middles = [((edges[:-1] + edges[1:]) // 2).astype(np.intp) for edges in self]
         return np.column_stack([middles[0][cells[:, 0]], middles[1][cells[:, 1]]])
 
-    def cell(self, point: Point) -> Point:
-        x, y = (np.searchsorted(edges[1:-1], at + 0.5) for edges, at in zip(self, point, strict=True))
-        return int(x), int(y)
+    def cells(self, points: Array) -> Array:
+        """The cell that holds each `x, y` pixel."""
+        return np.column_stack(
+            [np.searchsorted(edges[1:-1], points[:, k] + 0.5) for k, edges in enumerate(self)]
+        )
 
     def sample(self, pixels: Array) -> Array:
         """The value in the middle of every cell."""
@@ -111,6 +113,8 @@ class Spot(NamedTuple):
     kind: Literal["opening", "marker", "centre"]
     role: Literal["start", "end", ""] = ""
     side: str = ""
+    doubt: str = ""
+    """What to warn of, if it is taken as an end."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +145,10 @@ class Layout:
         return int(x), int(y)
 
     def cell(self, point: Point) -> Point:
-        return point if self.grid is None else self.grid.cell(point)
+        if self.grid is None:
+            return point
+        x, y = self.grid.cells(np.array([point], float))[0]
+        return int(x), int(y)
 
 
 @dataclass(frozen=True, eq=False)

@@ -149,8 +149,11 @@ def _write_solved(solution: Solution, outputs: Outputs, name: str, source: Sourc
         if last.payload is not None:
             record["payload"] = last.payload.record()
             written["payload"] = outputs.named(f"payload.{last.payload.extension}"), last.payload.data
-            if not last.payload.confirmed:
-                record["warnings"].append(f"the {last.payload.type} payload could not be checked to its end")
+            if not last.payload.confirmed and last.payload.extension != "txt":
+                cause = f": {last.payload.preview}" if last.payload.preview else ""
+                record["warnings"].append(
+                    f"the {last.payload.type} payload could not be checked to its end{cause}"
+                )
     if outputs.path is not None:
         written["path"] = (
             outputs.path,

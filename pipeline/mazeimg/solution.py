@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ from mazeimg.picture import Array, Picture, Point
 from mazeimg.stages import overlay
 
 if TYPE_CHECKING:
-    from mazeimg.stages.extract.scanning import Finding
+    from mazeimg.stages.extract.scanning import Finding, Pattern
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,11 +92,24 @@ class Solution:
             length=length,
         )
 
-    def scan(self, *, wide: bool = False, patterns: Iterable[str] = ()) -> list[Finding]:
+    def scan(self, *, wide: bool = False, patterns: Iterable[Pattern] = ()) -> list[Finding]:
         """What is hidden along the path, best first."""
         from mazeimg.stages.extract.scanning import scan
 
-        return scan(self.picture, self.path, wide=wide, patterns=patterns)
+        points, by_cell = self._carrier()
+        return [
+            replace(found, by_cell=by_cell)
+            for found in scan(self.picture, points, wide=wide, patterns=patterns)
+        ]
+
+    def _carrier(self) -> tuple[Array, bool]:
+        """The points to scan, and whether they are cells: an enlarged maze repeats each cell's value."""
+        layout = self.maze.layout
+        if layout.kind == "enlarged" and layout.grid is not None:
+            centres = layout.grid.centres(layout.grid.cells(self.path))
+            if np.array_equal(self.picture.at(centres), self.picture.at(self.path)):
+                return layout.to_pixels(self.cells), True
+        return self.path, False
 
     @cached_property
     def payload(self) -> Finding | None:
@@ -106,7 +119,9 @@ class Solution:
             return None
         from mazeimg.stages.extract.scanning import best
 
-        return best(self.picture, self.path)
+        points, by_cell = self._carrier()
+        found = best(self.picture, points)
+        return found and replace(found, by_cell=by_cell)
 
     def moves(self, style: str = "udlr") -> str:
         """The steps as `udlr`, `wasd`, `nsew` or `words`: by cells in a grid, else by pixels."""

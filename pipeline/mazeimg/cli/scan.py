@@ -1,5 +1,6 @@
 """`mazeimg scan`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -34,7 +35,7 @@ def command(
     """Try many recipes along the path, and rank what they find. Exits with 1 if that is nothing."""
     compiled = scanning.compile_patterns(patterns or ())
     solution = api.run(file, options)
-    findings = scanning.scan(solution.picture, solution.path, wide=wide, patterns=compiled)
+    findings = solution.scan(wide=wide, patterns=compiled)
     warnings, stem = doubts(solution), report.stem_of(file)
     saved = {
         rank: out_dir / f"{stem}.finding{rank}.{finding.extension}"
@@ -55,7 +56,8 @@ def command(
         for rank, finding in enumerate(findings if save else findings[:_MOST_SHOWN], 1):
             console.say(_headline(finding), f"{rank:<3}")
             decoding = " | base64 -d" * len(finding.encoding.split())
-            console.say(f"   {command_line(file, finding.recipe.flags, options)}{decoding}")
+            reading = replace(options, cell="auto") if finding.by_cell else options
+            console.say(f"   {command_line(file, finding.recipe.flags, reading)}{decoding}")
             if save:
                 console.say(f"   wrote {saved[rank]}")
         if not save and len(findings) > _MOST_SHOWN:

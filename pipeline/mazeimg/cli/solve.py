@@ -74,6 +74,8 @@ def command(
         files.check_suffix(animate, animation.SUFFIXES, "--animate")
     depth = max_depth if recursive else 1
     outputs = report.Outputs(out_dir, report.stem_of(file), output, color, scale, save_path, depth)
+    if animate is not None and animate.resolve() == (output or outputs.named("solved.png")).resolve():
+        raise UsageError(f"--animate {animate} is the solved picture's name too. Choose another")
     outcome = report.solve_file(file, options, outputs)
     record, solution = outcome.record, outcome.solution
     if outcome.located and (watch or animate) and record["status"] != "error":
@@ -104,6 +106,7 @@ def command(
             console.note(
                 f"{record['files']['reach']} tints what the start (green) and the end (red) can reach"
             )
+            console.note("If the floor was misread, `mazeimg inspect` shows how, and --passable overrides it")
         raise typer.Exit(outcome.error.exit_code)
 
 
@@ -143,6 +146,9 @@ def _summarise(record: report.Record, solution: Solution, aside: bool) -> None:
     for depth, inner in enumerate(record.get("chain", [])[1:], 2):
         tell(f"maze {depth}: {inner['size'][0]}x{inner['size'][1]}, {inner['length']:,} pixels", "nested   ")
     if payload := record["payload"]:
-        tell(f"{payload['type']}, {payload['bytes']:,} bytes, by {payload['flags']}", "found    ")
+        what = " in ".join([payload["type"], *(payload["encoding"] or "").split()])
+        tell(f"{what}, {payload['bytes']:,} bytes, by {payload['flags']}", "found    ")
+        if payload["preview"]:
+            tell(payload["preview"], "         ")
     for path in record["files"].values():
         tell(path, "wrote    ")

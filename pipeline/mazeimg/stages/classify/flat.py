@@ -23,6 +23,12 @@ class Census(NamedTuple):
         """Whether two colours make up nearly everything."""
         return bool(self.shares[:2].sum() > 0.97)
 
+    @property
+    def blended(self) -> bool:
+        """Whether much of it is in many shades of grey, as along soft edges."""
+        grey = np.ptp(eight_bit(self.colours[2:, :3]), axis=1) < 8
+        return bool(grey.sum() > 2 and self.shares[2:][grey].sum() > 0.08)
+
 
 def census(picture: Picture) -> Census:
     """Count the colours inside any margin."""
@@ -48,7 +54,8 @@ def _without_margin(data: Array) -> Array:
         return data
     changing = (flat.max(axis=0) != flat.min(axis=0)).reshape(data.shape[1], -1).any(axis=1)
     columns = np.flatnonzero(changing)
-    return data[max(rows[0] - 1, 0) : rows[-1] + 2, max(columns[0] - 1, 0) : columns[-1] + 2]
+    content = data[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    return content if (content[::3, ::3] != content[0, 0]).any() else data
 
 
 class Side(NamedTuple):
@@ -77,7 +84,12 @@ def sides(found: Census) -> tuple[list[Side], bool]:
         name, level = split
         high = channel(colours, name) >= level
         low, top = colours[~high][0], colours[high][0]
-        return [Side([f"{name}>={level}"], low, top), Side([f"{name}<{level}"], top, low)], True
+        light = [f"{name}>={level}"]
+        spread = np.ptp(eight_bit(colours[:, :3]), axis=1)
+        if name == "l" and 0 < shares[spread > 80].sum() < 0.02:  # Markers, however dark, are floor.
+            bar = (3 * int(low[:3].max()) + 2 * int(top[:3].max())) // 5
+            light.insert(0, " or ".join(f"{colour}>{bar}" for colour in "rgb"))
+        return [Side(light, low, top), Side([f"{name}<{level}"], top, low)], True
     second = colours[1]
     both = [Side(_against(first, found), first, second), Side([], second, first)]
     if shares[1] > _MAIN_SHARE or found.exact:
@@ -103,13 +115,27 @@ def _equal(colour: Array, found: Census) -> str:
     return " and ".join(f"{name}=={value}" for name, value in zip(_names(found), colour, strict=False))
 
 
+def _unlike(wall: Array, found: Census) -> str:
+    """The rule for all but the wall's colour. Where no data lies between two colours, shades of it are wall."""
+    top, names = int(np.iinfo(wall.dtype).max), _names(found)
+    distances = abs(found.colours[:, None].astype(int) - found.colours[:2]).max(axis=2)
+    slack = int(distances[1, 0]) // 6
+    strays = distances[2:].min(axis=1) > slack
+    if not found.exact or (strays.sum() > 4 and strays.mean() > 0.3):
+        slack = 0
+    if not slack and wall[:3].any():
+        return f"not ({_equal(wall, found)})"
+    terms = []
+    for name, value in zip(names, wall.tolist(), strict=False):
+        terms += [f"{name}<{value - slack}"] * (value > slack) + [f"{name}>{value + slack}"] * (
+            value + slack < top
+        )
+    return " or ".join(terms)
+
+
 def _against(wall: Array, found: Census) -> list[str]:
     """Rules for a wall of one colour: all else is floor, or all that keeps the floor's constant channels."""
-    top = np.iinfo(wall.dtype).max
-    if (wall == (0, 0, 0, top)).all() and _names(found) == "rgb":
-        other = "r>0 or g>0 or b>0"
-    else:
-        other = f"not ({_equal(wall, found)})"
+    other = _unlike(wall, found)
     rest = (found.colours != wall).any(axis=1)
     colours, shares = found.colours[rest], found.shares[rest] / found.shares[rest].sum()
     constant, carries_data = [], False
@@ -135,7 +161,8 @@ def _threshold(found: Census) -> tuple[str, int] | None:
             low, top = (np.average(values[part], weights=found.shares[part]) for part in (~high, high))
             level = (low + top) / 2
         unclear = found.shares[abs(values - level) < 0.2 * (top - low)].sum()
-        if unclear < 0.01 and 0.02 < found.shares[high].sum() < 0.98:
+        parts_the_main_two = high[0] != high[1] or found.shares[1] < 0.3
+        if unclear < 0.01 and parts_the_main_two and 0.02 < found.shares[high].sum() < 0.98:
             return name, int(np.ceil(level))
     return None
 

@@ -98,28 +98,38 @@ def _drop(rgb: Array, span: int | None, light: bool) -> Array:
     return cv2.divide(drop, cv2.merge([brightness] * 3), scale=255)
 
 
-def candidates(view: Canvas) -> Iterator[list[Ink]]:
+def _levels(strength: Array, focus: Mask | None) -> list[float]:
+    """Levels of ink from faint to bold, round Otsu's and above the paper's grain."""
+    some = strength[::3, ::3].ravel() if focus is None else strength[::3, ::3][focus[::3, ::3]]
+    split = cv2.threshold(some, 0, 1, cv2.THRESH_OTSU)[0] if some.size else 0
+    ink, paper = some[some > split], some[some <= split]
+    if not ink.size or not paper.size or ink.mean() < 14:
+        return []
+    middle = (ink.mean() + paper.mean()) / 2
+    low, usual, high = np.quantile(paper, (0.3, 0.5, 0.7))
+    grain = usual + 2.5 * (high - low) + 6
+    return [*(min(max(share * middle, grain), middle) for share in (0.17, 0.55, 1.0)), 1.45 * middle]
+
+
+def is_misled(first: Ink, focus: Mask) -> bool:
+    """Whether what lies round the maze, such as a table's grain, raised the faintest level well above its own."""
+    levels = _levels(strongest(first.drop), focus)
+    return bool(levels) and first.level > 1.3 * levels[0]
+
+
+def candidates(view: Canvas, focus: Mask | None = None) -> Iterator[list[Ink]]:
     """A series of guesses for each kind of paper, from faint ink to bold: losing a wall is the worse mistake.
 
     The paper is taken as local and broad, as one colour, or as local and narrow, which shadows fool least.
+    The levels are set by the whole picture, or by its part in `focus`.
     """
     side = max(view.rgb.shape[:2])
     seen: list[Mask] = []
     for light, span in ((0, 8), (1, 8), (0, 0), (1, 0), (0, 40), (1, 40)):
         drop = _drop(view.rgb, side // span if span else None, bool(light))
         strength = strongest(drop)
-        some = np.ascontiguousarray(strength[::3, ::3])
-        split = cv2.threshold(some, 0, 1, cv2.THRESH_OTSU)[0]
-        ink, paper = some[some > split], some[some <= split]
-        if not ink.size or not paper.size or ink.mean() < 14:
-            continue
-        middle = (ink.mean() + paper.mean()) / 2
-        low, usual, high = np.quantile(paper, (0.3, 0.5, 0.7))
-        levels = [
-            min(max(share * middle, usual + 2.5 * (high - low) + 6), middle) for share in (0.3, 0.6, 1.0)
-        ]
         series = []
-        for boldness, level in enumerate([*levels, 1.45 * middle]):
+        for boldness, level in enumerate(_levels(strength, focus)):
             walls = strength > level
             count = np.count_nonzero(walls)
             if count and all(np.count_nonzero(walls ^ other) > 0.03 * count for other in seen):

@@ -25,6 +25,8 @@ class Finding:
     """Whether it was parsed to its end, or its frame's checksum holds."""
     encoding: str = ""
     """`base64`, once for each layer that was taken off `data`."""
+    by_cell: bool = False
+    """Whether it was read from the cells of an enlarged maze, and not from the path's every pixel."""
 
     @property
     def extension(self) -> str:
@@ -34,7 +36,7 @@ class Finding:
     @property
     def flags(self) -> str:
         """The `extract` flags whose output begins with this finding. `recipe.flags` also ends with it."""
-        return replace(self.recipe, length=None).flags
+        return "--cell auto " * self.by_cell + replace(self.recipe, length=None).flags
 
     def record(self) -> dict[str, Any]:
         """The finding in JSON."""

@@ -59,6 +59,20 @@ def around_walls(mask: Mask) -> Border:
     return border
 
 
+def dead_ends(mask: Mask) -> list[Spot]:
+    """The openings of a maze whose margin counts as wall: the only floor on its side of the floor's extent."""
+    rows, columns = _extent(~mask), _extent(~mask.T)
+    inner, spots = mask[rows, columns], []
+    for name, side in zip(("top", "bottom", "left", "right"), _sides(inner), strict=True):
+        places = np.flatnonzero(side)
+        if min(inner.shape) >= 7 and len(places) <= max(1, len(side) // 50):
+            for k in places.tolist():
+                x = {"left": columns.start, "right": columns.stop - 1}.get(name, columns.start + k)
+                y = {"top": rows.start, "bottom": rows.stop - 1}.get(name, rows.start + k)
+                spots.append(Spot((x, y), "opening", side=name))
+    return spots
+
+
 def around_picture(mask: Mask) -> Border:
     return along(mask, slice(0, mask.shape[0]), slice(0, mask.shape[1]))
 
@@ -141,6 +155,8 @@ def shaped(mask: Mask) -> tuple[Mask, list[Spot]] | None:
     if areas.max() < 40:
         return None
     main = (areas >= max(0.05 * areas.max(), 12))[np.asarray(labels, np.intp)]
+    if flaws(main)[0] > 0.1 * np.count_nonzero(main):
+        return None
     count, labels = cv2.connectedComponents((main & rim_cells).view(np.uint8), connectivity=8)
     if not 2 <= count <= 7 or np.count_nonzero(labels) > 3 * count:
         return None

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -52,18 +53,35 @@ def read(picture: Picture, options: Options) -> Reading | None:
     """None where the picture has no ink that could be walls."""
     view = inks.canvas(picture)
     candidates = inks.candidates(view)
-    first = list(islice(candidates, 1))
+    first = next(candidates, [])
     for _ in range(2):
-        corridor = _rough_corridor(first[0][len(first[0]) // 2].walls) if first else _NARROW
+        corridor = _rough_corridor(first[len(first) // 2].walls) if first else _NARROW
         side = min(max(view.rgb.shape) * 10 / max(corridor, 4), 2 * max(picture.size), _LARGEST_SIDE)
         if corridor >= _NARROW or side < 1.3 * max(view.rgb.shape):
             break
         view = inks.canvas(picture, side)
         candidates = inks.candidates(view)
-        first = list(islice(candidates, 1))
+        first = next(candidates, [])
+    verdicts = _verdicts(picture, view, chain([first] if first else [], candidates), options)
+    if not verdicts:
+        return None
+    best = _best(verdicts)
+    if best.reading.layout.outside is not None and first[0].light == best.ink.light:
+        focus = ~grow(best.reading.layout.outside(), 3)
+        if inks.is_misled(first[0], focus):
+            again = _verdicts(picture, view, inks.candidates(view, focus), options)
+            both = again + verdicts
+            verdicts = [verdict for verdict in both if not _lost_walls(verdict, both)] or both
+            best = _best(verdicts)
+    return _with_doubts(best, verdicts)
 
+
+def _verdicts(
+    picture: Picture, view: inks.Canvas, candidates: Iterable[list[inks.Ink]], options: Options
+) -> list[_Verdict]:
+    """Judge guesses until one is certain, or enough of them agree."""
     verdicts: list[_Verdict] = []
-    for series in chain(first, candidates):
+    for series in candidates:
         settled = [
             other for other in verdicts if other.quality > 0.85 and other.reach > 0.45 and other.cells > 20
         ]
@@ -76,17 +94,17 @@ def read(picture: Picture, options: Options) -> Reading | None:
             ):
                 continue
             verdict = _judge(picture, view, ink, options)
-            if verdict is None or any(_lost_walls(verdict, other) for other in rivals):
+            if verdict is None or _lost_walls(verdict, verdicts):
                 continue
             confirmed = any(_agree(verdict, other) for other in verdicts)
             verdicts.append(verdict)
             if verdict.certain or (confirmed and verdict.connected and verdict.reach > 0.45):
-                return _best(verdicts)
+                return verdicts
         if any(verdict.sound and verdict.connected and verdict.quality > 0.75 for verdict in verdicts):
             break
         if sum(verdict.sound and verdict.quality > 0.85 for verdict in verdicts) > 3:
             break
-    return _best(verdicts) if verdicts else None
+    return verdicts
 
 
 def _agree(one: _Verdict, other: _Verdict) -> bool:
@@ -100,10 +118,18 @@ def _agree(one: _Verdict, other: _Verdict) -> bool:
     )
 
 
-def _lost_walls(verdict: _Verdict, sound: _Verdict) -> bool:
-    """Whether a guess has let the walls of a sound maze fall apart, and not just dropped a smudge."""
-    same = verdict.ink.light == sound.ink.light and 0.7 < verdict.cells / sound.cells < 1.3
-    return same and verdict.wall_pieces > sound.wall_pieces + 2
+def _lost_walls(verdict: _Verdict, others: list[_Verdict]) -> bool:
+    """Whether a guess has let the walls of a sound maze fall apart, and not just dropped a smudge.
+
+    What blocks the way in three sound guesses is no smudge.
+    """
+    rivals = [
+        other
+        for other in others
+        if other.sound and other.ink.light == verdict.ink.light and 0.7 < verdict.cells / other.cells < 1.3
+    ]
+    slack = 0 if sum(other.outcome == _BLOCKED for other in rivals) >= 3 else 2
+    return any(verdict.wall_pieces > other.wall_pieces + slack for other in rivals)
 
 
 def _rough_corridor(walls: Mask) -> float:
@@ -111,7 +137,7 @@ def _rough_corridor(walls: Mask) -> float:
     return outline.corridor_width(*outline.middle_lines(pieces.select(pieces.sizes > max(walls.shape) / 20)))
 
 
-def _best(verdicts: list[_Verdict]) -> Reading:
+def _best(verdicts: list[_Verdict]) -> _Verdict:
     def worth(verdict: _Verdict) -> float:
         width = verdict.reading.layout.corridor
         peers = [other for other in verdicts if 0.55 < other.reading.layout.corridor / width < 1.8]
@@ -121,7 +147,10 @@ def _best(verdicts: list[_Verdict]) -> Reading:
             verdict.quality * verdict.outcome * verdict.reach * size * (1 - 0.02 * verdict.ink.boldness)
         )
 
-    best = max(verdicts, key=worth)
+    return max(verdicts, key=worth)
+
+
+def _with_doubts(best: _Verdict, verdicts: list[_Verdict]) -> Reading:
     maze = best.reading.maze
     if not isinstance(maze, Maze) or not best.connected:
         return best.reading
@@ -136,7 +165,7 @@ def _best(verdicts: list[_Verdict]) -> Reading:
         for other in verdicts
         if other.sound and other.outcome == _BLOCKED and other.wall_pieces <= best.wall_pieces + 3
     ]
-    if any(other.ink.light == best.ink.light and other.ink.boldness < best.ink.boldness for other in blocked):
+    if any(other.ink.light == best.ink.light for other in blocked):
         doubts.append("faint marks are in the way, which the route takes for floor")
     if any(other.hidden_walls for other in verdicts if other.sound or other is best):
         doubts.append("a marker is wider than the corridor, so the walls under it are a guess")
@@ -191,11 +220,14 @@ def _judge(picture: Picture, view: inks.Canvas, ink: inks.Ink, options: Options)
         outcome *= 0.85 ** sum(bool(seen.walls[at[::-1]]) for at in given)
     cells = reached / seen.corridor
     wall_pieces = int(Pieces.of(grow(seen.walls & inside, 2)).areas.size)
+    quality *= min(1, cells / 8) * min(
+        1, max(0.4, 1.15 - (wall_pieces - 8) / (cells + 1))
+    )  # Walls hang together.
     reach = reached / max(lengths.sum(), 1)
     return _Verdict(
         Reading(layout, maze),
         ink,
-        quality * min(1, cells / 8),
+        quality,
         outcome,
         cells,
         reach,

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from mazeimg.errors import NeedsEndsError
+from mazeimg.errors import MazeError, NeedsEndsError, UsageError
 from mazeimg.model import Layout, Point, Spot, show
 
 _LISTED = 8
@@ -56,8 +56,9 @@ def choose(
             doubts.append(
                 f"of {len(openings)} openings, took what is alone on its side; --start and --end choose"
             )
-    if len(pool) != needed:
+    if len(pool) != needed or len({spot.at for spot in pool}) < needed:
         raise _ask(layout, start, end)
+    doubts += sorted({spot.doubt for spot in pool} - {""})
     if given:
         return start or pool[0].at, end or pool[0].at, doubts
     first, last = sorted(pool, key=lambda spot: _order(spot, pool, layout))
@@ -78,7 +79,9 @@ def _order(spot: Spot, pair: list[Spot], layout: Layout) -> tuple[int, bool, int
     return ("start", "", "end").index(spot.role), spot.kind != "opening", 0 if level else y, x
 
 
-def _ask(layout: Layout, start: Point | None, end: Point | None) -> NeedsEndsError:
+def _ask(layout: Layout, start: Point | None, end: Point | None) -> MazeError:
+    if not layout.mask.any():
+        return UsageError(f"no pixel is open by the rule {layout.rule!r}. Choose the floor with --passable")
     flags = " and ".join(f"--{name} X,Y" for name, at in (("start", start), ("end", end)) if at is None)
     spots = sorted(layout.spots, key=lambda spot: (spot.kind != "marker", spot.at[::-1]))
     points = [layout.pixel(spot.at) for spot in spots]

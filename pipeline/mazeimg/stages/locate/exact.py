@@ -26,6 +26,8 @@ def survey(picture: Picture, floor: Floor, options: Options, grid: Grid | None =
     beside = any(not border.holds(layout.cell(at)) for at in options.given) and len(border.openings) < 2
     outside = None
     if polarity.encloses(mask, border) and not beside:
+        if len(border.openings) < 2 and borders.is_thin(mask[border.box]):
+            border = border._replace(openings=max(border.openings, borders.dead_ends(mask), key=len))
         if mask[border.box].size < mask.size:
             shape, box = mask.shape, border
             outside = lambda: box.outside(shape)  # noqa: E731

@@ -31,6 +31,7 @@ class Flat(NamedTuple):
     clear: bool = False
     """Whether the colours fall into two clear classes."""
     two_colours: bool = False
+    blended: bool = False
 
     @property
     def walled(self) -> bool:
@@ -46,7 +47,14 @@ class Flat(NamedTuple):
         """Whether every element of the mask counts, so that it must not be read as a drawing."""
         mask = self.floor.mask
         if self.grid is not None:
+            if borders.flaws(mask)[1] > 0.5 * np.count_nonzero(mask) > 8:
+                return False  # Such crumbs are a pattern, and no corridors.
+            squares = np.ptp(np.concatenate([np.diff(edges) for edges in self.grid])) <= 1
+            if squares and not self.walled and min(mask.shape) > 4:
+                return self.trusted  # A field of square cells, some of them blocked.
             return self.trusted and self.thin and (self.walled or min(mask.shape) > 9)
+        if self.blended and not (self.flawless and self.cost < 1):
+            return False
         if max(mask.shape) < TINY or (self.trusted and self.thin and (self.walled or self.two_colours)):
             return True
         walls = ~borders.sample(mask)  # In a field whose obstacles are single pixels, they are no dirt.
@@ -66,7 +74,9 @@ def best_floor(picture: Picture, grid: Grid | None) -> Flat | None:
             best = candidate
         if best.cost < 0.3 and best.thin and best.flawless:
             break
-    return None if best is None else best._replace(clear=clear, two_colours=found.exact)
+    return (
+        None if best is None else best._replace(clear=clear, two_colours=found.exact, blended=found.blended)
+    )
 
 
 def _is_black_and_white(picture: Picture, found: flat.Census) -> bool:
@@ -86,15 +96,19 @@ def _best_of_side(picture: Picture, side: flat.Side, given: Grid | None, two_col
         part = borders.sample(mask[border.box])
         if grid is None and not (part[:, 1:] != part[:, :-1]).any(axis=0).all():
             grid = lattice.find(mask)
+            grid = grid and lattice.without_lines(mask, grid)
         if grid is not None:
             mask = lattice.mend_posts(grid.sample(mask), grid)
             border = borders.around_walls(mask)
         inner = mask[border.box]
         blocks, pieces = (0, 1) if two_colours else borders.flaws(inner)
-        count = 2 * blocks + pieces
-        flawless = (blocks + max(pieces - 1, 0)) / inner.size < 0.02
-        if count < fewest:
-            cost = polarity.cost(mask, border, side.light)
+        count, cost = 2 * blocks + max(pieces, 1), polarity.cost(mask, border, side.light)
+        if (
+            best is None
+            or (count < fewest and cost < best.cost + 0.5)
+            or (cost < best.cost - 0.5 and pieces <= 1)
+        ):
+            flawless = (count - 1) / inner.size < 0.03
             best = Flat(Floor(mask, rule), grid, cost, borders.is_thin(inner), flawless)
             fewest = count - _SLACK * (pieces <= 1)
         if blocks == 0 and pieces <= 1 and len(border.openings) == 2:

@@ -68,6 +68,23 @@ def _nearly_regular(edges: Array) -> bool:
     return len(widths) >= 6 and all(np.ptp(widths[k::2]) <= 1 for k in (0, 1)) and widths.max() > 1
 
 
+def without_lines(mask: Mask, grid: Grid) -> Grid:
+    """Where every tile has a line round it, the lines are no walls, and belong to the tiles beside them."""
+    cells = grid.sample(mask)
+    across, down = (np.diff(edges) * 4 <= np.diff(edges).max() for edges in grid)
+    if min(across.sum(), down.sum()) < 4:
+        return grid
+    lines = np.concatenate([cells[:, across].ravel(), cells[down].ravel()])
+    if 0.03 < lines.mean() < 0.97:
+        return grid
+    return Grid(
+        *(
+            np.r_[0, edges[:-1][~thin][1:], edges[-1]]
+            for edges, thin in zip(grid, (across, down), strict=True)
+        )
+    )
+
+
 def mend_posts(cells: Mask, grid: Grid) -> Mask:
     """Close the corner posts that a drawing with thin walls left out: between two walls they are cracks."""
     widths = [np.diff(edges) for edges in grid]

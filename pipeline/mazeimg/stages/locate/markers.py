@@ -24,6 +24,8 @@ class Marker(NamedTuple):
     window: tuple[slice, slice]
     covers: Mask
     """The ink in `window` that is the marker's and no wall's."""
+    faint: bool = False
+    """Whether it may be something else: a letter, or a thick spot where walls meet."""
 
     def erase(self, walls: Mask) -> None:
         walls[self.window] &= ~self.covers
@@ -36,7 +38,7 @@ class Marker(NamedTuple):
         part |= self.covers & _continued(part, touching[: part.shape[0], : part.shape[1]], self.radius)
 
 
-def coloured(ink: Ink, walls: Mask, near: Mask, corridor: float, grain: float) -> list[Marker]:
+def coloured(ink: Ink, walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Marker]:
     """Compact patches whose ink points another way in colour space than the walls' does.
 
     `walls` are the maze's main walls, and `grain` is the size of one of the picture's pixels.
@@ -50,6 +52,7 @@ def coloured(ink: Ink, walls: Mask, near: Mask, corridor: float, grain: float) -
     across = np.eye(3) - np.outer(unit, unit)
     odd = strongest(cv2.convertScaleAbs(cv2.transform(ink.drop.astype(np.int16), across)))
     level = max(26.0, 3.5 * float(np.median(abs(some @ across).max(axis=1))))
+    near = grow(inside, 2.5 * corridor)
     if not (odd[near] > 1.3 * level).any():
         return []
     tinted = odd > level
@@ -72,6 +75,14 @@ def coloured(ink: Ink, walls: Mask, near: Mask, corridor: float, grain: float) -
         kin = (hues @ _directions(colour @ across) > 0.9).sum() * len(sprawling) / max(len(hues), 1)
         if kin > 2 * areas[label]:
             continue  # A short stretch of a coloured wall.
+        length = patches.sizes[label]
+        is_bar = (
+            length > 0.7 * corridor
+            and filled(patch).sum() < 0.3 * length**2
+            and patches.boxes[label, 2:].min() < 0.35 * length
+        )
+        if is_bar and inside[window].all():
+            continue  # One wall in a colour of its own. A bar is a marker only in a gap.
         # Each pixel is some wall and some marker. What is left of the wall stays, however thin it is.
         of_wall = drop @ np.linalg.pinv(np.array([wall, colour]))[:, 0] * wall.max()
         body = filled(patch)
@@ -110,7 +121,7 @@ def plain(walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Mark
     markers = []
 
     short, long = pieces.boxes[:, 2:].min(axis=1), pieces.sizes
-    round_ = (long <= 1.5 * corridor) & (short >= max(0.22 * corridor, 3 * grain)) & (short >= 0.6 * long)
+    round_ = (long <= 1.5 * corridor) & (short >= max(0.22 * corridor, 3 * grain)) & (short >= 0.5 * long)
     is_disc = (abs(pieces.areas / np.maximum(short * long, 1) - math.pi / 4) < 0.05) & (short > 10)
     loose = np.flatnonzero(round_ & (pieces.tally(inside) > 0))
     for label in loose[:60]:
@@ -125,10 +136,10 @@ def plain(walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Mark
             or thickness[window][piece].max() > 1.6 * half
             or (is_disc[label] and half > 0.15 * corridor)
         )
-        if stands_out and body.sum() > 0.9 * hull and hull > 0.5 * short[label] * long[label]:
-            markers.append(
-                Marker(as_point(places.mean(axis=0)), long[label] / 2, int(body.sum()), False, window, body)
-            )
+        is_dot = stands_out and body.sum() > 0.9 * hull and hull > 0.5 * short[label] * long[label]
+        if is_dot or (long[label] < corridor and half < 0.15 * corridor and _is_letter(piece, hull, half)):
+            at = as_point(places.mean(axis=0))
+            markers.append(Marker(at, long[label] / 2, int(body.sum()), False, window, body, not is_dot))
     for marker in markers:
         thickness[marker.window][marker.covers] = 0
 
@@ -144,12 +155,17 @@ def plain(walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Mark
         covers = body & ~_continued(walls[window] > grow(body, 1), grow(body, 3), radius) | grow(
             peak, 0.6 * radius
         )
-        markers.append(
-            Marker(
-                as_point(points_in(peak, window).mean(axis=0)), radius, int(body.sum()), False, window, covers
-            )
-        )
+        at, faint = as_point(points_in(peak, window).mean(axis=0)), radius < 3 * half
+        markers.append(Marker(at, radius, int(body.sum()), False, window, covers, faint))
     return markers
+
+
+def _is_letter(piece: Mask, hull: float, half: float) -> bool:
+    """Whether a free piece of ink is a stroke that winds about, unlike a bit of wall or its corner."""
+    strokes = max(
+        int((np.diff(lines.view(np.int8), axis=0) > 0).sum(axis=0).max()) for lines in (piece, piece.T)
+    )
+    return strokes >= 2 and hull > 12 * half**2
 
 
 def _continued(walls: Mask, touching: Mask, radius: float) -> Mask:

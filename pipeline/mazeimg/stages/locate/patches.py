@@ -64,4 +64,4 @@ def _as_markers(patches: list[tuple[Array, Array]], layout: Layout) -> list[Spot
         x, y = places[len(places) // 2] if layout.grid is None else places.mean(axis=0)
         cell = layout.cell((int(x), int(y)))
         markers.append(Spot(cell, "marker", ends.role_of(colour.tolist())))
-    return markers
+    return markers if len({spot.at for spot in markers}) == len(markers) else []

@@ -66,8 +66,7 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
     if not sealed:
         inside = np.ones_like(inside)
 
-    near = grow(inside, 2.5 * corridor)
-    found = markers.coloured(ink, main, near, corridor, grain)
+    found = markers.coloured(ink, main, inside, corridor, grain)
     walls = _tidy(pieces, chosen, inside, corridor, grain)
     for marker in found:
         marker.erase(walls)
@@ -78,13 +77,20 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
     wide = [
         marker
         for marker in found
-        if marker.radius > 0.62 * corridor and inside[around(marker.at, 0.3 * corridor)].all()
+        if marker.radius > 0.62 * corridor
+        and marker.area > 1.15 * corridor**2
+        and inside[around(marker.at, 0.3 * corridor)].all()
     ]
     for marker in wide:
         marker.restore(walls)
     dots = markers.plain(walls, inside, corridor, grain) if len(found) < 2 else []
-    if len(dots) > 2:  # So many are posts or ornaments, and in the way, unless the user points at one.
-        dots = [dot for dot in dots if any(markers.is_on(dot, point) for point in given)]
+    if len(dots) > 2:  # So many are no ends. Letters are no walls either, but posts and pillars are.
+        lettered = sum(dot.faint for dot in dots) >= len(dots) / 2
+        for dot in dots:
+            if lettered or any(markers.is_on(dot, point) for point in given):
+                dot.erase(walls)
+        dots = [] if lettered else [dot for dot in dots if not dot.faint]
+        dots = dots if len(dots) <= 2 else []
     for marker in dots:
         marker.erase(walls)
 
@@ -125,14 +131,17 @@ def _spots(
     plan: Plan, view: Canvas, found: list[markers.Marker], dots: list[markers.Marker]
 ) -> tuple[Spot, ...]:
     labels = labels_of(plan.clearance >= plan.least_clearance)
-    lengths = np.bincount(labels[plan.middle], minlength=1)
+    lengths = np.bincount(labels[plan.middle], minlength=labels.max() + 1)
     lengths[0] = 0
     if not lengths.any():
         return ()
-    floor = (lengths >= 0.12 * lengths.max()).take(labels.clip(max=len(lengths) - 1)) & (
-        labels < len(lengths)
-    )
+    floor = _of_length(labels, lengths, 0.12 * lengths.max())
     openings = _openings(plan, floor) if plan.sealed else []
+    if plan.sealed and len(openings) == 1:  # A blocked maze's other gap may lead into only a little of it.
+        wider = _openings(plan, _of_length(labels, lengths, 3 * plan.corridor) | floor)
+        openings = wider if len(wider) == 2 else openings
+    elif plan.sealed and not openings:
+        openings = _capped(plan, floor)
     placed: list[tuple[markers.Marker, Spot]] = []
     for marker in found + dots:
         shown = view.rgb[marker.window][marker.covers]
@@ -147,8 +156,34 @@ def _spots(
             close = beside and math.dist(beside.at, marker.at) <= 2.5 * plan.corridor + marker.radius
             at = beside.at if beside and close else None
         if at is not None and all(math.dist(at, spot.at) > plan.corridor for _, spot in placed):
-            placed.append((marker, Spot(at, "marker", role)))
+            beats_gaps = (
+                not marker.coloured
+                and len(openings) == 2
+                and all(math.dist(at, gap.at) > 2 * plan.corridor for gap in openings)
+            )
+            doubt = "took dots in the walls' colour as the ends, and not the two gaps" * beats_gaps
+            placed.append((marker, Spot(at, "marker", role, doubt=doubt)))
     return (*_likely(placed, openings, plan.corridor), *openings, *_centre(plan, floor))
+
+
+def _of_length(labels: Array, lengths: Array, least: float) -> Mask:
+    pieces: Mask = (lengths >= least).take(labels)
+    return pieces
+
+
+def _capped(plan: Plan, floor: Mask) -> list[Spot]:
+    """Two gaps in a thick outer wall that only a thin line closes, such as a plot's frame."""
+    rim = outline.rim_of(plan.inside)
+    thickness = depth(~floor) - plan.least_clearance
+    thin = Pieces.of(rim & (thickness < 0.4 * np.median(thickness[rim])))
+    if (
+        np.median(thickness[rim]) < 0.4 * plan.corridor
+        or len(thin.areas) != 3
+        or thin.sizes.max() > 2 * plan.corridor
+    ):
+        return []
+    middles = (as_point(box[:2] + box[2:] // 2) for box in thin.boxes[1:])
+    return [Spot(at, "opening") for middle in middles if (at := settle(plan, middle, plan.corridor, floor))]
 
 
 def _is_near_rim(plan: Plan, at: Point) -> bool:
@@ -158,6 +193,7 @@ def _is_near_rim(plan: Plan, at: Point) -> bool:
 
 def _likely(placed: list[tuple[markers.Marker, Spot]], openings: list[Spot], corridor: float) -> list[Spot]:
     """The markers that are meant as ends."""
+    placed = [(marker, spot) for marker, spot in placed if not (marker.faint and len(openings) >= 2)]
     spots = [spot for _, spot in placed]
     if len(placed) > 2:
         starts, ends = ([spot for spot in spots if spot.role == role] for role in ("start", "end"))
@@ -226,7 +262,11 @@ def _centre(plan: Plan, floor: Mask) -> list[Spot]:
     hull = cv2.convexHull(cv2.findNonZero(outline.rim_of(plan.inside).view(np.uint8)))
     corners = len(cv2.approxPolyDP(hull, 0.06 * radius, True))
     at = settle(plan, middle, plan.corridor, floor) if corners > 5 else None
-    return [] if at is None else [Spot(at, "centre")]
+    return (
+        []
+        if at is None
+        else [Spot(at, "centre", doubt="found only one way in, and took the middle as the other end")]
+    )
 
 
 def settle(plan: Plan, point: Point, reach: float, prefer: Mask | None = None) -> Point | None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from mazeimg.picture import Mask
-from mazeimg.stages.locate.border import Border, flaws, sample, shaped
+from mazeimg.stages.locate.border import Border, dead_ends, flaws, sample, shaped
 
 UNCONVINCING = 3.0
-_COST_OF_OPENINGS = {2: 0.0, 1: 0.6, 0: 0.8}
+_LARGE = 250_000
 
 
 def encloses(mask: Mask, border: Border) -> bool:
@@ -34,18 +34,29 @@ def encloses(mask: Mask, border: Border) -> bool:
 
 def cost(mask: Mask, border: Border, light: bool) -> float:
     """How unlike a maze's floor a mask is. Below UNCONVINCING it has an outer wall."""
+    prior = 0 if light else 0.15
     if not encloses(mask, border):
         if found := shaped(mask):
-            return _COST_OF_OPENINGS.get(len(found[1]), 1.2) + 0.25 * (not light)
-        share = np.count_nonzero(mask) / mask.size
-        return UNCONVINCING + 1 - share + 0.3 * (not light)
-    count = len(border.openings)
-    # A margin looks like a closed wall round the true walls, so of two closed readings the inner one wins.
-    extent = mask[border.box].size / mask.size
-    openings = _COST_OF_OPENINGS.get(count, min(0.25 * (count - 2), 1.2))
-    return (
-        openings
-        + 2 * border.open_share * (count > 2)
-        + 0.25 * (not light)
-        + 0.3 * (extent == 1 and not count)
-    )
+            return prior + (0 if len(found[1]) == 2 else 0.7)
+        return float(UNCONVINCING + 1 - np.count_nonzero(mask) / mask.size + 2 * prior)
+    inner, count = mask[border.box], len(border.openings)
+    margin = inner.size < mask.size
+    if count < 2 and len(dead_ends(mask)) == 2 and flaws(inner)[1] < 2 + inner.size // 2000:
+        return prior + 0.2
+    if count == 0:
+        # A margin looks like a thick closed wall, so of two closed readings the inner one wins.
+        thick = (
+            not margin and min(mask.shape) > 4 and not (mask[1].any() and mask[-2].any() and mask[:, 1].any())
+        )
+        return prior + 0.8 + 0.3 * thick
+    # The walls of a maze, seen as a floor, have openings too, but each leads into a piece of its own.
+    pieces = 1 if count == 2 and inner.size > _LARGE else flaws(inner)[1]
+    if pieces < count > 1:
+        return prior + min(0.25 * (count - 2), 0.7)
+    if (
+        count == 2 and pieces <= 3 and inner.size > 400
+    ):  # So long a wall would have more: this maze is blocked.
+        return prior + 0.4
+    if len({spot.side for spot in border.openings}) > 2 and not margin and (count > 7 or not light):
+        return UNCONVINCING + 1
+    return prior + min(0.85 + 0.05 * count, 1.5) + 0.15 * margin

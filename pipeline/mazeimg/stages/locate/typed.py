@@ -72,11 +72,16 @@ def _floor_digit(picture: Picture, given: list[Point], marks: list[Point]) -> tu
     if len(under) == 1 and not (under == {wall} and min(cells.shape) > 6):
         return under.pop(), "by the given ends", True
     if wall is not None:
-        openings = [spot.at for spot in border.around_picture(cells != wall).openings]
+        spots = border.around_picture(cells != wall).openings
+        openings, sides = [spot.at for spot in spots], {spot.side for spot in spots}
         by_chance = (
-            min(cells.shape) < 7 and not marks and not joins(1 - wall, openings) and joins(wall, corners)
+            min(cells.shape) < 7
+            and not marks
+            and not (len(sides) > 1 and joins(1 - wall, openings))
+            and joins(wall, corners)
         )
-        if not by_chance:
+        across = sides in ({"top", "bottom"}, {"left", "right"})
+        if not by_chance and (min(cells.shape) >= 5 or marks or across):
             return 1 - wall, "by the border", True
     if not marks and cells[0, 0] == cells[-1, -1]:
         return int(cells[0, 0]), "by the top left and bottom right corners", True
