@@ -240,3 +240,16 @@ def test_an_enlarged_maze_is_scanned_by_cells(scale):
     found = mazeimg.solve(enlarged(small, scale)).payload
     assert b"flag{one_byte_a_cell}" in found.data
     assert found.flags.startswith("--cell auto --channels r")
+
+
+@pytest.mark.parametrize("scale", [1, 6])
+@pytest.mark.parametrize("row", [3, 4, 13, 14])
+def test_a_marker_in_the_outer_wall_does_not_turn_the_walls_into_floor(scale, row):
+    mask = np.pad(MAZE.mask[1:-1, 1:-1], 1)
+    mask[row, 1] = True
+    pixels = painted(mask)
+    pixels[row, 0], pixels[21, 33] = (255, 0, 0), (0, 255, 0)
+    assert ends_of(enlarged(pixels, scale), cell=scale) == (
+        (33 * scale + scale // 2, 21 * scale + scale // 2),
+        (scale // 2, row * scale + scale // 2),
+    )

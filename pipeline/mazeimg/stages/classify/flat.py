@@ -116,7 +116,7 @@ def _equal(colour: Array, found: Census) -> str:
 
 
 def _unlike(wall: Array, found: Census) -> str:
-    """The rule for all but the wall's colour. Where no data lies between two colours, shades of it are wall."""
+    """The rule for all but the wall's colour, and its shades where no data lies between two colours."""
     top, names = int(np.iinfo(wall.dtype).max), _names(found)
     distances = abs(found.colours[:, None].astype(int) - found.colours[:2]).max(axis=2)
     slack = int(distances[1, 0]) // 6
@@ -127,9 +127,10 @@ def _unlike(wall: Array, found: Census) -> str:
         return f"not ({_equal(wall, found)})"
     terms = []
     for name, value in zip(names, wall.tolist(), strict=False):
-        terms += [f"{name}<{value - slack}"] * (value > slack) + [f"{name}>{value + slack}"] * (
-            value + slack < top
-        )
+        if value > slack:
+            terms.append(f"{name}<{value - slack}")
+        if value + slack < top:
+            terms.append(f"{name}>{value + slack}")
     return " or ".join(terms)
 
 

@@ -112,7 +112,7 @@ def _levels(strength: Array, focus: Mask | None) -> list[float]:
 
 
 def is_misled(first: Ink, focus: Mask) -> bool:
-    """Whether what lies round the maze, such as a table's grain, raised the faintest level well above its own."""
+    """Whether the surroundings, such as a table's grain, raised the faintest level well above the maze's."""
     levels = _levels(strongest(first.drop), focus)
     return bool(levels) and first.level > 1.3 * levels[0]
 

@@ -60,7 +60,7 @@ def around_walls(mask: Mask) -> Border:
 
 
 def dead_ends(mask: Mask) -> list[Spot]:
-    """The openings of a maze whose margin counts as wall: the only floor on its side of the floor's extent."""
+    """The openings of a maze whose margin counts as wall: lone floor on a side of the floor's extent."""
     rows, columns = _extent(~mask), _extent(~mask.T)
     inner, spots = mask[rows, columns], []
     for name, side in zip(("top", "bottom", "left", "right"), _sides(inner), strict=True):

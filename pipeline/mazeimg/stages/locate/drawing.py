@@ -220,9 +220,8 @@ def _judge(picture: Picture, view: inks.Canvas, ink: inks.Ink, options: Options)
         outcome *= 0.85 ** sum(bool(seen.walls[at[::-1]]) for at in given)
     cells = reached / seen.corridor
     wall_pieces = int(Pieces.of(grow(seen.walls & inside, 2)).areas.size)
-    quality *= min(1, cells / 8) * min(
-        1, max(0.4, 1.15 - (wall_pieces - 8) / (cells + 1))
-    )  # Walls hang together.
+    cohesion = min(1, max(0.4, 1.15 - (wall_pieces - 8) / (cells + 1)))  # Walls hang together.
+    quality *= min(1, cells / 8) * cohesion
     reach = reached / max(lengths.sum(), 1)
     return _Verdict(
         Reading(layout, maze),

@@ -119,9 +119,8 @@ def _tidy(pieces: Pieces, chosen: Mask, inside: Mask, corridor: float, grain: fl
     keep = (solid | rounded) & (within > 0) & ~(loose & (beyond > 0))
     walls = pieces.select(keep)
     crumbs = ~keep & (within > 0) & ~solid
-    if (
-        crumbs.any()
-    ):  # A crumb close to a wall, or to other crumbs that lead to one, is part of a broken line.
+    if crumbs.any():
+        # A crumb close to a wall, or to other crumbs that lead to one, is part of a broken line.
         chains = Pieces.of(grow(walls | pieces.select(crumbs), min(4, max(1, 0.07 * corridor))))
         walls |= pieces.select(crumbs) & chains.select(chains.tally(walls) > 0)
     return walls

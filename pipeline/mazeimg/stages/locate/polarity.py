@@ -51,12 +51,10 @@ def cost(mask: Mask, border: Border, light: bool) -> float:
         return prior + 0.8 + 0.3 * thick
     # The walls of a maze, seen as a floor, have openings too, but each leads into a piece of its own.
     pieces = 1 if count == 2 and inner.size > _LARGE else flaws(inner)[1]
-    if pieces < count > 1:
+    if count > 1 and pieces <= 0.8 * count:
         return prior + min(0.25 * (count - 2), 0.7)
-    if (
-        count == 2 and pieces <= 3 and inner.size > 400
-    ):  # So long a wall would have more: this maze is blocked.
-        return prior + 0.4
+    if count == 2 and pieces <= 3 and inner.size > 400:
+        return prior + 0.4  # So long a wall would have more: this maze is blocked.
     if len({spot.side for spot in border.openings}) > 2 and not margin and (count > 7 or not light):
         return UNCONVINCING + 1
     return prior + min(0.85 + 0.05 * count, 1.5) + 0.15 * margin
