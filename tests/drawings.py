@@ -169,6 +169,16 @@ def cracked(drawing, width=0.14):
     return _pen(drawing, paint)
 
 
+def blotted(drawing, count):
+    """With the pen left to rest on some walls."""
+
+    def paint(pen):
+        for wall in drawing.inner_walls[5::9][:count]:
+            pen.circle(wall.mean(axis=0).tolist(), 0.24 * drawing.pitch, BLACK)
+
+    return _pen(drawing, paint)
+
+
 def captioned(drawing):
     def paint(pen):
         (x0, y0), (x1, y1) = drawing.route[[0, -1]]
@@ -333,6 +343,8 @@ KINDS = {
     "dust": lambda seed: dusty(draw(seed=seed)),
     "cracks": lambda seed: cracked(draw(seed=seed)),
     "cracks in two tones": lambda seed: two_toned(cracked(draw(seed=seed, wall=4))),
+    "two blots": lambda seed: blotted(draw(seed=seed, pitch=50, wall=9), 2),
+    "many blots": lambda seed: blotted(draw(seed=seed, pitch=50, wall=9), 10),
     "captions": lambda seed: captioned(draw(seed=seed)),
     "frame": lambda seed: framed(draw(seed=seed)),
     "far frame with captions": lambda seed: framed(captioned(draw(seed=seed, margin=3)), 0.2),

@@ -41,7 +41,7 @@ def choose(
     if len(markers) < 2 and not (given and markers and len(openings) != 2):
         free = [spot for spot in openings if not any(math.dist(spot.at, mark.at) <= near for mark in markers)]
         pool = markers + free
-        if markers and len(free) == 2:
+        if markers and len(free) == len(openings) == 2:
             pool = free
             doubts.append(f"the marker at {show(layout.pixel(markers[0].at))} was not taken as an end")
     if given:

@@ -26,6 +26,8 @@ class Marker(NamedTuple):
     """The ink in `window` that is the marker's and no wall's."""
     faint: bool = False
     """Whether it may be something else: a letter, or a thick spot where walls meet."""
+    attached: bool = False
+    """Whether it is a thick part of the walls, so that erasing it may open one."""
 
     def erase(self, walls: Mask) -> None:
         walls[self.window] &= ~self.covers
@@ -156,7 +158,7 @@ def plain(walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Mark
             peak, 0.6 * radius
         )
         at, faint = as_point(points_in(peak, window).mean(axis=0)), radius < 3 * half
-        markers.append(Marker(at, radius, int(body.sum()), False, window, covers, faint))
+        markers.append(Marker(at, radius, int(body.sum()), False, window, covers, faint, attached=True))
     return markers
 
 
@@ -181,5 +183,5 @@ def _continued(walls: Mask, touching: Mask, radius: float) -> Mask:
     return bridged
 
 
-def is_on(marker: Marker, point: Point) -> bool:
-    return math.dist(marker.at, point) <= 1.2 * marker.radius + 1
+def is_on(marker: Marker, points: list[Point]) -> bool:
+    return any(math.dist(marker.at, point) <= 1.2 * marker.radius + 1 for point in points)

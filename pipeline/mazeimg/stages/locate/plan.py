@@ -85,20 +85,28 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
         marker.restore(walls)
     dots = markers.plain(walls, inside, corridor, grain) if len(found) < 2 else []
     if len(dots) > 2:  # So many are no ends. Letters are no walls either, but posts and pillars are.
-        lettered = sum(dot.faint for dot in dots) >= len(dots) / 2
+        lettered = sum(dot.faint and not dot.attached for dot in dots) >= len(dots) / 2
         for dot in dots:
-            if lettered or any(markers.is_on(dot, point) for point in given):
+            if (lettered and not dot.attached) or markers.is_on(dot, given):
                 dot.erase(walls)
         dots = [] if lettered else [dot for dot in dots if not dot.faint]
         dots = dots if len(dots) <= 2 else []
-    for marker in dots:
-        marker.erase(walls)
 
-    clearance = depth(~walls)
-    middle = ridge(clearance) & inside
-    clearance *= inside / outline.foreshortening(clearance, middle, corridor)
-    plan = Plan(walls, inside, sealed, open_share, corridor, clearance, middle, (), bool(wide))
-    return plan._replace(spots=_spots(plan, view, found, dots))
+    def without(dots: list[markers.Marker]) -> Plan:
+        cleared = walls.copy()
+        for dot in dots:
+            dot.erase(cleared)
+        clearance = depth(~cleared)
+        middle = ridge(clearance) & inside
+        clearance *= inside / outline.foreshortening(clearance, middle, corridor)
+        plan = Plan(cleared, inside, sealed, open_share, corridor, clearance, middle, (), bool(wide))
+        return plan._replace(spots=_spots(plan, view, found, dots))
+
+    # A blot on a wall is erased only where the maze has too few ends without it.
+    clear = [dot for dot in dots if not (dot.faint and dot.attached) or markers.is_on(dot, given)]
+    plan = without(clear)
+    enough = len(given) == 2 or sum(spot.kind != "centre" for spot in plan.spots) >= 2
+    return plan if enough or len(clear) == len(dots) else without(dots)
 
 
 def _spread(marker: markers.Marker, shape: tuple[int, ...]) -> Mask:
