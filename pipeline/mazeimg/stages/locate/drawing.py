@@ -22,6 +22,7 @@ _CLEARANCE = 0.3
 _NARROW = 7
 """Corridors of fewer pixels than this are read again at a higher resolution."""
 _LARGEST_SIDE = 6000
+_OPEN_GROUND = 0.15
 _BLOCKED, _NO_ENDS = 0.78, 0.55
 """What a guess is worth, against one with a clear route, when its ends are apart or not found."""
 
@@ -39,14 +40,29 @@ class _Verdict(NamedTuple):
     connected: bool
     wall_pieces: int
     hidden_walls: bool
+    floor_share: float
+    open_ground: float
+    """The share of the maze that is far from every wall."""
 
     @property
     def sound(self) -> bool:
-        return self.quality > 0.65 and self.reach > 0.8 and self.cells > 12
+        return self.quality > 0.65 and self.reach > 0.8 and self.cells > 12 and not self.crumbled
+
+    @property
+    def crumbled(self) -> bool:
+        """Whether the walls are in more pieces than a maze's loops account for, as grain is."""
+        return self.wall_pieces > 10 + self.cells / 8
+
+    @property
+    def settles_polarity(self) -> bool:
+        """Thick walls make a fair maze too, so with more ink than floor the ends must fit as well."""
+        fits = self.floor_share > 0.55 or (self.connected and self.reach > 0.8)
+        return bool(fits and self.quality > 0.85 and self.reach > 0.45 and self.cells > 20)
 
     @property
     def certain(self) -> bool:
-        return self.quality > 0.78 and self.outcome > 0.97 and self.reach > 0.9 and self.cells > 20
+        fits = self.outcome > 0.97 and self.reach > 0.9 and self.cells > 20
+        return fits and self.quality > 0.78 and not self.crumbled
 
 
 def read(picture: Picture, options: Options) -> Reading | None:
@@ -82,10 +98,7 @@ def _verdicts(
     """Judge guesses until one is certain, or enough of them agree."""
     verdicts: list[_Verdict] = []
     for series in candidates:
-        settled = [
-            other for other in verdicts if other.quality > 0.85 and other.reach > 0.45 and other.cells > 20
-        ]
-        if any(other.ink.light != series[0].light for other in settled):
+        if any(other.settles_polarity and other.ink.light != series[0].light for other in verdicts):
             continue
         for ink in series:
             rivals = [other for other in verdicts if other.sound]
@@ -157,8 +170,10 @@ def _with_doubts(best: _Verdict, verdicts: list[_Verdict]) -> Reading:
     doubts = []
     if best.reach < 0.45:
         doubts.append(f"the ends reach only {best.reach:.0%} of the floor, so the walls may be misread")
-    elif best.quality < 0.45 and best.reading.layout.outside is not None:
+    elif maze.layout.outside is not None and (best.quality < 0.45 or best.crumbled):
         doubts.append("the walls are hard to make out, so they may be misread")
+    elif maze.layout.outside is not None and best.open_ground > _OPEN_GROUND:
+        doubts.append("much of the maze is open ground, so faint walls may have been missed")
     # Grain can block a guess too, but shows in its many pieces.
     blocked = [
         other
@@ -194,6 +209,10 @@ def _judge(picture: Picture, view: inks.Canvas, ink: inks.Ink, options: Options)
     if seen is None or not seen.middle.any():
         return None
     inside, quality = seen.inside, _quality(view, ink, seen)
+    room = seen.clearance[inside]
+    open_ground = float((room > 1.5 * seen.corridor).mean())
+    if seen.sealed and open_ground > _OPEN_GROUND:
+        quality *= 0.75
     if options.allow_outside:
         seen = seen._replace(inside=np.ones_like(inside), clearance=depth(~seen.walls))
     layout = replace(
@@ -233,6 +252,8 @@ def _judge(picture: Picture, view: inks.Canvas, ink: inks.Ink, options: Options)
         width > 0,
         wall_pieces,
         seen.hidden_walls,
+        float((room > 0).mean()),
+        open_ground,
     )
 
 

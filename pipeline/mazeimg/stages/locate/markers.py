@@ -25,7 +25,7 @@ class Marker(NamedTuple):
     covers: Mask
     """The ink in `window` that is the marker's and no wall's."""
     faint: bool = False
-    """Whether it may be something else: a letter, or a thick spot where walls meet."""
+    """Whether it may be something else: a stain, a letter, or a thick spot where walls meet."""
     attached: bool = False
     """Whether it is a thick part of the walls, so that erasing it may open one."""
 
@@ -64,6 +64,8 @@ def coloured(ink: Ink, walls: Mask, inside: Mask, corridor: float, grain: float)
     in_reach = patches.tally(near) > 0
     sprawling = ink.drop[tinted & patches.select(~compact & (patches.tally(walls) > 0.3 * areas))]
     hues = _directions(sprawling[:: len(sprawling) // 3000 + 1] @ across)
+    mottle = odd[::2, ::2][(near > grow(tinted, 3 * grain))[::2, ::2]]
+    least_sure = min(2.5 * level, 4 * float(np.quantile(mottle, 0.99))) if mottle.size else 0
     least = max(0.012 * corridor**2, 2.5 * grain**2)
     markers = []
     wanted = np.flatnonzero(compact & in_reach & (areas >= least) & (cores >= 0.3 * areas))
@@ -77,6 +79,9 @@ def coloured(ink: Ink, walls: Mask, inside: Mask, corridor: float, grain: float)
         kin = (hues @ _directions(colour @ across) > 0.9).sum() * len(sprawling) / max(len(hues), 1)
         if kin > 2 * areas[label]:
             continue  # A short stretch of a coloured wall.
+        weak = bool(odd[window][patch].max() < least_sure)
+        if weak and walls[window][patch].mean() > 0.5:
+            continue  # Compression tints coloured walls unevenly.
         length = patches.sizes[label]
         is_bar = (
             length > 0.7 * corridor
@@ -97,7 +102,8 @@ def coloured(ink: Ink, walls: Mask, inside: Mask, corridor: float, grain: float)
         )
         places = points_in(body, window)
         radius = float(np.ptp(places, axis=0).max() + 1) / 2
-        markers.append(Marker(as_point(places.mean(axis=0)), radius, int(body.sum()), True, window, covers))
+        at = as_point(places.mean(axis=0))
+        markers.append(Marker(at, radius, int(body.sum()), True, window, covers, weak))
     return markers
 
 
@@ -183,5 +189,5 @@ def _continued(walls: Mask, touching: Mask, radius: float) -> Mask:
     return bridged
 
 
-def is_on(marker: Marker, points: list[Point]) -> bool:
-    return any(math.dist(marker.at, point) <= 1.2 * marker.radius + 1 for point in points)
+def is_on(marker: Marker, points: list[Point], slack: float = 1) -> bool:
+    return any(math.dist(marker.at, point) <= 1.2 * marker.radius + slack for point in points)

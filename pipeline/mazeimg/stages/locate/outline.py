@@ -15,6 +15,8 @@ _COARSE_CORRIDOR = 8
 _SPAN = 1.5
 """The outline bridges gaps of up to twice this many corridors."""
 _MOST_TRIALS = 14
+_ENCLOSED = 0.2
+"""With less of its outline open than this, what lies in a frame is a maze of its own."""
 
 
 def corridor_width(clearance: Array, middle: Mask) -> float:
@@ -25,6 +27,59 @@ def corridor_width(clearance: Array, middle: Mask) -> float:
         return 2.0 if (clearance[middle] <= 1.2).any() else max(clearance.shape) / 3
     weights = np.sqrt(halves).cumsum()
     return max(2.0, 2 * float(halves[np.searchsorted(weights, 0.42 * weights[-1])]) - 1)
+
+
+class Outline(NamedTuple):
+    chosen: Mask
+    """Which pieces of ink are the maze's main walls."""
+    inside: Mask
+    corridor: float
+    open_share: float
+
+
+def find(pieces: Pieces, strokes: Mask, given: list[Point]) -> Outline:
+    """The maze among the pieces of ink. `strokes` is that ink without its specks."""
+    clearance, middle = middle_lines(strokes)
+    framed = _within_frame(strokes)
+    if framed is not None and np.count_nonzero(middle & framed) > 0.15 * np.count_nonzero(middle):
+        found = _measure(pieces, clearance, middle & framed, given)
+        near = grow(found.inside, 2 * found.corridor)
+        if found.open_share < _ENCLOSED and all(near[y, x] for x, y in given):
+            return found
+    return _measure(pieces, clearance, middle, given)
+
+
+def _measure(pieces: Pieces, clearance: Array, middle: Mask, given: list[Point]) -> Outline:
+    corridor = corridor_width(clearance, middle)
+    for _ in range(2):  # Margins and captions bias the first measure.
+        lanes = middle & (clearance > 0.25 * corridor) & (clearance < 0.9 * corridor + 1)
+        chosen, open_share = _main_walls(pieces, lanes, corridor, given)
+        inside = enclose(pieces.select(chosen), corridor)
+        if not (middle & inside).any():
+            return Outline(chosen, inside, corridor, 1.0)
+        rough, corridor = corridor, corridor_width(clearance, middle & inside)
+        if 0.75 < corridor / rough < 1.33:
+            break
+    return Outline(chosen, inside, corridor, open_share)
+
+
+def _within_frame(walls: Mask) -> Mask | None:
+    """The hull of what a plain frame, or the edge of a sheet, holds. The margin inside that is no corridor."""
+    side = max(walls.shape)
+    contours, links = cv2.findContours(walls.view(np.uint8), cv2.RETR_TREE, cv2.CHAIN_APPROX_SIMPLE)
+    areas = np.array([cv2.contourArea(contour) for contour in contours])
+    for hole in sorted(np.flatnonzero(areas > 0.1 * walls.size).tolist(), key=areas.item):
+        rim = cv2.approxPolyDP(contours[hole], side / 100, True)
+        is_plain = cv2.arcLength(rim, True) < 1.1 * cv2.arcLength(cv2.convexHull(rim), True)
+        if cv2.contourArea(contours[hole], oriented=True) < 0 or not is_plain:
+            continue
+        least = max(cv2.boundingRect(rim)[2:]) / 4
+        held = [contours[k] for k in np.flatnonzero(links[0, :, 3] == hole)]
+        if large := [contour for contour in held if max(cv2.boundingRect(contour)[2:]) > least]:
+            hull = np.zeros(walls.shape, np.uint8)
+            cv2.fillConvexPoly(hull, cv2.convexHull(np.vstack(large)), (1,))
+            return hull.view(bool)
+    return None
 
 
 def enclose(walls: Mask, corridor: float) -> Mask:
@@ -144,7 +199,7 @@ class _Sketch:
         )
 
 
-def main_walls(pieces: Pieces, middle: Mask, corridor: float, given: list[Point]) -> tuple[Mask, float]:
+def _main_walls(pieces: Pieces, middle: Mask, corridor: float, given: list[Point]) -> tuple[Mask, float]:
     """Which pieces of ink give the maze its outline, and the share of that outline that is open."""
     sketch = _Sketch(pieces, middle, corridor)
     sizes = pieces.sizes
@@ -176,7 +231,7 @@ def main_walls(pieces: Pieces, middle: Mask, corridor: float, given: list[Point]
         x, y, across, down = cv2.boundingRect(trial.inside.view(np.uint8))
         surrounds = sum([left < x, top < y, left + width > x + across, top + height > y + down]) >= 3
         is_frame = (
-            surrounds and trial.open_share < 0.2 and (best.open_length < 0.2 or trial.open_length > 0.7)
+            surrounds and trial.open_share < _ENCLOSED and (best.open_length < 0.2 or trial.open_length > 0.7)
         )
         is_clutter = trial.open_length <= best.open_length + 0.1 and trial.corridors > 0.7 * best.corridors
         if is_frame or is_clutter:

@@ -50,19 +50,8 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
     kept = pieces.sizes > max(3 * grain, max(ink.walls.shape) / 130)
     if not kept.any() or pieces.areas.sum() > 0.85 * ink.walls.size:
         return None
-    clearance, middle = outline.middle_lines(pieces.select(kept))
-    corridor = outline.corridor_width(clearance, middle)
-    for _ in range(2):  # Margins and captions bias the first measure.
-        lanes = middle & (clearance > 0.25 * corridor) & (clearance < 0.9 * corridor + 1)
-        chosen, open_share = outline.main_walls(pieces, lanes, corridor, given)
-        main = pieces.select(chosen)
-        inside = outline.enclose(main, corridor)
-        if not (middle & inside).any():
-            break
-        rough, corridor = corridor, outline.corridor_width(clearance, middle & inside)
-        if 0.75 < corridor / rough < 1.33:
-            break
-    sealed = open_share < _OPEN_FIELD and bool((middle & inside).any())
+    chosen, inside, corridor, open_share = outline.find(pieces, pieces.select(kept), given)
+    main, sealed = pieces.select(chosen), open_share < _OPEN_FIELD
     if not sealed:
         inside = np.ones_like(inside)
 
@@ -83,7 +72,7 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
     ]
     for marker in wide:
         marker.restore(walls)
-    dots = markers.plain(walls, inside, corridor, grain) if len(found) < 2 else []
+    dots = markers.plain(walls, inside, corridor, grain) if sum(not m.faint for m in found) < 2 else []
     if len(dots) > 2:  # So many are no ends. Letters are no walls either, but posts and pillars are.
         lettered = sum(dot.faint and not dot.attached for dot in dots) >= len(dots) / 2
         for dot in dots:
@@ -103,7 +92,7 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
         return plan._replace(spots=_spots(plan, view, found, dots))
 
     # A blot on a wall is erased only where the maze has too few ends without it.
-    clear = [dot for dot in dots if not (dot.faint and dot.attached) or markers.is_on(dot, given)]
+    clear = [dot for dot in dots if not dot.attached or markers.is_on(dot, given, corridor)]
     plan = without(clear)
     enough = len(given) == 2 or sum(spot.kind != "centre" for spot in plan.spots) >= 2
     return plan if enough or len(clear) == len(dots) else without(dots)
@@ -169,8 +158,11 @@ def _spots(
                 and all(math.dist(at, gap.at) > 2 * plan.corridor for gap in openings)
             )
             doubt = "took dots in the walls' colour as the ends, and not the two gaps" * beats_gaps
+            if marker.coloured and marker.faint:
+                doubt = "took a faint tint as an end"
             placed.append((marker, Spot(at, "marker", role, doubt=doubt)))
-    return (*_likely(placed, openings, plan.corridor), *openings, *_centre(plan, floor))
+    centre = _centre(plan, floor)
+    return (*_likely(placed, openings, centre, plan.corridor), *openings, *centre)
 
 
 def _of_length(labels: Array, lengths: Array, least: float) -> Mask:
@@ -198,9 +190,17 @@ def _is_near_rim(plan: Plan, at: Point) -> bool:
     return nearby.shape[0] != nearby.shape[1] or not nearby.all()
 
 
-def _likely(placed: list[tuple[markers.Marker, Spot]], openings: list[Spot], corridor: float) -> list[Spot]:
+def _likely(
+    placed: list[tuple[markers.Marker, Spot]], openings: list[Spot], centre: list[Spot], corridor: float
+) -> list[Spot]:
     """The markers that are meant as ends."""
-    placed = [(marker, spot) for marker, spot in placed if not (marker.faint and len(openings) >= 2)]
+    sure = [(marker, spot) for marker, spot in placed if not marker.faint]
+    others = [other for other in openings + centre if not other.doubt]
+    free = [other for other in others if all(math.dist(other.at, spot.at) > 2 * corridor for _, spot in sure)]
+    if len(openings) >= 2:
+        placed = sure
+    elif len(sure) + len(free) >= 2:
+        placed = [(marker, spot) for marker, spot in placed if not (marker.faint and marker.coloured)]
     spots = [spot for _, spot in placed]
     if len(placed) > 2:
         starts, ends = ([spot for spot in spots if spot.role == role] for role in ("start", "end"))
@@ -263,7 +263,10 @@ def _centre(plan: Plan, floor: Mask) -> list[Spot]:
     radius = math.sqrt(moments["m00"] / math.pi)
     window = around(middle, 0.15 * radius + plan.corridor / 2)
     room = plan.clearance[window] * floor[window]
-    if room.max() >= 0.8 * plan.corridor:
+    elsewhere = plan.middle & floor
+    elsewhere[window] = False
+    crossing = np.quantile(plan.clearance[elsewhere], 0.998) if elsewhere.any() else 0
+    if room.max() >= max(0.8 * plan.corridor, 1.15 * crossing):
         places = points_in(room >= 0.97 * room.max(), window)
         return [Spot(as_point(places[np.linalg.norm(places - middle, axis=1).argmin()]), "centre")]
     hull = cv2.convexHull(cv2.findNonZero(outline.rim_of(plan.inside).view(np.uint8)))
