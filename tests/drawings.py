@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 from scipy.spatial import KDTree
 
 BLACK, WHITE, GREEN, RED, BLUE = (0, 0, 0), (255, 255, 255), (0, 190, 40), (230, 20, 20), (30, 60, 230)
+SKY = (60, 120, 200)
 
 
 @dataclass
@@ -348,6 +349,17 @@ KINDS = {
     "captions": lambda seed: captioned(draw(seed=seed)),
     "frame": lambda seed: framed(draw(seed=seed)),
     "far frame with captions": lambda seed: framed(captioned(draw(seed=seed, margin=3)), 0.2),
+    "small in a far frame": lambda seed: framed(draw(seed=seed, size=(5, 5), pitch=56, wall=6), 0.2),
+    "framed on a page": lambda seed: on_page(framed(draw(seed=seed, size=(7, 7), pitch=46, wall=11), 0.2)),
+    "thick light walls": lambda seed: draw(
+        seed=seed, size=(5, 5), pitch=74, wall=29.6, ink=WHITE, paper=BLACK
+    ),
+    "white on blue": lambda seed: compressed(draw(seed=seed, pitch=44, wall=4.4, ink=WHITE, paper=SKY), 90),
+    "white on blue, mottled": lambda seed: compressed(
+        draw(seed=seed, pitch=23, wall=5.8, ink=WHITE, paper=SKY), 50
+    ),
+    "markers that fill hexagons": lambda seed: marked(closed(seed, shape="hex", pitch=22), radius=0.38),
+    "pale markers": lambda seed: marked(closed(seed), (200, 255, 200), (255, 195, 205)),
     "page": lambda seed: on_page(captioned(draw(seed=seed))),
     "on a table": lambda seed: shaded(warped(on_table(draw(seed=seed, margin=1.5)), 5)),
     "tight on a dark table": lambda seed: shaded(on_table(draw(seed=seed, margin=0.6), (30, 30, 35))),

@@ -103,3 +103,17 @@ def test_a_lone_coloured_wall_is_no_marker():
     drawing = blocked(drawings.draw(), drawings.RED)
     with pytest.raises(mazeimg.NoPathError):
         mazeimg.solve(drawing.pixels)
+
+
+def test_a_crossing_in_the_middle_is_no_room():
+    for seed in range(4):
+        with pytest.raises(mazeimg.NeedsEndsError):
+            mazeimg.solve(drawings.draw(size=(20, 20), pitch=25, wall=10, seed=seed, gaps="first").pixels)
+
+
+def test_a_marked_gap_among_three_asks_for_the_other_end():
+    drawing = drawings.marked(drawings.draw(), end=None, shift=((0, -0.5), (0, 0)))
+    x, y = (drawing.route[0] + np.array([-0.5, 4]) * drawing.pitch).round().astype(int)
+    drawing.pixels[y - 15 : y + 16, x - 4 : x + 5] = 255
+    with pytest.raises(mazeimg.NeedsEndsError):
+        mazeimg.solve(drawing.pixels)

@@ -94,11 +94,11 @@ def sides(found: Census) -> tuple[list[Side], bool]:
     both = [Side(_against(first, found), first, second), Side([], second, first)]
     if shares[1] > _MAIN_SHARE or found.exact:
         both[1].rules.extend(_against(second, found))
+    if split and len(set(channel(colours[:2], split[0]) >= split[1])) == 1:
+        split = None  # The two commonest colours are shades of one.
     if len(colours) > 2:
         for side in both:
-            if split and (channel(side.floor, split[0]) >= split[1]) != (
-                channel(side.wall, split[0]) >= split[1]
-            ):
+            if split:
                 sign = ">=" if channel(side.floor, split[0]) >= split[1] else "<"
                 side.rules.append(f"{split[0]}{sign}{split[1]}")
             if side is both[1] or shares[1] > _MAIN_SHARE:

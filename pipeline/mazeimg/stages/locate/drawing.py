@@ -168,7 +168,7 @@ def _with_doubts(best: _Verdict, verdicts: list[_Verdict]) -> Reading:
     if not isinstance(maze, Maze) or not best.connected:
         return best.reading
     doubts = []
-    if best.reach < 0.45:
+    if best.reach < 0.6:
         doubts.append(f"the ends reach only {best.reach:.0%} of the floor, so the walls may be misread")
     elif maze.layout.outside is not None and (best.quality < 0.45 or best.crumbled):
         doubts.append("the walls are hard to make out, so they may be misread")

@@ -65,7 +65,7 @@ def coloured(ink: Ink, walls: Mask, inside: Mask, corridor: float, grain: float)
     sprawling = ink.drop[tinted & patches.select(~compact & (patches.tally(walls) > 0.3 * areas))]
     hues = _directions(sprawling[:: len(sprawling) // 3000 + 1] @ across)
     mottle = odd[::2, ::2][(near > grow(tinted, 3 * grain))[::2, ::2]]
-    least_sure = min(2.5 * level, 4 * float(np.quantile(mottle, 0.99))) if mottle.size else 0
+    least_sure = min(2.5 * level, 8 * float(np.quantile(mottle, 0.99))) if mottle.size else 0
     least = max(0.012 * corridor**2, 2.5 * grain**2)
     markers = []
     wanted = np.flatnonzero(compact & in_reach & (areas >= least) & (cores >= 0.3 * areas))

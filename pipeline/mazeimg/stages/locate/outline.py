@@ -15,6 +15,8 @@ _COARSE_CORRIDOR = 8
 _SPAN = 1.5
 """The outline bridges gaps of up to twice this many corridors."""
 _MOST_TRIALS = 14
+_OPEN_FIELD = 0.42
+"""With this much of its outline open, the ink is obstacles in a field."""
 _ENCLOSED = 0.2
 """With less of its outline open than this, what lies in a frame is a maze of its own."""
 
@@ -34,7 +36,10 @@ class Outline(NamedTuple):
     """Which pieces of ink are the maze's main walls."""
     inside: Mask
     corridor: float
+    sealed: bool
     open_share: float
+    cell_radius: float
+    """How large a disc fits in the maze's wider places. Hexagonal cells are wider than their doorways."""
 
 
 def find(pieces: Pieces, strokes: Mask, given: list[Point]) -> Outline:
@@ -44,7 +49,7 @@ def find(pieces: Pieces, strokes: Mask, given: list[Point]) -> Outline:
     if framed is not None and np.count_nonzero(middle & framed) > 0.15 * np.count_nonzero(middle):
         found = _measure(pieces, clearance, middle & framed, given)
         near = grow(found.inside, 2 * found.corridor)
-        if found.open_share < _ENCLOSED and all(near[y, x] for x, y in given):
+        if found.sealed and found.open_share < _ENCLOSED and all(near[y, x] for x, y in given):
             return found
     return _measure(pieces, clearance, middle, given)
 
@@ -56,15 +61,18 @@ def _measure(pieces: Pieces, clearance: Array, middle: Mask, given: list[Point])
         chosen, open_share = _main_walls(pieces, lanes, corridor, given)
         inside = enclose(pieces.select(chosen), corridor)
         if not (middle & inside).any():
-            return Outline(chosen, inside, corridor, 1.0)
+            break
         rough, corridor = corridor, corridor_width(clearance, middle & inside)
         if 0.75 < corridor / rough < 1.33:
             break
-    return Outline(chosen, inside, corridor, open_share)
+    room = clearance[middle & inside]
+    if open_share >= _OPEN_FIELD or not room.size:
+        return Outline(chosen, np.ones_like(inside), corridor, False, open_share, corridor / 2)
+    return Outline(chosen, inside, corridor, True, open_share, float(np.quantile(room, 0.85)))
 
 
 def _within_frame(walls: Mask) -> Mask | None:
-    """The hull of what a plain frame, or the edge of a sheet, holds. The margin inside that is no corridor."""
+    """The hull of what a plain frame or a sheet's edge holds, since the margin there is no corridor."""
     side = max(walls.shape)
     contours, links = cv2.findContours(walls.view(np.uint8), cv2.RETR_TREE, cv2.CHAIN_APPROX_SIMPLE)
     areas = np.array([cv2.contourArea(contour) for contour in contours])
@@ -74,7 +82,7 @@ def _within_frame(walls: Mask) -> Mask | None:
         if cv2.contourArea(contours[hole], oriented=True) < 0 or not is_plain:
             continue
         least = max(cv2.boundingRect(rim)[2:]) / 4
-        held = [contours[k] for k in np.flatnonzero(links[0, :, 3] == hole)]
+        held = [contours[k] for k in np.flatnonzero(links[0, :, 3] == hole).tolist()]
         if large := [contour for contour in held if max(cv2.boundingRect(contour)[2:]) > least]:
             hull = np.zeros(walls.shape, np.uint8)
             cv2.fillConvexPoly(hull, cv2.convexHull(np.vstack(large)), (1,))

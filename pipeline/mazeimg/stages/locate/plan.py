@@ -18,7 +18,6 @@ from mazeimg.stages.locate.shapes import Pieces, around, as_point, depth, grow, 
 CRACK = 0.15
 """A way that keeps less than this share of a corridor's width from the walls on both sides is a crack."""
 
-_OPEN_FIELD = 0.42
 _DIRT = 0.33
 
 
@@ -50,12 +49,10 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
     kept = pieces.sizes > max(3 * grain, max(ink.walls.shape) / 130)
     if not kept.any() or pieces.areas.sum() > 0.85 * ink.walls.size:
         return None
-    chosen, inside, corridor, open_share = outline.find(pieces, pieces.select(kept), given)
-    main, sealed = pieces.select(chosen), open_share < _OPEN_FIELD
-    if not sealed:
-        inside = np.ones_like(inside)
-
-    found = markers.coloured(ink, main, inside, corridor, grain)
+    chosen, inside, corridor, sealed, open_share, cell_radius = outline.find(
+        pieces, pieces.select(kept), given
+    )
+    found = markers.coloured(ink, pieces.select(chosen), inside, corridor, grain)
     walls = _tidy(pieces, chosen, inside, corridor, grain)
     for marker in found:
         marker.erase(walls)
@@ -66,7 +63,7 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
     wide = [
         marker
         for marker in found
-        if marker.radius > 0.62 * corridor
+        if marker.radius > max(0.62 * corridor, 1.1 * cell_radius)
         and marker.area > 1.15 * corridor**2
         and inside[around(marker.at, 0.3 * corridor)].all()
     ]
