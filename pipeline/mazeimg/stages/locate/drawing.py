@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeimg.errors import MazeError
+from mazeimg.errors import MazeError, UsageError
 from mazeimg.model import Layout, Maze, Options, Reading, Spot, join
 from mazeimg.picture import Mask, Picture, Point
 from mazeimg.stages.classify import ink as inks
@@ -23,6 +23,8 @@ _NARROW = 7
 """Corridors of fewer pixels than this are read again at a higher resolution."""
 _LARGEST_SIDE = 6000
 _OPEN_GROUND = 0.15
+_FIELD = 0.4
+"""The quality of an open field at best, so that any fair maze beats it."""
 _BLOCKED, _NO_ENDS = 0.78, 0.55
 """What a guess is worth, against one with a clear route, when its ends are apart or not found."""
 
@@ -198,8 +200,12 @@ def _quality(view: inks.Canvas, ink: inks.Ink, seen: plan.Plan) -> float:
         return 0.0
     crisp = float((edges > 0.3 * np.quantile(view.contrast[::3, ::3][seen.inside[::3, ::3]], 0.97)).mean())
     quality = min(1, (1 - np.count_nonzero(walls) / area) / 0.36) ** 2.5 * min(1, crisp / 0.85) ** 1.5
-    quality *= (1 - seen.open_share) * (area / walls.size) ** 0.05
-    return float(quality * (0.9 if ink.light else 1) * (1 if seen.sealed else 0.55))
+    if seen.sealed:
+        quality *= (1 - seen.open_share) * (area / walls.size) ** 0.05
+    else:  # A field has no shape to go by, so its obstacles must account for the picture's edges.
+        sharp = view.contrast >= 0.5 * np.quantile(view.contrast[::3, ::3], 0.999)
+        quality *= _FIELD * grow(outline.rim_of(ink.walls), 2 * max(view.scale, 1.5))[sharp].mean() ** 3
+    return float(quality * (0.9 if ink.light else 1))
 
 
 def _judge(picture: Picture, view: inks.Canvas, ink: inks.Ink, options: Options) -> _Verdict | None:
@@ -240,7 +246,9 @@ def _judge(picture: Picture, view: inks.Canvas, ink: inks.Ink, options: Options)
     cells = reached / seen.corridor
     wall_pieces = int(Pieces.of(grow(seen.walls & inside, 2)).areas.size)
     cohesion = min(1, max(0.4, 1.15 - (wall_pieces - 8) / (cells + 1)))  # Walls hang together.
-    quality *= min(1, cells / 8) * cohesion
+    quality *= (min(1, cells / 8) if seen.sealed else 1) * cohesion
+    if isinstance(maze, UsageError) and quality < 0.85:  # Too poor a maze to say that a given point is wrong.
+        outcome *= min(1, cells / 200)
     reach = reached / max(lengths.sum(), 1)
     return _Verdict(
         Reading(layout, maze),

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from mazeimg.picture import Array, Mask, Point
-from mazeimg.stages.locate.shapes import Pieces, depth, filled, grow, ridge
+from mazeimg.stages.locate.shapes import Pieces, around, depth, filled, grow, ridge
 
 _COARSE_CORRIDOR = 8
 """Outlines are compared at the scale at which a corridor is this many pixels wide."""
@@ -48,10 +48,13 @@ def find(pieces: Pieces, strokes: Mask, given: list[Point]) -> Outline:
     framed = _within_frame(strokes)
     if framed is not None and np.count_nonzero(middle & framed) > 0.15 * np.count_nonzero(middle):
         found = _measure(pieces, clearance, middle & framed, given)
-        near = grow(found.inside, 2 * found.corridor)
-        if found.sealed and found.open_share < _ENCLOSED and all(near[y, x] for x, y in given):
+        if found.sealed and found.open_share < _ENCLOSED and _holds(found.inside, given, 2 * found.corridor):
             return found
     return _measure(pieces, clearance, middle, given)
+
+
+def _holds(inside: Mask, points: list[Point], slack: float) -> bool:
+    return all(inside[around(point, slack)].any() for point in points)
 
 
 def _measure(pieces: Pieces, clearance: Array, middle: Mask, given: list[Point]) -> Outline:
@@ -66,7 +69,10 @@ def _measure(pieces: Pieces, clearance: Array, middle: Mask, given: list[Point])
         if 0.75 < corridor / rough < 1.33:
             break
     room = clearance[middle & inside]
-    if open_share >= _OPEN_FIELD or not room.size:
+    # Obstacles may enclose a nook by chance, far from the given ends.
+    cells, is_part = room.size / corridor, pieces.tally(inside).sum() < 0.6 * pieces.areas.sum()
+    is_nook = cells < (80 if is_part else 12) and not _holds(inside, given, (1 + cells / 12) * corridor)
+    if open_share >= _OPEN_FIELD or not room.size or is_nook:
         return Outline(chosen, np.ones_like(inside), corridor, False, open_share, corridor / 2)
     return Outline(chosen, inside, corridor, True, open_share, float(np.quantile(room, 0.85)))
 

@@ -52,7 +52,12 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
     chosen, inside, corridor, sealed, open_share, cell_radius = outline.find(
         pieces, pieces.select(kept), given
     )
-    found = markers.coloured(ink, pieces.select(chosen), inside, corridor, grain)
+
+    def meant(found: list[markers.Marker]) -> list[markers.Marker]:
+        """In a field whose ends are given, every other patch is an obstacle."""
+        return [marker for marker in found if sealed or len(given) < 2 or markers.is_on(marker, given)]
+
+    found = meant(markers.coloured(ink, pieces.select(chosen), inside, corridor, grain))
     walls = _tidy(pieces, chosen, inside, corridor, grain)
     for marker in found:
         marker.erase(walls)
@@ -69,7 +74,7 @@ def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
     ]
     for marker in wide:
         marker.restore(walls)
-    dots = markers.plain(walls, inside, corridor, grain) if sum(not m.faint for m in found) < 2 else []
+    dots = meant(markers.plain(walls, inside, corridor, grain)) if sum(not m.faint for m in found) < 2 else []
     if len(dots) > 2:  # So many are no ends. Letters are no walls either, but posts and pillars are.
         lettered = sum(dot.faint and not dot.attached for dot in dots) >= len(dots) / 2
         for dot in dots:

@@ -28,7 +28,7 @@ def encloses(mask: Mask, border: Border) -> bool:
     blocks, pieces = flaws(content)
     if 1 <= count <= 2 and border.open_share < 0.1:
         return bool(pieces <= 2 + np.count_nonzero(content) // 100)
-    dense = np.count_nonzero(content) > 0.33 * content.size
+    dense = min(content.shape) > 2 and np.count_nonzero(content) > 0.33 * content.size
     return bool(count == 0 and dense and pieces <= 1 + content.size // 400 and blocks < 0.05 * content.size)
 
 
