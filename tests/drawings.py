@@ -159,6 +159,15 @@ def marked(drawing, start=GREEN, end=RED, radius=0.28, hollow=False, shift=((0, 
     return _pen(drawing, paint)
 
 
+def filled_in(drawing):
+    """With the first and the last cell in colour, under their walls."""
+    pixels, half = drawing.pixels.copy(), round(drawing.pitch / 2)
+    for (x, y), colour in zip(drawing.route[[0, -1]].astype(int), ((0, 0, 255), (255, 0, 0)), strict=True):
+        cell = pixels[max(y - half, 0) : y + half, max(x - half, 0) : x + half]
+        np.minimum(cell, np.array(colour, np.uint8), out=cell)
+    return replace(drawing, pixels=pixels)
+
+
 def cracked(drawing, width=0.14):
     paper = tuple(drawing.pixels[0, 0].tolist())
 
@@ -359,6 +368,12 @@ KINDS = {
         draw(seed=seed, pitch=23, wall=5.8, ink=WHITE, paper=SKY), 50
     ),
     "markers that fill hexagons": lambda seed: marked(closed(seed, shape="hex", pitch=22), radius=0.38),
+    "markers that fill the corner cells": lambda seed: filled_in(
+        closed(seed, size=(9, 9), pitch=60.4, margin=0)
+    ),
+    "markers in the corners of a coloured floor": lambda seed: marked(
+        closed(seed, wall=13, ink=WHITE, paper=SKY, margin=0), radius=0.15
+    ),
     "pale markers": lambda seed: marked(closed(seed), (200, 255, 200), (255, 195, 205)),
     "page": lambda seed: on_page(captioned(draw(seed=seed))),
     "on a table": lambda seed: shaded(warped(on_table(draw(seed=seed, margin=1.5)), 5)),

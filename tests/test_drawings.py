@@ -117,3 +117,23 @@ def test_a_marked_gap_among_three_asks_for_the_other_end():
     drawing.pixels[y - 15 : y + 16, x - 4 : x + 5] = 255
     with pytest.raises(mazeimg.NeedsEndsError):
         mazeimg.solve(drawing.pixels)
+
+
+@pytest.mark.parametrize("spoil", [lambda field: field, drawings.compressed, drawings.shaded])
+@pytest.mark.parametrize(
+    "boxes",
+    [
+        [(150, 143, 40, 14)],
+        [(110, 150, 40, 10), (170, 85, 3, 140), (215, 5, 2, 150), (300, 140, 22, 16)],
+        [(60, 130, 44, 40), (150, 140, 56, 28), (222, 100, 14, 110), (300, 146, 40, 12)],
+    ],
+    ids=["one block", "lines", "blocks"],
+)
+def test_obstacles_in_a_field_are_neither_a_maze_nor_markers(spoil, boxes):
+    pixels = np.full((300, 400, 3), 255, np.uint8)
+    for x, y, width, height in boxes:
+        pixels[y : y + height, x : x + width] = 0
+    field = spoil(drawings.Drawing(pixels, np.zeros((2, 2)), 1, []))
+    path = mazeimg.solve(field.pixels, start=(4, 150), end=(395, 150)).path
+    assert path[[0, -1]].tolist() == [[4, 150], [395, 150]]
+    assert pixels[path[:, 1], path[:, 0]].all()

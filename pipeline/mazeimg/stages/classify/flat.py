@@ -24,10 +24,14 @@ class Census(NamedTuple):
         return bool(self.shares[:2].sum() > 0.97)
 
     @property
+    def greys(self) -> Array:
+        """The shares of the other colours that are shades of grey, as along soft edges."""
+        shares: Array = self.shares[2:][np.ptp(eight_bit(self.colours[2:, :3]), axis=1) < 8]
+        return shares
+
+    @property
     def blended(self) -> bool:
-        """Whether much of it is in many shades of grey, as along soft edges."""
-        grey = np.ptp(eight_bit(self.colours[2:, :3]), axis=1) < 8
-        return bool(grey.sum() > 2 and self.shares[2:][grey].sum() > 0.08)
+        return bool(len(self.greys) > 2 and self.greys.sum() > 0.08)
 
 
 def census(picture: Picture) -> Census:

@@ -84,7 +84,12 @@ def _paper(rgb: Array, span: int | None) -> Array:
         bright = some[grey > cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[0]]
         return np.full_like(rgb, np.quantile(bright if len(bright) else some, 0.6, axis=0))
     square = np.ones((span | 1, span | 1), np.uint8)
-    return cv2.morphologyEx(cv2.blur(rgb, (3, 3)), cv2.MORPH_CLOSE, square)
+    paper = cv2.morphologyEx(cv2.blur(rgb, (3, 3)), cv2.MORPH_CLOSE, square)
+    # The square is cut short in a corner, so a marker there would pass for paper of another colour.
+    for view in (paper, paper[::-1], paper[:, ::-1], paper[::-1, ::-1]):
+        corner = view[:span, :span]
+        corner[np.ptp(corner - corner[-1, -1].astype(np.int16), axis=2) > 100] = corner[-1, -1]
+    return paper
 
 
 def _drop(rgb: Array, span: int | None, light: bool) -> Array:

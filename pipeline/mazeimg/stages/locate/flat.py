@@ -74,9 +74,8 @@ def best_floor(picture: Picture, grid: Grid | None) -> Flat | None:
             best = candidate
         if best.cost < 0.3 and best.thin and best.flawless:
             break
-    return (
-        None if best is None else best._replace(clear=clear, two_colours=found.exact, blended=found.blended)
-    )
+    two_colours = found.exact and len(found.greys) < 16
+    return best and best._replace(clear=clear, two_colours=two_colours, blended=found.blended)
 
 
 def _is_black_and_white(picture: Picture, found: flat.Census) -> bool:

@@ -1,133 +1,30 @@
-"""What one guess at the walls shows: the corridors, the outline, and the places that may be ends."""
+"""The places in a drawing that may be its ends: markers, openings and the centre."""
 
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from mazeimg.model import Spot
 from mazeimg.picture import Array, Mask, Point
-from mazeimg.stages.classify.ink import Canvas, Ink
-from mazeimg.stages.locate import markers, outline
+from mazeimg.stages.classify.ink import Canvas
+from mazeimg.stages.locate.drawing import outline
+from mazeimg.stages.locate.drawing.markers import Marker
+from mazeimg.stages.locate.drawing.plan import Plan, settle
+from mazeimg.stages.locate.drawing.shapes import (
+    Pieces,
+    around,
+    as_point,
+    depth,
+    labels_of,
+    points_in,
+)
 from mazeimg.stages.locate.ends import role_of
-from mazeimg.stages.locate.shapes import Pieces, around, as_point, depth, grow, labels_of, points_in, ridge
-
-CRACK = 0.15
-"""A way that keeps less than this share of a corridor's width from the walls on both sides is a crack."""
-
-_DIRT = 0.33
 
 
-class Plan(NamedTuple):
-    walls: Mask
-    inside: Mask
-    sealed: bool
-    """Whether there is an outer wall at all."""
-    open_share: float
-    corridor: float
-    clearance: Array
-    """The distance from the walls as it would be without perspective, and 0 outside."""
-    middle: Mask
-    spots: tuple[Spot, ...]
-    hidden_walls: bool
-    """Whether a marker lies over walls."""
-
-    @property
-    def least_clearance(self) -> float:
-        return CRACK * self.corridor + 0.5
-
-
-def survey(view: Canvas, ink: Ink, given: list[Point]) -> Plan | None:
-    """None where the ink is nothing like walls."""
-    grain = max(view.scale, 1)
-    pieces = Pieces.of(ink.walls)
-    if (mended := outline.close_cropped_sides(pieces)) is not None:
-        pieces = Pieces.of(mended)
-    kept = pieces.sizes > max(3 * grain, max(ink.walls.shape) / 130)
-    if not kept.any() or pieces.areas.sum() > 0.85 * ink.walls.size:
-        return None
-    chosen, inside, corridor, sealed, open_share, cell_radius = outline.find(
-        pieces, pieces.select(kept), given
-    )
-
-    def meant(found: list[markers.Marker]) -> list[markers.Marker]:
-        """In a field whose ends are given, every other patch is an obstacle."""
-        return [marker for marker in found if sealed or len(given) < 2 or markers.is_on(marker, given)]
-
-    found = meant(markers.coloured(ink, pieces.select(chosen), inside, corridor, grain))
-    walls = _tidy(pieces, chosen, inside, corridor, grain)
-    for marker in found:
-        marker.erase(walls)
-    if found:
-        rest = Pieces.of(walls)
-        touched = sum(rest.tally(_spread(marker, walls.shape)) for marker in found[:4])
-        walls &= ~rest.select((touched > 0) & (rest.sizes < 0.5 * corridor))
-    wide = [
-        marker
-        for marker in found
-        if marker.radius > max(0.62 * corridor, 1.1 * cell_radius)
-        and marker.area > 1.15 * corridor**2
-        and inside[around(marker.at, 0.3 * corridor)].all()
-    ]
-    for marker in wide:
-        marker.restore(walls)
-    dots = meant(markers.plain(walls, inside, corridor, grain)) if sum(not m.faint for m in found) < 2 else []
-    if len(dots) > 2:  # So many are no ends. Letters are no walls either, but posts and pillars are.
-        lettered = sum(dot.faint and not dot.attached for dot in dots) >= len(dots) / 2
-        for dot in dots:
-            if (lettered and not dot.attached) or markers.is_on(dot, given):
-                dot.erase(walls)
-        dots = [] if lettered else [dot for dot in dots if not dot.faint]
-        dots = dots if len(dots) <= 2 else []
-
-    def without(dots: list[markers.Marker]) -> Plan:
-        cleared = walls.copy()
-        for dot in dots:
-            dot.erase(cleared)
-        clearance = depth(~cleared)
-        middle = ridge(clearance) & inside
-        clearance *= inside / outline.foreshortening(clearance, middle, corridor)
-        plan = Plan(cleared, inside, sealed, open_share, corridor, clearance, middle, (), bool(wide))
-        return plan._replace(spots=_spots(plan, view, found, dots))
-
-    # A blot on a wall is erased only where the maze has too few ends without it.
-    clear = [dot for dot in dots if not dot.attached or markers.is_on(dot, given, corridor)]
-    plan = without(clear)
-    enough = len(given) == 2 or sum(spot.kind != "centre" for spot in plan.spots) >= 2
-    return plan if enough or len(clear) == len(dots) else without(dots)
-
-
-def _spread(marker: markers.Marker, shape: tuple[int, ...]) -> Mask:
-    mask = np.zeros(shape, bool)
-    mask[marker.window] = grow(marker.covers, 2)
-    return mask
-
-
-def _tidy(pieces: Pieces, chosen: Mask, inside: Mask, corridor: float, grain: float) -> Mask:
-    """The ink without dirt, without what lies outside, and without arrows that poke into a gap."""
-    within = pieces.tally(inside)
-    loose = ~chosen & (within < pieces.areas)
-    beyond = pieces.tally(~grow(inside, 0.3 * corridor + 1)) if (loose & (within > 0)).any() else 0
-    solid = (pieces.sizes >= _DIRT * corridor) | chosen
-    rounded = (pieces.sizes >= 0.2 * corridor) & (
-        pieces.boxes[:, 2:].min(axis=1) >= max(0.7 * 0.2 * corridor, 3 * grain)
-    )
-    keep = (solid | rounded) & (within > 0) & ~(loose & (beyond > 0))
-    walls = pieces.select(keep)
-    crumbs = ~keep & (within > 0) & ~solid
-    if crumbs.any():
-        # A crumb close to a wall, or to other crumbs that lead to one, is part of a broken line.
-        chains = Pieces.of(grow(walls | pieces.select(crumbs), min(4, max(1, 0.07 * corridor))))
-        walls |= pieces.select(crumbs) & chains.select(chains.tally(walls) > 0)
-    return walls
-
-
-def _spots(
-    plan: Plan, view: Canvas, found: list[markers.Marker], dots: list[markers.Marker]
-) -> tuple[Spot, ...]:
+def find(plan: Plan, view: Canvas, found: list[Marker], dots: list[Marker]) -> tuple[Spot, ...]:
     labels = labels_of(plan.clearance >= plan.least_clearance)
     lengths = np.bincount(labels[plan.middle], minlength=labels.max() + 1)
     lengths[0] = 0
@@ -140,7 +37,7 @@ def _spots(
         openings = wider if len(wider) == 2 else openings
     elif plan.sealed and not openings:
         openings = _capped(plan, floor)
-    placed: list[tuple[markers.Marker, Spot]] = []
+    placed: list[tuple[Marker, Spot]] = []
     for marker in found + dots:
         shown = view.rgb[marker.window][marker.covers]
         role = role_of(np.median(shown, axis=0).tolist()) if marker.coloured and len(shown) else ""
@@ -193,7 +90,7 @@ def _is_near_rim(plan: Plan, at: Point) -> bool:
 
 
 def _likely(
-    placed: list[tuple[markers.Marker, Spot]], openings: list[Spot], centre: list[Spot], corridor: float
+    placed: list[tuple[Marker, Spot]], openings: list[Spot], centre: list[Spot], corridor: float
 ) -> list[Spot]:
     """The markers that are meant as ends."""
     sure = [(marker, spot) for marker, spot in placed if not marker.faint]
@@ -279,30 +176,3 @@ def _centre(plan: Plan, floor: Mask) -> list[Spot]:
         if at is None
         else [Spot(at, "centre", doubt="found only one way in, and took the middle as the other end")]
     )
-
-
-def settle(plan: Plan, point: Point, reach: float, prefer: Mask | None = None) -> Point | None:
-    """The place in the middle of a corridor that a point stands for, if there is one within reach.
-
-    From the floor it is never one behind a wall.
-    """
-    window = around(point, reach + plan.corridor)
-    room = plan.clearance[window]
-    x, y = point[0] - window[1].start, point[1] - window[0].start
-    ys, xs = np.ogrid[: room.shape[0], : room.shape[1]]
-    distance = np.hypot(xs - x, ys - y)
-    clear = room >= plan.least_clearance
-    usable = clear & (distance <= reach + plan.least_clearance)
-    if not plan.walls[point[::-1]]:
-        pieces = labels_of(~plan.walls[window] & (distance <= reach + plan.least_clearance))
-        if (usable & (pieces == pieces[y, x])).any():
-            usable &= pieces == pieces[y, x]
-    if prefer is not None and (usable & prefer[window]).any():
-        usable &= prefer[window]
-    if not usable.any():
-        return None
-    entry = np.unravel_index(np.where(usable, distance, np.inf).argmin(), room.shape)
-    pieces = labels_of(clear & (np.hypot(xs - entry[1], ys - entry[0]) <= 0.6 * plan.corridor))
-    merit = np.minimum(room, 0.42 * plan.corridor) - 0.2 * distance
-    row, column = np.unravel_index(np.where(pieces == pieces[entry], merit, -np.inf).argmax(), room.shape)
-    return int(column) + window[1].start, int(row) + window[0].start

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from mazeimg.picture import Array, Mask, Point
-from mazeimg.stages.locate.shapes import Pieces, around, depth, filled, grow, ridge
+from mazeimg.stages.locate.drawing.shapes import Pieces, around, depth, filled, grow, ridge
 
 _COARSE_CORRIDOR = 8
 """Outlines are compared at the scale at which a corridor is this many pixels wide."""

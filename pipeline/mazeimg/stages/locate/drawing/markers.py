@@ -10,7 +10,7 @@ import numpy as np
 
 from mazeimg.picture import Array, Mask, Point
 from mazeimg.stages.classify.ink import Ink, strongest
-from mazeimg.stages.locate.shapes import Pieces, as_point, depth, filled, grow, points_in
+from mazeimg.stages.locate.drawing.shapes import Pieces, as_point, depth, filled, grow, points_in
 
 _LARGEST = 3.0
 """A marker's size at most, in corridors."""
