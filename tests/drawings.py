@@ -369,7 +369,7 @@ KINDS = {
     ),
     "markers that fill hexagons": lambda seed: marked(closed(seed, shape="hex", pitch=22), radius=0.38),
     "markers that fill the corner cells": lambda seed: filled_in(
-        closed(seed, size=(9, 9), pitch=60.4, margin=0)
+        closed(seed, size=(9, 9), pitch=60.4, wall=1.2, margin=0)
     ),
     "markers in the corners of a coloured floor": lambda seed: marked(
         closed(seed, wall=13, ink=WHITE, paper=SKY, margin=0), radius=0.15

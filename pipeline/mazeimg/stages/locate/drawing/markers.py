@@ -45,7 +45,11 @@ def coloured(ink: Ink, walls: Mask, inside: Mask, corridor: float, grain: float)
 
     `walls` are the maze's main walls, and `grain` is the size of one of the picture's pixels.
     """
-    some = ink.drop[::2, ::2][walls[::2, ::2]].astype(np.float32)
+    coarse = np.ascontiguousarray(walls[::2, ::2])
+    square = np.ones((max(3, int(corridor / 4)) | 1,) * 2, np.uint8)
+    lines = cv2.morphologyEx(coarse.view(np.uint8), cv2.MORPH_TOPHAT, square).view(bool)
+    # Beside thin walls, large markers are much of the ink, and mustn't set the walls' colour.
+    some = ink.drop[::2, ::2][lines if lines.sum() > 0.4 * coarse.sum() else coarse].astype(np.float32)
     if not len(some):
         return []
     some = some[:: len(some) // 4000 + 1]
