@@ -378,6 +378,9 @@ KINDS = {
     "page": lambda seed: on_page(captioned(draw(seed=seed))),
     "on a table": lambda seed: shaded(warped(on_table(draw(seed=seed, margin=1.5)), 5)),
     "tight on a dark table": lambda seed: shaded(on_table(draw(seed=seed, margin=0.6), (30, 30, 35))),
+    "hairlines on a table": lambda seed: shaded(
+        warped(on_table(draw(seed=seed, wall=1.2), (40, 40, 45)), 9, 0.2)
+    ),
     "squared paper": lambda seed: shaded(
         ruled(draw(seed=seed, ink=(60, 60, 70), wall=2), 17, (190, 210, 235))
     ),

@@ -122,16 +122,38 @@ def is_misled(first: Ink, focus: Mask) -> bool:
     return bool(levels) and first.level > 1.3 * levels[0]
 
 
-def candidates(view: Canvas, focus: Mask | None = None) -> Iterator[list[Ink]]:
+def sheet(view: Canvas) -> Mask | None:
+    """A sheet that lies on something else: the largest area that only sharp edges of the background bound."""
+    small = cv2.resize(view.rgb, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    span = max(small.shape) // 30 | 1
+    plain = np.log1p(cv2.medianBlur(_paper(small, span), span).astype(np.float32) + 20)
+    even = cv2.morphologyEx(plain, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)).max(axis=2) < 0.18
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(even.view(np.uint8), connectivity=4)
+    areas = stats[:, cv2.CC_STAT_AREA].copy()
+    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    areas[np.bincount(rim, minlength=len(areas)) > 0.2 * len(rim)] = areas[0] = 0
+    if areas.max() < 0.08 * even.size:
+        return None
+    hull = cv2.convexHull(cv2.findNonZero((labels == areas.argmax()).view(np.uint8)))
+    if areas.max() < 0.85 * cv2.contourArea(hull):
+        return None
+    area = np.zeros(view.rgb.shape[:2], np.uint8)
+    cv2.fillConvexPoly(area, hull * 4 + 2, (1,))
+    return area.view(bool)
+
+
+def candidates(view: Canvas, focus: Mask | None = None, only: bool = False) -> Iterator[list[Ink]]:
     """A series of guesses for each kind of paper, from faint ink to bold: losing a wall is the worse mistake.
 
     The paper is taken as local and broad, as one colour, or as local and narrow, which shadows fool least.
-    The levels are set by the whole picture, or by its part in `focus`.
+    The levels are set by the whole picture, or by its part in `focus`. `only` drops all ink outside that.
     """
     side = max(view.rgb.shape[:2])
     seen: list[Mask] = []
     for light, span in ((0, 8), (1, 8), (0, 0), (1, 0), (0, 40), (1, 40)):
         drop = _drop(view.rgb, side // span if span else None, bool(light))
+        if only and focus is not None:
+            drop *= focus[..., None]
         strength = strongest(drop)
         series = []
         for boldness, level in enumerate(_levels(strength, focus)):

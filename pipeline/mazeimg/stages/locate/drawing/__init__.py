@@ -45,7 +45,22 @@ def read(picture: Picture, options: Options) -> Reading | None:
             both = again + verdicts
             verdicts = [verdict for verdict in both if not _lost_walls(verdict, both)] or both
             best = _best(verdicts)
+    on_sheet = [] if best.certain else _on_sheet(picture, view, options)
+    if on_sheet and _worth(rival := _best(on_sheet)) > _worth(best) and rival.sound:
+        return _with_doubts(rival, on_sheet)
     return _with_doubts(best, verdicts)
+
+
+def _on_sheet(picture: Picture, view: inks.Canvas, options: Options) -> list[Verdict]:
+    """The guesses with only the sheet in view. One whose maze runs into the sheet's edge has been cut."""
+    if (sheet := inks.sheet(view)) is None:
+        return []
+    edge = grow(~sheet, 1)
+    return [
+        verdict
+        for verdict in _verdicts(picture, view, inks.candidates(view, sheet, only=True), options)
+        if (outside := verdict.reading.layout.outside) and outside()[edge].all()
+    ]
 
 
 def _verdicts(
@@ -106,15 +121,17 @@ def _rough_corridor(walls: Mask) -> float:
     return outline.corridor_width(*outline.middle_lines(pieces.select(pieces.sizes > max(walls.shape) / 20)))
 
 
+def _worth(verdict: Verdict) -> float:
+    return verdict.quality * verdict.outcome * verdict.reach * (1 - 0.02 * verdict.ink.boldness)
+
+
 def _best(verdicts: list[Verdict]) -> Verdict:
     def worth(verdict: Verdict) -> float:
         width = verdict.reading.layout.corridor
         peers = [other for other in verdicts if 0.55 < other.reading.layout.corridor / width < 1.8]
         most = max(other.cells for other in peers if other.quality >= 0.7 * verdict.quality)
         size = min(1, verdict.cells / (0.85 * most + 1e-9)) ** 0.5
-        return float(
-            verdict.quality * verdict.outcome * verdict.reach * size * (1 - 0.02 * verdict.ink.boldness)
-        )
+        return float(_worth(verdict) * size)
 
     return max(verdicts, key=worth)
 
