@@ -24,6 +24,9 @@ def _fields(quick: bool) -> Iterator[tuple[str, Mask, Point, Point]]:
     specks[0, 0] = specks[last, last] = specks[middle, 0] = specks[middle, last] = True
     yield "1% specks, corner to corner", specks, (0, 0), (last, last)
     yield "1% specks, straight across", specks, (0, middle), (last, middle)
+    parted = empty.copy()
+    parted[side * 3 // 10 : side * 7 // 10, side // 100] = False
+    yield "a long wall before the start", parted, (0, middle), (last, middle)
 
 
 def _length(path: Array, mask: Mask, start: Point, end: Point) -> int:

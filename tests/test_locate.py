@@ -253,3 +253,24 @@ def test_a_marker_in_the_outer_wall_does_not_turn_the_walls_into_floor(scale, ro
         (33 * scale + scale // 2, 21 * scale + scale // 2),
         (scale // 2, row * scale + scale // 2),
     )
+
+
+@pytest.mark.parametrize("margin", [1, 7])
+@pytest.mark.parametrize(("corridor", "wall"), [(1, 1), (8, 2)])
+@pytest.mark.parametrize("colours", [*POLARITIES, ((250, 240, 200), (20, 60, 140))])
+def test_a_closed_maze_in_a_thin_margin_runs_between_its_markers(margin, corridor, wall, colours):
+    pixels = painted(np.pad(MAZE.mask[1:-1, 1:-1], 1), *colours)
+    pixels[tuple(PATH[1, ::-1])], pixels[tuple(PATH[-2, ::-1])] = (0, 255, 0), (255, 0, 0)
+    paper = 255 if colours[0][0] else 0
+    pixels = np.pad(
+        enlarged(pixels, corridor, wall), [(margin, margin)] * 2 + [(0, 0)], constant_values=paper
+    )
+    assert mazeimg.solve(pixels, cell="auto").moves() == MOVES[1:-1]
+
+
+@pytest.mark.parametrize("margin", [1, 7])
+def test_a_small_blocked_maze_in_a_margin_has_no_path(margin):
+    mask = mask_of(SMALL)
+    mask[4, 5] = False
+    with pytest.raises(mazeimg.NoPathError):
+        mazeimg.solve(painted(np.pad(mask, margin, constant_values=True)))

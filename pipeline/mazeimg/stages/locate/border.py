@@ -73,6 +73,12 @@ def dead_ends(mask: Mask) -> list[Spot]:
     return spots
 
 
+def breaks_in_rim(mask: Mask) -> int:
+    """How much wall lies on the smallest rectangle that holds all the floor."""
+    walls = ~mask
+    return sum(int(np.count_nonzero(side)) for side in _sides(walls[_extent(walls), _extent(walls.T)]))
+
+
 def around_picture(mask: Mask) -> Border:
     return along(mask, slice(0, mask.shape[0]), slice(0, mask.shape[1]))
 

@@ -38,7 +38,7 @@ def survey(picture: Picture, floor: Floor, options: Options, grid: Grid | None =
         border = borders.around_picture(mask)
     if outside is not None and options.automatic and not options.allow_outside:
         mask = mask > outside()
-    markers = [] if picture.typed else patches.find_markers(picture, layout)
+    markers = [] if picture.typed else patches.find_markers(picture, replace(layout, mask=mask))
     if len(markers) == 1 and len(border.openings) > 1:
         markers = []
     if walled := [spot.at for spot in markers if not mask[spot.at[::-1]]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from mazeimg.picture import Mask
-from mazeimg.stages.locate.border import Border, dead_ends, flaws, sample, shaped
+from mazeimg.stages.locate.border import Border, breaks_in_rim, dead_ends, flaws, sample, shaped
 
 UNCONVINCING = 3.0
 _LARGE = 250_000
@@ -44,11 +44,13 @@ def cost(mask: Mask, border: Border, light: bool) -> float:
     if count < 2 and len(dead_ends(mask)) == 2 and flaws(inner)[1] < 2 + inner.size // 2000:
         return prior + 0.2
     if count == 0:
-        # A margin looks like a thick closed wall, so of two closed readings the inner one wins.
-        thick = (
-            not margin and min(mask.shape) > 4 and not (mask[1].any() and mask[-2].any() and mask[:, 1].any())
+        # A margin looks like a closed wall, and the outer wall within it like a corridor all the way round.
+        thick = not (
+            margin or min(mask.shape) < 5 or all(line.any() for line in (mask[1], mask[-2], mask[:, 1]))
         )
-        return prior + 0.8 + 0.3 * thick
+        ringed = not margin and breaks_in_rim(mask) <= 2
+        in_pieces = inner.size < _LARGE and flaws(inner)[1] > 3
+        return prior + 0.8 + 0.3 * (thick or ringed) + 0.3 * in_pieces
     # The walls of a maze, seen as a floor, have openings too, but each leads into a piece of its own.
     pieces = 1 if count == 2 and inner.size > _LARGE else flaws(inner)[1]
     if count > 1 and pieces <= 0.8 * count:
