@@ -2,7 +2,6 @@
 
 import importlib
 from collections import deque
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -140,7 +139,7 @@ def test_the_queue_is_reused_along_a_long_corridor(engine):
 def test_the_shortcut_crosses_open_ground_as_the_search_does(kernel, end, connectivity):
     mask = np.ones((40, 60), bool)
     mask[20, 59] = mask[20, 0] = False
-    pairs = kernel.direct(mask.data, 60, 5 * 60 + 30, end[1] * 60 + end[0], connectivity)
+    pairs = kernel.direct(mask.data, 60, 5 * 60 + 30, end[1] * 60 + end[0], connectivity, 400)
     assert (
         np.frombuffer(pairs, np.int64).reshape(-1, 2).tolist()
         == reference(mask, (30, 5), end, connectivity)[0]
@@ -152,26 +151,26 @@ def test_the_search_takes_over_where_the_shortcut_gives_up(kernel, gap):
     mask = np.ones((100, 100), bool)
     mask[98] = False
     mask[98, 0] = gap is not None
-    assert not kernel.direct(mask.data, 100, 0, 9999, 4)
+    assert not kernel.direct(mask.data, 100, 0, 9999, 4, 1000)
     agrees(built("native"), mask, (0, 0), (99, 99), 4)
 
 
 @settings(max_examples=600)
-@given(problems(), st.integers(0, 4))
-def test_a_window_round_the_ends_gives_the_same_path_or_none(problem, margin):
-    native = built("native")
-    with mock.patch.object(native, "_WINDOW_SHARE", 1):
-        cells = native._within(margin, *problem)
-    assert cells is None or cells.tolist() == reference(*problem)[0]
+@given(problems(), st.sampled_from([10**6, 10**6, 100, 20, 0, -1]))
+def test_the_shortcut_gives_the_search_s_path_or_runs_out_of_budget(kernel, problem, budget):
+    mask, start, end, connectivity = problem
+    ends = (y * mask.shape[1] + x for x, y in (start, end))
+    pairs = kernel.direct(mask.data, mask.shape[1], *ends, connectivity, budget)
+    path = np.frombuffer(pairs, np.int64).reshape(-1, 2).tolist()
+    assert path == reference(*problem)[0] or (not path and budget < mask.size)
 
 
-@pytest.mark.parametrize("reach", [3, 16, 17, 40])
-def test_a_detour_on_open_ground_is_the_search_s(reach):
-    native, mask = built("native"), np.ones((600, 600), bool)
-    mask[300 - reach + 1 : 300 + reach, 305] = False
-    problem = mask, (300, 300), (310, 300), 4
-    assert (native._within(16, *problem) is not None) == (reach <= 16)
-    agrees(native, *problem)
+@pytest.mark.parametrize("connectivity", [4, 8])
+@pytest.mark.parametrize("reach", [3, 40, 290])
+def test_a_detour_on_open_ground_is_the_search_s(reach, connectivity):
+    mask = np.ones((600, 300), bool)
+    mask[300 - reach + 1 : 300 + reach, 155] = False
+    agrees(built("native"), mask, (100, 300), (160, 300), connectivity)
 
 
 @pytest.mark.parametrize(
@@ -196,7 +195,7 @@ def test_the_kernel_refuses_wrong_arguments(kernel, change, complaint):
     with pytest.raises(ValueError, match=complaint):
         kernel.search(mask, bytearray(20), *rest)
     with pytest.raises(ValueError, match=complaint):
-        kernel.direct(mask, *rest)
+        kernel.direct(mask, *rest, 9)
 
 
 def test_the_kernel_refuses_wrong_buffers(kernel):
@@ -212,12 +211,12 @@ def test_the_kernel_refuses_wrong_buffers(kernel):
     with pytest.raises(BufferError):
         kernel.search(shared[:12:2], bytearray(20), 3, 0, 5, 4)
     with pytest.raises(ValueError, match="outside"):
-        kernel.direct(mask, 3, 0, -1, 4)
+        kernel.direct(mask, 3, 0, -1, 4, 9)
 
 
 def test_the_kernel_finds_no_path_to_a_wall(kernel):
     assert kernel.search(b"\1\1\0", bytearray(15), 3, 0, 2, 4) == (b"", 2, False)
-    assert kernel.direct(b"\1\1\0", 3, 0, 2, 4) == b""
+    assert kernel.direct(b"\1\1\0", 3, 0, 2, 4, 9) == b""
 
 
 def run_out_of_memory(*arguments):

@@ -24,7 +24,7 @@
 #endif
 
 enum { OPEN = 1, LEVEL = 0x30, FIRST_LEVEL = 0x10, FIRST_CAPACITY = 4096, LOOKAHEAD = 8, OUT_OF_MEMORY = -1 };
-enum { PATIENCE = 16 }; /* The moves that `walk` may spend for each point of its path. */
+enum { WALKED = 1 }; /* In the marks of `direct`, beside the LEVEL bits. */
 
 static const uint8_t NEXT_LEVEL[4] = {0, 0x20, 0x30, 0x10};
 
@@ -142,32 +142,98 @@ INLINE int trace(const Maze *maze, const uint8_t *grid, const Point *moves, cons
 }
 
 /* The steps from `at` to the end if there were no walls. */
-static Py_ssize_t distance(const Maze *maze, Point at)
+INLINE Py_ssize_t distance(const Maze *maze, Point at, const int count)
 {
     const int64_t dx = llabs(at.x - maze->end.x), dy = llabs(at.y - maze->end.y);
-    return (Py_ssize_t)(maze->count == 4 ? dx + dy : dx > dy ? dx : dy);
+    return (Py_ssize_t)(count == 4 ? dx + dy : dx > dy ? dx : dy);
 }
 
-/* Goes depth first by the steps that each come nearer the end. No path can be shorter, and the first that
- * is found comes first in raster order, so it is the breadth-first search's. Returns whether it arrived. */
-static int walk(const Maze *maze, uint8_t *seen, Point *path, Py_ssize_t length)
+/* The index of the neighbour that `move` leads to, or -1 where that is no floor. */
+INLINE int64_t neighbour(const Maze *maze, Point at, Point move, Point *next)
+{
+    *next = (Point){at.x + move.x, at.y + move.y};
+    if (next->x < 0 || next->x >= maze->width || next->y < 0 || next->y >= maze->height)
+        return -1;
+    const int64_t index = next->y * maze->width + next->x;
+    return maze->mask[index] ? index : -1;
+}
+
+INLINE uint8_t level_of(Py_ssize_t steps) { return (uint8_t)((1 + steps % 3) << 4); }
+
+typedef struct {
+    Point *points;
+    Py_ssize_t size, capacity;
+} Stack;
+
+INLINE int push(Stack *stack, Point at)
+{
+    if (stack->size == stack->capacity) {
+        const Py_ssize_t capacity = 2 * stack->capacity + FIRST_CAPACITY;
+        const int fits = capacity < PY_SSIZE_T_MAX / (Py_ssize_t)sizeof at;
+        Point *grown = fits ? realloc(stack->points, (size_t)capacity * sizeof at) : NULL;
+        if (grown == NULL)
+            return 0;
+        stack->points = grown, stack->capacity = capacity;
+    }
+    stack->points[stack->size++] = at;
+    return 1;
+}
+
+/* A*, for the number of points in a shortest path, or 0 where `budget` cells aren't enough to find one.
+ * A step raises the estimate by at most 2, so three stacks do for a heap. Each settled cell gets its LEVEL. */
+INLINE Py_ssize_t measure(const Maze *maze, uint8_t *marks, const Point *moves, const int count, Py_ssize_t budget)
+{
+    Stack stacks[3] = {{0}};
+    Py_ssize_t estimate = distance(maze, maze->start, count), length = 0;
+    int fits = push(&stacks[estimate % 3], maze->start);
+    while (fits && budget > 0 && (stacks[0].size || stacks[1].size || stacks[2].size)) {
+        Stack *stack = &stacks[estimate % 3];
+        if (stack->size == 0) {
+            estimate++;
+            continue;
+        }
+        const Point at = stack->points[--stack->size];
+        uint8_t *mark = &marks[at.y * maze->width + at.x];
+        if (*mark)
+            continue;
+        const Py_ssize_t steps = estimate - distance(maze, at, count);
+        *mark = level_of(steps), budget--;
+        if (steps == estimate) {
+            length = steps + 1;
+            break;
+        }
+        for (int k = count - 1; fits && k >= 0; k--) { /* So the first move is tried first, as in `walk`. */
+            Point next;
+            const int64_t index = neighbour(maze, at, moves[k], &next);
+            if (index >= 0 && !marks[index])
+                fits = push(&stacks[(steps + 1 + distance(maze, next, count)) % 3], next);
+        }
+    }
+    for (int k = 0; k < 3; k++)
+        free(stacks[k].points);
+    return length;
+}
+
+/* Goes depth first, by steps that keep to a shortest way from the start: into a settled cell of the next level,
+ * or into another from which a straight run just makes up `length`. The first path that is found comes first
+ * in raster order, so it is the breadth-first search's. Returns whether it arrived within `budget` cells. */
+INLINE int walk(const Maze *maze, uint8_t *marks, const Point *moves, const int count, Point *path,
+                Py_ssize_t length, Py_ssize_t budget)
 {
     Py_ssize_t last = 0;
     path[0] = maze->start;
-    for (int64_t left = (int64_t)PATIENCE * length; left > 0 && last >= 0 && last < length - 1; left--) {
+    while (budget > 0 && last >= 0 && last < length - 1) {
         int k = 0;
-        for (; k < maze->count; k++) {
-            const Point next = {path[last].x + maze->moves[k].x, path[last].y + maze->moves[k].y};
-            if (next.x < 0 || next.x >= maze->width || next.y < 0 || next.y >= maze->height)
-                continue;
-            const int64_t at = next.y * maze->width + next.x;
-            if (distance(maze, next) == length - last - 2 && maze->mask[at] && !(seen[at / 8] >> at % 8 & 1)) {
-                seen[at / 8] |= (uint8_t)(1 << at % 8);
-                path[last + 1] = next;
+        for (; k < count; k++) {
+            Point next;
+            const int64_t index = neighbour(maze, path[last], moves[k], &next);
+            const Py_ssize_t spare = length - last - 2 - distance(maze, next, count);
+            if (index >= 0 && (marks[index] ? marks[index] == level_of(last + 1) && spare >= 0 : spare == 0)) {
+                marks[index] |= WALKED, path[last + 1] = next, budget--;
                 break;
             }
         }
-        last += k < maze->count ? 1 : -1;
+        last += k < count ? 1 : -1;
     }
     return last == length - 1;
 }
@@ -226,22 +292,30 @@ static PyObject *run_search(const Maze *maze, const Py_buffer *scratch)
     return Py_BuildValue("NnO", path, visited, tied ? Py_True : Py_False);
 }
 
-static PyObject *run_direct(const Maze *maze)
+static PyObject *run_direct(const Maze *maze, Py_ssize_t budget)
 {
     if (maze->end.x < 0)
         return PyErr_Format(PyExc_ValueError, "an end lies outside the mask");
-    const Py_ssize_t length = distance(maze, maze->start) + 1;
-    PyObject *path = new_path(length);
-    if (path == NULL)
-        return NULL;
-    uint8_t *seen = calloc((size_t)(maze->width * maze->height / 8 + 1), 1);
-    if (seen == NULL) {
-        Py_DECREF(path);
+    uint8_t *marks = calloc((size_t)(maze->width * maze->height), 1);
+    if (marks == NULL)
         return PyErr_NoMemory();
+    Py_ssize_t length;
+    int arrived = 0;
+
+    Py_BEGIN_ALLOW_THREADS
+    length = maze->count == 4 ? measure(maze, marks, FOUR, 4, budget) : measure(maze, marks, EIGHT, 8, budget);
+    Py_END_ALLOW_THREADS
+
+    PyObject *path = new_path(length);
+    if (path != NULL && length > 0) {
+        Point *points = (Point *)PyByteArray_AsString(path);
+        Py_BEGIN_ALLOW_THREADS
+        arrived = maze->count == 4 ? walk(maze, marks, FOUR, 4, points, length, budget)
+                                   : walk(maze, marks, EIGHT, 8, points, length, budget);
+        Py_END_ALLOW_THREADS
     }
-    const int arrived = walk(maze, seen, (Point *)PyByteArray_AsString(path), length);
-    free(seen);
-    if (arrived)
+    free(marks);
+    if (path == NULL || arrived)
         return path;
     Py_DECREF(path);
     return new_path(0);
@@ -266,14 +340,14 @@ static PyObject *search(PyObject *module, PyObject *args)
 static PyObject *direct(PyObject *module, PyObject *args)
 {
     Py_buffer mask;
-    Py_ssize_t width, start, end;
+    Py_ssize_t width, start, end, budget;
     int count;
     Maze maze;
     (void)module;
-    if (!PyArg_ParseTuple(args, "y*nnni", &mask, &width, &start, &end, &count))
+    if (!PyArg_ParseTuple(args, "y*nnnin", &mask, &width, &start, &end, &count, &budget))
         return NULL;
     const char *fault = check(&maze, &mask, width, start, end, count);
-    PyObject *result = fault ? PyErr_Format(PyExc_ValueError, "%s", fault) : run_direct(&maze);
+    PyObject *result = fault ? PyErr_Format(PyExc_ValueError, "%s", fault) : run_direct(&maze, budget);
     PyBuffer_Release(&mask);
     return result;
 }
@@ -285,8 +359,8 @@ static PyMethodDef methods[] = {
      "space, a cell larger on each side, in which visited cells end up above 1. path holds x, y pairs of\n"
      "int64, and is empty where there is no route."},
     {"direct", direct, METH_VARARGS,
-     "direct(mask, width, start, end, connectivity) -> path\n\n"
-     "search's path, in time proportional to its length, where it makes no detour and is found quickly.\n"
+     "direct(mask, width, start, end, connectivity, budget) -> path\n\n"
+     "search's path, where heading for the end finds it within about budget cells, as on open ground.\n"
      "An empty path says only that search is needed."},
     {NULL, NULL, 0, NULL},
 };

@@ -8,9 +8,10 @@ from mazeimg.model import Route
 from mazeimg.picture import Array, Mask, Point
 from mazeimg.stages.search import _bfs
 
-_MARGINS = (16, 64, 256)
-_WINDOW_SHARE = 1 / 8
-"""The most of the mask that a window may cover, since its search is wasted where it fails."""
+_OPEN_GROUND = 0.65
+"""With more floor than this a mask is no maze of one-pixel corridors, and heading for the end pays."""
+_BUDGET = 1 / 8
+"""The share of the mask that may be spent on that, since it is wasted where it fails."""
 
 
 def _index(mask: Mask, point: Point) -> int:
@@ -36,26 +37,12 @@ def shortest(mask: Mask, start: Point, end: Point, connectivity: int) -> Route:
 def path(mask: Mask, start: Point, end: Point, connectivity: int) -> Array:
     """The cells of `shortest` alone. Across open ground they can be had without visiting all of it."""
     mask = np.ascontiguousarray(mask)
-    pairs = _bfs.direct(mask.data, mask.shape[1], _index(mask, start), _index(mask, end), connectivity)
-    if pairs:
-        return _points(pairs)
-    for margin in _MARGINS:
-        if (cells := _within(margin, mask, start, end, connectivity)) is not None:
-            return cells
+    some = mask[:: len(mask) // 16 | 1]
+    if np.count_nonzero(some) > _OPEN_GROUND * some.size:
+        ends, budget = (_index(mask, start), _index(mask, end)), int(_BUDGET * mask.size) + sum(mask.shape)
+        if pairs := _bfs.direct(mask.data, mask.shape[1], *ends, connectivity, budget):
+            return _points(pairs)
     return shortest(mask, start, end, connectivity).cells
-
-
-def _within(margin: int, mask: Mask, start: Point, end: Point, connectivity: int) -> Array | None:
-    """The path through a window round the ends, where no path that leaves the window can be as short."""
-    (left, right), (top, bottom) = sorted((start[0], end[0])), sorted((start[1], end[1]))
-    x, y = max(left - margin, 0), max(top - margin, 0)
-    window = mask[y : bottom + margin + 1, x : right + margin + 1]
-    if window.size > mask.size * _WINDOW_SHARE:
-        return None
-    cells = shortest(window, (start[0] - x, start[1] - y), (end[0] - x, end[1] - y), connectivity).cells
-    spans = (right - left, bottom - top)
-    steps_outside = (sum(spans) if connectivity == 4 else min(spans)) + 2 * (margin + 1)
-    return np.add(cells, (x, y), out=cells) if 0 < len(cells) <= steps_outside else None
 
 
 def reach(mask: Mask, start: Point, connectivity: int) -> Mask:
