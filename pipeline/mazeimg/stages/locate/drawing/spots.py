@@ -44,7 +44,7 @@ def find(plan: Plan, view: Canvas, found: list[Marker], dots: list[Marker]) -> t
         x, y = marker.at
         if plan.inside[around(marker.at, 0.5 * marker.radius)].any():
             at = settle(plan, marker.at, marker.radius + 0.5 * plan.corridor, floor)
-            if at and not floor[at[::-1]] and _is_near_rim(plan, at):
+            if at and not floor[at[::-1]] and (marker.faint or _is_near_rim(plan, at)):
                 at = None  # Something beside the maze, in a pocket of the outline.
         else:  # A marker outside points at the opening beside it.
             beside = min(openings, key=lambda spot: math.dist(spot.at, (x, y)), default=None)
