@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -137,3 +138,15 @@ def test_obstacles_in_a_field_are_neither_a_maze_nor_markers(spoil, boxes):
     path = mazeimg.solve(field.pixels, start=(4, 150), end=(395, 150)).path
     assert path[[0, -1]].tolist() == [[4, 150], [395, 150]]
     assert pixels[path[:, 1], path[:, 0]].all()
+
+
+@pytest.mark.parametrize("shape", [(1, 9), (2, 2), (5, 3), (9, 9), (17, 41), (2, 1500), (45, 45)])
+@pytest.mark.parametrize("blur", [0.1, 2])
+def test_a_tiny_or_thin_picture_of_anything_gets_a_path_or_our_own_error(shape, blur):
+    pixels = cv2.GaussianBlur(np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8), (0, 0), blur)
+    try:
+        path = mazeimg.solve(pixels, start=(0, 0), end=(shape[1] - 1, shape[0] - 1)).path
+    except mazeimg.MazeError as error:
+        assert error.exit_code in (1, 2)
+    else:
+        assert ((path >= 0) & (path < shape[::-1])).all()

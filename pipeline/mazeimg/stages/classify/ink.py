@@ -83,7 +83,8 @@ def _paper(rgb: Array, span: int | None) -> Array:
         grey = np.ascontiguousarray(channel(some, "l"))
         bright = some[grey > cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[0]]
         return np.full_like(rgb, np.quantile(bright if len(bright) else some, 0.6, axis=0))
-    square = np.ones((span | 1, span | 1), np.uint8)
+    span |= 1
+    square = np.ones((span, span), np.uint8)
     paper = cv2.morphologyEx(cv2.blur(rgb, (3, 3)), cv2.MORPH_CLOSE, square)
     # The square is cut short in a corner, so a marker there would pass for paper of another colour.
     for view in (paper, paper[::-1], paper[:, ::-1], paper[::-1, ::-1]):
@@ -124,6 +125,8 @@ def is_misled(first: Ink, focus: Mask) -> bool:
 
 def sheet(view: Canvas) -> Mask | None:
     """A sheet that lies on something else: the largest area that only sharp edges of the background bound."""
+    if min(view.rgb.shape[:2]) < 100:
+        return None
     small = cv2.resize(view.rgb, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
     span = max(small.shape) // 30 | 1
     plain = np.log1p(cv2.medianBlur(_paper(small, span), span).astype(np.float32) + 20)
