@@ -360,6 +360,12 @@ KINDS = {
     "far frame with captions": lambda seed: framed(captioned(draw(seed=seed, margin=3)), 0.2),
     "small in a far frame": lambda seed: framed(draw(seed=seed, size=(5, 5), pitch=56, wall=6), 0.2),
     "framed on a page": lambda seed: on_page(framed(draw(seed=seed, size=(7, 7), pitch=46, wall=11), 0.2)),
+    "captions in a frame on a page": lambda seed: on_page(
+        framed(captioned(draw(seed=seed, size=(7, 4), pitch=86, wall=13)), 0.2)
+    ),
+    "few white lines on blue": lambda seed: marked(
+        closed(seed, size=(7, 5), pitch=61, wall=3.6, ink=WHITE, paper=SKY, margin=0), radius=0.21
+    ),
     "thick light walls": lambda seed: draw(
         seed=seed, size=(5, 5), pitch=74, wall=29.6, ink=WHITE, paper=BLACK
     ),

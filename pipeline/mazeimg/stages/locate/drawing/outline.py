@@ -46,9 +46,12 @@ def find(pieces: Pieces, strokes: Mask, given: list[Point]) -> Outline:
     """The maze among the pieces of ink. `strokes` is that ink without its specks."""
     clearance, middle = middle_lines(strokes)
     framed = _within_frame(strokes)
-    if framed is not None and np.count_nonzero(middle & framed) > 0.15 * np.count_nonzero(middle):
+    if framed is not None and np.count_nonzero(middle & framed) > 0.08 * np.count_nonzero(middle):
         found = _measure(pieces, clearance, middle & framed, given)
-        if found.sealed and found.open_share < _ENCLOSED and _holds(found.inside, given, 2 * found.corridor):
+        is_maze = (
+            np.count_nonzero(middle & found.inside) > 12 * found.corridor and found.open_share < _ENCLOSED
+        )
+        if found.sealed and is_maze and _holds(found.inside, given, 2 * found.corridor):
             return found
     return _measure(pieces, clearance, middle, given)
 
