@@ -12,7 +12,7 @@ import mazeimg
 from mazeimg import cli
 
 LAYERS = """
-errors picture model png files stages.load stages.classify stages.search stages.locate stages.overlay
+errors escaping picture model png files stages.load stages.classify stages.search stages.locate stages.overlay
 stages.extract pathfile reading solution api report inspection making batching views cli __main__
 """.split()  # noqa: SIM905
 

@@ -18,7 +18,7 @@ from rich.text import Text
 import mazeimg
 from mazeimg.model import Options
 from mazeimg.views import animation
-from mazeimg.views.attempt import Attempt, command_line, describe_pixel
+from mazeimg.views.attempt import Attempt, describe_pixel
 from mazeimg.views.playback import COLOURS, Ink, Playback, Scene
 from mazeimg.views.strokes import strokes
 from mazeimg.views.viewport import Viewport
@@ -205,7 +205,7 @@ def test_the_command_line_gives_the_same_route(cli, tmp_path):
     mazeimg.generate("6x4", seed=1, loops=1).image().save(tmp_path / "-my maze.png")
     options = Options((1, 1), (11, 7), "r>0 and g>0", 8, solver="dfs")
     attempt = Attempt.make(mazeimg.load(tmp_path / "-my maze.png"), options)
-    done = cli(*shlex.split(command_line("-my maze.png", options))[1:], "--json", "--print-path")
+    done = cli(*shlex.split(options.command_line("solve", "-my maze.png"))[1:], "--json", "--print-path")
     assert json.loads(done.out)["path"] == attempt.solution.path.tolist()
 
 

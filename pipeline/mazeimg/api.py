@@ -102,7 +102,7 @@ def classify(picture: Source, passable: Passable = "auto") -> Mask:
     if not options.automatic:
         return given_floor(picture, passable).mask
     layout = reading.read(picture, options).layout
-    return layout.mask if layout.grid is None else layout.grid.spread(layout.mask)
+    return layout.spread(layout.mask)
 
 
 def locate(

@@ -74,9 +74,7 @@ def inspect(name: str, picture: Picture, options: Options) -> tuple[Record, dict
 
 
 def _two_tone(layout: Layout, white: Mask) -> Picture:
-    return Picture(
-        (white if layout.grid is None else layout.grid.spread(white)).view(np.uint8), grey_palette(2)
-    )
+    return Picture(layout.spread(white).view(np.uint8), grey_palette(2))
 
 
 def _preview(picture: Picture) -> Image.Image:

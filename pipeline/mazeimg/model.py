@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import operator
+import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -70,6 +71,27 @@ class Options:
     def given(self) -> list[Point]:
         return [point for point in (self.start, self.end) if point is not None]
 
+    def command_line(self, command: str, file: str) -> str:
+        """A command that reads `file` with these options, quoted for this system's shell.
+
+        >>> Options(start=(1, 0), connectivity=8, allow_outside=True).command_line("solve", "maze.png")
+        'mazeimg solve maze.png --start 1,0 --connectivity 8 --allow-outside'
+        """
+        import shlex
+        import subprocess
+
+        words = [
+            "mazeimg",
+            command,
+            os.path.join(".", file) if file.startswith("-") and file != "-" else file,
+        ]
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if value != field.default:
+                words.append("--" + field.name.replace("_", "-"))
+                words += [] if value is True else [show(value) if isinstance(value, tuple) else str(value)]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
 
 class Floor(NamedTuple):
     """The passable pixels, and the rule that picks them."""
@@ -84,25 +106,31 @@ class Grid(NamedTuple):
     xs: Array
     ys: Array
 
+    def middles(self) -> list[Array]:
+        """The pixel column in the middle of each column of cells, and likewise for the rows."""
+        return [((edges[:-1] + edges[1:]) // 2).astype(np.intp) for edges in self]
+
+    def holding(self, xs: Array, ys: Array) -> tuple[Array, Array]:
+        """The column of cells that holds each pixel column, and the row that holds each pixel row."""
+        return np.searchsorted(self.xs[1:-1], xs + 0.5), np.searchsorted(self.ys[1:-1], ys + 0.5)
+
     def centres(self, cells: Array) -> Array:
         """The pixel in the middle of each `x, y` cell."""
-        middles = [((edges[:-1] + edges[1:]) // 2).astype(np.intp) for edges in self]
-        return np.column_stack([middles[0][cells[:, 0]], middles[1][cells[:, 1]]])
+        xs, ys = self.middles()
+        return np.column_stack([xs[cells[:, 0]], ys[cells[:, 1]]])
 
     def cells(self, points: Array) -> Array:
         """The cell that holds each `x, y` pixel."""
-        return np.column_stack(
-            [np.searchsorted(edges[1:-1], points[:, k] + 0.5) for k, edges in enumerate(self)]
-        )
+        return np.column_stack(self.holding(*points.T))
 
     def sample(self, pixels: Array) -> Array:
         """The value in the middle of every cell."""
-        xs, ys = (((edges[:-1] + edges[1:]) // 2).astype(np.intp) for edges in self)
+        xs, ys = self.middles()
         return np.asarray(pixels.take(ys, axis=0).take(xs, axis=1))
 
     def spread(self, cells: Array) -> Array:
         """The value of its cell for every pixel."""
-        xs, ys = (np.searchsorted(edges[1:-1], np.arange(round(edges[-1])) + 0.5) for edges in self)
+        xs, ys = self.holding(*(np.arange(round(edges[-1])) for edges in self))
         return cells.take(xs, axis=1).take(ys, axis=0)
 
 
@@ -139,6 +167,10 @@ class Layout:
 
     def to_pixels(self, cells: Array) -> Array:
         return cells if self.grid is None else self.grid.centres(cells)
+
+    def spread(self, mask: Mask) -> Mask:
+        """A mask of this layout's shape, at the picture's size."""
+        return mask if self.grid is None else self.grid.spread(mask)
 
     def pixel(self, cell: Point) -> Point:
         x, y = self.to_pixels(np.array([cell]))[0]

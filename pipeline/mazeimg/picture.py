@@ -90,7 +90,7 @@ class Picture:
 
     def at(self, points: Array) -> Array:
         """What `data` holds for each `x, y` row."""
-        if not self.data.flags.c_contiguous:
+        if not self.data.flags.c_contiguous:  # Else taking whole rows is several times as fast.
             return np.asarray(self.data[points[:, 1], points[:, 0]])
         places = points[:, 1].astype(np.intp) * self.size[0] + points[:, 0].astype(np.intp)
         return self.data.reshape(-1, *self.data.shape[2:]).take(places, axis=0)

@@ -34,7 +34,6 @@ class Outputs:
     path: Path | None = None
     depth: int = 1
     """How many nested mazes to follow."""
-    draw: bool = True
 
     def __post_init__(self) -> None:
         if self.overlay is not None:
@@ -91,10 +90,9 @@ def failure(name: str | None, error: MazeError) -> Record:
     return record | {"payload": None, "files": {}, "warnings": []}
 
 
-def solve_file(source: Source, options: Options, outputs: Outputs, name: str | None = None) -> Outcome:
+def solve_file(source: str | Path, options: Options, outputs: Outputs) -> Outcome:
     """Solve, and write the results. A failure is returned, not raised."""
-    if name is None:
-        name = os.fspath(source) if isinstance(source, str | os.PathLike) else outputs.stem
+    name = os.fspath(source)
     located, seen = None, {}
     try:
         with memory_guard():
@@ -117,7 +115,7 @@ def _write_break(
     ends = {key: list(maze.layout.pixel(at)) for key, at in (("start", maze.start), ("end", maze.end))}
     record = failure(name, error) | {"size": list(picture.size), "passable": maze.layout.rule, **ends}
     tinted = None
-    if outputs.draw and error.picture is not None:
+    if error.picture is not None:
         tinted, target = overlay.enlarge(error.picture, outputs.scale), outputs.named("reach.png")
         files.write(target, files.encode(tinted), [source])
         record["files"] = {"reach": str(target)}
@@ -128,32 +126,31 @@ def _write_solved(solution: Solution, outputs: Outputs, name: str, source: Sourc
     record: Record = {**success(name, solution), "payload": None}
     written: dict[str, tuple[Path, bytes]] = {}
     drawn = None
-    if outputs.draw:
-        target = outputs.overlay or outputs.named("solved.png")
-        if target.suffix.lower() == ".svg":
-            from mazeimg.stages.overlay import line
+    target = outputs.overlay or outputs.named("solved.png")
+    if target.suffix.lower() == ".svg":
+        from mazeimg.stages.overlay import line
 
-            rgb = None if outputs.color is None else overlay.as_rgb(outputs.color)
-            content = line.svg(solution.picture, solution.maze, solution.path, rgb, outputs.scale or 1)
-        else:
-            drawn = solution.drawn(outputs.color, outputs.scale)
-            content = files.encode(drawn, target.suffix.lower())
-        written["overlay"] = target, content
-        last = solution
-        if outputs.depth > 1:
-            record["chain"] = []
-            for last in api.follow(solution, outputs.depth):
-                record["chain"].append(summary(last) | {"payload": last.payload and last.payload.record()})
-            if len(record["chain"]) == outputs.depth and last.payload:
-                record["warnings"].append(f"stopped after {outputs.depth} mazes; --max-depth goes further")
-        if last.payload is not None:
-            record["payload"] = last.payload.record()
-            written["payload"] = outputs.named(f"payload.{last.payload.extension}"), last.payload.data
-            if not last.payload.confirmed and last.payload.extension != "txt":
-                cause = f": {last.payload.preview}" if last.payload.preview else ""
-                record["warnings"].append(
-                    f"the {last.payload.type} payload could not be checked to its end{cause}"
-                )
+        rgb = None if outputs.color is None else overlay.as_rgb(outputs.color)
+        content = line.svg(solution.picture, solution.maze, solution.path, rgb, outputs.scale or 1)
+    else:
+        drawn = solution.drawn(outputs.color, outputs.scale)
+        content = files.encode(drawn, target.suffix.lower())
+    written["overlay"] = target, content
+    last = solution
+    if outputs.depth > 1:
+        record["chain"] = []
+        for last in api.follow(solution, outputs.depth):
+            record["chain"].append(summary(last) | {"payload": last.payload and last.payload.record()})
+        if len(record["chain"]) == outputs.depth and last.payload:
+            record["warnings"].append(f"stopped after {outputs.depth} mazes; --max-depth goes further")
+    if last.payload is not None:
+        record["payload"] = last.payload.record()
+        written["payload"] = outputs.named(f"payload.{last.payload.extension}"), last.payload.data
+        if not last.payload.confirmed and last.payload.extension != "txt":
+            cause = f": {last.payload.preview}" if last.payload.preview else ""
+            record["warnings"].append(
+                f"the {last.payload.type} payload could not be checked to its end{cause}"
+            )
     if outputs.path is not None:
         written["path"] = (
             outputs.path,

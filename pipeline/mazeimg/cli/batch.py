@@ -13,6 +13,7 @@ import typer
 from mazeimg.batching.driver import Batch
 from mazeimg.cli import console
 from mazeimg.cli.options import OutDir, with_options
+from mazeimg.escaping import printable
 from mazeimg.model import Options
 from mazeimg.report import SCHEMA
 
@@ -120,7 +121,7 @@ def _emit(batch: Batch, tally: _Tally) -> None:
 def _summarise(batch: Batch, tally: _Tally) -> None:
     for name, status, message in tally.failures[:_MOST_NAMED]:
         told = message if status == "error" and name in message else f"{name}: {message}"
-        console.fail(console.clean(told))
+        console.fail(printable(told))
     if (more := len(tally.failures) - _MOST_NAMED) > 0:
         console.fail(f"and {more:,} more, which the report names")
     total = len(batch.inputs)

@@ -13,19 +13,16 @@ from typing import IO, Any
 
 import typer
 
+from mazeimg.escaping import printable
+
 current_input: str | None = None
 """The FILE of the running command, for the JSON of a failure."""
-
-
-def clean(text: str) -> str:
-    """Text from a file or its name, with nothing in it that a terminal would act on."""
-    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
 
 def _write(stream: IO[str], text: str, label: str = "", colour: str | None = None) -> None:
     if label and stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         label = typer.style(label, fg=colour, bold=True)
-    lines = text if text.isprintable() else "\n".join(map(clean, text.split("\n")))
+    lines = text if text.isprintable() else "\n".join(map(printable, text.split("\n")))
     stream.write(f"{label}{lines}\n")
 
 

@@ -1,8 +1,6 @@
 """`mazeimg extract`."""
 
 import base64
-import os
-import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +11,7 @@ import typer
 from mazeimg import api, files, report
 from mazeimg.cli import console
 from mazeimg.cli.options import BitOrder, Bits, Channels, File, Json, Offset, Reverse, Step, with_options
-from mazeimg.model import Options, show
+from mazeimg.model import Options
 from mazeimg.solution import Solution
 from mazeimg.stages.extract.recipe import Recipe
 
@@ -85,17 +83,3 @@ def hex_view(data: bytes) -> Iterator[str]:
         row = data[at : at + 16]
         text = "".join(chr(value) if 32 <= value < 127 else "." for value in row)
         yield f"{at:08x}  {row[:8].hex(' '):23}  {row[8:].hex(' '):23}  |{text}|"
-
-
-def command_line(file: str, flags: str, options: Options | None = None) -> str:
-    """The whole `extract` command for a recipe's flags, on a maze that was read with `options`."""
-    words = ["mazeimg", "extract", os.path.join(".", file) if file.startswith("-") and file != "-" else file]
-    for name, value in vars(options or Options()).items():
-        if value != getattr(Options(), name):
-            words.append(f"--{name.replace('_', '-')}")
-            words += [] if value is True else [show(value) if isinstance(value, tuple) else str(value)]
-    if os.name == "nt":
-        from subprocess import list2cmdline
-
-        return f"{list2cmdline(words)} {flags}"
-    return f"{shlex.join(words)} {flags}"

@@ -7,10 +7,10 @@ import typer
 
 from mazeimg import files, report
 from mazeimg.cli import console
-from mazeimg.cli.extract import command_line
 from mazeimg.cli.options import BitOrder, Bits, Channels, Json, Offset, OutDir, Reverse, Step
 from mazeimg.errors import UsageError
 from mazeimg.making import hiding
+from mazeimg.model import Options
 from mazeimg.stages.load import read_bytes
 
 
@@ -63,7 +63,7 @@ def command(
     if not hidden.recognised:
         warnings.append(
             f"solve won't recognise exactly these raw bytes. Read them with: "
-            f"{command_line(str(target), hidden.recipe.flags)}"
+            f"{Options().command_line('extract', str(target))} {hidden.recipe.flags}"
         )
     width, height = hidden.picture.size
     if as_json:

@@ -8,7 +8,7 @@ import typer
 
 from mazeimg import api, files, report
 from mazeimg.cli import console
-from mazeimg.cli.extract import command_line, doubts
+from mazeimg.cli.extract import doubts
 from mazeimg.cli.options import File, Json, OutDir, with_options
 from mazeimg.model import Options
 from mazeimg.stages.extract import scanning
@@ -57,7 +57,7 @@ def command(
             console.say(_headline(finding), f"{rank:<3}")
             decoding = " | base64 -d" * len(finding.encoding.split())
             reading = replace(options, cell="auto") if finding.by_cell else options
-            console.say(f"   {command_line(file, finding.recipe.flags, reading)}{decoding}")
+            console.say(f"   {reading.command_line('extract', file)} {finding.recipe.flags}{decoding}")
             if save:
                 console.say(f"   wrote {saved[rank]}")
         if not save and len(findings) > _MOST_SHOWN:

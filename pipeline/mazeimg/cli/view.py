@@ -9,10 +9,10 @@ import typer
 from mazeimg import api, files, report
 from mazeimg.cli import console
 from mazeimg.cli.options import File, OutDir, with_options
+from mazeimg.escaping import printable
 from mazeimg.model import Options
 from mazeimg.stages.load import load
 from mazeimg.views import display
-from mazeimg.views.attempt import command_line
 
 
 @with_options
@@ -34,8 +34,8 @@ def command(
     target = output or out_dir / f"{report.stem_of(file)}.solved.png"
     files.check_suffix(target, files.PICTURES, "-o")
     picture = load(file, frame=options.frame, max_pixels=options.max_pixels)
-    title = f"{console.clean(Path(file).name)} - mazeimg"
-    root = display.open_window(title, f"{command_line(file, options)} --animate search.gif")
+    title = f"{printable(Path(file).name)} - mazeimg"
+    root = display.open_window(title, f"{options.command_line('solve', file)} --animate search.gif")
     if turtle:
         from mazeimg.views import strokes, turtle_walk
 

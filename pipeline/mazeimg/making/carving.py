@@ -13,8 +13,8 @@ from random import Random
 
 import numpy as np
 
-from mazeimg.errors import one_of
-from mazeimg.picture import Array
+from mazeimg.errors import at_least, one_of
+from mazeimg.picture import Array, Mask
 
 _FRAME, _FRESH, _FRONTIER, _JOINED = range(4)
 
@@ -36,6 +36,22 @@ class _Field:
         rows, cols = np.divmod(np.array(self.carved, np.int64).reshape(-1, 2), self.stride)
         cells: Array = (rows - 1) * self.cols + cols - 1
         return cells
+
+
+def as_seed(seed: int | None) -> int:
+    """The given seed, checked, or a new one."""
+    seed = Random().randrange(10**9) if seed is None else seed
+    at_least("--seed", seed, 0)
+    return int(seed)
+
+
+def to_mask(cols: int, rows: int, steps: Array) -> Mask:
+    """The floor that some steps carve, inside a closed outer wall."""
+    mask = np.zeros((2 * rows + 1, 2 * cols + 1), bool)
+    mask[1::2, 1::2] = True
+    ys, xs = np.divmod(steps, cols)
+    mask[ys.sum(axis=1) + 1, xs.sum(axis=1) + 1] = True
+    return mask
 
 
 def draws(count: int, rng: Random) -> Array:

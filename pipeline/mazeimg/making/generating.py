@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from mazeimg.errors import FileError, UsageError, at_least, memory_guard, one_of
+from mazeimg.errors import FileError, UsageError, memory_guard, one_of
 from mazeimg.making import carving, formats
 from mazeimg.picture import Array, Mask, Point
 
@@ -78,20 +78,17 @@ def generate(
     one_of("--ends", ends, ENDS)
     if not isinstance(loops, Real) or not 0 <= loops <= 1:
         raise UsageError(f"--loops is a share of the dead ends from 0 to 1, such as 0.1, not {loops!r}")
-    seed = Random().randrange(10**9) if seed is None else seed
-    at_least("--seed", seed, 0)
-    rng = Random(int(seed))
+    seed = carving.as_seed(seed)
+    rng = Random(seed)
     with memory_guard():
-        ys, xs = np.divmod(carving.carve(cols, rows, algorithm, rng).astype(np.int32), cols)
-        steps = 2 * np.stack([xs, ys], axis=-1) + 1
-        mask = np.zeros((2 * rows + 1, 2 * cols + 1), bool)
-        mask[1::2, 1::2] = True
-        mask[ys.sum(axis=1) + 1, xs.sum(axis=1) + 1] = True
+        carved = carving.carve(cols, rows, algorithm, rng).astype(np.int32)
+        mask = carving.to_mask(cols, rows, carved)
+        steps = 2 * np.stack(np.divmod(carved, cols)[::-1], axis=-1) + 1
         start, end = ((1, 0), (2 * cols - 1, 2 * rows)) if ends == "corners" else _anywhere(cols, rows, rng)
         mask[start[::-1]] = mask[end[::-1]] = True
         if loops:
             steps = np.concatenate([steps, _open_dead_ends(mask, float(loops), rng)])
-    return Generated(mask, start, end, steps, int(seed))
+    return Generated(mask, start, end, steps, seed)
 
 
 def as_size(size: Any) -> tuple[int, int]:

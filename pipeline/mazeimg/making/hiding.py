@@ -15,8 +15,8 @@ import numpy as np
 from PIL import Image
 
 from mazeimg import api, files
-from mazeimg.errors import FileError, MazeError, UsageError, at_least, memory_guard
-from mazeimg.making import long_route, painting
+from mazeimg.errors import FileError, MazeError, UsageError, memory_guard
+from mazeimg.making import carving, long_route, painting
 from mazeimg.making.generating import MAX_CELLS, as_size
 from mazeimg.picture import Array, Mask, Picture, channel
 from mazeimg.solution import Solution
@@ -143,9 +143,8 @@ def conceal(
     """`hide`, by a recipe from `choose_recipe`, with all that the command reports."""
     if into is not None and size is not None:
         raise UsageError("--size is for a new maze: leave it out with --into")
-    seed = Random().randrange(10**9) if seed is None else seed
-    at_least("--seed", seed, 0)
-    rng, header = Random(int(seed)), 0 if raw else frame.HEADER_SIZE
+    seed = carving.as_seed(seed)
+    rng, header = Random(seed), 0 if raw else frame.HEADER_SIZE
     points = painting.points_for(header + len(payload), recipe)
     with memory_guard():
         if into is None:
@@ -174,7 +173,7 @@ def conceal(
                 recognised = solution.payload is not None and solution.payload.data == payload
                 if recognised or raw:
                     repainted = into is not None and base is bases[-1]
-                    return Hidden(picture, path, exact, room, int(seed), repainted, recognised)
+                    return Hidden(picture, path, exact, room, seed, repainted, recognised)
     if into is None:
         raise UsageError("solve doesn't read this maze back. Try another --seed, --size or recipe")
     raise UsageError(
@@ -208,7 +207,7 @@ def _floor(host: Solution) -> Mask:
         )
     if find_route(maze.mask, maze.start, maze.end).tied:
         raise UsageError("--into needs a maze with one shortest route, and in this one another is as short")
-    return maze.mask if layout.grid is None else layout.grid.spread(maze.mask)
+    return layout.spread(maze.mask)
 
 
 def _bases(host: Solution, recipe: Recipe) -> Iterator[Picture]:

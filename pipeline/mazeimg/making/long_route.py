@@ -42,10 +42,7 @@ def long_maze(cols: int, rows: int, points: int, rng: Random) -> tuple[Mask, Arr
 
 
 def _mask(cols: int, rows: int, links: Array) -> Mask:
-    mask = np.zeros((2 * rows + 1, 2 * cols + 1), bool)
-    mask[1::2, 1::2] = True
-    ys, xs = np.divmod(links, cols)
-    mask[ys.sum(axis=1) + 1, xs.sum(axis=1) + 1] = True
+    mask = carving.to_mask(cols, rows, links)
     for x, y in ends(cols, rows):
         mask[y, x] = True
     return mask

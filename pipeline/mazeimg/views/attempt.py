@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import shlex
-import subprocess
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +10,7 @@ from PIL import Image
 
 from mazeimg import api, files, reading
 from mazeimg.errors import MazeError, memory_guard
-from mazeimg.model import Layout, Maze, Options, show
+from mazeimg.model import Layout, Maze, Options
 from mazeimg.picture import Picture, Point
 from mazeimg.solution import Solution
 
@@ -67,29 +64,13 @@ class Attempt:
         """The floor in white, at the picture's size."""
         if self.layout is None:
             return None
-        mask, grid = self.layout.mask, self.layout.grid
-        return Image.fromarray((mask if grid is None else grid.spread(mask)) * np.uint8(255))
+        return Image.fromarray(self.layout.spread(self.layout.mask) * np.uint8(255))
 
     def save(self, target: Path, source: str) -> None:
         """Write the solved picture, as `solve` does."""
         assert self.solution is not None
         with memory_guard():
             files.write(target, files.encode(self.solution.drawn(), target.suffix.lower()), [source])
-
-
-def command_line(name: str, options: Options) -> str:
-    """The `solve` command with these options, quoted for this system's shell.
-
-    >>> command_line("maze.png", Options(start=(1, 0), connectivity=8, allow_outside=True))
-    'mazeimg solve maze.png --start 1,0 --connectivity 8 --allow-outside'
-    """
-    words = ["mazeimg", "solve", os.path.join(".", name) if name.startswith("-") and name != "-" else name]
-    for field in fields(options):
-        value = getattr(options, field.name)
-        if value != field.default:
-            words.append("--" + field.name.replace("_", "-"))
-            words += [] if value is True else [show(value) if isinstance(value, tuple) else str(value)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def describe_pixel(picture: Picture, point: Point) -> str:

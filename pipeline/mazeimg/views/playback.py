@@ -135,9 +135,7 @@ def floor(layout: Layout) -> Mask:
 
 
 def _cells_at(layout: Layout, xs: Array, ys: Array) -> tuple[Array, Array]:
-    if layout.grid is None:
-        return xs, ys
-    return np.searchsorted(layout.grid.xs[1:-1], xs + 0.5), np.searchsorted(layout.grid.ys[1:-1], ys + 0.5)
+    return (xs, ys) if layout.grid is None else layout.grid.holding(xs, ys)
 
 
 def _is_red(image: Image.Image) -> bool:

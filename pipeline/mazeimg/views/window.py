@@ -15,7 +15,7 @@ from mazeimg.errors import NeedsEndsError
 from mazeimg.model import Options, show
 from mazeimg.picture import Picture, Point
 from mazeimg.views import display
-from mazeimg.views.attempt import Attempt, command_line, describe_pixel
+from mazeimg.views.attempt import Attempt, describe_pixel
 from mazeimg.views.playback import Playback, Scene
 from mazeimg.views.viewport import Viewport, backdrop
 from mazeimg.views.worker import Worker
@@ -223,7 +223,7 @@ class Explorer(Player):
         self._present(attempt)
         if attempt.maze is not None:
             start, end = attempt.ends if attempt.options.given else (None, None)
-            self.command.set(command_line(self.name, replace(attempt.options, start=start, end=end)))
+            self.command.set(replace(attempt.options, start=start, end=end).command_line("solve", self.name))
             self.tell(self.command.get())
         if solution := attempt.solution:
             found = f"{show(solution.start)} to {show(solution.end)} in {len(solution.path):,} points"

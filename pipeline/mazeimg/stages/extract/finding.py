@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from mazeimg.escaping import printable
 from mazeimg.stages.extract.recipe import Recipe
 
 _PREVIEW_CHARACTERS = 72
@@ -77,5 +78,5 @@ def preview(content: bytes | str) -> str:
     """
     head = content[: 4 * _PREVIEW_CHARACTERS + 4]
     text = head if isinstance(head, str) else head.decode("utf-8", "backslashreplace")
-    shown = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    shown = printable(text)
     return shown if len(shown) <= _PREVIEW_CHARACTERS else shown[: _PREVIEW_CHARACTERS - 3] + "..."

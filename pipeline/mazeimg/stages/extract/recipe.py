@@ -87,12 +87,7 @@ def as_path(path: Any, picture: Picture) -> Array:
 
 def along(picture: Picture, points: Array) -> Picture:
     """The pixels of a path, as a picture of one row."""
-    data = picture.data
-    if data.flags.c_contiguous:  # Taking whole rows is several times as fast as indexing by pairs.
-        row = data.reshape(-1, *data.shape[2:]).take(points[:, 1] * data.shape[1] + points[:, 0], axis=0)
-    else:
-        row = data[points[:, 1], points[:, 0]]
-    return replace(picture, data=row[None])
+    return replace(picture, data=picture.at(points)[None])
 
 
 def columns(row: Picture, channels: str) -> list[Array]:

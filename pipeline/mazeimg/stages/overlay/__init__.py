@@ -100,7 +100,7 @@ def true_colour(picture: Picture) -> Array:
 
 def tint(picture: Picture, maze: Maze, regions: Sequence[Mask]) -> Picture:
     """The picture in grey, with what the start reaches in green and what the end reaches in red."""
-    picture, grid = backdrop(picture, maze), maze.layout.grid
+    picture = backdrop(picture, maze)
     greys = np.linspace(0, 255, 64)[:, None]
     shades = [greys.repeat(3, axis=1), *(0.35 * greys + 0.65 * np.array(colour) for colour in _TINTS)]
     palette = np.column_stack([np.vstack(shades), np.full(192, 255)]).round().astype(np.uint8)
@@ -108,5 +108,5 @@ def tint(picture: Picture, maze: Maze, regions: Sequence[Mask]) -> Picture:
     for rows in bands(*picture.data.shape[:2]):
         data[rows] = channel(over(eight_bit(picture.colours(rows))), "l") >> 2
     for k, region in enumerate(regions, 1):
-        np.bitwise_or(data, 64 * k, out=data, where=region if grid is None else grid.spread(region))
+        np.bitwise_or(data, 64 * k, out=data, where=maze.layout.spread(region))
     return Picture(data, palette, "P", typed=picture.typed)

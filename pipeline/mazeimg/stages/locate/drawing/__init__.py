@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
+import cv2
 import numpy as np
 
 from mazeimg.model import Layout, Maze, Options, Reading, Spot
@@ -185,7 +186,5 @@ def annotate(picture: Picture, layout: Layout) -> Layout:
 
 
 def _shrunk(walls: Mask, view: inks.Canvas) -> Mask:
-    import cv2
-
     shrunk: Mask = cv2.resize(walls * np.uint8(255), view.rgb.shape[1::-1], interpolation=cv2.INTER_AREA) > 20
     return shrunk

@@ -111,9 +111,7 @@ def judge(picture: Picture, view: inks.Canvas, ink: inks.Ink, options: Options) 
         outside=(lambda: ~inside) if seen.sealed else None,
         walls=seen.walls,
     )
-    labels = labels_of(layout.mask)
-    lengths = np.bincount(labels[seen.middle], minlength=labels.max() + 1)
-    lengths[0] = 0
+    labels, lengths = seen.regions()
     maze: Maze | MazeError
     try:
         maze, width = _with_ends(picture, layout, seen, labels == lengths.argmax(), options)

@@ -35,6 +35,13 @@ class Plan(NamedTuple):
     def least_clearance(self) -> float:
         return CRACK * self.corridor + 0.5
 
+    def regions(self) -> tuple[Array, Array]:
+        """The labels of the parts of the floor that only cracks join, and the length of corridor in each."""
+        labels = labels_of(self.clearance >= self.least_clearance)
+        lengths = np.bincount(labels[self.middle], minlength=labels.max() + 1)
+        lengths[0] = 0
+        return labels, lengths
+
 
 def settle(plan: Plan, point: Point, reach: float, prefer: Mask | None = None) -> Point | None:
     """The place in the middle of a corridor that a point stands for, if there is one within reach.

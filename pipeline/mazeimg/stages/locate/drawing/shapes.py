@@ -50,9 +50,9 @@ class Pieces(NamedTuple):
     areas: Array
 
     @classmethod
-    def of(cls, mask: Mask, connectivity: int = 8) -> Pieces:
+    def of(cls, mask: Mask) -> Pieces:
         _, labels, stats, _ = cv2.connectedComponentsWithStats(
-            np.ascontiguousarray(mask).view(np.uint8), connectivity=connectivity
+            np.ascontiguousarray(mask).view(np.uint8), connectivity=8
         )
         stats[0] = 0
         return cls(labels, stats[:, :4], stats[:, 4])

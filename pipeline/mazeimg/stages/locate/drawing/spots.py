@@ -25,9 +25,7 @@ from mazeimg.stages.locate.ends import role_of
 
 
 def find(plan: Plan, view: Canvas, found: list[Marker], dots: list[Marker]) -> tuple[Spot, ...]:
-    labels = labels_of(plan.clearance >= plan.least_clearance)
-    lengths = np.bincount(labels[plan.middle], minlength=labels.max() + 1)
-    lengths[0] = 0
+    labels, lengths = plan.regions()
     if not lengths.any():
         return ()
     floor = _of_length(labels, lengths, 0.12 * lengths.max())
@@ -41,13 +39,12 @@ def find(plan: Plan, view: Canvas, found: list[Marker], dots: list[Marker]) -> t
     for marker in found + dots:
         shown = view.rgb[marker.window][marker.covers]
         role = role_of(np.median(shown, axis=0).tolist()) if marker.coloured and len(shown) else ""
-        x, y = marker.at
         if plan.inside[around(marker.at, 0.5 * marker.radius)].any():
             at = settle(plan, marker.at, marker.radius + 0.5 * plan.corridor, floor)
             if at and not floor[at[::-1]] and (marker.faint or _is_near_rim(plan, at)):
                 at = None  # Something beside the maze, in a pocket of the outline.
         else:  # A marker outside points at the opening beside it.
-            beside = min(openings, key=lambda spot: math.dist(spot.at, (x, y)), default=None)
+            beside = min(openings, key=lambda spot: math.dist(spot.at, marker.at), default=None)
             close = beside and math.dist(beside.at, marker.at) <= 2.5 * plan.corridor + marker.radius
             at = beside.at if beside and close else None
         if at is not None and all(math.dist(at, spot.at) > plan.corridor for _, spot in placed):
