@@ -5,7 +5,7 @@ BIN = $(VENV)/Scripts
 else
 BIN = $(VENV)/bin
 endif
-KERNEL = pipeline/mazeimg/stages/search/_bfs.c
+KERNEL = pipeline/mazeimg/searching/_bfs.c
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: demo test lint bench samples sanitize check-install clean
@@ -33,10 +33,10 @@ sanitize: $(VENV)/.installed-dev
 	rm -rf build/sanitize && mkdir -p build/sanitize && cp -R pipeline/mazeimg build/sanitize/
 	gcc -g -O1 -Wall -Wextra -Werror -shared -fPIC $(SANITIZERS) $(KERNEL) \
 		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
-		-o build/sanitize/mazeimg/stages/search/_bfs.abi3.so
+		-o build/sanitize/mazeimg/searching/_bfs.abi3.so
 	PYTHONPATH=build/sanitize PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
-		$(BIN)/python -m pytest -q tests/test_search.py
+		$(BIN)/python -m pytest -q tests/searching
 
 # Installs the last commit in every way that a user might, and solves the sample with each.
 check-install: $(VENV)/.installed-dev

@@ -3,8 +3,8 @@
 from setuptools import Extension, setup
 
 kernel = Extension(
-    "mazeimg.stages.search._bfs",
-    ["pipeline/mazeimg/stages/search/_bfs.c"],
+    "mazeimg.searching._bfs",
+    ["pipeline/mazeimg/searching/_bfs.c"],
     optional=True,
     py_limited_api=True,
 )

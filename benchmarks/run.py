@@ -22,7 +22,7 @@ import scaling
 import searching
 import solving
 import subjects
-from mazeimg.stages.search import engine_name
+from mazeimg.searching import engine_name
 from measure import Disagreement
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 import mazeimg
 import subjects
-from mazeimg.picture import Array, Mask, Point
+from mazeimg.core.picture import Array, Mask, Point
 from measure import agree, duration, table, target, timed, times
 
 

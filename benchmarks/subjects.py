@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image
 
 import mazeimg
-from mazeimg.picture import Mask, Point
+from mazeimg.core.picture import Mask, Point
 
 CORPUS = Path(os.environ["MAZEIMG_CORPUS"]).resolve() if os.environ.get("MAZEIMG_CORPUS") else None
 

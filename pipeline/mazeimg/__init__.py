@@ -11,21 +11,32 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from mazeimg.api import classify, locate, search, solve, solve_chain
     from mazeimg.batching import solve_many
-    from mazeimg.errors import FileError, GaveUpError, MazeError, NeedsEndsError, NoPathError, UsageError
+    from mazeimg.core.doubt import Doubt
+    from mazeimg.core.errors import (
+        DoubtError,
+        FileError,
+        GaveUpError,
+        MazeError,
+        NeedsEndsError,
+        NoPathError,
+        UsageError,
+    )
+    from mazeimg.core.maze import Maze
+    from mazeimg.core.picture import Picture
+    from mazeimg.extracting.recipe import extract
+    from mazeimg.extracting.scanning import Finding, scan
+    from mazeimg.loading import load
     from mazeimg.making.generating import generate
     from mazeimg.making.hiding import hide
-    from mazeimg.model import Maze
-    from mazeimg.picture import Picture
+    from mazeimg.overlaying import overlay
+    from mazeimg.searching import find_path
     from mazeimg.solution import Solution
-    from mazeimg.stages.extract.recipe import extract
-    from mazeimg.stages.extract.scanning import Finding, scan
-    from mazeimg.stages.load import load
-    from mazeimg.stages.overlay import overlay
-    from mazeimg.stages.search import find_path
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Doubt",
+    "DoubtError",
     "FileError",
     "Finding",
     "GaveUpError",
@@ -55,17 +66,18 @@ __all__ = [
 _HOMES = {
     "api": "classify locate search solve solve_chain",
     "batching": "solve_many",
-    "errors": "FileError GaveUpError MazeError NeedsEndsError NoPathError UsageError",
+    "core.errors": "DoubtError FileError GaveUpError MazeError NeedsEndsError NoPathError UsageError",
     "making.generating": "generate",
     "making.hiding": "hide",
-    "model": "Maze",
-    "picture": "Picture",
+    "core.doubt": "Doubt",
+    "core.maze": "Maze",
+    "core.picture": "Picture",
     "solution": "Solution",
-    "stages.extract.recipe": "extract",
-    "stages.extract.scanning": "Finding scan",
-    "stages.load": "load",
-    "stages.overlay": "overlay",
-    "stages.search": "find_path",
+    "extracting.recipe": "extract",
+    "extracting.scanning": "Finding scan",
+    "loading": "load",
+    "overlaying": "overlay",
+    "searching": "find_path",
 }
 
 if not TYPE_CHECKING:

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from mazeimg.batching.driver import Batch
 from mazeimg.batching.inputs import Paths
-from mazeimg.model import MAX_PIXELS, Options, Passable, Point
-from mazeimg.report import Record
+from mazeimg.core.options import MAX_PIXELS, Options, Passable
+from mazeimg.core.picture import Point
+from mazeimg.output.records import Record
 
 
 def solve_many(
@@ -46,7 +47,17 @@ def solve_many(
 
     The other arguments are those of `solve`.
     """
-    options = Options(start, end, passable, connectivity, cell, solver, allow_outside, frame, max_pixels)
+    options = Options(
+        start=start,
+        end=end,
+        passable=passable,
+        connectivity=connectivity,
+        cell=cell,
+        solver=solver,
+        allow_outside=allow_outside,
+        frame=frame,
+        max_pixels=max_pixels,
+    )
     batch = Batch(
         paths, options, Path(out_dir), executor=executor, jobs=jobs, timeout=timeout, force=force, csv=csv
     )

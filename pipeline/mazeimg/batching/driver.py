@@ -17,16 +17,16 @@ from typing import Any
 
 import numpy as np
 
-from mazeimg import files
 from mazeimg.batching import gallery, supervisor, table
 from mazeimg.batching.inputs import Input, Paths, gather
 from mazeimg.batching.journal import Journal
 from mazeimg.batching.task import Result, Task, failed
-from mazeimg.errors import UsageError, at_least
-from mazeimg.model import Options
-from mazeimg.report import SCHEMA, Record
-from mazeimg.stages.classify import rules
-from mazeimg.stages.search import engine_name
+from mazeimg.core import rules
+from mazeimg.core.errors import UsageError, at_least
+from mazeimg.core.options import Options
+from mazeimg.output import files
+from mazeimg.output.records import SCHEMA, Record
+from mazeimg.searching import engine_name
 
 _IN_FLIGHT = 256
 """How many files another's executor is given at a time, unless `jobs` says."""
@@ -133,7 +133,7 @@ def _check(options: Options) -> None:
     """Refuse once what every file would fail on."""
     engine_name()
     rule = options.passable
-    if isinstance(rule, str) and not options.automatic and rule.strip() not in ("0", "1"):
+    if isinstance(rule, str) and options.rule is not None and rule.strip() not in ("0", "1"):
         rules.parse(rule)
     if callable(rule):
         with suppress(pickle.PicklingError, AttributeError, TypeError):

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from mazeimg.batching.journal import dumps
-from mazeimg.report import Record
+from mazeimg.output.records import Record
 
 
 def page(records: Iterable[Record], out_dir: Path, total: int) -> Iterator[bytes]:

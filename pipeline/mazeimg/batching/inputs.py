@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mazeimg import files
-from mazeimg.errors import FileError, UsageError
+from mazeimg.core.errors import FileError, UsageError
+from mazeimg.output import files
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from mazeimg import files
-from mazeimg.errors import FileError
-from mazeimg.report import Record
+from mazeimg.core.errors import FileError
+from mazeimg.output import files
+from mazeimg.output.records import Record
 
 
 def dumps(value: object) -> bytes:

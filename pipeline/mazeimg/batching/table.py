@@ -8,7 +8,7 @@ import io
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from mazeimg.report import Record
+from mazeimg.output.records import Record
 
 COLUMNS = (
     *("input", "status", "message", "width", "height", "passable", "start_x", "start_y", "end_x", "end_y"),

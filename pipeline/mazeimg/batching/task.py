@@ -8,11 +8,12 @@ from contextlib import chdir, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mazeimg import files, report
+from mazeimg import driver
 from mazeimg.batching import thumbnail
-from mazeimg.errors import FileError, MazeError, memory_guard
-from mazeimg.model import Options
-from mazeimg.report import Record
+from mazeimg.core.errors import FileError, MazeError, memory_guard
+from mazeimg.core.options import Options
+from mazeimg.output import files, records, report
+from mazeimg.output.records import Record
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Result:
 
 
 def failed(name: str, cause: str) -> Result:
-    return Result(report.failure(name, FileError(f"can't solve {name}: {cause}")))
+    return Result(records.failure(name, FileError(f"can't solve {name}: {cause}")))
 
 
 def perform(task: Task) -> Result:
@@ -46,7 +47,7 @@ def perform(task: Task) -> Result:
         with chdir(task.home), memory_guard():
             return _perform(task)
     except MazeError as error:
-        return Result(report.failure(task.name, error))
+        return Result(records.failure(task.name, error))
     except OSError as error:
         return failed(task.name, f"{error.filename or 'it'}: {error.strerror or error}")
     except Exception as error:  # A fault of ours, or of a `passable` function, is still one file's fault.
@@ -57,7 +58,11 @@ def _perform(task: Task) -> Result:
     digest = _digest(task.name)
     if task.earlier is not None and _holds(task.earlier, digest):
         return Result(task.earlier, skipped=True)
-    outcome = report.solve_file(Path(task.name), task.options, report.Outputs(Path(task.out_dir), task.stem))
+    outcome = report.write(
+        task.name,
+        driver.attempt(Path(task.name), task.options),
+        report.Outputs(Path(task.out_dir), task.stem),
+    )
     small = None
     if outcome.picture is not None:
         target = Path(task.out_dir, "thumbnails", f"{task.stem}.thumb.jpg")

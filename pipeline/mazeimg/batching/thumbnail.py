@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from mazeimg.picture import Picture
+from mazeimg import overlaying as overlay
+from mazeimg.core.candidate import WIDE
+from mazeimg.core.picture import Picture
 from mazeimg.solution import Solution
-from mazeimg.stages import overlay
 
 SIDE = 240
 
@@ -27,7 +28,7 @@ def encode(picture: Picture, solution: Solution | None) -> bytes:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
     width, height = (max(1, side * SIDE // max(picture.size)) for side in picture.size)
     image = image.convert("RGB").resize((width, height), Image.Resampling.BOX, reducing_gap=1)
-    if solution is not None and solution.maze.layout.corridor < overlay.WIDE and max(picture.size) > SIDE / 2:
+    if solution is not None and solution.maze.candidate.corridor < WIDE and max(picture.size) > SIDE / 2:
         # A route one pixel wide would fade into the walls.
         route = np.zeros((height, width), bool)
         points = solution.path[:: max(1, max(picture.size) // SIDE)]

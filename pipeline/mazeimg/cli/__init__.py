@@ -13,7 +13,7 @@ import typer
 
 import mazeimg
 from mazeimg.cli import console
-from mazeimg.errors import FileError, MazeError, UsageError, memory_guard
+from mazeimg.core.errors import FileError, MazeError, UsageError, memory_guard
 
 COMMANDS = ("solve", "extract", "scan", "inspect", "batch", "generate", "hide", "view")
 
@@ -23,7 +23,7 @@ _BROKEN_PIPE = 141
 
 def _version(wanted: bool) -> None:
     if wanted:
-        from mazeimg.stages.search import engine_name
+        from mazeimg.searching import engine_name
 
         console.say(f"mazeimg {mazeimg.__version__} ({engine_name()} engine)")
         raise typer.Exit
@@ -54,6 +54,7 @@ def build(names: Sequence[str] = COMMANDS) -> typer.Typer:
 
 def run(args: Sequence[str]) -> int:
     """Run a command line, and give its exit code."""
+    console.arguments = args
     named = [name for name in args[:1] if name in COMMANDS]
     try:
         try:
@@ -71,7 +72,7 @@ def run(args: Sequence[str]) -> int:
             raise FileError(f"{error.filename or 'standard output'}: {error.strerror or error}") from None
     except MazeError as error:
         if "--json" in args:
-            from mazeimg.report import failure
+            from mazeimg.output.records import failure
 
             console.emit(failure(console.current_input, error))
         console.fail(str(error))

@@ -13,9 +13,9 @@ import typer
 from mazeimg.batching.driver import Batch
 from mazeimg.cli import console
 from mazeimg.cli.options import OutDir, with_options
-from mazeimg.escaping import printable
-from mazeimg.model import Options
-from mazeimg.report import SCHEMA
+from mazeimg.core.escaping import printable
+from mazeimg.core.options import Options
+from mazeimg.output.records import SCHEMA
 
 _MOST_NAMED = 50
 

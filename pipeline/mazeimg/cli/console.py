@@ -8,15 +8,19 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import IO, Any
 
 import typer
 
-from mazeimg.escaping import printable
+from mazeimg.core.escaping import printable
 
 current_input: str | None = None
 """The FILE of the running command, for the JSON of a failure."""
+
+
+arguments: Sequence[str] = ()
+"""The running command line, for what Typer doesn't tell: which flags were typed, and in what order."""
 
 
 def _write(stream: IO[str], text: str, label: str = "", colour: str | None = None) -> None:

@@ -8,12 +8,13 @@ from typing import Annotated
 
 import typer
 
-from mazeimg import api, files, report
+from mazeimg import driver
 from mazeimg.cli import console
 from mazeimg.cli.options import BitOrder, Bits, Channels, File, Json, Offset, Reverse, Step, with_options
-from mazeimg.model import Options
+from mazeimg.core.options import Options
+from mazeimg.extracting.recipe import Recipe
+from mazeimg.output import files, records
 from mazeimg.solution import Solution
-from mazeimg.stages.extract.recipe import Recipe
 
 _HEX_LINES = 32
 
@@ -42,7 +43,7 @@ def command(
 ) -> None:
     """Read the bytes along the path by a recipe, exactly. A terminal gets a hex view."""
     recipe = Recipe(channels, offset, step, reverse, bits, bit_order, skip, length)
-    solution = api.run(file, options)
+    solution = driver.solve(file, options)
     data, warnings = solution.extract(**vars(recipe)), doubts(solution)
     if not data and length != 0:
         warnings.append(f"the recipe gives no whole byte: the path has {len(solution.path):,} points")
@@ -51,7 +52,7 @@ def command(
     written = {} if output is None or str(output) == "-" else {"data": output}
     files.write_all(dict.fromkeys(written.values(), data), [file])
     if as_json:
-        record = report.success(file, solution) | {"flags": recipe.flags, "bytes": len(data)}
+        record = records.success(file, solution) | {"flags": recipe.flags, "bytes": len(data)}
         record |= {} if written else {"base64": base64.b64encode(data).decode()}
         console.emit(record | {"files": {k: str(path) for k, path in written.items()}, "warnings": warnings})
     elif written:
@@ -72,7 +73,7 @@ def command(
 def doubts(solution: Solution) -> list[str]:
     """The warnings for someone who reads the values along this path."""
     warnings = list(solution.warnings)
-    if solution.maze.layout.kind == "drawing":
+    if solution.maze.candidate.estimated:
         warnings.append("this is a drawing, so which of a corridor's pixels the path crosses is our choice")
     return warnings
 

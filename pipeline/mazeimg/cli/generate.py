@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
-from mazeimg import files
 from mazeimg.cli import console
 from mazeimg.cli.options import Json
-from mazeimg.errors import UsageError
+from mazeimg.core.errors import UsageError
 from mazeimg.making import formats
 from mazeimg.making.generating import Generated, as_size, generate
+from mazeimg.output import files
 
 _SUFFIXES = (".png", ".svg", ".txt")
 _SHOW = "Showing the carving"
@@ -66,7 +66,7 @@ def command(
     cols, rows = as_size(size)
     formats.extent((2 * rows + 1, 2 * cols + 1), *formats.widths(scale, wall))
     if window:
-        from mazeimg.views import display
+        from mazeimg.views.tk import display
 
         root = display.open_window(
             f"{algorithm} - mazeimg", "give --animate carving.gif in place of --window"
@@ -83,7 +83,7 @@ def command(
     files.write_all(dict(written.values()))
 
     if as_json:
-        from mazeimg.report import SCHEMA
+        from mazeimg.output.records import SCHEMA
 
         record: dict[str, Any] = {"schema": SCHEMA, "status": "generated", "cells": [cols, rows]}
         record |= {"algorithm": algorithm, "seed": maze.seed}
@@ -101,7 +101,7 @@ def command(
         if output is None and (scale or wall):
             console.warn("--scale and --wall size a picture: name one with -o maze.png")
     if window:
-        from mazeimg.views.window import Carving
+        from mazeimg.views.tk.window import Carving
 
         Carving(root, carving, delay)
         display.run(root)

@@ -5,13 +5,13 @@ from typing import Annotated, get_args
 
 import typer
 
-from mazeimg import files, report
 from mazeimg.cli import console
 from mazeimg.cli.options import BitOrder, Bits, Channels, Json, Offset, OutDir, Reverse, Step
-from mazeimg.errors import UsageError
+from mazeimg.core.errors import UsageError
+from mazeimg.core.options import Options
+from mazeimg.loading import read_bytes
 from mazeimg.making import hiding
-from mazeimg.model import Options
-from mazeimg.stages.load import read_bytes
+from mazeimg.output import files, records, report
 
 
 def command(
@@ -69,7 +69,7 @@ def command(
     if as_json:
         console.emit(
             {
-                "schema": report.SCHEMA,
+                "schema": records.SCHEMA,
                 "input": payload,
                 "status": "generated",
                 "size": [width, height],

@@ -5,16 +5,18 @@ from typing import Annotated
 
 import typer
 
-from mazeimg import files, inspection, report
+from mazeimg import driver
 from mazeimg.cli import console
 from mazeimg.cli.options import File, Json, OutDir, with_options
-from mazeimg.model import Options, show
-from mazeimg.stages.load import load
+from mazeimg.core.options import Options
+from mazeimg.core.points import show
+from mazeimg.output import files, inspection, report
 
 _LISTED = 12
 _OVERRIDES = {
     "mask": "white is the floor; --passable RULE overrides it",
-    "walls": "black is what was read as wall; --passable RULE overrides it",
+    "walls": "black is what was read as wall; --block and --clear correct it",
+    "probability": "the darker, the likelier a wall",
     "outline": "blue is the sealed outside; --allow-outside opens it",
     "ends": "the candidate ends; --start X,Y and --end X,Y override them",
 }
@@ -33,8 +35,8 @@ def command(
     """Show what the pipeline sees: colours, rule, openings, markers, and each step as a picture."""
     if output is not None:
         files.check_suffix(output, files.PICTURES, "-o")
-    picture = load(file, frame=options.frame, max_pixels=options.max_pixels)
-    record, pictures = inspection.inspect(file, picture, options)
+    attempt = driver.attempt(file, options)
+    record, pictures = inspection.facts(file, attempt), inspection.pictures(attempt)
     paths = {step: out_dir / f"{report.stem_of(file)}.{step}.png" for step in pictures}
     paths["mask"] = output or paths["mask"]
     files.write_all(
@@ -47,7 +49,7 @@ def command(
     def tell(label: str, text: str) -> None:
         console.say(text, f"{label:10}")
 
-    tell("picture", f"{file}: {picture.size[0]}x{picture.size[1]} {picture.mode} {picture.format}")
+    tell("picture", f"{file}: {record['size'][0]}x{record['size'][1]} {record['mode']} {record['format']}")
     tell("colours", ", ".join(f"{colour['color']} {colour['share']:.1%}" for colour in record["colors"]))
     floor = "read as a drawing" if record["reading"] == "drawing" else f"'{record['passable']}'"
     tell("floor", f"{floor}, corridors {record['corridor']:g} px wide")

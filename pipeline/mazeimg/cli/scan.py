@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from mazeimg import api, files, report
+from mazeimg import driver
 from mazeimg.cli import console
 from mazeimg.cli.extract import doubts
 from mazeimg.cli.options import File, Json, OutDir, with_options
-from mazeimg.model import Options
-from mazeimg.stages.extract import scanning
-from mazeimg.stages.extract.finding import Finding
+from mazeimg.core.options import Options
+from mazeimg.extracting import scanning
+from mazeimg.extracting.finding import Finding
+from mazeimg.output import files, records, report
 
 _MOST_SHOWN = 20
 
@@ -34,7 +35,7 @@ def command(
 ) -> None:
     """Try many recipes along the path, and rank what they find. Exits with 1 if that is nothing."""
     compiled = scanning.compile_patterns(patterns or ())
-    solution = api.run(file, options)
+    solution = driver.solve(file, options)
     findings = solution.scan(wide=wide, patterns=compiled)
     warnings, stem = doubts(solution), report.stem_of(file)
     saved = {
@@ -44,7 +45,7 @@ def command(
     files.write_all({path: findings[rank - 1].data for rank, path in saved.items()}, [file])
     if as_json:
         console.emit(
-            report.success(file, solution)
+            records.success(file, solution)
             | {
                 "payload": findings[0].record() if findings else None,
                 "findings": [finding.record() for finding in findings],

@@ -1,15 +1,20 @@
 """`mazeimg solve`."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
-from mazeimg import api, files, pathfile, report
-from mazeimg.cli import console
+from mazeimg import api, driver
+from mazeimg.cli import console, summary
 from mazeimg.cli.options import File, Json, OutDir, with_options
-from mazeimg.errors import UsageError, one_of
-from mazeimg.model import Options, show
+from mazeimg.core.errors import DoubtError, UsageError
+from mazeimg.core.maze import Attempt, Maze
+from mazeimg.core.moves import coordinates, words_of
+from mazeimg.core.options import Options
+from mazeimg.output import files, report
+from mazeimg.output.records import Record
 from mazeimg.solution import Solution
 
 _SHOW = "Showing the route"
@@ -43,7 +48,9 @@ def command(
     moves: Annotated[
         str | None,
         typer.Option(
-            metavar="STYLE", help="Print only the moves: udlr, wasd, nsew or words.", rich_help_panel=_SHOW
+            metavar="STYLE",
+            help="Print only the moves: udlr, wasd, nsew, words, or your own as U,D,L,R.",
+            rich_help_panel=_SHOW,
         ),
     ] = None,
     print_path: Annotated[
@@ -65,7 +72,7 @@ def command(
 ) -> None:
     """Find the way through a maze, draw it, and save what is hidden along it."""
     if moves is not None:
-        one_of("--moves", moves, pathfile.MOVES)
+        words_of(moves)
     if as_json and (print_maze or watch):
         raise UsageError("--json keeps standard output to itself: leave out --print and --watch")
     if animate is not None:
@@ -76,79 +83,89 @@ def command(
     outputs = report.Outputs(out_dir, report.stem_of(file), output, color, scale, save_path, depth)
     if animate is not None and animate.resolve() == (output or outputs.named("solved.png")).resolve():
         raise UsageError(f"--animate {animate} is the solved picture's name too. Choose another")
-    outcome = report.solve_file(file, options, outputs)
-    record, solution = outcome.record, outcome.solution
-    if outcome.located and (watch or animate) and record["status"] != "error":
-        _play(outcome, options, watch, animate)
-
-    if solution is not None and moves:
-        record["moves"] = solution.moves(moves)
-    if solution is not None and print_path:
-        record["path"] = solution.path.tolist()
+    shown = _Shown(moves, print_path, print_maze, watch, animate)
+    if options.frame == "all":
+        results = [
+            _finish(file, attempt, _for_frame(outputs, frame), shown.for_frame(frame), as_json)
+            for frame, attempt in enumerate(driver.each_frame(file, options))
+        ]
+        record, code = _together([record for record, _ in results]), max(code for _, code in results)
+    else:
+        record, code = _finish(file, driver.attempt(file, options), outputs, shown, as_json)
     if as_json:
         console.emit(record)
-    elif solution is not None:
-        if print_maze and not watch:
-            from mazeimg.views import terminal
+    raise typer.Exit(code)
 
-            terminal.show(solution.maze, solution.cells)
-        if print_path:
-            console.say(pathfile.coordinates(solution.path))
-        if moves:
-            console.say(record["moves"])
-        else:
-            _summarise(record, solution, aside=print_path or print_maze or watch)
+
+class _Shown(NamedTuple):
+    """How the route is to be shown."""
+
+    moves: str | None
+    path: bool
+    maze: bool
+    watch: bool
+    animation: Path | None
+
+    def for_frame(self, frame: int) -> "_Shown":
+        return self._replace(animation=_numbered(self.animation, frame))
+
+
+def _numbered(path: Path | None, frame: int) -> Path | None:
+    return path and path.with_stem(report.stem_for_frame(path.stem, frame))
+
+
+def _for_frame(outputs: report.Outputs, frame: int) -> report.Outputs:
+    stem, overlay = report.stem_for_frame(outputs.stem, frame), _numbered(outputs.overlay, frame)
+    return replace(outputs, stem=stem, overlay=overlay, path=_numbered(outputs.path, frame))
+
+
+def _together(pages: list[Record]) -> Record:
+    """The record of the first page that failed, or else of the first, with all of them under `pages`."""
+    pages = [page | {"frame": frame} for frame, page in enumerate(pages)]
+    return next((page for page in pages if page["status"] != "solved"), pages[0]) | {"pages": pages}
+
+
+def _finish(
+    file: str, attempt: Attempt, outputs: report.Outputs, shown: _Shown, as_json: bool
+) -> tuple[Record, int]:
+    """Write and show an attempt. Gives its record and its exit code."""
+    record, solution, error, _ = report.write(file, attempt, outputs)
+    if attempt.maze and (shown.watch or shown.animation) and record["status"] != "error":
+        _play(attempt.maze, attempt.options, solution, shown, record)
+    if solution is not None:
+        if shown.moves:
+            record["moves"] = solution.moves(shown.moves)
+        if shown.path:
+            record["path"] = solution.path.tolist()
+        if not as_json:
+            _show(solution, shown, record)
     for warning in record["warnings"]:
         console.warn(warning)
-    if outcome.error is not None:
-        console.fail(str(outcome.error))
-        if "reach" in record["files"]:
-            console.note(
-                f"{record['files']['reach']} tints what the start (green) and the end (red) can reach"
-            )
-            console.note("If the floor was misread, `mazeimg inspect` shows how, and --passable overrides it")
-        raise typer.Exit(outcome.error.exit_code)
+    if error is not None:
+        summary.failed(record, error, attempt.options)
+        return record, error.exit_code
+    return record, DoubtError.exit_code if attempt.options.strict and record["doubts"] else 0
 
 
-def _play(outcome: report.Outcome, options: Options, watch: bool, target: Path | None) -> None:
+def _show(solution: Solution, shown: _Shown, record: Record) -> None:
+    if shown.maze and not shown.watch:
+        from mazeimg.views import terminal
+
+        terminal.show(solution.maze, solution.cells)
+    if shown.path:
+        console.say(coordinates(solution.path))
+    if shown.moves:
+        console.say(record["moves"])
+    else:
+        summary.solved(record, solution, aside=shown.path or shown.maze or shown.watch)
+
+
+def _play(maze: Maze, options: Options, solution: Solution | None, shown: _Shown, record: Record) -> None:
     from mazeimg.views import animation, playback, terminal
 
-    assert outcome.located is not None
-    path = None if outcome.solution is None else outcome.solution.path
-    steps = playback.Playback.of_search(*outcome.located, options, path)
-    if target is not None:
-        files.write(target, animation.encode(steps, target.suffix.lower()), [outcome.record["input"]])
-        outcome.record["files"]["animation"] = str(target)
-    if watch:
+    steps = playback.Playback.of_search(maze, options, None if solution is None else solution.path)
+    if (target := shown.animation) is not None:
+        files.write(target, animation.encode(steps, target.suffix.lower()), [record["input"]])
+        record["files"]["animation"] = str(target)
+    if shown.watch:
         terminal.watch(steps)
-
-
-def _summarise(record: report.Record, solution: Solution, aside: bool) -> None:
-    tell = console.note if aside else console.say
-    picture, layout = solution.picture, solution.maze.layout
-    kind = "typed grid" if picture.typed else f"{picture.mode} {picture.format}"
-    if layout.kind == "drawing":
-        floor = f"a drawing with corridors about {layout.corridor:.0f} px wide"
-    else:
-        floor = f"floor '{layout.rule}'"
-        if layout.grid is not None:
-            floor += f" on a grid of {layout.mask.shape[1]}x{layout.mask.shape[0]} cells"
-    tell(f"{record['input']}: {picture.size[0]}x{picture.size[1]} {kind}, {floor}", "read     ")
-    for note in solution.notes:
-        tell(note, "note     ")
-    unit = "cells" if layout.kind == "cells" or picture.typed else "pixels"
-    looked_at = "cells" if layout.kind == "enlarged" else unit
-    tell(
-        f"{show(solution.start)} to {show(solution.end)} in {record['length']:,} {unit} "
-        f"({solution.options.solver} visited {solution.visited:,} {looked_at})",
-        "solved   ",
-    )
-    for depth, inner in enumerate(record.get("chain", [])[1:], 2):
-        tell(f"maze {depth}: {inner['size'][0]}x{inner['size'][1]}, {inner['length']:,} pixels", "nested   ")
-    if payload := record["payload"]:
-        what = " in ".join([payload["type"], *(payload["encoding"] or "").split()])
-        tell(f"{what}, {payload['bytes']:,} bytes, by {payload['flags']}", "found    ")
-        if payload["preview"]:
-            tell(payload["preview"], "         ")
-    for path in record["files"].values():
-        tell(path, "wrote    ")

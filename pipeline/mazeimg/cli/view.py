@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from mazeimg import api, files, report
+from mazeimg import driver
 from mazeimg.cli import console
 from mazeimg.cli.options import File, OutDir, with_options
-from mazeimg.escaping import printable
-from mazeimg.model import Options
-from mazeimg.stages.load import load
-from mazeimg.views import display
+from mazeimg.core.escaping import printable
+from mazeimg.core.options import Options
+from mazeimg.loading import load
+from mazeimg.output import files, report
+from mazeimg.views.tk import display
 
 
 @with_options
@@ -33,17 +34,17 @@ def command(
     """
     target = output or out_dir / f"{report.stem_of(file)}.solved.png"
     files.check_suffix(target, files.PICTURES, "-o")
-    picture = load(file, frame=options.frame, max_pixels=options.max_pixels)
+    picture = load(file, frame=options.one_frame(), max_pixels=options.max_pixels)
     title = f"{printable(Path(file).name)} - mazeimg"
     root = display.open_window(title, f"{options.command_line('solve', file)} --animate search.gif")
     if turtle:
-        from mazeimg.views import strokes, turtle_walk
+        from mazeimg.views.tk import strokes, turtle_walk
 
-        turtle_walk.Walk(root, strokes.strokes(api.run(picture, options)))
+        turtle_walk.Walk(root, strokes.strokes(driver.solve(picture, options)))
         display.run(root)
         return
 
-    from mazeimg.views import window
+    from mazeimg.views.tk import window
 
     explorer = window.Explorer(root, file, picture, options, target, _tell)
     try:

@@ -13,8 +13,8 @@ from random import Random
 
 import numpy as np
 
-from mazeimg.errors import at_least, one_of
-from mazeimg.picture import Array, Mask
+from mazeimg.core.errors import at_least, one_of
+from mazeimg.core.picture import Array, Mask
 
 _FRAME, _FRESH, _FRONTIER, _JOINED = range(4)
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 import numpy as np
 from PIL import Image
 
-from mazeimg.errors import FileError, UsageError, at_least
-from mazeimg.model import MAX_PIXELS
-from mazeimg.picture import Array, Mask, Point
+from mazeimg.core.errors import FileError, UsageError, at_least
+from mazeimg.core.options import MAX_PIXELS
+from mazeimg.core.picture import Array, Mask, Point
 
 
 def widths(scale: int | None, wall: int | None) -> tuple[int, int]:

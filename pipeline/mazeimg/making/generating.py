@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from mazeimg.errors import FileError, UsageError, memory_guard, one_of
+from mazeimg.core.errors import FileError, UsageError, memory_guard, one_of
+from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.making import carving, formats
-from mazeimg.picture import Array, Mask, Point
 
 MAX_CELLS = 25_000_000
 ENDS = ("corners", "random")

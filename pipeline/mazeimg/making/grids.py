@@ -12,12 +12,14 @@ from functools import cached_property
 
 import numpy as np
 
-from mazeimg.errors import one_of
+from mazeimg.core.errors import one_of
+from mazeimg.core.picture import Array, Mask
 from mazeimg.making.algorithms import OUTSIDE
-from mazeimg.picture import Array, Mask
 
 SHAPES = ("rect", "round", "hex", "triangle")
 _ROOT_3 = math.sqrt(3)
+PITCH = {"rect": (1.0, 1.0), "hex": (1.0, _ROOT_3 / 2), "triangle": (1 / _ROOT_3, 1.0)}
+"""How far apart the columns and the rows of cells are."""
 _ARC_ERROR = 0.004  # How far a chord may stray from its arc: 0.04 mm where corridors are 10 mm wide.
 
 
@@ -41,13 +43,7 @@ class Grid:
     @cached_property
     def neighbours(self) -> Array:
         """The table that `algorithms` carve."""
-        inner = self.walls[self.walls[:, 1] != OUTSIDE]
-        pairs = np.vstack([inner, inner[:, ::-1]])
-        cells, behind = pairs[np.lexsort(pairs.T[::-1])].T
-        sides = np.arange(len(cells)) - np.searchsorted(cells, cells)
-        table = np.full((len(self.centres), sides.max(initial=0) + 1), OUTSIDE, np.intc)
-        table[cells, sides] = behind
-        return table
+        return table(self.walls[self.walls[:, 1] != OUTSIDE], len(self.centres))
 
     @cached_property
     def outer(self) -> Array:
@@ -94,10 +90,15 @@ class Grid:
         return sorted(rounds, key=lambda walls: self.middles[walls, 0].min())
 
     @property
+    def narrowest(self) -> float:
+        """The least room between two walls that a route has to pass."""
+        return 1 / _ROOT_3 if self.shape == "hex" else 1.0
+
+    @cached_property
     def box(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom."""
-        outline = self.outline()
-        (left, top), (right, bottom) = outline.min(axis=0).tolist(), outline.max(axis=0).tolist()
+        points = np.vstack([self.posts[self.spans[self.outer, 0]], self.middles[self.outer]])
+        (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         return left, top, right, bottom
 
     def line(self, wall: int) -> Array:
@@ -109,12 +110,19 @@ class Grid:
         """The polygon round all cells."""
         return np.vstack([self.line(wall)[:-1] for wall in self.borders[0]])
 
+    def _keys(self, pairs: Array) -> Array:
+        first, second = pairs.astype(np.int64).T
+        return np.asarray(np.minimum(first, second) * (len(self.centres) + 1) + np.maximum(first, second))
+
+    @cached_property
+    def _index(self) -> tuple[Array, Array]:
+        keys = self._keys(self.walls)
+        return np.sort(keys), keys.argsort()
+
     def between(self, pairs: Array) -> Array:
         """The wall between each pair of neighbouring cells."""
-        weights = (len(self.centres) + 1, 1)
-        keys = np.sort(self.walls, axis=1) @ weights
-        order = keys.argsort()
-        return order[np.searchsorted(keys, np.sort(pairs, axis=1) @ weights, sorter=order)]
+        keys, walls = self._index
+        return walls[np.searchsorted(keys, self._keys(pairs))]
 
     def only(self, kept: Mask) -> Grid:
         """The grid of the cells that `kept` marks."""
@@ -124,6 +132,19 @@ class Grid:
         walls, spans = (np.where(turned, pairs[:, ::-1], pairs) for pairs in (walls, self.spans))
         left = walls[:, 0] != OUTSIDE
         return replace(self, centres=self.centres[kept], walls=walls[left], spans=spans[left])
+
+
+def table(pairs: Array, count: int) -> Array:
+    """A row for each of `count` cells, which lists those that `pairs` join it to and is filled with `OUTSIDE`.
+
+    >>> table(np.array([[0, 1], [1, 2]]), 3).tolist()
+    [[1, -1], [0, 2], [1, -1]]
+    """
+    cells, behind = np.divmod(np.sort(np.append(pairs @ (count, 1), pairs @ (1, count))), count)
+    sides = np.arange(len(cells)) - np.searchsorted(cells, cells)
+    rows = np.full((count, sides.max(initial=0) + 1), OUTSIDE, np.intc)
+    rows[cells, sides] = behind
+    return rows
 
 
 def arc(first: Array, last: Array) -> Array:
@@ -226,6 +247,11 @@ def rings(count: int) -> Grid:
     posts = np.vstack([circle(ring + 1, size, 0) for ring, size in enumerate(sizes)])
     centres = np.vstack([(0, 0), *(circle(ring + 1.5, size, 0.5) for ring, size in enumerate(sizes[:-1]))])
     return _joined("round", centres, posts, cells, np.column_stack([first, last]))
+
+
+def count(shape: str, cols: int, rows: int | None = None) -> int:
+    """How many cells `make` would give or, for a round grid, about how many."""
+    return cols * (rows or cols * {"round": 3, "hex": 3}.get(shape, 1))
 
 
 def make(shape: str, cols: int, rows: int | None = None) -> Grid:

@@ -14,17 +14,18 @@ from typing import IO, Any
 import numpy as np
 from PIL import Image
 
-from mazeimg import api, files
-from mazeimg.errors import FileError, MazeError, UsageError, memory_guard
+from mazeimg import api
+from mazeimg.core.errors import FileError, MazeError, UsageError, memory_guard
+from mazeimg.core.picture import Array, Mask, Picture, channel
+from mazeimg.extracting import frame, streams
+from mazeimg.extracting.recipe import Recipe, extract
+from mazeimg.loading import Source, load, read_bytes
 from mazeimg.making import carving, long_route, painting
 from mazeimg.making.generating import MAX_CELLS, as_size
-from mazeimg.picture import Array, Mask, Picture, channel
+from mazeimg.output import files
+from mazeimg.readers.given import given_floor
+from mazeimg.searching import find_route
 from mazeimg.solution import Solution
-from mazeimg.stages.classify import given_floor
-from mazeimg.stages.extract import frame, streams
-from mazeimg.stages.extract.recipe import Recipe, extract
-from mazeimg.stages.load import Source, load, read_bytes
-from mazeimg.stages.search import find_route
 
 DEFAULT_RECIPE = Recipe("rgb", bits=4)
 """A byte and a half a point, on a floor that still looks white."""
@@ -199,22 +200,22 @@ def _new_maze(points: int, size: Size | None, rng: Random) -> tuple[Mask, Array]
 
 def _floor(host: Solution) -> Mask:
     """The pixels of a given maze that may take data, if its route can carry any."""
-    maze, layout = host.maze, host.maze.layout
-    if layout.kind == "drawing":
+    maze, candidate = host.maze, host.maze.candidate
+    if candidate.estimated:
         raise UsageError(
             "--into needs a maze on an exact grid, such as `mazeimg generate` makes: "
             "in a drawing or a photo, no one line of pixels is the route"
         )
     if find_route(maze.mask, maze.start, maze.end).tied:
         raise UsageError("--into needs a maze with one shortest route, and in this one another is as short")
-    return layout.spread(maze.mask)
+    return candidate.spread(maze.mask, host.picture.size)
 
 
 def _bases(host: Solution, recipe: Recipe) -> Iterator[Picture]:
     """What to paint on: the maze in its own colours, and failing that in ours."""
     if recipe.channels != "i":
         yield host.picture
-    margin = host.maze.layout.outside is not None and host.passable not in ("mask", "function")
+    margin = host.maze.candidate.outside is not None and host.passable not in ("mask", "function")
     yield painting.blank(given_floor(host.picture, host.passable).mask if margin else _floor(host), recipe)
 
 

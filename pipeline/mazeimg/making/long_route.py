@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 
+from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.making import carving
-from mazeimg.picture import Array, Mask, Point
-from mazeimg.stages.search import find_path
+from mazeimg.searching import find_path
 
 SHARE = 0.75
 """Of the cells, how many a route can be relied on to take."""

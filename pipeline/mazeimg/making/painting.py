@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 
+from mazeimg.core.picture import Array, Mask, Picture, channel, eight_bit, grey_palette
+from mazeimg.extracting.recipe import MIRRORED, Recipe
 from mazeimg.making import carving
-from mazeimg.picture import Array, Mask, Picture, channel, eight_bit, grey_palette
-from mazeimg.stages.extract.recipe import MIRRORED, Recipe
 
 _BLACK, _WHITE, _CLEAR = (0, 0, 0, 255), (255, 255, 255, 255), (255, 255, 255, 0)
 _FEW_VALUES = 64

@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import Image
 
-from mazeimg.errors import FileError, memory_guard, one_of
+from mazeimg.core.errors import FileError, memory_guard, one_of
 from mazeimg.views.playback import Playback, Scene
 from mazeimg.views.viewport import Viewport
 

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from mazeimg.errors import FileError, memory_guard
-from mazeimg.model import Layout, Maze, Options
-from mazeimg.picture import Array, Mask, Picture, Point
-from mazeimg.stages.search import visits
+from mazeimg.core.candidate import Candidate
+from mazeimg.core.errors import FileError, memory_guard
+from mazeimg.core.maze import Maze
+from mazeimg.core.options import Options
+from mazeimg.core.picture import Array, Mask, Point
+from mazeimg.searching import visits
 from mazeimg.views.viewport import Viewport, backdrop
 
 if TYPE_CHECKING:
@@ -55,9 +57,9 @@ class Playback:
     """A picture, the cells that are visited on it in turn, and the route that comes of that."""
 
     backdrop: Image.Image
-    layout: Layout | None = None
+    candidate: Candidate | None = None
     steps: Array = field(default_factory=lambda: np.empty((0, 1, 2), np.intp))
-    """`(N, K, 2)`: the `x, y` in the layout's mask of the cells that each step touches."""
+    """`(N, K, 2)`: the `x, y` in the candidate's mask of the cells that each step touches."""
     first_visits: Array | None = None
     """For each cell of the mask, the number of the first step that touches it."""
     route: Array = field(default_factory=_no_points)
@@ -66,19 +68,24 @@ class Playback:
     carving: bool = False
 
     @classmethod
-    def of_search(cls, picture: Picture, maze: Maze, options: Options, path: Array | None) -> Playback:
+    def of_search(cls, maze: Maze, options: Options, path: Array | None) -> Playback:
         """The search that `options` choose, and then `path`, in the picture's pixels, if there is one."""
         try:
             with memory_guard():
-                steps = visits(maze.mask, maze.start, maze.end, options.connectivity, options.solver)[:, None]
+                steps = visits(maze.graph(options), maze.start, maze.end, options.solver)[:, None]
                 first_visits = _first_visits(maze.mask, steps)
         except FileError:
             raise FileError(
                 "out of memory: this search is too large to play. Solve it without --animate or --watch"
             ) from None
-        ends = maze.layout.pixel(maze.start), maze.layout.pixel(maze.end)
+        ends = maze.candidate.pixel(maze.start), maze.candidate.pixel(maze.end)
         return cls(
-            backdrop(picture), maze.layout, steps, first_visits, _no_points() if path is None else path, ends
+            backdrop(maze.picture),
+            maze.candidate,
+            steps,
+            first_visits,
+            _no_points() if path is None else path,
+            ends,
         )
 
     @classmethod
@@ -89,27 +96,25 @@ class Playback:
         doors = [[maze.start, (1, 1), maze.end]]  # The corner cell is there for a maze that has no other.
         steps = np.concatenate([cells, np.array(doors, cells.dtype)])
         rock = Image.new("L", maze.mask.shape[::-1])
-        return cls(
-            rock, Layout("pixels", maze.mask, "light"), steps, _first_visits(maze.mask, steps), carving=True
-        )
+        return cls(rock, Candidate(maze.mask, "light"), steps, _first_visits(maze.mask, steps), carving=True)
 
     def in_cells(self) -> Playback:
         """The same on the bare mask, one pixel a cell, for a view that has few pixels."""
-        if self.carving or self.layout is None:
+        if self.carving or self.candidate is None:
             return self
-        layout = self.layout
-        start, end = (None if point is None else layout.cell(point) for point in self.ends)
-        route = np.column_stack(_cells_at(layout, *self.route.T))
+        candidate = self.candidate
+        start, end = (None if point is None else candidate.cell(point) for point in self.ends)
+        route = np.column_stack(_cells_at(candidate, *self.route.T))
         return replace(
-            self.of_mask(floor(layout), route, (start, end)), steps=self.steps, first_visits=self.first_visits
+            self.of_mask(candidate.floor, route, (start, end)),
+            steps=self.steps,
+            first_visits=self.first_visits,
         )
 
     @classmethod
     def of_mask(cls, mask: Mask, route: Array, ends: tuple[Point | None, Point | None]) -> Playback:
         """A still of a route over a mask."""
-        return cls(
-            Image.fromarray(mask * np.uint8(255)), Layout("pixels", mask, "light"), route=route, ends=ends
-        )
+        return cls(Image.fromarray(mask * np.uint8(255)), Candidate(mask, "light"), route=route, ends=ends)
 
     def moments(self, most: int) -> list[float]:
         """Up to `most` moments from 0 to 1: one for each step where there are few."""
@@ -129,13 +134,9 @@ def _first_visits(mask: Mask, steps: Array) -> Array:
     return first.reshape(mask.shape)
 
 
-def floor(layout: Layout) -> Mask:
-    """What looks like floor: the mask, and in a drawing the strips along the walls too."""
-    return layout.mask if layout.walls is None else ~layout.walls
-
-
-def _cells_at(layout: Layout, xs: Array, ys: Array) -> tuple[Array, Array]:
-    return (xs, ys) if layout.grid is None else layout.grid.holding(xs, ys)
+def _cells_at(candidate: Candidate, xs: Array, ys: Array) -> tuple[Array, Array]:
+    xs, ys = xs - candidate.origin[0], ys - candidate.origin[1]
+    return (xs, ys) if candidate.grid is None else candidate.grid.holding(xs, ys)
 
 
 def _is_red(image: Image.Image) -> bool:
@@ -152,36 +153,36 @@ class Scene:
         self.ground = view.show(playback.backdrop)
         self.colours = COLOURS | ({Ink.ROUTE: _ROUTE_ON_RED} if _is_red(playback.backdrop) else {})
         self.route = view.place(playback.route)
-        self.corridor = view.zoom * (1 if playback.layout is None else playback.layout.corridor)
+        self.corridor = view.zoom * (1 if playback.candidate is None else playback.candidate.corridor)
         self.first_visits = np.full(view.size[::-1], _NEVER, np.int32)
-        if playback.layout is not None and playback.first_visits is not None:
-            self._sample_visits(playback.layout, playback.first_visits)
+        if playback.candidate is not None and playback.first_visits is not None:
+            self._sample_visits(playback.candidate, playback.first_visits)
 
-    def _sample_visits(self, layout: Layout, first_visits: Array) -> None:
-        (width, height), (xs, ys) = self.playback.backdrop.size, self.view.axes()
-        columns, rows = _cells_at(layout, xs, ys)
+    def _sample_visits(self, candidate: Candidate, first_visits: Array) -> None:
+        (left, top), (width, height), (xs, ys) = candidate.origin, candidate.size, self.view.axes()
+        columns, rows = _cells_at(candidate, xs, ys)
         # Shrunk, a view could land on nothing but walls. Any 2x2 block holds a piece of corridor.
-        reach = (0, 1) if self.view.zoom * width < layout.mask.shape[1] - 0.5 else (0,)
+        reach = (0, 1) if self.view.zoom * width < candidate.floor.shape[1] - 0.5 else (0,)
         for dy in reach:
             strip = first_visits.take(rows + dy, axis=0, mode="clip")
             for dx in reach:
                 sample = strip.take(columns + dx, axis=1, mode="clip")
                 np.minimum(self.first_visits, sample, out=self.first_visits)
-        self.first_visits[(ys < 0) | (ys >= height)] = _NEVER
-        self.first_visits[:, (xs < 0) | (xs >= width)] = _NEVER
+        self.first_visits[(ys < top) | (ys >= top + height)] = _NEVER
+        self.first_visits[:, (xs < left) | (xs >= left + width)] = _NEVER
 
     def inks(self, moment: float = 1) -> Array:
         """The Ink of every pixel of the view at a moment from 0 to 1."""
         playback, count = self.playback, len(self.playback.steps)
         done = round(min(moment / playback.share, 1) * count)
         inks: Array = (self.first_visits < done).astype(np.uint8)
-        if done and moment < playback.share and playback.layout is not None:
+        if done and moment < playback.share and playback.candidate is not None:
             inks += inks & (self.first_visits >= done - max(count // 100, 1))
-            here = playback.layout.to_pixels(playback.steps[done - 1, -1:])  # A wall follower walks back.
+            here = playback.candidate.to_pixels(playback.steps[done - 1, -1:])  # A wall follower walks back.
             self._draw(inks, self.view.place(here), Ink.RECENT, 0.7)
         if len(self.route) and moment > playback.share:
             drawn = round((moment - playback.share) / (1 - playback.share) * len(self.route))
-            hugs_walls = playback.layout is not None and playback.layout.kind == "drawing"
+            hugs_walls = playback.candidate is not None and playback.candidate.span > 1
             self._draw(inks, self.route[: max(drawn, 1)], Ink.ROUTE, 0.2 if hugs_walls else 0.5)
         for point, ink in zip(playback.ends, (Ink.START, Ink.END), strict=True):
             if point is not None:
@@ -201,8 +202,8 @@ class Scene:
     @cached_property
     def _visited(self) -> Image.Image:
         if self.playback.carving:
-            assert self.playback.layout is not None
-            return self.view.show(Image.fromarray(self.playback.layout.mask * np.uint8(255)))
+            assert self.playback.candidate is not None
+            return self.view.show(Image.fromarray(self.playback.candidate.floor * np.uint8(255)))
         return Image.blend(self.ground, Image.new("RGB", self.view.size, COLOURS[Ink.VISITED]), 0.7)
 
     def image(self, moment: float = 1) -> Image.Image:

@@ -14,10 +14,10 @@ from rich.live import Live
 from rich.segment import Segment, Segments
 from rich.style import Style
 
+from mazeimg.core.maze import Maze
+from mazeimg.core.picture import Array, Mask, bands
 from mazeimg.making import formats
-from mazeimg.model import Maze
-from mazeimg.picture import Array, Mask, bands
-from mazeimg.views.playback import Ink, Playback, Scene, floor
+from mazeimg.views.playback import Ink, Playback, Scene
 from mazeimg.views.viewport import Viewport
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _FRAMES, _SECONDS = 120, 6
 
 def show(maze: Maze, cells: Array) -> None:
     """Draw a maze with its path, whose cells are in the mask's coordinates."""
-    console, mask = Console(), floor(maze.layout)
+    console, mask = Console(), maze.candidate.floor
     if _is_terminal(console):
         _Screen(console, Playback.of_mask(mask, cells, (maze.start, maze.end))).print()
     else:
@@ -51,8 +51,8 @@ def watch(playback: Playback) -> None:
     """Play the steps in place. A pipe gets only the result."""
     console, playback = Console(), playback.in_cells()
     if not _is_terminal(console):
-        assert playback.layout is not None
-        _write_plain(playback.layout.mask, playback.route)
+        assert playback.candidate is not None
+        _write_plain(playback.candidate.floor, playback.route)
         return
     screen = _Screen(console, playback)
     screen.play()

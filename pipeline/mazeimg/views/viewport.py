@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from mazeimg.picture import Array, Picture, Point, bands, over
+from mazeimg.core.picture import Array, Picture, Point, bands, over
 
 Size = tuple[int, int]
 

@@ -1,0 +1,69 @@
+"""What `solve` tells a person about its outcome."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from mazeimg.cli import console
+from mazeimg.cli.options import was_given
+from mazeimg.core.errors import MazeError, NeedsEndsError
+from mazeimg.core.options import Options
+from mazeimg.core.points import show
+from mazeimg.output.records import Record
+from mazeimg.solution import Solution
+
+
+def solved(record: Record, solution: Solution, aside: bool) -> None:
+    """With `aside` it goes to standard error, since something else has standard output."""
+    tell = console.note if aside else console.say
+    picture, candidate = solution.picture, solution.maze.candidate
+    kind = "typed grid" if picture.typed else f"{picture.mode} {picture.format}"
+    seen = [f"{picture.size[0]}x{picture.size[1]} {kind}"]
+    if candidate.estimated:
+        seen.append(f"a drawing with corridors about {candidate.corridor:.0f} px wide")
+    elif not picture.typed:
+        seen.append(f"floor '{candidate.rule}'")
+    if candidate.grid is not None and candidate.wall_chance is None:
+        seen[-1] += f" on a grid of {candidate.floor.shape[1]}x{candidate.floor.shape[0]} cells"
+    tell(f"{record['input']}: {', '.join(seen)}", "read     ")
+    for note in solution.notes:
+        tell(note, "note     ")
+    unit = "cells" if candidate.reading == "cells" or picture.typed else "pixels"
+    length = f"{record['length']:,} {'rooms' if solution.maze.in_rooms else unit}"
+    if solution.cost != solution.steps:
+        length += f", at a cost of {round(solution.cost, 3):,}"
+    if was_given("--solver"):
+        looked_at = "cells" if candidate.reading == "enlarged" else unit
+        length += f" ({solution.options.solver} visited {solution.visited:,} {looked_at})"
+    tell(f"{show(solution.start)} to {show(solution.end)} in {length}", "solved   ")
+    for depth, inner in enumerate(record.get("chain", [])[1:], 2):
+        tell(f"maze {depth}: {inner['size'][0]}x{inner['size'][1]}, {inner['length']:,} pixels", "nested   ")
+    if payload := record["payload"]:
+        what = " in ".join([payload["type"], *(payload["encoding"] or "").split()])
+        tell(f"{what}, {payload['bytes']:,} bytes, by {payload['flags']}", "found    ")
+        if payload["preview"]:
+            tell(payload["preview"], "         ")
+    for path in record["files"].values():
+        tell(path, "wrote    ")
+
+
+def failed(record: Record, error: MazeError, options: Options) -> None:
+    """The error, the picture that explains it, and what to try next."""
+    console.fail(str(error))
+    if "reach" in record["files"]:
+        console.note(f"{record['files']['reach']} tints what the start (green) and the end (red) can reach")
+        console.note(
+            "If a wall was misread, `mazeimg inspect` shows how, and --clear or --passable puts it right"
+        )
+    if "ends" in record["files"]:
+        console.note(f"{record['files']['ends']} numbers the candidates, and has rulers for any other place")
+    if isinstance(error, NeedsEndsError) and "ends" in record["files"]:
+        console.note(f"For example: {_with_ends(options, error).command_line('solve', record['input'])}")
+
+
+def _with_ends(options: Options, error: NeedsEndsError) -> Options:
+    """Options that work, to be copied and changed. Numbers come first, since the picture shows them."""
+    start, end = (place if isinstance(place, tuple) else None for place in (options.start, options.end))
+    if options.walls is None and len(error.candidates) >= 2:
+        return replace(options, start=start or "@1", end=end or "@2")
+    return replace(options, start=start or "top-left", end=end or "bottom-right")

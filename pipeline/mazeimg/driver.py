@@ -1,0 +1,108 @@
+"""The one place where the stages meet: load, read, locate, search. Everything that solves a maze comes here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mazeimg import judging, locating, overlaying, readers, searching
+from mazeimg.core.candidate import Candidate
+from mazeimg.core.errors import DoubtError, MazeError, NoPathError, memory_guard
+from mazeimg.core.maze import Attempt, Maze
+from mazeimg.core.options import Options
+from mazeimg.core.picture import Picture
+from mazeimg.core.points import rounded
+from mazeimg.loading import Source, load, read_bytes
+from mazeimg.locating import names
+from mazeimg.solution import Solution
+
+
+def solve(source: Source, options: Options) -> Solution:
+    """The solution. Raises the error that the attempt ended in, or with `strict` that there is a doubt."""
+    solution = Solution.of(attempt(source, options))
+    if options.strict and solution.doubts:
+        error = DoubtError("; ".join(solution.warnings))
+        error.solution = solution
+        raise error
+    return solution
+
+
+def attempt(source: Source, options: Options, kept: readers.Kept | None = None) -> Attempt:
+    """Try the readers' candidates until one settles the matter, and take the best. Errors are returned.
+
+    A caller that tries one picture again and again passes the same `kept` dictionary each time.
+    """
+    picture, tried, kept = None, [], {} if kept is None else kept
+    try:
+        with memory_guard():
+            picture = load(source, frame=options.one_frame(), max_pixels=options.max_pixels)
+            asked = options
+            if names.has_numbers(options):  # They count the candidates that a run without them shows.
+                asked = names.with_pixels(options, attempt(picture, names.without_numbers(options), kept))
+            for candidate in readers.offer(picture, asked, kept):
+                tried.append(_follow(picture, candidate, asked))
+                if judging.is_settled(tried):
+                    break
+            return _with_break(replace(judging.best(tried), options=options))
+    except MazeError as error:
+        return Attempt(options, picture, error=error)
+
+
+def _follow(picture: Picture, candidate: Candidate, options: Options) -> Attempt:
+    candidate = locating.corrected(candidate, options.strokes)
+    try:
+        maze = locating.locate(picture, candidate, options)
+    except MazeError as error:
+        return Attempt(options, picture, candidate, error=error)
+    return search(maze, options)
+
+
+def search(maze: Maze, options: Options) -> Attempt:
+    """Search a located maze, and add the doubts that its route raises."""
+    so_far = Attempt(options, maze.picture, maze.candidate, maze)
+    graph = maze.graph(options)
+    try:
+        route = searching.find_route(
+            graph, maze.start, (maze.end, *maze.other_ends), maze.via, options.solver
+        )
+    except MazeError as error:
+        return replace(so_far, error=error)
+    if not len(route.cells):
+        return replace(so_far, error=judging.no_path(maze, options))
+    doubts = dict.fromkeys((*maze.doubts, *judging.doubts_about(maze, route, options)))
+    return replace(
+        so_far, maze=replace(maze, end=rounded(route.cells[-1]), doubts=tuple(doubts)), route=route
+    )
+
+
+def _with_break(best: Attempt) -> Attempt:
+    """Where there is no path, the error gets a picture of what each end reaches."""
+    if isinstance(best.error, NoPathError) and (maze := best.maze) is not None:
+        regions = [searching.reach(maze.graph(best.options), at) for at in (maze.start, maze.end)]
+        best.error.picture = overlaying.tint(maze, regions)
+    return best
+
+
+def each_frame(source: Source, options: Options) -> Iterator[Attempt]:
+    """An attempt for each page or frame. `source` is a path or bytes, since it is read several times."""
+    source = read_bytes(source) if isinstance(source, str) and source == "-" else source
+    first = attempt(source, replace(options, frame=0))
+    yield first
+    for frame in range(1, 1 if first.picture is None else first.picture.frames):
+        yield attempt(source, replace(options, frame=frame))
+
+
+def nested(solution: Solution, max_depth: int) -> Iterator[Solution]:
+    """A solution, and those nested in its payload. Each is tried with the outer options, and then without."""
+    outer = replace(solution.options, frame=0, crop=None, strokes=(), via=())
+    endless = replace(outer, start=None, end=None)
+    bare = replace(endless, passable="auto")
+    choices = [bare] if outer.rule is None and not outer.places else [endless, bare, outer]
+    yield solution
+    for _ in range(max_depth - 1):
+        if (payload := solution.payload) is None:
+            return
+        attempts = (attempt(payload.data, options) for options in choices)
+        if (inner := next((each for each in attempts if each.error is None), None)) is None:
+            return
+        yield (solution := Solution.of(inner))

@@ -1,0 +1,52 @@
+"""The doubts that a route raises, whichever reader saw the maze."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mazeimg.core.candidate import WIDE
+from mazeimg.core.doubt import Doubt
+from mazeimg.core.errors import NoPathError
+from mazeimg.core.graph import Route
+from mazeimg.core.maze import Maze
+from mazeimg.core.options import Options
+from mazeimg.core.points import rounded, show
+
+_MOSTLY, _DETOUR = 0.5, 0.1
+"""A route runs round the outside where so much of it is there, or so much between entering and leaving."""
+
+
+def no_path(maze: Maze, options: Options) -> NoPathError:
+    start, *via, end = (show(maze.candidate.pixel(at)) for at in (maze.start, *maze.via, maze.end))
+    way = f"from {start} {''.join(f'via {at} ' for at in via)}to {'any end' if maze.other_ends else end}"
+    return NoPathError(
+        "; ".join([f"no path {way}{' by sliding' * options.slide}", *maze.notes, *maze.warnings])
+    )
+
+
+def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
+    candidate = maze.candidate
+    if is_tied(maze, route):
+        yield Doubt(
+            "tie", "another route is as short, so the moves and any bytes along the path depend on the choice"
+        )
+    if candidate.outside is not None and candidate.as_given and not options.allow_outside:
+        beyond = candidate.outside()[route.cells[:, 1], route.cells[:, 0]]
+        between = slice(int(beyond.argmin()), len(beyond) - int(beyond[::-1].argmin()))
+        if beyond.mean() > _MOSTLY or beyond[between].mean() > _DETOUR:
+            outer = route.cells[beyond]
+            yield Doubt(
+                "outside",
+                "the route runs round the outside of the maze; without --passable the outside is sealed",
+                candidate.pixel(rounded(outer[len(outer) // 2])),
+            )
+    if candidate.wall_chance is not None:
+        from mazeimg.judging import drawn
+
+        yield from drawn.doubts_about(maze, route, options)
+
+
+def is_tied(maze: Maze, route: Route) -> bool:
+    """Whether another way through is as short. Within a wide corridor that is always so, and means nothing."""
+    candidate = maze.candidate
+    return route.tied and (candidate.by_cell or (not candidate.by_pixel and candidate.corridor < WIDE))

@@ -1,0 +1,77 @@
+"""Arrays and nested lists as pictures."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from mazeimg.core.errors import FileError, UsageError
+from mazeimg.core.picture import Array, Picture, grey_palette
+from mazeimg.core.typed import Typed
+from mazeimg.loading import rows
+
+
+def from_values(values: Array) -> Picture:
+    """A picture of 8- or 16-bit grey, grey and alpha, RGB or RGBA values."""
+    count = 1 if values.ndim == 2 else values.shape[2]
+    mode = ("L", "LA", "RGB", "RGBA")[count - 1] + (";16" if values.dtype == np.uint16 else "")
+    values = values.reshape(*values.shape[:2], count)
+    if mode == "L":
+        return Picture(values[..., 0], grey_palette(), mode)
+    if count < 3:
+        values = values[..., [0, 0, 0, 1][: count + 2]]
+    return Picture(np.ascontiguousarray(values), None, mode)
+
+
+def from_array(source: Any) -> Picture:
+    """Booleans are a mask, true for floor; characters, or only 0 and 1, a typed grid; the rest pixels."""
+    if isinstance(source, np.ndarray) and source.dtype.kind in "OU" and source.ndim:
+        source = source.tolist()
+    if not isinstance(source, np.ndarray):
+        try:
+            if any(_is_text(row) for row in source):
+                return rows.from_rows(
+                    [rows.Row(f"row {k}", _as_text(row)) for k, row in enumerate(source, 1)]
+                )
+            source = _as_array(source)
+        except FileError as error:
+            raise UsageError(str(error)) from None
+    shaped = source.ndim == 2 or (source.ndim == 3 and 1 <= source.shape[2] <= 4)
+    if not shaped or source.size == 0 or source.dtype.kind not in "buif":
+        raise UsageError(
+            f"an array must hold numbers as (H, W) or (H, W, 1 to 4), not {source.dtype} as {source.shape}"
+        )
+    if source.ndim == 2 and source.dtype == bool:
+        return Picture(source.astype(np.uint8), grey_palette(2), "mask")
+    low, high = source.min(), source.max()
+    if not 0 <= low <= high <= 65535:
+        raise UsageError(f"an array's values must lie between 0 and 65535, not between {low} and {high}")
+    if source.ndim == 2 and high == 1 and ((source == 0) | (source == 1)).all():
+        return rows.from_cells(source, Typed(digits=True))
+    if source.ndim == 2 and high == 0 and source.dtype != np.uint8:
+        return rows.from_cells(source, Typed(digits=True))
+    if source.dtype.kind in "bf":
+        source = (source * (255.0 if high <= 1 else 1.0)).round()
+    deep = high > 255 or (source.dtype.kind, source.dtype.itemsize) == ("u", 2)
+    return from_values(source.astype(np.uint16 if deep else np.uint8, copy=False))
+
+
+def _is_text(row: Any) -> bool:
+    return isinstance(row, str) or (isinstance(row, list | tuple) and str in map(type, row))
+
+
+def _as_text(row: Any) -> str:
+    if isinstance(row, str) or not np.iterable(row):
+        return str(row).rstrip("\r\n")
+    return ",".join(map(str, row))
+
+
+def _as_array(source: Any) -> Array:
+    try:
+        return np.array(source)
+    except ValueError:
+        rows.check_lengths(
+            [(f"row {k}", len(row) if hasattr(row, "__len__") else 1) for k, row in enumerate(source, 1)]
+        )
+        raise UsageError("the grid's cells are not all alike: each is a number, or each a colour") from None

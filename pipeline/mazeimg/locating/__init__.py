@@ -1,0 +1,68 @@
+"""Locate: a candidate becomes a maze, whichever reader made it. The outside is sealed, and the ends are placed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from mazeimg.core.candidate import Candidate
+from mazeimg.core.errors import UsageError
+from mazeimg.core.maze import Maze
+from mazeimg.core.options import Options
+from mazeimg.core.picture import Mask, Picture
+from mazeimg.locating import costs, ends, names, rooms, snapping
+from mazeimg.locating.corrections import corrected
+
+__all__ = ["corrected", "locate", "sealed"]
+
+
+def sealed(candidate: Candidate, options: Options) -> Mask:
+    """The floor within the outer wall, unless the user opened the outside or gave the floor."""
+    if candidate.outside is None or candidate.as_given or options.allow_outside:
+        return candidate.floor
+    return candidate.floor > candidate.outside()
+
+
+def locate(picture: Picture, candidate: Candidate, options: Options) -> Maze:
+    """Raises NeedsEndsError where the ends are unclear, and UsageError where a given one is misplaced."""
+    if options.cell != 1 and not candidate.by_cell:
+        raise no_grid()
+    ground = snapping.Ground(picture, candidate, sealed(candidate, options))
+    start = None if options.start is None else names.find(ground, "--start", options.start)
+    via = [names.find(ground, "--via", place) for place in options.via]
+    end = (
+        None
+        if options.end is None or names.is_exit(options.end)
+        else names.find(ground, "--end", options.end)
+    )
+    if options.end is not None and end is None:
+        start = start or ends.lone_start(candidate)
+        end = names.exits(candidate, start)
+    start, end, doubts = ends.choose(candidate, start, end)
+    placed = [start, *via, end]
+    maze = Maze(
+        picture,
+        candidate,
+        ground.with_lanes(placed),
+        start.at,
+        end.at,
+        end.others,
+        tuple(place.at for place in via),
+        (start.anchor, end.anchor),
+        costs.of_elements(picture, candidate, options.cost),
+        notes=(*picture.remarks(), *candidate.notes, *(place.note for place in placed if place.note)),
+        doubts=(*picture.doubts, *candidate.doubts, *doubts),
+    )
+    if candidate.outside is None and candidate.wall_chance is not None and not options.allow_outside:
+        maze = replace(maze, doubts=(*maze.doubts, ends.NO_OUTER_WALL))
+    if candidate.wall_chance is not None:
+        from mazeimg.locating import passage
+
+        return passage.surest(maze, placed, options)
+    return rooms.between_rooms(maze) if options.cell == "room" else maze
+
+
+def no_grid() -> UsageError:
+    return UsageError(
+        "the picture shows no upright grid of cells, which --cell auto, --cell room and --moves need. "
+        "Give the cell's size with --cell N, or --cell 1 to go by pixels"
+    )

@@ -1,0 +1,40 @@
+"""What it costs to enter each element of a maze."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from mazeimg.core.candidate import Candidate
+from mazeimg.core.errors import UsageError
+from mazeimg.core.picture import Array, Picture, channel
+
+
+def of_elements(picture: Picture, candidate: Candidate, cost: str | Array | None) -> Array | None:
+    """The costs that `--cost` names: a typed grid's numbers, a channel, or an array of the picture's size."""
+    if cost is None:
+        return None
+    if isinstance(cost, str) and cost == "digits":
+        return _numbers(candidate)
+    if candidate.by_pixel:
+        raise UsageError(
+            "--cost needs to know what a cell is here: add --cell auto, or --passable for pixels"
+        )
+    if isinstance(cost, str) and picture.typed:
+        raise UsageError(f"--cost {cost} is a channel of a picture. A typed grid takes --cost digits")
+    values = channel(picture.colours(), cost) if isinstance(cost, str) else np.asarray(cost)
+    if values.shape != picture.data.shape[:2]:
+        raise UsageError(f"the costs must have the shape {picture.data.shape[:2]}, not {values.shape}")
+    (left, top), (width, height) = candidate.origin, candidate.size
+    values = values[top : top + height, left : left + width]
+    return values if candidate.grid is None else candidate.grid.sample(values)
+
+
+def _numbers(candidate: Candidate) -> Array:
+    """A cell that holds no number, such as `.` or `E`, costs 1."""
+    if candidate.symbols is None:
+        raise UsageError(
+            "--cost digits is for typed grids. A picture takes a channel: --cost r, g, b, a or l"
+        )
+    symbols, places = np.unique(candidate.symbols, return_inverse=True)
+    values = [float(text) if text.replace(".", "", 1).isdecimal() else 1 for text in symbols.tolist()]
+    return np.array(values)[places].reshape(candidate.symbols.shape)

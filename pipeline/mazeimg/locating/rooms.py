@@ -1,0 +1,60 @@
+"""`--cell room`: going from room to room in a maze whose rooms and walls take turns."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from mazeimg.core.errors import UsageError
+from mazeimg.core.maze import Maze
+from mazeimg.core.picture import Mask, Point
+from mazeimg.core.points import show
+
+_MOST_OPEN_POSTS = 0.5
+"""The corners between rooms are wall, but a drawing may leave out those that no wall touches."""
+_LEAST_OPEN_ROOMS = 0.5
+"""A maze in an outline fills only part of its rectangle."""
+
+
+def between_rooms(maze: Maze) -> Maze:
+    """The maze with its ends in rooms, and with no way but through the doors between them."""
+    left, top = (at % 2 for at in maze.candidate.rooms or _first_room(maze.mask))
+    is_room = np.zeros_like(maze.mask)
+    is_room[top::2, left::2] = maze.mask[top::2, left::2]
+    mask = is_room.copy()
+    mask[:, 1:-1] |= maze.mask[:, 1:-1] & is_room[:, :-2] & is_room[:, 2:]
+    mask[1:-1] |= maze.mask[1:-1] & is_room[:-2] & is_room[2:]
+
+    def room_of(at: Point) -> Point:
+        """An opening stands for the room behind it."""
+        for x, y in (at, (at[0] + 1, at[1]), (at[0] - 1, at[1]), (at[0], at[1] + 1), (at[0], at[1] - 1)):
+            if min(x, y) >= 0 and is_room[y : y + 1, x : x + 1].any():
+                return x, y
+        raise UsageError(f"{show(maze.candidate.pixel(at))} is in no room. Leave out --cell room")
+
+    return replace(
+        maze,
+        mask=mask,
+        start=room_of(maze.start),
+        end=room_of(maze.end),
+        other_ends=tuple(map(room_of, maze.other_ends)),
+        via=tuple(map(room_of, maze.via)),
+        costs=None if maze.costs is None else maze.costs * is_room,
+        in_rooms=True,
+    )
+
+
+def _first_room(mask: Mask) -> Point:
+    """Of the four ways to pair rows and columns, the one whose rooms are most open and whose posts least."""
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    part = mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    sums = np.array([[part[y::2, x::2].sum() for x in (0, 1)] for y in (0, 1)])
+    sizes = np.array([[part[y::2, x::2].size for x in (0, 1)] for y in (0, 1)])
+    y, x = divmod(int((sums - sums[::-1, ::-1]).argmax()), 2)
+    if sums[y, x] < _LEAST_OPEN_ROOMS * sizes[y, x] or sums[1 - y, 1 - x] > _MOST_OPEN_POSTS * sums[y, x]:
+        raise UsageError(
+            "--cell room needs rooms with a line of wall between them, and this maze's walls are whole cells. "
+            "--cell auto goes by those"
+        )
+    return int(columns[0]) + x, int(rows[0]) + y

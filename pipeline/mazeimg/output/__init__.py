@@ -1,0 +1,1 @@
+"""Output: a solution becomes files and JSON."""

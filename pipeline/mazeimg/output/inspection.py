@@ -1,0 +1,80 @@
+"""What the pipeline sees in a picture: as facts, and as a picture of each step."""
+
+from __future__ import annotations
+
+import shlex
+
+import numpy as np
+from PIL import Image
+
+from mazeimg import locating
+from mazeimg.core.doubt import Doubt
+from mazeimg.core.maze import Attempt
+from mazeimg.core.picture import Array, Picture, describe_colour, grey_palette
+from mazeimg.core.points import show
+from mazeimg.output.records import SCHEMA, Record, with_doubts
+from mazeimg.overlaying import numbered
+from mazeimg.readers.exact.colours import census
+
+_MAIN_COLOURS = 6
+_OUTSIDE_COLOUR, _OUTSIDE_OPACITY = "#3070ff", 130
+
+
+def facts(name: str, attempt: Attempt) -> Record:
+    """Unclear ends are a fact here, not an error."""
+    picture, candidate, maze = attempt.picture, attempt.candidate, attempt.maze
+    if picture is None or candidate is None:
+        raise attempt.failure()
+    found = census(picture)
+    record: Record = {
+        "schema": SCHEMA,
+        "input": name,
+        "status": "inspected",
+        "size": list(picture.size),
+        "frames": picture.frames,
+        "format": picture.format,
+        "mode": picture.mode,
+        "colors": [
+            {"color": describe_colour(colour), "share": round(float(share), 4)}
+            for colour, share in zip(found.colours[:_MAIN_COLOURS], found.shares, strict=False)
+        ],
+        "passable": candidate.rule,
+        "reading": candidate.reading,
+        "corridor": round(candidate.corridor, 1),
+        "start": None,
+        "end": None,
+        "notes": list(candidate.notes if maze is None else maze.notes),
+    }
+    for kind in ("opening", "marker"):
+        spots = [spot for spot in candidate.spots if spot.kind == kind and not spot.spare]
+        record[f"{kind}s"] = [list(candidate.pixel(spot.at)) for spot in spots]
+    flags = [] if candidate.estimated else ["--passable", candidate.rule]
+    if maze is None:
+        return with_doubts(record | {"flags": shlex.join(flags)}, [Doubt("ends", str(attempt.error))])
+    start, end = candidate.pixel(maze.start), candidate.pixel(maze.end)
+    flags += ["--start", show(start), "--end", show(end)]
+    return with_doubts(
+        record | {"start": list(start), "end": list(end), "flags": shlex.join(flags)}, maze.doubts
+    )
+
+
+def pictures(attempt: Attempt) -> dict[str, Picture]:
+    """A picture of each step, by its name."""
+    picture, candidate = attempt.picture, attempt.candidate
+    if picture is None or candidate is None:
+        raise attempt.failure()
+
+    def greys(values: Array, levels: int) -> Picture:
+        return Picture(candidate.spread(values.astype(np.uint8), picture.size), grey_palette(levels))
+
+    walkable = locating.sealed(candidate, attempt.options) if attempt.maze is None else attempt.maze.mask
+    steps = {"mask": greys(walkable, 2)}
+    if candidate.wall_chance is not None:
+        steps["walls"] = greys(candidate.floor, 2)
+        steps["probability"] = greys((255 * (1 - candidate.wall_chance)).round(), 256)
+    if candidate.outside is not None:
+        image = numbered.preview(picture)
+        cover = Image.fromarray(greys(candidate.outside(), 2).data * np.uint8(_OUTSIDE_OPACITY))
+        image.paste(_OUTSIDE_COLOUR, mask=cover.resize(image.size, Image.Resampling.NEAREST))
+        steps["outline"] = Picture(np.asarray(image))
+    return steps | {"ends": numbered.draw(attempt)}

@@ -1,0 +1,126 @@
+"""Writing an attempt's files, for `solve` and for `batch`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from mazeimg import driver, overlaying
+from mazeimg.core.doubt import Doubt
+from mazeimg.core.errors import MazeError, MisplacedError, NeedsEndsError, NoPathError, at_least, memory_guard
+from mazeimg.core.maze import Attempt
+from mazeimg.core.picture import Picture
+from mazeimg.output import files, paths, records
+from mazeimg.output.records import Record
+from mazeimg.solution import Solution
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """What to write, and where."""
+
+    folder: Path
+    stem: str
+    overlay: Path | None = None
+    """The solved picture's name, where it is not to be `folder/stem.solved.png`."""
+    color: str | None = None
+    scale: int | None = None
+    path: Path | None = None
+    depth: int = 1
+    """How many nested mazes to follow."""
+
+    def __post_init__(self) -> None:
+        if self.overlay is not None:
+            files.check_suffix(self.overlay, [*files.PICTURES, ".svg"], "-o")
+        if self.path is not None:
+            files.check_suffix(self.path, paths.SUFFIXES, "--save-path")
+        if self.color is not None:
+            overlaying.as_rgb(self.color)
+        at_least("--scale", 1 if self.scale is None else self.scale, 1)
+        at_least("--max-depth", self.depth, 1)
+
+    def named(self, ending: str) -> Path:
+        return self.folder / f"{self.stem}.{ending}"
+
+
+class Outcome(NamedTuple):
+    record: Record
+    solution: Solution | None = None
+    error: MazeError | None = None
+    picture: Picture | None = None
+    """The picture that was written: the overlay, the tinted one, or the one with numbered candidates."""
+
+
+def stem_of(name: str) -> str:
+    return "stdin" if name == "-" else Path(name).stem
+
+
+def stem_for_frame(stem: str, frame: int) -> str:
+    """The first page's files are named as a single picture's are, and later ones by their number from 1."""
+    return f"{stem}.page{frame + 1}" if frame else stem
+
+
+def write(name: str, attempt: Attempt, outputs: Outputs) -> Outcome:
+    """Write what an attempt at the file `name` came to. A failure is returned, not raised."""
+    try:
+        with memory_guard():
+            if attempt.error is None:
+                return _write_solved(name, Solution.of(attempt), outputs)
+            return _write_failed(name, attempt, attempt.error, outputs)
+    except MazeError as error:
+        return Outcome(records.failure(name, error, attempt), error=error)
+
+
+def _write_failed(name: str, attempt: Attempt, error: MazeError, outputs: Outputs) -> Outcome:
+    record = records.failure(name, error, attempt)
+    if isinstance(error, NoPathError) and error.picture is not None:
+        kind, shown = "reach", overlaying.enlarge(error.picture, outputs.scale)
+    elif isinstance(error, NeedsEndsError | MisplacedError) and attempt.picture is not None:
+        from mazeimg.overlaying import numbered
+
+        kind, shown = "ends", numbered.draw(attempt)
+    else:
+        return Outcome(record, error=error)
+    target = outputs.named(f"{kind}.png")
+    files.write(target, files.encode(shown), [name])
+    return Outcome(record | {"files": {kind: str(target)}}, None, error, shown)
+
+
+def _write_solved(name: str, solution: Solution, outputs: Outputs) -> Outcome:
+    record: Record = {**records.success(name, solution), "payload": None}
+    drawn, doubts = None, []
+    target = outputs.overlay or outputs.named("solved.png")
+    if target.suffix.lower() == ".svg":
+        from mazeimg.output import svg
+
+        content = svg.encode(solution, outputs.color, outputs.scale or 1)
+    else:
+        drawn = solution.drawn(outputs.color, outputs.scale)
+        content = files.encode(drawn, target.suffix.lower())
+    written = {"overlay": (target, content)}
+    last = solution
+    if outputs.depth > 1:
+        record["chain"] = []
+        for last in driver.nested(solution, outputs.depth):
+            record["chain"].append(
+                records.summary(last) | {"payload": last.payload and last.payload.record()}
+            )
+        if len(record["chain"]) == outputs.depth and last.payload:
+            doubts.append(Doubt("payload", f"stopped after {outputs.depth} mazes; --max-depth goes further"))
+    if (payload := last.payload) is not None:
+        record["payload"] = payload.record()
+        written["payload"] = outputs.named(f"payload.{payload.extension}"), payload.data
+        if not payload.confirmed and payload.extension != "txt":
+            cause = f": {payload.preview}" if payload.preview else ""
+            doubts.append(
+                Doubt("payload", f"the {payload.type} payload could not be checked to its end{cause}")
+            )
+    if outputs.path is not None:
+        written["path"] = (
+            outputs.path,
+            paths.encode(solution.picture, solution.path, outputs.path.suffix.lower()),
+        )
+    files.write_all(dict(written.values()), [name])
+    record["files"] = {kind: str(path) for kind, (path, _) in written.items()}
+    return Outcome(records.with_doubts(record, doubts), solution, None, drawn)

@@ -1,0 +1,150 @@
+"""Overlay: the route drawn on the picture."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from mazeimg.core.candidate import WIDE, Candidate
+from mazeimg.core.errors import FileError, UsageError, at_least
+from mazeimg.core.maze import Maze
+from mazeimg.core.options import MAX_PIXELS
+from mazeimg.core.picture import Array, Mask, Picture, bands, channel, eight_bit, grey_palette, over
+from mazeimg.core.points import join
+from mazeimg.core.rules import parse_colour
+from mazeimg.loading import Source, load
+
+Colour = str | Sequence[int]
+GREEN = (0, 255, 0)
+RING = (255, 150, 0)
+"""The colour of the ring round a doubt's place."""
+
+_RING_CORRIDORS, _RING_SHARE = 1.2, 1 / 50
+"""A ring's radius is the larger of so many corridors and this share of the picture."""
+_TYPED_SIDE = 600
+_TINTS = ((0, 200, 0), (255, 40, 40))
+
+
+def overlay(picture: Source, path: Any, *, color: Colour = GREEN, scale: int = 1) -> Image.Image:
+    """The picture with exactly the pixels of `path` in `color`, enlarged `scale` times without blur.
+
+    >>> overlay(np.full((2, 3, 3), 255), [(0, 0), (1, 0)], color="red").getpixel((1, 0))
+    (255, 0, 0)
+    """
+    picture, points = load(picture), np.asarray(path)
+    fits = points.ndim == 2 and points.shape[1] == 2 and points.dtype.kind in "iu"
+    if not fits or (points < 0).any() or (points >= picture.size).any():
+        raise UsageError("the path must be an (N, 2) array of whole x, y inside the picture")
+    return enlarge(paint(picture, points, as_rgb(color)), scale).image()
+
+
+def as_rgb(colour: Colour) -> tuple[int, ...]:
+    if isinstance(colour, str):
+        return parse_colour(colour, "--color")[:3]
+    if len(colour) < 3 or not all(0 <= value <= 255 for value in colour):
+        raise UsageError(f"a colour is a name, '#rrggbb', or three values up to 255, not {colour!r}")
+    return tuple(int(value) for value in colour[:3])
+
+
+def enlarge(picture: Picture, scale: int | None) -> Picture:
+    """Without a scale, only a typed grid is enlarged, since it has no size of its own."""
+    if scale is None:
+        scale = max(1, min(32, _TYPED_SIDE // max(picture.size))) if picture.typed else 1
+    at_least("--scale", scale, 1)
+    width, height = (side * scale for side in picture.size)
+    if scale > 1 and width * height > MAX_PIXELS:
+        raise FileError(f"--scale {scale} would make a picture of {width}x{height}. Choose a smaller scale")
+    return picture.enlarged(scale)
+
+
+def backdrop_of(picture: Picture, candidate: Candidate) -> Picture:
+    """What to draw on: a typed grid's walls are black, whichever symbol they were."""
+    if not picture.typed:
+        return picture
+    floor = candidate.spread(candidate.floor, picture.size)
+    return replace(picture, data=floor.view(np.uint8), palette=grey_palette(2))
+
+
+def backdrop(maze: Maze) -> Picture:
+    return backdrop_of(maze.picture, maze.candidate)
+
+
+def draw(maze: Maze, path: Array, colour: Colour | None, scale: int | None) -> Picture:
+    """The solved picture: the path's own pixels in narrow corridors, a line in wide ones. Doubts are ringed."""
+    picture, rgb = backdrop(maze), None if colour is None else as_rgb(colour)
+    if maze.candidate.corridor < WIDE:
+        whole = maze.candidate.grid is None and not maze.in_rooms
+        drawn = enlarge(paint(picture, path if whole else join(path, diagonal=True), rgb or GREEN), scale)
+    else:
+        from mazeimg.overlaying import line
+
+        drawn = line.draw(enlarge(picture, scale), line.trace(maze, path, rgb), scale or 1)
+    return _ringed(drawn, maze)
+
+
+def ring_size(maze: Maze) -> tuple[float, float]:
+    """The radius and the thickness of the ring round a doubt's place, in pixels."""
+    radius = max(_RING_CORRIDORS * maze.candidate.corridor, _RING_SHARE * max(maze.picture.size))
+    return radius, radius / 5
+
+
+def _ringed(drawn: Picture, maze: Maze) -> Picture:
+    places = [doubt.at for doubt in maze.doubts if doubt.at is not None]
+    if not places:
+        return drawn
+    scale = drawn.size[0] / maze.picture.size[0]
+    radius, thickness = (
+        max(size * scale, least) for size, least in zip(ring_size(maze), (3, 1), strict=True)
+    )
+    reach = int(radius + thickness)
+    offsets = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
+    ring = offsets[abs(np.hypot(*offsets.T) - radius) <= thickness / 2]
+    points = (((np.array(places) + 0.5) * scale).astype(np.intp)[:, None] + ring).reshape(-1, 2)
+    return paint(drawn, points[((points >= 0) & (points < drawn.size)).all(axis=1)], RING)
+
+
+def paint(picture: Picture, points: Array, rgb: Sequence[int]) -> Picture:
+    """Set the given pixels. An indexed picture stays indexed while it has an index to spare."""
+    xs, ys = points.T
+    if picture.palette is not None:
+        palette, spare = picture.palette, len(picture.palette)
+        if spare == 256:
+            used = Image.fromarray(picture.data).histogram()
+            spare = used.index(0) if 0 in used else 256
+        if spare < 256:
+            palette = np.vstack([palette[:spare], np.array([[*rgb, 255]], np.uint8), palette[spare + 1 :]])
+            data = picture.data.copy()
+            data[ys, xs] = spare
+            return replace(picture, data=data, palette=palette)
+    data = true_colour(picture)
+    data[ys, xs] = np.array([*rgb, 255][: data.shape[2]]) * (257 if data.dtype == np.uint16 else 1)
+    return replace(picture, data=data, palette=None)
+
+
+def true_colour(picture: Picture) -> Array:
+    """A copy in RGB, or in RGBA where the picture needs that."""
+    if picture.palette is None:
+        return picture.data.copy()
+    palette = picture.palette if picture.palette[:, 3].min() < 255 else picture.palette[:, :3]
+    data = np.empty((*picture.data.shape, palette.shape[1]), np.uint8)
+    for rows in bands(*picture.data.shape):
+        data[rows] = palette.take(picture.data[rows], axis=0)
+    return data
+
+
+def tint(maze: Maze, regions: Sequence[Mask]) -> Picture:
+    """The picture in grey, with what the start reaches in green and what the end reaches in red."""
+    picture = backdrop(maze)
+    greys = np.linspace(0, 255, 64)[:, None]
+    shades = [greys.repeat(3, axis=1), *(0.35 * greys + 0.65 * np.array(colour) for colour in _TINTS)]
+    palette = np.column_stack([np.vstack(shades), np.full(192, 255)]).round().astype(np.uint8)
+    data = np.empty(picture.data.shape[:2], np.uint8)
+    for rows in bands(*picture.data.shape[:2]):
+        data[rows] = channel(over(eight_bit(picture.colours(rows))), "l") >> 2
+    for k, region in enumerate(regions, 1):
+        np.bitwise_or(data, 64 * k, out=data, where=maze.candidate.spread(region, picture.size))
+    return Picture(data, palette, "P", typed=picture.typed)

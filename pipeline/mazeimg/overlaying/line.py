@@ -1,0 +1,116 @@
+"""The route through wide corridors: a smooth line along their middle."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mazeimg.core.candidate import WIDE
+from mazeimg.core.maze import Maze
+from mazeimg.core.picture import Array, Mask, Picture, eight_bit, over
+from mazeimg.core.points import join
+from mazeimg.overlaying import GREEN, backdrop, true_colour
+
+_COLOURS = np.array([(230, 20, 40), (0, 100, 255), (0, 220, 70), (255, 0, 220), (255, 220, 0), (0, 225, 255)])
+_END_COLOURS = ((0, 175, 60), (225, 25, 35))
+_SHIFT = 4  # OpenCV draws between pixels with this many fractional bits.
+
+
+class Line(NamedTuple):
+    points: Array
+    width: float
+    rgb: tuple[int, ...]
+
+    def dots(self) -> list[tuple[Array, float, Sequence[int]]]:
+        """The discs that mark the ends, as centre, radius and colour, in the order of drawing."""
+        radius = 1.1 * self.width + 0.5
+        return [
+            disc
+            for centre, rgb in zip(self.points[[0, -1]], _END_COLOURS, strict=True)
+            for disc in ((centre, 1.25 * radius, (255, 255, 255)), (centre, radius, rgb))
+        ]
+
+
+def trace(maze: Maze, path: Array, rgb: tuple[int, ...] | None) -> Line:
+    picture, candidate = backdrop(maze), maze.candidate
+    if candidate.corridor < WIDE:
+        return Line(path.astype(float), 0.6 * candidate.corridor, rgb or GREEN)
+    if candidate.span == 1 or maze.via:
+        points = _resample(join(path, diagonal=True), candidate.corridor / 6)
+        for _ in range(3):
+            points = _smooth(points)
+    else:
+        scale = np.array(candidate.floor.shape[::-1]) / candidate.size
+        within = (path - candidate.origin + 0.5) * scale - 0.5
+        points = (_centre(within, candidate.floor, candidate.span) + 0.5) / scale - 0.5 + candidate.origin
+    width = max(1.5, min(0.3 * candidate.corridor, max(picture.size) / 90))
+    return Line(points, width, rgb or _contrasting(picture, path))
+
+
+def _resample(points: Array, spacing: float) -> Array:
+    along = np.r_[0, np.hypot(*np.diff(points, axis=0).T).cumsum()]
+    stops = np.linspace(0, along[-1], int(along[-1] / max(spacing, 0.5)) + 2)
+    return np.column_stack([np.interp(stops, along, points[:, k]) for k in (0, 1)])
+
+
+def _smooth(points: Array) -> Array:
+    return np.vstack([points[:1], (points[:-2] + 2 * points[1:-1] + points[2:]) / 4, points[-1:]])
+
+
+def _centre(points: Array, floor: Mask, corridor: float) -> Array:
+    """Let the line settle like a cord that the walls push away. No move brings it near a wall."""
+    padded = np.pad(floor, 1, mode="edge").view(np.uint8)
+    clearance = np.minimum(cv2.distanceTransform(padded, cv2.DIST_L2, 5)[1:-1, 1:-1], 0.55 * corridor)
+    limit = np.array(floor.shape[::-1]) - 1.001
+
+    def at(places: Array) -> Array:
+        places = places.clip(0, limit)
+        x, y = places.astype(np.intp).T
+        fx, fy = (places % 1).T
+        upper = clearance[y, x] * (1 - fx) + clearance[y, x + 1] * fx
+        lower = clearance[y + 1, x] * (1 - fx) + clearance[y + 1, x + 1] * fx
+        values: Array = upper * (1 - fy) + lower * fy
+        return values
+
+    probe = max(1.0, corridor / 8)
+    for turn in range(48):
+        if turn % 8 == 0:
+            points = _resample(points, corridor / 5)
+        push = np.column_stack([at(points + step) - at(points - step) for step in np.eye(2) * probe])
+        push[[0, -1]] = 0
+        moved = _smooth(points + 0.35 * push).clip(0, limit + 0.001)
+        safe = at(moved) >= np.minimum(at(points), corridor / 4)
+        points = np.where(safe[:, None], moved, points)
+    return points
+
+
+def _contrasting(picture: Picture, path: Array) -> tuple[int, ...]:
+    """The first of a few colours that is far from the floor's and from any that much of the picture has."""
+    stride = max(1, max(picture.size) // 150)
+    shown = over(picture.colours(np.s_[::stride, ::stride])).reshape(-1, 3).astype(float)
+    floor = np.median(over(picture.rgba(path[:: max(1, len(path) // 500)])), axis=0)
+    weights = np.array([1.0, 1.4, 0.8])
+    from_floor = np.linalg.norm((_COLOURS - floor) * weights, axis=1)
+    from_rest = np.quantile(np.linalg.norm((shown - _COLOURS[:, None]) * weights, axis=2), 0.01, axis=1)
+    scores = np.minimum(from_floor, 260) + 2 * np.minimum(from_rest, 170)
+    return tuple(_COLOURS[np.flatnonzero(scores >= scores.max() - 40)[0]].tolist())
+
+
+def draw(picture: Picture, line: Line, scale: int) -> Picture:
+    """The line on a picture that is `scale` times the size of the one it was traced on."""
+    data = eight_bit(true_colour(picture))
+
+    def fixed(points: Array) -> Array:
+        placed: Array = (((points + 0.5) * scale - 0.5) * 2**_SHIFT).round().astype(np.int32)
+        return placed
+
+    thickness = max(1, round(line.width * scale - 0.5))
+    cv2.polylines(data, [fixed(line.points)], False, (*line.rgb, 255), thickness, cv2.LINE_AA, _SHIFT)
+    for centre, radius, rgb in line.dots():
+        size = round(radius * scale * 2**_SHIFT)
+        cv2.circle(data, fixed(centre).tolist(), size, (*rgb, 255), -1, cv2.LINE_AA, _SHIFT)
+    return replace(picture, data=data, palette=None)

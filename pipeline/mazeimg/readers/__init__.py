@@ -1,0 +1,78 @@
+"""Read: a picture becomes candidates, each one way to see it as a maze.
+
+A reader is a module with `fits(picture, options)`, which says whether the picture is its kind, and
+`offer(picture, options)`, which yields candidates, cheapest first. To add one, list it in `_READERS`.
+"""
+
+from __future__ import annotations
+
+import copy
+import importlib
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mazeimg.core.candidate import Candidate
+from mazeimg.core.errors import UsageError
+from mazeimg.core.options import Options
+from mazeimg.core.picture import Picture
+from mazeimg.core.points import show
+from mazeimg.core.rules import given_floor
+
+Kept = dict[Any, Iterator[Candidate]]
+"""The candidates of one picture from earlier attempts, which other ends and corrections don't change."""
+
+_READERS = ("typed", "given", "exact", "drawing")
+"""In the order of asking. Each is imported only once those before it have not settled the matter."""
+_DEAR = "drawing"
+"""The reader whose candidates are worth keeping. It never looks at the ends."""
+
+
+def offer(picture: Picture, options: Options, kept: Kept | None = None) -> Iterator[Candidate]:
+    """The candidates of each reader that the picture fits, computed as they are asked for."""
+    part, origin = _cropped(picture, options)
+    moved = options.with_places(
+        lambda at: at if isinstance(at, str) else (at[0] - origin[0], at[1] - origin[1])
+    )
+    if options.crop is not None and isinstance(mask := options.passable, np.ndarray):
+        mask = given_floor(picture, mask).mask
+        moved = replace(moved, passable=mask[origin[1] :, origin[0] :][: part.size[1], : part.size[0]])
+    for name in _READERS:
+        if name == "typed" and not (picture.typed or options.walls):
+            continue
+        reader = importlib.import_module(f"{__name__}.{name}")
+        if not reader.fits(part, moved):
+            continue
+        candidates = reader.offer(part, moved)
+        if kept is not None and name == _DEAR:
+            key = options.crop, options.cell
+            candidates = copy.copy(kept.setdefault(key, itertools.tee(candidates, 1)[0]))
+        for candidate in candidates:
+            yield _shifted(candidate, origin) if any(origin) else candidate
+
+
+def _cropped(picture: Picture, options: Options) -> tuple[Picture, tuple[int, int]]:
+    """The part of the picture to read, and its top left pixel."""
+    if options.crop is None:
+        return picture, (0, 0)
+    (left, top, right, bottom), (width, height) = options.crop, picture.size
+    if left >= width or top >= height:
+        raise UsageError(
+            f"--crop {show(options.crop)} is outside the {width}x{height} picture, "
+            f"whose last pixel is {width - 1},{height - 1}"
+        )
+    return picture.cropped(slice(top, min(bottom + 1, height)), slice(left, min(right + 1, width))), (
+        left,
+        top,
+    )
+
+
+def _shifted(candidate: Candidate, origin: tuple[int, int]) -> Candidate:
+    doubts = (
+        doubt._replace(at=doubt.at and (doubt.at[0] + origin[0], doubt.at[1] + origin[1]))
+        for doubt in candidate.doubts
+    )
+    return replace(candidate, origin=origin, doubts=tuple(doubts))

@@ -1,0 +1,109 @@
+"""The grid of a cleanly enlarged maze, whose walls may be thinner than its corridors."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from mazeimg.core.grid import Grid
+from mazeimg.core.picture import Array, Mask, bands
+
+_LEAST_USE = 0.5
+
+
+def asked_for(size: tuple[int, int], cell: int | str) -> Grid | None:
+    """The blocks of `--cell N` from the top left. Those at the far edges may be smaller."""
+    if isinstance(cell, str) or cell == 1:
+        return None
+    return Grid(*(np.append(np.arange(0, side, cell), side) for side in size))
+
+
+def find(mask: Mask) -> Grid | None:
+    """The grid on which every change between floor and wall lies, where its cells are larger than a pixel."""
+    height, width = mask.shape
+    across, down = np.zeros(width - 1, bool), np.zeros(height - 1, bool)
+    for rows in bands(height, width):
+        band = mask[rows.start : rows.stop + 1]
+        across |= (band[:, 1:] != band[:, :-1]).any(axis=0)
+        down[rows.start : rows.start + len(band) - 1] = (band[1:] != band[:-1]).any(axis=1)
+    edges = [np.flatnonzero(changes) + 1 for changes in (across, down)]
+    if not any(map(len, edges)) or (across.all() and down.all()):
+        return None
+    # Without a margin the picture's own edges are lines too, and a very small maze has few others.
+    bounded = [np.r_[0, part, side] for part, side in zip(edges, (width, height), strict=True)]
+    fits = [_periodic(parts, (width, height)) for parts in (bounded, edges) if all(map(len, parts))]
+    lines = max(fits, key=lambda fit: fit[1])[0]
+    if lines is None and all(map(_nearly_regular, edges)):
+        lines = edges
+    if lines is None or sum(map(len, lines)) == width + height - 2:
+        return None
+    return Grid(*(np.r_[0, part, side] for part, side in zip(lines, (width, height), strict=True)))
+
+
+def _periodic(edges: list[Array], size: tuple[int, int]) -> tuple[list[Array] | None, float]:
+    """The lines of the best grid of alternating walls and corridors, and the share of them in use."""
+    gaps = np.unique(np.concatenate([np.diff(part) for part in edges]))[:4]
+    periods = sorted({int(a + b) for a in gaps for b in gaps if a + b <= min(size)})
+    best, best_use = None, _LEAST_USE
+    for period in periods:
+        phases = [np.unique(part % period) for part in edges]
+        if max(map(len, phases)) > 2:
+            continue
+        lines = [
+            np.flatnonzero(np.isin(np.arange(side + 1) % period, phase))
+            for phase, side in zip(phases, size, strict=True)
+        ]
+        use = np.mean(
+            [
+                len(part) / ((every >= part[0]) & (every <= part[-1])).sum()
+                for every, part in zip(lines, edges, strict=True)
+            ]
+        )
+        if use > best_use:
+            best = [part[(part > 0) & (part < side)] for part, side in zip(lines, size, strict=True)]
+            best_use = float(use)
+    return best, best_use
+
+
+def _nearly_regular(edges: Array) -> bool:
+    """Whether widths alternate to within a pixel, as after a resize by a fraction."""
+    widths = np.diff(edges)
+    return len(widths) >= 6 and all(np.ptp(widths[k::2]) <= 1 for k in (0, 1)) and widths.max() > 1
+
+
+def without_lines(mask: Mask, grid: Grid) -> Grid:
+    """Where every tile has a line round it, the lines are no walls, and belong to the tiles beside them."""
+    cells = grid.sample(mask)
+    across, down = (np.diff(edges) * 4 <= np.diff(edges).max() for edges in grid)
+    if min(across.sum(), down.sum()) < 4:
+        return grid
+    lines = np.concatenate([cells[:, across].ravel(), cells[down].ravel()])
+    if 0.03 < lines.mean() < 0.97:
+        return grid
+    return Grid(
+        *(
+            np.r_[0, edges[:-1][~thin][1:], edges[-1]]
+            for edges, thin in zip(grid, (across, down), strict=True)
+        )
+    )
+
+
+def mend_posts(cells: Mask, grid: Grid) -> Mask:
+    """Close the corner posts that a drawing with thin walls left out: between two walls they are cracks."""
+    widths = [np.diff(edges) for edges in grid]
+    widest = max(float(np.median(part[k::2])) for part in widths for k in (0, 1) if len(part) > k)
+    posts = np.outer(widths[1] * 2 < widest, widths[0] * 2 < widest)
+    if not posts.any() or cells[posts].mean() > 0.5:
+        return cells
+    walls = np.pad(~cells, 1).view(np.uint8)
+    beside = walls[:-2, 1:-1] + walls[2:, 1:-1] + walls[1:-1, :-2] + walls[1:-1, 2:]
+    mended: Mask = cells & ~(posts & (beside >= 2))
+    return mended
+
+
+def corridor_width(cells: Mask, grid: Grid) -> float:
+    """The width of the kind of row that has more floor."""
+    heights = np.diff(grid.ys)[1:-1]
+    if len(heights) < 2:
+        return float(np.diff(grid.ys).max())
+    floor = cells[1:-1].mean(axis=1)
+    return float(np.median(heights[int(floor[1::2].mean() > floor[::2].mean()) :: 2]))

@@ -1,1 +1,0 @@
-"""The stages of the pipeline, in order: load, classify, locate, search, overlay, extract."""

@@ -1,0 +1,65 @@
+"""What the window does between a click and a route. Nothing here needs Tk."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from mazeimg import locating
+from mazeimg.core.errors import memory_guard
+from mazeimg.core.maze import Attempt
+from mazeimg.core.picture import Picture, Point
+from mazeimg.core.points import nearest
+from mazeimg.output import files
+from mazeimg.solution import Solution
+
+
+def ends_of(attempt: Attempt) -> tuple[Point | None, Point | None]:
+    """The ends as pixels, as far as they are known."""
+    if attempt.route is not None:
+        solution = Solution.of(attempt)
+        return solution.start, solution.end
+    if (maze := attempt.maze) is not None:
+        return maze.candidate.pixel(maze.start), maze.candidate.pixel(maze.end)
+    start, end = (
+        at if isinstance(at, tuple) else None for at in (attempt.options.start, attempt.options.end)
+    )
+    return start, end
+
+
+def aimed_at(attempt: Attempt, point: Point, radius: float) -> Point:
+    """The floor that a click has missed by at most `radius` pixels. In a drawing the library allows for that."""
+    candidate = attempt.candidate
+    if candidate is None or candidate.estimated:
+        return point
+    cell = candidate.cell(point)
+    closest = nearest(locating.sealed(candidate, attempt.options), cell)
+    if closest is None or closest == cell:
+        return point
+    pixel = candidate.pixel(closest)
+    return pixel if abs(np.subtract(pixel, point)).max() <= radius + candidate.corridor else point
+
+
+def mask_image(attempt: Attempt) -> Image.Image | None:
+    """The floor in white, at the picture's size."""
+    if attempt.picture is None or attempt.candidate is None:
+        return None
+    floor = locating.sealed(attempt.candidate, attempt.options)
+    return Image.fromarray(attempt.candidate.spread(floor, attempt.picture.size) * np.uint8(255))
+
+
+def save(attempt: Attempt, target: Path, source: str) -> None:
+    """Write the solved picture, as `solve` does."""
+    with memory_guard():
+        files.write(target, files.encode(Solution.of(attempt).drawn(), target.suffix.lower()), [source])
+
+
+def describe_pixel(picture: Picture, point: Point) -> str:
+    """A pixel's place and its exact values."""
+    x, y = point
+    values = picture.rgba(np.array([point]))[0]
+    text = f"{x},{y}   " + " ".join(f"{name}={value}" for name, value in zip("rgba", values, strict=True))
+    indexed = picture.mode == "P" or (picture.typed and picture.typed.digits)
+    return f"{text} i={picture.data[y, x]}" if indexed and picture.palette is not None else text
