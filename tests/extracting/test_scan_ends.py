@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import mazeimg
-from mazeimg.extracting import ends
+from mazeimg.extracting.filetypes import ends
 
 PROSE = b"Turn left at the well, and keep one hand on the wall. " * 8
 PHOTO = Image.fromarray(np.random.default_rng(0).integers(0, 256, (16, 24, 3), np.uint8))

@@ -41,11 +41,26 @@ def decode(content: bytes, frame: int, max_pixels: int) -> Picture | None:
             f"{name} needs the extra `{extra}` (mazeimg[{extra}]). Add it with: pip install {module}"
         ) from None
     try:
-        return replace(read(library, content, frame, max_pixels), format=name)
+        return replace(
+            read(library, content, frame, max_pixels), format=name, frame=frame, frames=count(content) or 1
+        )
     except (MazeError, MemoryError):
         raise
     except Exception as error:  # Each library has exceptions of its own for a damaged file.
         raise FileError(f"the {name} file is truncated or damaged ({error})") from None
+
+
+def count(content: bytes) -> int | None:
+    """The number of pages, or None where the content is in none of these formats."""
+    try:
+        if b"%PDF-" in content[:1024]:
+            with _PDF_LOCK, importlib.import_module("pypdfium2").PdfDocument(content) as document:
+                return len(document)
+        if content[4:8] == b"ftyp":
+            return len(importlib.import_module("pillow_heif").open_heif(io.BytesIO(content)))
+    except Exception:
+        return 1
+    return None
 
 
 def _pdf(pdfium: Any, content: bytes, frame: int, max_pixels: int) -> Picture:

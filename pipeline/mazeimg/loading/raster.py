@@ -56,7 +56,8 @@ def decode(content: bytes, frame: int, max_pixels: int) -> Picture | None:
         return None
     decoder = getattr(importlib.import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")
     try:
-        return _read(decoder(io.BytesIO(content)), content, frame, max_pixels)
+        picture = _read(decoder(io.BytesIO(content)), content, frame, max_pixels)
+        return replace(picture, frame=frame, frames=count(content) or 1)
     except (MazeError, MemoryError):
         raise
     except Image.DecompressionBombError as error:
@@ -65,6 +66,18 @@ def decode(content: bytes, frame: int, max_pixels: int) -> Picture | None:
         if name == "Tga" and isinstance(error, SyntaxError):
             return None
         raise FileError(f"the {name.upper()} image is truncated or damaged ({error})") from None
+
+
+def count(content: bytes) -> int | None:
+    """The number of frames, or None where the content is in none of the raster formats."""
+    name = next((name for name, start in _SIGNATURES.items() if re.match(start, content, re.DOTALL)), None)
+    if name is None:
+        return None
+    decoder = getattr(importlib.import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")
+    try:
+        return int(getattr(decoder(io.BytesIO(content)), "n_frames", 1))
+    except Exception:
+        return 1
 
 
 def _read(image: Any, content: bytes, frame: int, max_pixels: int) -> Picture:
