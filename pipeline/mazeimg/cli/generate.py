@@ -1,6 +1,5 @@
 """`mazeimg generate`."""
 
-import io
 import math
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,34 +9,68 @@ import typer
 from mazeimg.cli import console
 from mazeimg.cli.options import Json
 from mazeimg.core.errors import UsageError
-from mazeimg.making import formats
-from mazeimg.making.generating import Generated, as_size, generate
+from mazeimg.making import formats, saving
+from mazeimg.making.generated import Generated
+from mazeimg.making.worksheets import Worksheets, worksheets
 from mazeimg.output import files
 
-_SUFFIXES = (".png", ".svg", ".txt")
-_SHOW = "Showing the carving"
+_PAGES, _LOOK, _SHOW = "Worksheets", "Lines and colours", "Showing the carving"
+_VISIBLE = 300  # A picture of one-pixel corridors that is smaller than this is a speck on a screen.
+
+
+def _option(metavar: str, text: str, panel: str | None = None) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel)
 
 
 def command(
-    size: Annotated[str, typer.Option(metavar="COLSxROWS", help="The maze's size in cells.")] = "19x10",
-    algorithm: Annotated[str, typer.Option(metavar="NAME", help="dfs, prim, kruskal or wilson.")] = "dfs",
-    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same maze.")] = None,
-    loops: Annotated[
-        float, typer.Option(metavar="SHARE", help="Open this share of the dead ends, 0 to 1.")
-    ] = 0,
-    ends: Annotated[str, typer.Option(metavar="WHERE", help="The openings: corners or random.")] = "corners",
+    size: Annotated[
+        str | None, _option("COLSxROWS", "The size in cells, or N for a side or the rings. Default 19x10.")
+    ] = None,
+    shape: Annotated[str, _option("NAME", "rect, round, hex or triangle.")] = "rect",
+    mask: Annotated[Path | None, _option("PICTURE", "Fill the outline of the shape in this picture.")] = None,
+    mask_text: Annotated[str | None, _option("WORD", "Fill the outline of this word.")] = None,
+    difficulty: Annotated[
+        str | None, _option("LEVEL", "easy, medium, hard or expert. Sets the size, and chooses by score.")
+    ] = None,
+    algorithm: Annotated[str, _option("NAME", "dfs, prim, kruskal or wilson.")] = "dfs",
+    seed: Annotated[int | None, _option("N", "The same seed gives the same maze.")] = None,
+    loops: Annotated[float, _option("SHARE", "Open this share of the dead ends, 0 to 1.")] = 0,
+    ends: Annotated[
+        str, _option("WHERE", "corners, random, or center for a finish in the middle.")
+    ] = "corners",
     output: Annotated[
         Path | None,
         typer.Option(
-            "-o", "--output", metavar="FILE", help="A .png, .svg or .txt. Without it, print the maze."
+            "-o", "--output", metavar="FILE", help="A .pdf, .png, .svg or .txt. Without it, print the maze."
         ),
     ] = None,
+    count: Annotated[
+        int | None, _option("N", "So many different mazes: one PDF, or numbered files.", _PAGES)
+    ] = None,
+    title: Annotated[str | None, _option("TEXT", "The heading of each page.", _PAGES)] = None,
+    name_label: Annotated[
+        str | None, _option("TEXT", "The word before the name line, or '' for no line. Default Name.", _PAGES)
+    ] = None,
+    font: Annotated[
+        Path | None, _option("FILE", "A .ttf or .otf for the title and --mask-text.", _PAGES)
+    ] = None,
+    paper: Annotated[str | None, _option("NAME", "a4 or letter. Default a4.", _PAGES)] = None,
+    per_page: Annotated[int | None, _option("N", "1, 2, 4 or 6 mazes on a page. Default 1.", _PAGES)] = None,
+    answers: Annotated[
+        bool, typer.Option("--answers", help="Add the answer key at the end.", rich_help_panel=_PAGES)
+    ] = False,
+    answers_file: Annotated[
+        Path | None, _option("FILE", "Write the answer key on its own: .pdf, .png or .svg.", _PAGES)
+    ] = None,
     scale: Annotated[
-        int | None, typer.Option(metavar="N", help="A corridor's width in pixels. Default 1, or 8 walls.")
+        int | None, _option("N", "A corridor's width in pixels. Default 1 or 8 walls; 28 in a shape.", _LOOK)
     ] = None,
     wall: Annotated[
-        int | None, typer.Option(metavar="N", help="A wall's width in pixels, for thin walls to print.")
+        int | None, _option("N", "A wall's width in pixels, of which a page has 96 to the inch.", _LOOK)
     ] = None,
+    wall_color: Annotated[str, _option("COLOR", "A name or '#rrggbb'.", _LOOK)] = "black",
+    floor_color: Annotated[str, _option("COLOR", "A name or '#rrggbb'.", _LOOK)] = "white",
+    route_color: Annotated[str | None, _option("COLOR", "The route in the key. Default blue.", _LOOK)] = None,
     as_json: Json = False,
     animate: Annotated[
         Path | None,
@@ -56,15 +89,46 @@ def command(
         typer.Option(metavar="MS", help="Milliseconds a step in the window.", rich_help_panel=_SHOW),
     ] = None,
 ) -> None:
-    """Make a new maze."""
+    """Make a new maze, or a set of worksheets with an answer key."""
     output = None if output == Path("-") else output
-    if output is not None:
-        files.check_suffix(output, _SUFFIXES, "-o")
     if as_json and watch:
         raise UsageError("--json keeps standard output to itself: leave out --watch")
     _check_views(output, animate, window, delay)
-    cols, rows = as_size(size)
-    formats.extent((2 * rows + 1, 2 * cols + 1), *formats.widths(scale, wall))
+    sheets = worksheets(
+        count,
+        size=size,
+        algorithm=algorithm,
+        seed=seed,
+        loops=loops,
+        ends=ends,
+        shape=shape,
+        mask=mask,
+        mask_text=mask_text,
+        difficulty=difficulty,
+        font=font,
+        title=title,
+        name_label=name_label,
+        paper=paper,
+        per_page=per_page,
+        answers=answers,
+        scale=scale,
+        wall=wall,
+        wall_color=wall_color,
+        floor_color=floor_color,
+        route_color=route_color,
+    )
+    design, shown = sheets.design, bool(animate or watch or window)
+    printable = design.plain and len(sheets) == 1
+    if shown and not printable:
+        raise UsageError("--animate, --watch and --window show the carving of one plain rectangular maze")
+    if output is None and (
+        sheets.style.paged or (answers and not answers_file) or not (printable or as_json)
+    ):
+        raise UsageError("only one plain rectangular maze can be printed as text. Name a file: -o mazes.pdf")
+    paged = output is not None and saving.is_paged(sheets, output)
+    if design.plain and not paged:
+        cols, rows = design.size
+        formats.extent((2 * rows + 1, 2 * cols + 1), *formats.widths(scale, wall))
     if window:
         from mazeimg.views.tk import display
 
@@ -72,39 +136,67 @@ def command(
             f"{algorithm} - mazeimg", "give --animate carving.gif in place of --window"
         )
 
-    maze = generate((cols, rows), algorithm=algorithm, seed=seed, loops=loops, ends=ends)
-    written = {} if output is None else {"maze": (output, _encode(maze, output.suffix.lower(), scale, wall))}
-    if animate or watch or window:
+    mazes, key = saving.contents(sheets, output, answers_file)
+    warnings, film, maze = list(sheets.warnings_for(paged)), {}, sheets.mazes[0]
+    if shown:
         from mazeimg.views import animation, playback
 
+        assert isinstance(maze, Generated)
         carving = playback.Playback.of_carving(maze)
         if animate is not None:
-            written["animation"] = animate, animation.encode(carving, animate.suffix)
-    files.write_all(dict(written.values()))
+            if animate.resolve() in map(Path.resolve, mazes | key):
+                raise UsageError(f"--animate names {animate}, which is written too: give each its own file")
+            film[animate] = animation.encode(carving, animate.suffix)
+    files.write_all({**mazes, **key, **film}, [mask, font])
 
+    if output is None and (scale or wall):
+        warnings.append("--scale and --wall size a picture: name one with -o maze.png")
     if as_json:
-        from mazeimg.output.records import SCHEMA
-
-        record: dict[str, Any] = {"schema": SCHEMA, "status": "generated", "cells": [cols, rows]}
-        record |= {"algorithm": algorithm, "seed": maze.seed}
-        record["files"] = {kind: str(path) for kind, (path, _) in written.items()}
-        console.emit(record if output else record | {"text": maze.text()})
+        record = sheets.record() | {"warnings": warnings, "files": {}}
+        for kind, paths in (("maze", mazes), ("answers", key), ("animation", film)):
+            names = [str(path) for path in paths]
+            if names:
+                numbered = not {output, answers_file, animate} & paths.keys() and count is not None
+                record["files"][kind] = names if numbered else names[0]
+        console.emit(record | {"text": maze.text()} if output is None and printable else record)
     else:
         if watch or output is None:
             from mazeimg.views import terminal
 
+            assert isinstance(maze, Generated)
             terminal.show_generated(maze, carving if watch else None)
         tell = console.note if watch or output is None else console.say
-        tell(f"{cols}x{rows} cells by {algorithm}, --seed {maze.seed}", "carved   ")
-        for path, _ in written.values():
-            tell(str(path), "wrote    ")
-        if output is None and (scale or wall):
-            console.warn("--scale and --wall size a picture: name one with -o maze.png")
+        for label, line in _summary(sheets, output, [[*mazes], [*key], [*film]]):
+            tell(line, f"{label:9}")
+        for warning in warnings:
+            console.warn(warning)
     if window:
         from mazeimg.views.tk.window import Carving
 
         Carving(root, carving, delay)
         display.run(root)
+
+
+def _summary(sheets: Worksheets, output: Path | None, written: list[list[Path]]) -> list[tuple[str, str]]:
+    design = sheets.design
+    if design.plain:
+        made = f"{'x'.join(map(str, design.size))} cells"
+    else:
+        made = f"{design.cells:,} {design.shape} cells"
+    made = f"{len(sheets)} mazes of {made}" if len(sheets) > 1 else made
+    lines = [("carved", f"{made} by {design.algorithm}, --seed {sheets.seed}")]
+    if design.difficulty:
+        scores = sorted({maze.score.total for maze in sheets.mazes})
+        lines.append(("score", f"{scores[0]}{f' to {scores[-1]}' * (len(scores) > 1)}, {design.difficulty}"))
+    for paths in filter(None, written):
+        lines.append(("wrote", f"{paths[0]} to {paths[-1].name}" if len(paths) > 1 else str(paths[0])))
+    lines += [("note", note) for note in sheets.notes]
+    png = output is not None and output.suffix.lower() == ".png" and not sheets.style.paged
+    if png and design.plain and saving.widths(sheets) == (None, None):
+        width, height = (2 * cells + 1 for cells in design.size)
+        if max(width, height) < _VISIBLE:
+            lines.append(("note", f"the picture is only {width}x{height} pixels: --scale 10 enlarges it"))
+    return lines
 
 
 def _check_views(output: Path | None, animate: Path | None, window: bool, delay: float | None) -> None:
@@ -118,11 +210,3 @@ def _check_views(output: Path | None, animate: Path | None, window: bool, delay:
         raise UsageError(f"--delay takes the milliseconds for a step, 0 or more, not {delay}")
     if delay is not None and not window:
         raise UsageError("--delay sets the pace of --window: give that too")
-
-
-def _encode(maze: Generated, suffix: str, scale: int | None, wall: int | None) -> bytes:
-    if suffix == ".png":
-        buffer = io.BytesIO()
-        maze.image(scale, wall).save(buffer, "PNG", compress_level=3)
-        return buffer.getvalue()
-    return (maze.svg(scale, wall) if suffix == ".svg" else maze.text()).encode()

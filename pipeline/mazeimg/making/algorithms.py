@@ -2,8 +2,8 @@
 
 The graph is a table of neighbours: a row for each cell and a column for each of its sides, with `OUTSIDE`
 where no cell lies behind that side. It must be in one piece. Each algorithm gives its steps: an `(N, 2)`
-array of the cells that it joins, from and to, in the order of carving. They draw only on `rng.random()`,
-whose sequence for a seed is the one thing that Python promises to keep.
+array of the cells that it joins, from and to, in the order of carving. The inner loops are in `_carve.c`,
+and in `uncompiled.py` for an install without a compiler.
 """
 
 from __future__ import annotations
@@ -14,22 +14,30 @@ from random import Random
 
 import numpy as np
 
-from mazeimg.errors import one_of
-from mazeimg.making.carving import shuffled
-from mazeimg.picture import Array
+from mazeimg.core.errors import one_of
+from mazeimg.core.picture import Array
+from mazeimg.making import chance, uncompiled
+from mazeimg.making.chance import shuffled
+from mazeimg.making.uncompiled import OUTSIDE as OUTSIDE
 
-OUTSIDE = -1
-_FRESH, _FRONTIER, _JOINED, _NO_CELL = range(4)
-
-
-def _begin(neighbours: Array) -> tuple[memoryview, int, bytearray, array[int]]:
-    """The table as one row, its width, the state of each cell with that of `OUTSIDE` last, and no steps."""
-    state = bytearray(len(neighbours)) + bytes([_NO_CELL])
-    return np.ascontiguousarray(neighbours, np.intc).ravel().data, neighbours.shape[1], state, array("i")
+try:
+    from mazeimg.making import _carve
+except ImportError:
+    _carve = None  # type: ignore[assignment]
 
 
-def _pairs(carved: array[int]) -> Array:
-    return np.array(carved, np.int64).reshape(-1, 2)
+def _run(name: str, neighbours: Array, given: Sequence[int] | Array, rng: Random) -> Array:
+    table, cells = (np.ascontiguousarray(part, np.intc).ravel().data for part in (neighbours, given))
+    if _carve is None:
+        steps = getattr(uncompiled, name)(table, neighbours.shape[1], cells, rng.random)
+    else:
+        with chance.lent(rng) as twister:
+            steps = getattr(_carve, name)(table, neighbours.shape[1], cells, twister.capsule)
+    return np.frombuffer(steps, np.intc).reshape(-1, 2)
+
+
+def _any_cell(neighbours: Array, rng: Random) -> list[int]:
+    return [int(rng.random() * len(neighbours))]
 
 
 def dfs(neighbours: Array, rng: Random, visited: Sequence[int] | Array | None = None) -> Array:
@@ -37,63 +45,25 @@ def dfs(neighbours: Array, rng: Random, visited: Sequence[int] | Array | None = 
 
     `visited` lists cells that are already joined. Only the rest are carved, as branches of them.
     """
-    (table, sides, state, carved), random = _begin(neighbours), rng.random
     if visited is None or not len(visited):
-        visited = [int(random() * len(neighbours))]
-    stack = np.asarray(visited)[shuffled(len(visited), rng)].tolist()
-    for cell in stack:
-        state[cell] = _JOINED
-    while stack:
-        cell = stack.pop()
-        while fresh := [near for near in table[cell * sides : cell * sides + sides] if state[near] == _FRESH]:
-            if len(fresh) > 1:
-                stack.append(cell)
-            carved.append(cell)
-            cell = fresh[int(random() * len(fresh))]
-            carved.append(cell)
-            state[cell] = _JOINED
-    return _pairs(carved)
+        visited = _any_cell(neighbours, rng)
+    return _run("dfs", neighbours, np.asarray(visited)[shuffled(len(visited), rng)], rng)
 
 
 def prim(neighbours: Array, rng: Random) -> Array:
     """Join a random cell of the frontier to the maze: a growing blot, with many short dead ends."""
-    (table, sides, state, carved), random = _begin(neighbours), rng.random
-    frontier = [int(random() * len(neighbours))]
-    while frontier:
-        pick = int(random() * len(frontier))
-        cell, frontier[pick] = frontier[pick], frontier[-1]
-        frontier.pop()
-        state[cell] = _JOINED
-        joined = []
-        for near in table[cell * sides : cell * sides + sides]:
-            if state[near] == _FRESH:
-                state[near] = _FRONTIER
-                frontier.append(near)
-            elif state[near] == _JOINED:
-                joined.append(near)
-        if joined:
-            carved.append(joined[int(random() * len(joined))])
-            carved.append(cell)
-    return _pairs(carved)
+    return _run("prim", neighbours, _any_cell(neighbours, rng), rng)
 
 
 def kruskal(neighbours: Array, rng: Random) -> Array:
-    """Take the walls in a random order, and open each that parts two regions: islands that merge.
-
-    That is the minimum spanning tree where a wall's weight is its place in the order.
-    """
-    from scipy.sparse import csr_matrix
-    from scipy.sparse.csgraph import minimum_spanning_tree
-
-    count = len(neighbours)
-    side, first = np.nonzero(np.arange(count) < neighbours.T)
-    second = neighbours[first, side]
-    order = shuffled(len(first), rng)
-    weights = np.empty(len(order))
-    weights[order] = np.arange(1, len(order) + 1)
-    tree = minimum_spanning_tree(csr_matrix((weights, (first, second)), (count, count)))
-    opened = order[np.sort(tree.data).astype(np.intp) - 1]
-    return np.column_stack([first[opened], second[opened]]).astype(np.int64)
+    """Take the walls in a random order, and open each that parts two regions: islands that merge."""
+    if len(neighbours) == 1:
+        return np.empty((0, 2), np.intc)
+    cells = np.arange(len(neighbours), dtype=np.intc)
+    walls = np.vstack(
+        [np.column_stack([cells, side]).compress(cells < side, axis=0) for side in neighbours.T]
+    )
+    return _run("kruskal", neighbours, walls.take(shuffled(len(walls), rng), axis=0), rng)
 
 
 def wilson(neighbours: Array, rng: Random) -> Array:
@@ -103,23 +73,7 @@ def wilson(neighbours: Array, rng: Random) -> Array:
     """
     if np.count_nonzero(neighbours != OUTSIDE) == 2 * (len(neighbours) - 1):
         return dfs(neighbours, rng)  # There is one such maze, and a walk along it takes its length squared.
-    (table, sides, state, carved), random = _begin(neighbours), rng.random
-    state[int(random() * len(neighbours))] = _JOINED
-    onward = [0] * len(state)  # Keeping only the last way out of each cell erases the loops.
-    first = 0
-    while (first := state.find(_FRESH, first)) >= 0:
-        cell = first
-        while state[cell] != _JOINED:
-            if (near := table[cell * sides + int(random() * sides)]) != OUTSIDE:
-                onward[cell] = near
-                cell = near
-        cell = first
-        while state[cell] != _JOINED:
-            state[cell] = _JOINED
-            carved.append(cell)
-            cell = onward[cell]
-            carved.append(cell)
-    return _pairs(carved)
+    return _run("wilson", neighbours, _any_cell(neighbours, rng), rng)
 
 
 ALGORITHMS: dict[str, Callable[[Array, Random], Array]] = {
@@ -159,4 +113,4 @@ def add_loops(neighbours: Array, steps: Array, doors: Sequence[int], share: floa
             exits[cell] += 1
             exits[near] += 1
             carved.extend((cell, near))
-    return _pairs(carved)
+    return np.array(carved, np.intc).reshape(-1, 2)

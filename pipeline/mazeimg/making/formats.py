@@ -1,4 +1,4 @@
-"""A generated maze as a picture, as SVG and as text.
+"""A rectangular maze as a mask, as a picture, as SVG and as text.
 
 The mask has walls on its even rows and columns and cells on its odd ones, so the two can differ in width.
 """
@@ -8,9 +8,22 @@ from __future__ import annotations
 import numpy as np
 from PIL import Image
 
-from mazeimg.core.errors import FileError, UsageError, at_least
-from mazeimg.core.options import MAX_PIXELS
+from mazeimg.core.errors import UsageError, at_least
 from mazeimg.core.picture import Array, Mask, Point
+from mazeimg.making.drawing import BLACK, WHITE, Colours
+from mazeimg.making.figures import check_size, hex_colour
+
+THIN_WALL = 2
+"""In pixels, for a picture that is to be printed."""
+
+
+def to_mask(cols: int, rows: int, steps: Array) -> Mask:
+    """The floor that some steps carve, inside a closed outer wall. A cell is `row * cols + col`."""
+    mask = np.zeros((2 * rows + 1, 2 * cols + 1), bool)
+    mask[1::2, 1::2] = True
+    (y, to_y), (x, to_x) = np.divmod(steps.T, cols)
+    mask[y + to_y + 1, x + to_x + 1] = True
+    return mask
 
 
 def widths(scale: int | None, wall: int | None) -> tuple[int, int]:
@@ -32,18 +45,19 @@ def widths(scale: int | None, wall: int | None) -> tuple[int, int]:
 def extent(shape: tuple[int, ...], scale: int, wall: int) -> tuple[int, int]:
     """The width and height in pixels of a mask's picture, which must be one that `solve` can load."""
     height, width = (length // 2 * (scale + wall) + wall for length in shape)
-    if width * height > MAX_PIXELS:
-        raise FileError(
-            f"the picture would be {width}x{height}, past the limit of {MAX_PIXELS:,} pixels. "
-            "Give a smaller --scale or --size"
-        )
-    return width, height
+    return check_size(width, height)
 
 
-def image(mask: Mask, scale: int, wall: int) -> Image.Image:
+def image(mask: Mask, scale: int, wall: int, colours: Colours) -> Image.Image:
     extent(mask.shape, scale, wall)
     down, across = (np.resize([wall, scale], length) for length in mask.shape)
-    return Image.fromarray((mask * np.uint8(255)).repeat(across, axis=1).repeat(down, axis=0))
+    grey = (colours.wall, colours.floor) == (BLACK, WHITE)
+    picture = Image.fromarray(
+        (mask * np.uint8(255 if grey else 1)).repeat(across, axis=1).repeat(down, axis=0)
+    )
+    if not grey:
+        picture.putpalette([*colours.wall, *colours.floor])
+    return picture
 
 
 def wall_runs(mask: Mask) -> Array:
@@ -66,15 +80,17 @@ def _row_runs(cells: Mask) -> Array:
     return np.column_stack([xs[::2], ys[::2], xs[1::2] - 1, ys[::2]])
 
 
-def svg(mask: Mask, scale: int, wall: int) -> str:
+def svg(mask: Mask, scale: int, wall: int, colours: Colours) -> str:
     """The same picture as `image`, with a rectangle for each stretch of wall."""
     width, height = extent(mask.shape, scale, wall)
     corners = wall_runs(mask) // 2 * (scale + wall) + (0, 0, wall, wall)
     outline = "\n".join(f"M{x} {y}H{right}V{bottom}H{x}z" for x, y, right, bottom in corners.tolist())
+    floor = "#fff" if colours.floor == WHITE else hex_colour(colours.floor)
+    ink = "" if colours.wall == BLACK else f' fill="{hex_colour(colours.wall)}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" shape-rendering="crispEdges">\n'
-        f'<rect width="{width}" height="{height}" fill="#fff"/>\n<path d="{outline}"/>\n</svg>\n'
+        f'<rect width="{width}" height="{height}" fill="{floor}"/>\n<path{ink} d="{outline}"/>\n</svg>\n'
     )
 
 

@@ -135,7 +135,7 @@ class Grid:
 
 
 def table(pairs: Array, count: int) -> Array:
-    """A row for each of `count` cells, which lists those that `pairs` join it to and is filled with `OUTSIDE`.
+    """A row for each of `count` cells, with those that `pairs` join it to and then `OUTSIDE`.
 
     >>> table(np.array([[0, 1], [1, 2]]), 3).tolist()
     [[1, -1], [0, 2], [1, -1]]

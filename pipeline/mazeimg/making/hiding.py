@@ -16,12 +16,13 @@ from PIL import Image
 
 from mazeimg import api
 from mazeimg.core.errors import FileError, MazeError, UsageError, memory_guard
+from mazeimg.core.graph import Graph
 from mazeimg.core.picture import Array, Mask, Picture, channel
 from mazeimg.extracting import frame, streams
 from mazeimg.extracting.recipe import Recipe, extract
 from mazeimg.loading import Source, load, read_bytes
-from mazeimg.making import carving, long_route, painting
-from mazeimg.making.generating import MAX_CELLS, as_size
+from mazeimg.making import chance, long_route, painting
+from mazeimg.making.generating import MAX_CELLS, Size, as_size
 from mazeimg.output import files
 from mazeimg.readers.given import given_floor
 from mazeimg.searching import find_route
@@ -29,8 +30,6 @@ from mazeimg.solution import Solution
 
 DEFAULT_RECIPE = Recipe("rgb", bits=4)
 """A byte and a half a point, on a floor that still looks white."""
-
-Size = int | str | tuple[int, int]
 
 _SMALLEST_SIDE = 10
 _ATTEMPTS = 3
@@ -144,7 +143,7 @@ def conceal(
     """`hide`, by a recipe from `choose_recipe`, with all that the command reports."""
     if into is not None and size is not None:
         raise UsageError("--size is for a new maze: leave it out with --into")
-    seed = carving.as_seed(seed)
+    seed = chance.as_seed(seed)
     rng, header = Random(seed), 0 if raw else frame.HEADER_SIZE
     points = painting.points_for(header + len(payload), recipe)
     with memory_guard():
@@ -206,7 +205,7 @@ def _floor(host: Solution) -> Mask:
             "--into needs a maze on an exact grid, such as `mazeimg generate` makes: "
             "in a drawing or a photo, no one line of pixels is the route"
         )
-    if find_route(maze.mask, maze.start, maze.end).tied:
+    if find_route(Graph(maze.mask), maze.start, [maze.end]).tied:
         raise UsageError("--into needs a maze with one shortest route, and in this one another is as short")
     return candidate.spread(maze.mask, host.picture.size)
 

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.making import carving
+from mazeimg.making import algorithms, chance, formats, grids
 from mazeimg.searching import find_path
 
 SHARE = 0.75
@@ -24,7 +24,7 @@ def ends(cols: int, rows: int) -> tuple[Point, Point]:
 
 def long_maze(cols: int, rows: int, points: int, rng: Random) -> tuple[Mask, Array]:
     """A maze's mask and its solution, which has at least `points` points if there is room for them."""
-    mask = _mask(cols, rows, carving.dfs(cols, rows, rng))
+    mask = _mask(cols, rows, algorithms.dfs(grids.rect_neighbours(cols, rows), rng))
     path = find_path(mask, *ends(cols, rows))
     if len(path) >= points:
         return mask, path
@@ -32,17 +32,17 @@ def long_maze(cols: int, rows: int, points: int, rng: Random) -> tuple[Mask, Arr
     wanted = -(-(points - len(path)) // 4)
     for withheld in (_WITHHELD, 0):
         links = _with_detours(
-            route, carving.draws(cols * rows, rng).reshape(rows, cols) >= withheld, wanted, rng
+            route, chance.draws(cols * rows, rng).reshape(rows, cols) >= withheld, wanted, rng
         )
         if len(links) >= len(route) - 1 + 2 * wanted:
             break
-    branches = carving.dfs(cols, rows, rng, np.append(links[:, 0], route[-1]))
+    branches = algorithms.dfs(grids.rect_neighbours(cols, rows), rng, np.append(links[:, 0], route[-1]))
     mask = _mask(cols, rows, np.vstack([links, branches]))
     return mask, find_path(mask, *ends(cols, rows))
 
 
 def _mask(cols: int, rows: int, links: Array) -> Mask:
-    mask = carving.to_mask(cols, rows, links)
+    mask = formats.to_mask(cols, rows, links)
     for x, y in ends(cols, rows):
         mask[y, x] = True
     return mask
@@ -65,10 +65,10 @@ def _with_detours(route: Array, usable: Mask, wanted: int, rng: Random) -> Array
         side = stride + 1 - abs(after - active)
         left, right = (free[active + way] & free[after + way] for way in (-side, side))
         active, after, side, left, right = (part[left | right] for part in (active, after, side, left, right))
-        draw = carving.draws(len(active), rng)
+        draw = chance.draws(len(active), rng)
         side = np.where(left & (~right | (draw < 0.125)), -side, side)
         tried = np.flatnonzero(draw < 0.25)  # Were all pushed at once, they would grow into straight combs.
-        tried = tried[carving.shuffled(len(tried), rng)]
+        tried = tried[chance.shuffled(len(tried), rng)]
         pair = np.column_stack([active[tried], after[tried]]) + side[tried, None]
         turn = np.arange(1, len(tried) + 1, dtype=np.int32)
         claims[pair] = 0

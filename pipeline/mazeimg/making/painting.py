@@ -8,7 +8,7 @@ import numpy as np
 
 from mazeimg.core.picture import Array, Mask, Picture, channel, eight_bit, grey_palette
 from mazeimg.extracting.recipe import MIRRORED, Recipe
-from mazeimg.making import carving
+from mazeimg.making import chance
 
 _BLACK, _WHITE, _CLEAR = (0, 0, 0, 255), (255, 255, 255, 255), (255, 255, 255, 0)
 _FEW_VALUES = 64
@@ -44,7 +44,7 @@ def values(data: bytes, recipe: Recipe, floor: Mask, path: Array, raw: bool, rng
     """
 
     def draw(rows: Array, count: int) -> Array:
-        return rows.take((carving.draws(count, rng) * len(rows)).astype(np.intp), axis=0)
+        return rows.take((chance.draws(count, rng) * len(rows)).astype(np.intp), axis=0)
 
     ended = raw and capacity(len(path), recipe) > len(data)
     own = unpack(data + b"\0" * ended, recipe)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 
 import numpy as np
 
-from mazeimg.errors import one_of
-from mazeimg.making import algorithms, grids
+from mazeimg.core.errors import one_of
+from mazeimg.core.picture import Array, Mask
+from mazeimg.making import algorithms, grids, scoring
+from mazeimg.making.algorithms import OUTSIDE
 from mazeimg.making.grids import Grid
-from mazeimg.picture import Array, Mask
 
 ENDS = ("corners", "random", "center")
 
@@ -44,16 +45,16 @@ class Shaped:
         return cells[0], cells[1]
 
     @cached_property
+    def _passages(self) -> Array:
+        return grids.table(self.steps, len(self.grid.centres))
+
+    @cached_property
     def cells(self) -> Array:
         """The cells of a shortest route."""
-        start, end = self.ends
-        joined: list[list[int]] = [[] for _ in self.grid.centres]
-        for cell, near in self.steps.tolist():
-            joined[cell].append(near)
-            joined[near].append(cell)
-        onward, queue = {end: end}, deque([end])
+        (start, end), passages = self.ends, self._passages.tolist()
+        onward, queue = {OUTSIDE: end, end: end}, deque([end])
         while start not in onward:
-            for near in joined[cell := queue.popleft()]:
+            for near in passages[cell := queue.popleft()]:
                 if near not in onward:
                     onward[near] = cell
                     queue.append(near)
@@ -61,6 +62,10 @@ class Shaped:
         while route[-1] != end:
             route.append(onward[route[-1]])
         return np.array(route)
+
+    @cached_property
+    def score(self) -> scoring.Score:
+        return scoring.score(self.cells, len(self.grid.centres), self._passages.__getitem__)
 
     def walls(self) -> list[Array]:
         """The standing walls, a polyline each."""
@@ -98,18 +103,42 @@ def _along_ring(centre: Array, way_in: Array, way_out: Array) -> Array:
     return np.vstack([way_in, grids.arc(first, last), way_out])
 
 
-def choose_doors(grid: Grid, ends: str, rng: Random) -> tuple[int, ...]:
-    """Outer walls to open: far apart, the upper first, and each facing away from the maze."""
-    one_of("--ends", ends, ENDS)
+@lru_cache(maxsize=4)
+def _doorways(grid: Grid) -> Array:
+    """The walls of the outline that make good openings.
+
+    There is room for an arrow in front of one. In a sharp corner, one would leave a wall standing alone.
+    """
     walls = grid.borders[0]
-    places, facing = grid.middles[walls], outward(grid, walls)
+    good = np.ones(len(walls), bool)
+    if grid.shape == "triangle":
+        good = np.bincount(grid.walls[walls, 0])[grid.walls[walls, 0]] == 1
+    taken = {tuple(square) for square in np.floor(grid.middles[grid.outer] * 2).tolist()}
+    fronts = grid.middles[walls, None] + outward(grid, walls)[:, None] * np.arange(0.9, 2.6, 0.3)[:, None]
+    squares = np.floor(fronts[:, :, None] * 2 + [(-0.5, -0.5), (0.5, -0.5), (-0.5, 0.5), (0.5, 0.5)])
+    good &= [taken.isdisjoint(map(tuple, front.reshape(-1, 2).tolist())) for front in squares]
+    return walls[good] if good.sum() > 1 else walls
+
+
+def choose_doors(grid: Grid, ends: str, rng: Random) -> tuple[int, ...]:
+    """Outer walls to open: on opposite sides, and the upper first."""
+    one_of("--ends", ends, ENDS)
+    walls = _doorways(grid)
+    places = grid.middles[walls]
+    # Of the walls that lie as far out, the one that faces that way. Any outline is measured as a square.
+    reach = (places + outward(grid, walls)) / np.ptp(np.reshape(grid.box, (2, 2)), axis=0)
     if ends == "random":
         angle = np.pi * rng.random()
-        way = np.array([np.cos(angle), np.sin(angle)])
+        ways = [(np.cos(angle), np.sin(angle))]
+    elif grid.shape == "round" and len(grid.outer) == grid.curved[grid.outer].sum():
+        ways = [(0, 1)]
     else:
-        way = np.array([0.0 if grid.shape == "round" else 0.6, 1.0])
-    first, last = (int((sign * (places @ way + facing @ way)).argmax()) for sign in (-1, 1))
-    if places[last, 1] < places[first, 1]:
+        ways = [(0.8, 1), (-0.8, 1)]
+    orders = (np.round(reach @ way, 9).argsort(kind="stable") for way in ways)
+    pairs = [order[[0, -1]] for order in orders]
+    apart = [np.hypot(*np.subtract(*places[pair])) for pair in pairs]
+    first, last = pairs[-1 if apart[-1] > 1.2 * apart[0] else 0]  # From the left, unless that is much nearer.
+    if places[last, 1] < places[first, 1] - 1e-9:
         first, last = last, first
     return (int(walls[first]),) if ends == "center" else (int(walls[first]), int(walls[last]))
 

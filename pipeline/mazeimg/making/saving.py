@@ -1,0 +1,98 @@
+"""A set of mazes as files: their names, and what each holds."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from mazeimg.core.errors import UsageError
+from mazeimg.making import drawing, figures, formats
+from mazeimg.making.generated import Drawn, Generated
+from mazeimg.output import files
+
+if TYPE_CHECKING:
+    from mazeimg.making.worksheets import Worksheets
+
+PICTURES = (".pdf", ".png", ".svg")
+SUFFIXES = (".png", ".svg", ".txt", ".pdf")
+
+Contents = dict[Path, files.Content]
+
+
+def is_paged(sheets: Worksheets, path: Path) -> bool:
+    """Whether a file holds pages, and not a maze alone."""
+    return path.suffix.lower() == ".pdf" or sheets.style.paged
+
+
+def contents(sheets: Worksheets, path: Path | None, answers_file: Path | None) -> tuple[Contents, Contents]:
+    """The files of the mazes and those of the key. Each is drawn only when it is written."""
+    mazes: Contents = {}
+    answers: Contents = {}
+    if path is not None:
+        suffix = files.check_suffix(path, SUFFIXES, "-o")
+        if suffix == ".txt" and (sheets.style.paged or (sheets.answers and answers_file is None)):
+            raise UsageError(f"-o {path}: text has no pages and no answer key. Use a .pdf, .png or .svg name")
+        whole = suffix == ".pdf" and answers_file is None
+        mazes = _files(sheets if whole else sheets.without_key(), path, "")
+        if sheets.answers and not whole and answers_file is None:
+            answers = _files(sheets.key(), path, "-answer")
+    if answers_file is not None:
+        files.check_suffix(answers_file, PICTURES, "--answers-file")
+        answers = _files(sheets.key(), answers_file, "")
+    if same := {name.resolve() for name in mazes} & {name.resolve() for name in answers}:
+        raise UsageError(f"-o and --answers-file both name {min(same).name}: give each its own file")
+    return mazes, answers
+
+
+def _files(sheets: Worksheets, path: Path, ending: str) -> Contents:
+    suffix = path.suffix.lower()
+    if suffix == ".pdf":
+        return {path: _later(sheets.pdf)}
+    encode, count = (_page, sheets.pages) if sheets.style.paged else (_maze, len(sheets))
+    numbers = [""] if sheets.count is None else [f"-{n + 1:0{len(str(count))}}" for n in range(count)]
+    return {
+        path.with_stem(f"{path.stem}{number}{ending}"): _later(partial(encode, sheets, index, suffix))
+        for index, number in enumerate(numbers)
+    }
+
+
+def _later(make: Callable[[], bytes]) -> Iterator[bytes]:
+    yield make()
+
+
+def _png(image: Image.Image) -> bytes:
+    image.save(buffer := io.BytesIO(), "PNG", compress_level=3, **image.info)
+    return buffer.getvalue()
+
+
+def _page(sheets: Worksheets, page: int, suffix: str) -> bytes:
+    return _png(sheets.image(page)) if suffix == ".png" else sheets.svg(page).encode()
+
+
+def widths(sheets: Worksheets) -> tuple[int | None, int | None]:
+    """`scale` and `wall` for a maze alone. One with a difficulty is for people, and has thin walls."""
+    scale, wall = sheets.style.scale, sheets.style.wall
+    if sheets.design.plain and sheets.design.difficulty and scale is wall is None:
+        return None, formats.THIN_WALL
+    return scale, wall
+
+
+def _maze(sheets: Worksheets, index: int, suffix: str) -> bytes:
+    maze: Generated | Drawn = sheets.mazes[index]
+    colours, (scale, wall) = sheets.style.colours, widths(sheets)
+    if suffix == ".txt":
+        return maze.text().encode()
+    if not sheets.questions:
+        if sheets.design.plain:  # Its own picture may have no room for a line.
+            sheets.check_drawable()
+            scale, wall = None, None
+        figure = drawing.figure(maze.shaped(), scale, wall, colours, solved=True)
+        return _png(figures.image(figure)) if suffix == ".png" else figures.svg(figure).encode()
+    if suffix == ".png":
+        return _png(maze.image(scale, wall, wall_color=colours.wall, floor_color=colours.floor))
+    return maze.svg(scale, wall, wall_color=colours.wall, floor_color=colours.floor).encode()
