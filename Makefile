@@ -8,7 +8,7 @@ endif
 KERNEL = pipeline/mazeimg/searching/_bfs.c
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: demo test lint bench samples sanitize check-install clean
+.PHONY: demo test lint bench train samples sanitize check-install clean
 
 demo: $(VENV)/.installed
 	$(BIN)/mazeimg solve samples/maze.png --start 639,0 --end 1,640
@@ -23,6 +23,9 @@ lint: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python benchmarks/run.py
+
+train: $(VENV)/.installed-train
+	$(BIN)/python -m training
 
 samples: $(VENV)/.installed
 	$(BIN)/python samples/make_samples.py

@@ -28,11 +28,12 @@ if TYPE_CHECKING:
     from mazeimg.loading import load
     from mazeimg.making.generating import generate
     from mazeimg.making.hiding import hide
+    from mazeimg.making.worksheets import worksheets
     from mazeimg.overlaying import overlay
     from mazeimg.searching import find_path
     from mazeimg.solution import Solution
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Doubt",
@@ -60,6 +61,7 @@ __all__ = [
     "solve",
     "solve_chain",
     "solve_many",
+    "worksheets",
 ]
 
 # Names are imported when first used, so that a command pays only for what it runs.
@@ -69,6 +71,7 @@ _HOMES = {
     "core.errors": "DoubtError FileError GaveUpError MazeError NeedsEndsError NoPathError UsageError",
     "making.generating": "generate",
     "making.hiding": "hide",
+    "making.worksheets": "worksheets",
     "core.doubt": "Doubt",
     "core.maze": "Maze",
     "core.picture": "Picture",

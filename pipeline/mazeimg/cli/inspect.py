@@ -10,6 +10,7 @@ from mazeimg.cli import console
 from mazeimg.cli.options import File, Json, OutDir, with_options
 from mazeimg.core.options import Options
 from mazeimg.core.points import show
+from mazeimg.making.scoring import score_grid
 from mazeimg.output import files, inspection, report
 
 _LISTED = 12
@@ -37,6 +38,8 @@ def command(
         files.check_suffix(output, files.PICTURES, "-o")
     attempt = driver.attempt(file, options)
     record, pictures = inspection.facts(file, attempt), inspection.pictures(attempt)
+    if attempt.candidate and attempt.route and attempt.candidate.span == 1:
+        record |= score_grid(attempt.candidate.floor, attempt.route.cells).record()
     paths = {step: out_dir / f"{report.stem_of(file)}.{step}.png" for step in pictures}
     paths["mask"] = output or paths["mask"]
     files.write_all(
@@ -56,6 +59,8 @@ def command(
     for key in ("openings", "markers"):
         more = f" and {len(record[key]) - _LISTED:,} more" if len(record[key]) > _LISTED else ""
         tell(key, ("  ".join(map(show, record[key][:_LISTED])) or "none") + more)
+    if "score" in record:
+        tell("score", f"{record['score']} for difficulty, as `mazeimg generate` measures it")
     for note in record["notes"]:
         tell("note", note)
     if record["flags"]:

@@ -73,6 +73,8 @@ class Picture:
     mode: str = "RGB"
     format: str = "array"
     typed: Typed | None = None
+    content: bytes = b""
+    """The file that it was decoded from, where there was one."""
     frame: int = 0
     frames: int = 1
     """How many pages or frames the file has."""

@@ -1,38 +1,138 @@
-"""Which of several attempts at one picture to believe."""
+"""Which of several attempts at one picture to believe. Where they agree it is sure, and else in doubt."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
+import numpy as np
+
+from mazeimg.core.candidate import Candidate
+from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import NeedsEndsError
 from mazeimg.core.maze import Attempt
+from mazeimg.core.picture import Array, Point
+from mazeimg.core.points import rounded, show
 
-_BLOCKED, _NO_ENDS = 0.78, 0.55
+_BLOCKED, _NO_ENDS = 0.7, 0.55
 """What an attempt is worth, against one with a route, when its ends are apart or not found."""
-_SURE = 0.75
+_MOVED, _DOUBTED = 0.85, 0.9
+"""What it is worth for each given end that had to move, and for each doubt."""
+_SECONDED = 0.15
+"""How much of the worth of an attempt that agrees is added."""
+_SURE = 0.7
+"""Two attempts of this worth that agree settle the matter."""
+_CREDIBLE = 0.9
+"""An attempt whose candidate has this share of the best one's merit is a rival to reckon with."""
+_UNCLEAR = 0.5
+"""Below this merit a maze is hard to make out."""
+_SAME_END = 2.5
+"""Ends within so many corridors are the same."""
+_SAME_LENGTH = 0.9
 
 
 def is_settled(tried: Sequence[Attempt]) -> bool:
     """Whether no further candidate is worth its time."""
     last = tried[-1]
-    assert last.candidate is not None
-    return last.candidate.final or (last.route is not None and _worth(last) > _SURE)
+    if _seen(last).final or (not _seen(last).estimated and last.route is not None):
+        return True
+    sure = [each for each in tried if each.route is not None and _worth(each) > _SURE]
+    seconded = [each for each in sure if any(_agree(each, other) for other in sure if other is not each)]
+    return bool(seconded) and max(tried, key=_worth) in seconded
 
 
 def best(tried: Sequence[Attempt]) -> Attempt:
+    """The attempt to believe, with the doubts that the others cast on it."""
     if not tried:
         raise NeedsEndsError(
             "the picture shows no maze. --crop keeps a part of it, and --passable names the floor"
         )
-    if tried[-1].candidate is not None and tried[-1].candidate.final:
-        return tried[-1]
-    if tried[0].candidate is not None and not tried[0].candidate.estimated:
-        return max([each for each in tried if each.maze] or tried[:1], key=_worth)
-    return max(tried, key=_worth)
+    if len(tried) == 1 and not _seen(tried[0]).estimated:
+        return tried[0]
+    if not _seen(tried[0]).estimated and not any(each.route for each in tried):
+        return tried[0]
+
+    def support(attempt: Attempt) -> float:
+        return sum(_worth(other) for other in tried if other is not attempt and _agree(attempt, other))
+
+    chosen = max(tried, key=lambda each: _worth(each) + _SECONDED * min(support(each), 2 * _worth(each)))
+    if chosen.maze is None or chosen.route is None:
+        return chosen
+    return replace(chosen, maze=replace(chosen.maze, doubts=(*chosen.maze.doubts, *_doubts(chosen, tried))))
+
+
+def _seen(attempt: Attempt) -> Candidate:
+    assert attempt.candidate is not None
+    return attempt.candidate
 
 
 def _worth(attempt: Attempt) -> float:
-    assert attempt.candidate is not None
-    if attempt.maze is None:
-        return attempt.candidate.merit * _NO_ENDS
-    return attempt.candidate.merit * attempt.maze.reach * (_BLOCKED if attempt.route is None else 1)
+    if (maze := attempt.maze) is None:
+        return _seen(attempt).merit * _NO_ENDS
+    ends = zip((attempt.options.start, attempt.options.end), maze.anchors, strict=True)
+    moved = sum(isinstance(given, tuple) and anchor is None for given, anchor in ends)
+    outcome = _BLOCKED if attempt.route is None else _DOUBTED ** len(maze.doubts)
+    return float(_seen(attempt).merit * math.sqrt(maze.reach) * outcome * _MOVED**moved)
+
+
+def _pixels(attempt: Attempt) -> Array:
+    assert attempt.route is not None
+    return _seen(attempt).to_pixels(attempt.route.cells)
+
+
+def _barred(attempt: Attempt, other: Attempt) -> Array:
+    """The pixels of an attempt's route, away from its ends, at which another sees a wall."""
+    pixels, seen = _pixels(attempt), _seen(other)
+    xs, ys = seen.to_cells(pixels).T
+    walled = ~seen.floor[ys, xs] if seen.wall_chance is None else seen.wall_chance[ys, xs] > 0.7
+    to_an_end = np.linalg.norm(pixels[:, None] - pixels[[0, -1]], axis=2).min(axis=1)
+    barred: Array = pixels[walled & (to_an_end > _seen(attempt).corridor / 2)]
+    return barred
+
+
+def _other_end(attempt: Attempt, other: Attempt) -> Point | None:
+    """An end of `other` that is none of `attempt`'s."""
+    assert attempt.maze is not None and other.maze is not None
+    own, others = (
+        [each.candidate.pixel(at) for at in (each.start, each.end)] for each in (attempt.maze, other.maze)
+    )
+    reach = _SAME_END * _seen(attempt).corridor
+    return next((at for at in others if all(math.dist(at, end) > reach for end in own)), None)
+
+
+def _agree(one: Attempt, other: Attempt) -> bool:
+    """Whether both join the same ends, each by a route that the other allows or that is about as long."""
+    if one.route is None or other.route is None or _other_end(one, other) is not None:
+        return False
+    return not len(_barred(one, other)) and not len(_barred(other, one))
+
+
+def _doubts(chosen: Attempt, tried: Sequence[Attempt]) -> list[Doubt]:
+    """A doubt where credible readings are split, or where there is no clear one."""
+    if _seen(chosen).merit < _UNCLEAR and _seen(chosen).outside is not None:
+        message = (
+            "the walls are hard to make out. `mazeimg inspect` shows them; --block and --clear correct them"
+        )
+        return [Doubt("unclear_walls", message)]
+    credible = [each for each in tried if each.maze and _seen(each).merit >= _CREDIBLE * _seen(chosen).merit]
+    disputes = [doubt for each in credible if each is not chosen and (doubt := _dispute(chosen, each))]
+    return disputes[:1] if 2 * len(disputes) >= len(credible) else []
+
+
+def _dispute(chosen: Attempt, rival: Attempt) -> Doubt | None:
+    if (at := _other_end(chosen, rival)) is not None:
+        return Doubt("ends", f"{show(at)} may be an end instead; --start and --end choose", at)
+    if len(barred := _barred(chosen, rival)):
+        at = rounded(barred[len(barred) // 2])
+        return Doubt(
+            "faint_wall",
+            f"the route crosses what may be a wall at {show(at)}. If it is one, --block draws it",
+            at,
+        )
+    if rival.route is not None and len(barred := _barred(rival, chosen)):
+        at = rounded(barred[len(barred) // 2])
+        return Doubt(
+            "faint_gap", f"there may be another way through at {show(at)}. If so, --clear opens it", at
+        )
+    return None

@@ -36,13 +36,17 @@ def corrected(candidate: Candidate, strokes: Sequence[Stroke]) -> Candidate:
     return replace(candidate, floor=floor, wall_chance=chance, spots=tuple(spots))
 
 
+def default_width(candidate: Candidate, kind: str) -> int:
+    """How many pixels wide a stroke is that names no width."""
+    drawn = candidate.wall_chance is not None and candidate.corridor >= WIDE
+    return max(1, round(_WIDTHS[kind] * candidate.corridor)) if drawn else 1
+
+
 def _covered(candidate: Candidate, stroke: Stroke) -> Mask:
     """The elements under a stroke."""
     import cv2
 
-    width = stroke.width or 1
-    if stroke.width is None and candidate.span >= WIDE:
-        width = max(1, round(_WIDTHS[stroke.kind] * candidate.corridor))
+    width = stroke.width or default_width(candidate, stroke.kind)
     ends = np.array([stroke.start, stroke.end]) - candidate.origin
     shape = candidate.size[::-1]
     if candidate.wall_chance is not None:  # Resampled evenly, so the stroke can be drawn at that size.

@@ -1,4 +1,4 @@
-"""Markers in a drawing: patches of another colour than the walls, and dots or rings in the walls' own."""
+"""The marks in a drawing, and which of them are meant as its ends. Sizes are in corridors."""
 
 from __future__ import annotations
 
@@ -8,193 +8,126 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mazeimg.core.masks import Components, dilate, fill_holes
-from mazeimg.core.masks import clearance as depth
+from mazeimg.core.candidate import Spot, role_of
+from mazeimg.core.masks import Components, dilate
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.core.points import points_in
-from mazeimg.core.points import rounded as as_point
-from mazeimg.readers.drawing.ink import Ink, strongest
+from mazeimg.core.points import around, points_in, rounded
+from mazeimg.readers.drawing.plan import Plan, middle_near
 
-_LARGEST = 3.0
-"""A marker's size at most, in corridors."""
+_NOTICED, _SURE = 0.3, 0.6
+"""The probabilities from which a mark is offered, and from which it counts beside two openings."""
+_LARGEST = 3.5
+"""The size of a mark inside the maze at most. Clip art beside an opening may be larger."""
+_POINTING = 2.0
+"""A mark outside points at an opening that is within this of its edge."""
+_AT_AN_OPENING = 1.5
+_ODD_COLOUR, _PLAINLY_ODD = 12, 36
+"""How far a colour is from those of the walls and the floor, in CIELAB, to be noticed and to be sure."""
+_COMMON = 6
+"""A colour that covers more than so many squares of a corridor's width is the maze's own."""
+_HUE_BIN = 4
+_ALIKE = 40
+"""Marks whose colours differ by less than this in each channel may be of one kind."""
+_STANDS_OUT = 2.5
+"""How many times larger two marks must be than the rest to be the ends."""
+_MOST = 40
 
 
-class Marker(NamedTuple):
-    at: Point
-    radius: float
+class Mark(NamedTuple):
+    spot: Spot
+    chance: float
     area: int
-    coloured: bool
-    window: tuple[slice, slice]
-    covers: Mask
-    """The ink in `window` that is the marker's and no wall's."""
-    faint: bool = False
-    """Whether it may be something else: a stain, a letter, or a thick spot where walls meet."""
-    attached: bool = False
-    """Whether it is a thick part of the walls, so that erasing it may open one."""
-
-    def erase(self, walls: Mask) -> None:
-        walls[self.window] &= ~self.covers
-
-    def restore(self, walls: Mask) -> None:
-        """Draw the straight walls that run in under the marker and out again."""
-        ys, xs = np.ogrid[self.window]
-        touching = np.hypot(xs - self.at[0], ys - self.at[1]) < 1.1 * self.radius
-        part = walls[self.window]
-        part |= self.covers & _continued(part, touching[: part.shape[0], : part.shape[1]], self.radius)
+    at_opening: bool
 
 
-def coloured(ink: Ink, walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Marker]:
-    """Compact patches whose ink points another way in colour space than the walls' does.
-
-    `walls` are the maze's main walls, and `grain` is the size of one of the picture's pixels.
-    """
-    coarse = np.ascontiguousarray(walls[::2, ::2])
-    square = np.ones((max(3, int(corridor / 4)) | 1,) * 2, np.uint8)
-    lines = cv2.morphologyEx(coarse.view(np.uint8), cv2.MORPH_TOPHAT, square).view(bool)
-    # Beside thin walls, large markers are much of the ink, and mustn't set the walls' colour.
-    some = ink.drop[::2, ::2][lines if lines.sum() > 0.4 * coarse.sum() else coarse].astype(np.float32)
-    if not len(some):
-        return []
-    some = some[:: len(some) // 4000 + 1]
-    wall = np.median(some[some.max(axis=1) >= np.median(some.max(axis=1))], axis=0)
-    unit = wall / max(float(np.linalg.norm(wall)), 1)
-    across = np.eye(3) - np.outer(unit, unit)
-    odd = strongest(cv2.convertScaleAbs(cv2.transform(ink.drop.astype(np.int16), across)))
-    level = max(26.0, 3.5 * float(np.median(abs(some @ across).max(axis=1))))
-    near = dilate(inside, 2.5 * corridor)
-    if not (odd[near] > 1.3 * level).any():
-        return []
-    tinted = odd > level
-    patches = Components.of(dilate(tinted, min(4, 0.08 * corridor)))
-    areas, cores = patches.count_in(tinted), patches.count_in(odd > 1.3 * level)
-    compact = patches.sizes <= _LARGEST * corridor
-    in_reach = patches.count_in(near) > 0
-    sprawling = ink.drop[tinted & patches.select(~compact & (patches.count_in(walls) > 0.3 * areas))]
-    hues = _directions(sprawling[:: len(sprawling) // 3000 + 1] @ across)
-    mottle = odd[::2, ::2][(near > dilate(tinted, 3 * grain))[::2, ::2]]
-    least_sure = min(2.5 * level, 8 * float(np.quantile(mottle, 0.99))) if mottle.size else 0
-    least = max(0.012 * corridor**2, 2.5 * grain**2)
-    markers = []
-    wanted = np.flatnonzero(compact & in_reach & (areas >= least) & (cores >= 0.3 * areas))
-    for label in wanted[np.argsort(-areas[wanted])][:40]:
-        window = patches.window(label, int(0.3 * corridor + 3 * grain))
-        patch = (patches.labels[window] == label) & tinted[window]
-        drop = ink.drop[window].astype(np.float32)
-        colour = np.median(drop[patch & (odd[window] >= np.median(odd[window][patch]))], axis=0)
-        if colour.max() < 0.45 * wall.max() and areas[label] < 0.12 * corridor**2:
-            continue  # The coloured fringe that compression leaves beside a wall.
-        kin = (hues @ _directions(colour @ across) > 0.9).sum() * len(sprawling) / max(len(hues), 1)
-        if kin > 2 * areas[label]:
-            continue  # A short stretch of a coloured wall.
-        weak = bool(odd[window][patch].max() < least_sure)
-        if weak and walls[window][patch].mean() > 0.5:
-            continue  # Compression tints coloured walls unevenly.
-        length = patches.sizes[label]
-        is_bar = (
-            length > 0.7 * corridor
-            and fill_holes(patch).sum() < 0.3 * length**2
-            and patches.boxes[label, 2:].min() < 0.35 * length
-        )
-        if is_bar and inside[window].all():
-            continue  # One wall in a colour of its own. A bar is a marker only in a gap.
-        # Each pixel is some wall and some marker. What is left of the wall stays, however thin it is.
-        of_wall = drop @ np.linalg.pinv(np.array([wall, colour]))[:, 0] * wall.max()
-        body = fill_holes(patch)
-        keep = (of_wall > max(ink.level, 0.3 * wall.max())) & ~(
-            depth(np.pad(body, 1))[1:-1, 1:-1] > 1.5 * grain + 1
-        )
-        halo = dilate(body, 2 * grain + 1 + 0.05 * corridor)
-        covers = halo & ~_attached(
-            keep & halo, ink.walls[window] > dilate(body, 0.2 * corridor + 2 * grain), keep
-        )
-        places = points_in(body, window)
-        radius = float(np.ptp(places, axis=0).max() + 1) / 2
-        at = as_point(places.mean(axis=0))
-        markers.append(Marker(at, radius, int(body.sum()), True, window, covers, weak))
-    return markers
+def markers(plan: Plan, rgb: Array, seen: Array, openings: list[Spot]) -> list[Spot]:
+    """`seen` is the network's probability of a mark. Those that aren't meant as ends are spare."""
+    gates = [spot.at for spot in openings]
+    marks: list[Mark] = []
+    for mark in _marks(plan, rgb, np.maximum(seen, odd_colours(plan, rgb)), gates):
+        if all(math.dist(mark.spot.at, other.spot.at) > plan.corridor for other in marks):
+            marks.append(mark)
+    meant = _meant(marks, sum(not spot.spare for spot in openings))
+    return [mark.spot._replace(spare=mark not in meant) for mark in marks]
 
 
-def _attached(part: Mask, anchor: Mask, whole: Mask) -> Mask:
-    """What of `part` joins `anchor` by way of `whole`. A marker's own dark edge doesn't."""
-    pieces = Components.of(whole | anchor)
-    return part & pieces.select(pieces.count_in(anchor) > 0)
-
-
-def _directions(vectors: Array) -> Array:
-    result: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
-    return result
-
-
-def plain(walls: Mask, inside: Mask, corridor: float, grain: float) -> list[Marker]:
-    """Dots that are much thicker than the walls, and rings that stand free of them."""
-    thickness = depth(walls)
-    crest = thickness[(thickness >= cv2.dilate(thickness, np.ones((3, 3), np.uint8))) & walls & inside]
-    if not len(crest):
-        return []
-    half = float(np.quantile(crest, 0.6))
-    pieces = Components.of(walls)
-    markers = []
-
-    short, long = pieces.boxes[:, 2:].min(axis=1), pieces.sizes
-    round_ = (long <= 1.5 * corridor) & (short >= max(0.22 * corridor, 3 * grain)) & (short >= 0.5 * long)
-    is_disc = (abs(pieces.areas / np.maximum(short * long, 1) - math.pi / 4) < 0.05) & (short > 10)
-    loose = np.flatnonzero(round_ & (pieces.count_in(inside) > 0))
-    for label in loose[:60]:
-        window = pieces.window(label, 2)
-        piece = pieces.labels[window] == label
-        places = points_in(piece, window)
-        hull = cv2.contourArea(cv2.convexHull(places.astype(np.int32)))
-        body = fill_holes(dilate(piece, 1))
-        is_ring = fill_holes(piece).sum() > 1.15 * piece.sum()
-        stands_out = (
-            is_ring
-            or thickness[window][piece].max() > 1.6 * half
-            or (is_disc[label] and half > 0.15 * corridor)
-        )
-        is_dot = stands_out and body.sum() > 0.9 * hull and hull > 0.5 * short[label] * long[label]
-        if is_dot or (long[label] < corridor and half < 0.15 * corridor and _is_letter(piece, hull, half)):
-            at = as_point(places.mean(axis=0))
-            markers.append(Marker(at, long[label] / 2, int(body.sum()), False, window, body, not is_dot))
-    for marker in markers:
-        thickness[marker.window][marker.covers] = 0
-
-    cores = Components.of((thickness > max(2.0 * half + 0.5 * grain, 0.2 * corridor)) & inside)
-    for label in np.flatnonzero((cores.areas > 0) & (cores.sizes <= 1.2 * corridor))[:60]:
-        window = cores.window(label, int(corridor))
-        core = cores.labels[window] == label
-        radius = float(thickness[window][core].max())
-        if radius > corridor or cores.sizes[label] > 2.2 * radius:
-            continue
-        peak = core & (thickness[window] >= radius - 1)
-        body = dilate(peak, radius + 1)
-        covers = body & ~_continued(walls[window] > dilate(body, 1), dilate(body, 3), radius) | dilate(
-            peak, 0.6 * radius
-        )
-        at, faint = as_point(points_in(peak, window).mean(axis=0)), radius < 3 * half
-        markers.append(Marker(at, radius, int(body.sum()), False, window, covers, faint, attached=True))
-    return markers
-
-
-def _is_letter(piece: Mask, hull: float, half: float) -> bool:
-    """Whether a free piece of ink is a stroke that winds about, unlike a bit of wall or its corner."""
-    strokes = max(
-        int((np.diff(lines.view(np.int8), axis=0) > 0).sum(axis=0).max()) for lines in (piece, piece.T)
+def odd_colours(plan: Plan, rgb: Array) -> Array:
+    """How surely each pixel has a hue that the maze itself lacks. This finds dots too small for the network."""
+    hues = cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab)[..., 1:] // _HUE_BIN
+    bins = 256 // _HUE_BIN
+    index = hues[..., 0].astype(np.intp) * bins + hues[..., 1]
+    counts = np.bincount(index[plan.outline.inside], minlength=bins**2).reshape(bins, bins).astype(np.float32)
+    crowded = cv2.boxFilter(counts, -1, (5, 5), normalize=False) > _COMMON * plan.corridor**2
+    own = ((counts >= cv2.dilate(counts, np.ones((5, 5), np.uint8)) / 50) & (counts > 0) & crowded) | (
+        counts == counts.max()
     )
-    return strokes >= 2 and hull > 12 * half**2
+    blends = np.zeros((bins, bins), np.uint8)  # Edges mix the maze's own colours.
+    cv2.fillConvexPoly(blends, cv2.convexHull(cv2.findNonZero(own.view(np.uint8))), (1,))
+    distances = cv2.distanceTransform(1 - blends, cv2.DIST_L2, 5) * _HUE_BIN
+    return np.interp(distances, (_ODD_COLOUR, _PLAINLY_ODD), (0, 1)).astype(np.float32).take(index)
 
 
-def _continued(walls: Mask, touching: Mask, radius: float) -> Mask:
-    """Where the straight walls that are `touching` a dot would run on under it, up to the next wall."""
-    mask = walls.astype(np.uint8)
-    bridged = np.zeros(walls.shape, bool)
-    for shape in ((1, -1), (-1, 1)):
-        stub, gap, reach = (
-            np.ones(int(share * radius + 3) | 1, np.uint8).reshape(shape) for share in (0.25, 2.2, 4.4)
-        )
-        stubs = cv2.morphologyEx(mask, cv2.MORPH_OPEN, stub) * touching
-        bridged |= (cv2.dilate(stubs, reach) > 0) & (cv2.morphologyEx(mask, cv2.MORPH_CLOSE, gap) > 0)
-    return bridged
+def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> list[Mark]:
+    """Each blob near the maze with its place on the floor, the weightiest first."""
+    blobs = Components.of(chance >= _NOTICED)
+    near = blobs.count_in(dilate(plan.outline.inside, _POINTING * plan.corridor)) > 0
+    weights = np.bincount(blobs.labels.ravel(), chance.ravel() ** 3) * near
+    marks, main, floor = [], plan.main, plan.regions > 0
+    for label in np.argsort(-weights)[: min(_MOST, np.count_nonzero(weights))]:
+        window = blobs.window(label)
+        blob = blobs.labels[window] == label
+        peak = float(chance[window][blob].max())
+        core = blob & (chance[window] >= 0.8 * peak)
+        places = points_in(core, window)
+        middle, radius = rounded(places.mean(axis=0)), float(np.ptp(places, axis=0).max() + 1) / 2
+        gate = min(gates, key=lambda gate: np.hypot(*(places - gate).T).min(), default=None)
+        to_gate = math.inf if gate is None else np.hypot(*(places - gate).T).min() / plan.corridor
+        at = gate if to_gate <= _POINTING else None
+        if plan.outline.inside[around(middle, radius / 3)].any() and 2 * radius <= _LARGEST * plan.corridor:
+            reach = radius + plan.corridor / 2
+            at = middle_near(plan, main, middle, reach) or at or _in_a_nook(plan, floor, middle, peak)
+        if at is not None:
+            colour = _colour(rgb[window][core])
+            at_gate = gate is not None and math.dist(at, gate) <= _AT_AN_OPENING * plan.corridor
+            spot = Spot(at, "marker", role_of(colour), colour=colour)
+            marks.append(Mark(spot, peak, int(np.count_nonzero(core)), at_gate))
+    return marks
 
 
-def is_on(marker: Marker, points: list[Point], slack: float = 1) -> bool:
-    return any(math.dist(marker.at, point) <= 1.2 * marker.radius + slack for point in points)
+def _in_a_nook(plan: Plan, floor: Mask, middle: Point, chance: float) -> Point | None:
+    """A plain mark that is walled in is an end all the same, and the maze then has no path."""
+    is_inside = plan.outline.inside[around(middle, plan.corridor / 2)].all()
+    return middle_near(plan, floor, middle, plan.corridor / 2) if chance > _SURE and is_inside else None
+
+
+def _colour(pixels: Array) -> tuple[int, ...]:
+    """The colour of the more vivid half, since a ring or a letter has floor in it."""
+    spread = np.ptp(pixels, axis=1)
+    return tuple(map(int, np.median(pixels[spread >= np.median(spread)], axis=0)))
+
+
+def _meant(marks: list[Mark], openings: int) -> list[Mark]:
+    """The marks that are ends, as far as the picture shows it."""
+    sure = [mark for mark in marks if mark.chance >= _SURE]
+    lone = [mark for mark in sure if mark.at_opening or sum(_alike(mark, other) for other in marks) < 3]
+    if len(at_openings := [mark for mark in lone if mark.at_opening]) == 2:
+        return at_openings
+    if len(lone) > 2:
+        starts, ends = ([mark for mark in lone if mark.spot.role == role] for role in ("start", "end"))
+        if len(starts) == len(ends) == 1 and (openings != 2 or len(sure) == len(lone)):
+            return starts + ends
+        if min(lone[0].area, lone[1].area) > _STANDS_OUT * max(mark.area for mark in lone[2:]):
+            return lone[:2]
+        return [] if openings == 2 else lone
+    if openings >= 2:  # A lone mark or pick-ups on the way don't beat two openings.
+        return lone if len(lone) == len(sure) == 2 or openings > 2 else at_openings
+    if len(lone) + openings - len(at_openings) < 2 and len(faint := [m for m in marks if m not in sure]) <= 2:
+        doubted = faint[: 2 - len(lone) - openings + len(at_openings)]
+        return lone + doubted
+    return lone
+
+
+def _alike(one: Mark, other: Mark) -> bool:
+    """Whether two marks are of one kind. Three of a kind are pick-ups or decoration."""
+    same_colour = abs(np.subtract(one.spot.colour or 0, other.spot.colour or 0)).max() < _ALIKE
+    return bool(same_colour and 1 / _STANDS_OUT < one.area / other.area < _STANDS_OUT)

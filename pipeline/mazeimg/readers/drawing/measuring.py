@@ -1,35 +1,40 @@
-"""The corridor width and the outline of a floor with wide corridors."""
+"""The corridor width and the outline of an exact floor with wide corridors."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
-from mazeimg.core.candidate import Candidate, Spot
-from mazeimg.core.picture import Picture, grey_palette
-from mazeimg.readers.drawing import ink as inks
-from mazeimg.readers.drawing.surveying import survey
+from mazeimg.core.candidate import Candidate
+from mazeimg.readers.drawing import openings, outline
+from mazeimg.readers.drawing.canvas import Canvas
+from mazeimg.readers.drawing.plan import survey
+
+_PIXELS = 1_200_000
+"""A larger floor is measured at this area."""
+_TRACE = 235
+"""A shrunk pixel that is darker than this had a wall in it."""
+_LEAST_LENGTH = 12
+"""Obstacles may enclose a nook by chance. A maze has at least this length of corridor, in widths."""
 
 
 def measured(candidate: Candidate) -> Candidate:
-    """A candidate of exact pixels with its corridor width, and its outline and openings if it has any."""
-    view = inks.canvas(Picture(candidate.floor.view(np.uint8), grey_palette(2)))
-    walls = ~view.grid.sample(candidate.floor) if view.scale >= 1 else view.rgb[..., 0] < 235
-    drop = cv2.merge([walls * np.uint8(255)] * 3)
-    seen = survey(view, inks.Ink(walls, drop, 128, False, 0), [])
-    if seen is None or not seen.sealed:
+    """A candidate of pixels with its corridor width, and with its outline and openings if it has any."""
+    floor = candidate.floor
+    canvas = Canvas.of(floor * np.uint8(255), min(1, math.sqrt(_PIXELS / floor.size)))
+    walls, everywhere = canvas.rgb < _TRACE, np.ones(canvas.rgb.shape, bool)
+    plan = survey(walls.astype(np.float32), everywhere, outline.corridor_width(walls, everywhere))
+    if plan is None:
         return candidate
-    inside = seen.inside
+    candidate = replace(candidate, corridor=plan.corridor / canvas.scale)
+    if not plan.sealed or plan.lengths.sum() < _LEAST_LENGTH:
+        return candidate
     spots = [spot for spot in candidate.spots if spot.kind == "marker"]
-    for spot in seen.spots:
-        x, y = view.grid.centres(np.array([spot.at]))[0].tolist()
-        if spot.kind != "marker" and candidate.floor[y, x]:
-            spots.append(Spot((x, y), spot.kind))
-    return replace(
-        candidate,
-        corridor=seen.corridor / view.scale,
-        spots=tuple(spots),
-        outside=lambda: ~view.grid.spread(inside),
-    )
+    for spot in (*openings.openings(plan, None), *openings.centre(plan)):
+        x, y = canvas.grid.centres(np.array([spot.at]))[0].tolist()
+        if floor[y, x]:
+            spots.append(spot._replace(at=(x, y)))
+    inside = plan.outline.inside
+    return replace(candidate, spots=tuple(spots), outside=lambda: ~canvas.grid.spread(inside))

@@ -1,68 +1,134 @@
-"""What one guess at the walls shows, and where in it a point belongs."""
+"""What one guess at the walls shows: its outline, its corridors, and how much it looks like a maze."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from mazeimg.core.candidate import Spot
-from mazeimg.core.masks import labels_of
+from mazeimg.core.candidate import CRACK
+from mazeimg.core.masks import Components, clearance, dilate, labels_of, ridge
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.core.points import around
+from mazeimg.core.points import around, points_in, rounded
+from mazeimg.readers.drawing import outline
 
-CRACK = 0.15
-"""A way that keeps less than this share of a corridor's width from the walls on both sides is a crack."""
+_DIRT = 0.33
+"""A piece of wall smaller than this, in corridors, that stands alone is dirt."""
+_OPEN_FIELD = 0.42
+"""With this much of its outline open, the walls are obstacles in a field."""
+_MAIN_SHARE = 0.12
+"""A part of the floor with less than this share of the largest part's corridors is a nook."""
+_IN_THE_MIDDLE = 0.25
+"""A middle line counts as corridor where it is this far from the walls, in corridors."""
+_SMALLEST_MAZE = 10
+"""A maze has at least this length of corridor, in widths."""
+_FIELD_MERIT = 0.4
+"""The merit of an open field at best, so that any fair maze beats it."""
+_UNSURE = (0.2, 0.8)
+_USUAL_UNSURE, _HOPELESS = 0.01, 0.35
+"""The share of unsure pixels off the walls' edges that does no harm, and that leaves nothing to believe."""
+_STRAY_PIECES = 8
+"""Openings and loops part a maze's walls into a few pieces. Many more, for its size, are grain."""
+_LEAST_FLOOR = 0.36
+"""Even where walls are as wide as corridors, this much of a maze is floor."""
+_PERSPECTIVE = (0.55, 1.2)
+"""The limits of the correction for perspective."""
 
 
 class Plan(NamedTuple):
-    walls: Mask
-    inside: Mask
-    sealed: bool
-    """Whether there is an outer wall at all."""
-    open_share: float
+    chance: Array
+    """The probability of a wall."""
+    outline: outline.Outline
     corridor: float
-    clearance: Array
-    """The distance from the walls as it would be without perspective, and 0 outside."""
+    widths: Array | None
+    room: Array
+    """The distance from the walls in corridors, as it would be without perspective, and 0 outside."""
     middle: Mask
-    spots: tuple[Spot, ...]
-    hidden_walls: bool
-    """Whether a marker lies over walls."""
+    """The middle lines of the corridors."""
+    regions: Array
+    """A number for each part of the floor that only cracks join to another."""
+    lengths: Array
+    """The length of the corridors in each region, in widths."""
 
     @property
-    def least_clearance(self) -> float:
-        return CRACK * self.corridor + 0.5
+    def sealed(self) -> bool:
+        return self.outline.open_share < _OPEN_FIELD
 
-    def regions(self) -> tuple[Array, Array]:
-        """The labels of the parts of the floor that only cracks join, and the length of corridor in each."""
-        labels = labels_of(self.clearance >= self.least_clearance)
-        lengths = np.bincount(labels[self.middle], minlength=labels.max() + 1)
-        lengths[0] = 0
-        return labels, lengths
+    @property
+    def main(self) -> Mask:
+        """The regions that are no nooks."""
+        main: Mask = (self.lengths > _MAIN_SHARE * self.lengths.max()).take(self.regions)
+        return main
 
 
-def settle(plan: Plan, point: Point, reach: float, prefer: Mask | None = None) -> Point | None:
-    """The place in the middle of a corridor that a point stands for, if there is one within reach.
-
-    From the floor it is never one behind a wall.
-    """
-    window = around(point, reach + plan.corridor)
-    room = plan.clearance[window]
-    x, y = point[0] - window[1].start, point[1] - window[0].start
-    ys, xs = np.ogrid[: room.shape[0], : room.shape[1]]
-    distance = np.hypot(xs - x, ys - y)
-    clear = room >= plan.least_clearance
-    usable = clear & (distance <= reach + plan.least_clearance)
-    if not plan.walls[point[::-1]]:
-        pieces = labels_of(~plan.walls[window] & (distance <= reach + plan.least_clearance))
-        if (usable & (pieces == pieces[y, x])).any():
-            usable &= pieces == pieces[y, x]
-    if prefer is not None and (usable & prefer[window]).any():
-        usable &= prefer[window]
-    if not usable.any():
+def survey(chance: Array, wanted: Mask, corridor: float, as_field: bool = False) -> Plan | None:
+    """The plan of the largest maze among the walls in `wanted`. None where there is nothing like one."""
+    chance = _without_dirt(chance, corridor)
+    walls = chance >= 0.5
+    if not (walls & wanted).any():
         return None
-    entry = np.unravel_index(np.where(usable, distance, np.inf).argmin(), room.shape)
-    pieces = labels_of(clear & (np.hypot(xs - entry[1], ys - entry[0]) <= 0.6 * plan.corridor))
-    merit = np.minimum(room, 0.42 * plan.corridor) - 0.2 * distance
-    row, column = np.unravel_index(np.where(pieces == pieces[entry], merit, -np.inf).argmax(), room.shape)
-    return int(column) + window[1].start, int(row) + window[0].start
+    shape = outline.find(walls & wanted, corridor)
+    if as_field or shape.open_share >= _OPEN_FIELD:
+        shape = outline.Outline(np.ones_like(walls), 1, np.zeros_like(walls))
+    else:
+        corridor = min(max(outline.corridor_width(walls, shape.inside), corridor / 2), 2 * corridor)
+    distances = clearance(~walls)
+    middle = ridge(distances) & shape.inside
+    widths = _perspective(distances, middle, corridor)
+    room = (distances - 0.5) * shape.inside / (corridor if widths is None else corridor * widths)
+    middle &= room >= _IN_THE_MIDDLE
+    regions = labels_of(room >= CRACK)
+    lengths = np.bincount(regions[middle], minlength=regions.max() + 1) / corridor
+    return Plan(chance, shape, corridor, widths, room, middle, regions, lengths) if lengths.any() else None
+
+
+def _without_dirt(chance: Array, corridor: float) -> Array:
+    """Specks go. One that is close to a wall, or to specks that lead to one, is part of a broken line."""
+    chains = Components.of(dilate(chance >= _UNSURE[0], 1))
+    cleared: Array = chance * ~chains.select((chains.sizes - 2 < _DIRT * corridor) & (chains.areas > 0))
+    return cleared
+
+
+def _perspective(distances: Array, middle: Mask, corridor: float) -> Array | None:
+    """How wide corridors are at each place against their usual width: a plane through the measured widths."""
+    ys, xs = np.nonzero(middle & (distances > 0.18 * corridor) & (distances < 0.85 * corridor))
+    if len(xs) < 6 * _SMALLEST_MAZE * corridor:
+        return None
+    ys, xs = ys[:: len(ys) // 3000 + 1], xs[:: len(xs) // 3000 + 1]
+    terms = np.column_stack([xs - xs.mean(), ys - ys.mean(), np.ones(len(xs))])
+    across, down, usual = np.linalg.lstsq(terms, distances[ys, xs], rcond=None)[0]
+    columns, rows = (
+        ((np.arange(side) - places.mean()) * slope / usual).astype(np.float32)
+        for side, places, slope in zip(distances.shape[::-1], (xs, ys), (across, down), strict=True)
+    )
+    return np.asarray(1 + columns + rows[:, None]).clip(*_PERSPECTIVE)
+
+
+def merit(plan: Plan) -> float:
+    """From 0 to 1: a maze is enclosed, its walls are clear and hang together, and so does its floor."""
+    inside, walls, length = plan.outline.inside, plan.chance >= 0.5, plan.lengths.sum()
+    square = np.ones((3, 3), np.uint8)
+    lowest, highest = cv2.erode(plan.chance, square), cv2.dilate(plan.chance, square)
+    unsure = ((lowest > _UNSURE[0]) & (highest < _UNSURE[1]))[inside].mean()
+    clarity = np.interp(unsure, (_USUAL_UNSURE, _HOPELESS), (1, 0))
+    largest = np.sort(plan.lengths)[::-1][:2]  # A blocked maze is in two parts.
+    unity = (largest[0] + 0.8 * largest[1:].sum()) / length
+    if not plan.sealed:
+        return float(_FIELD_MERIT * clarity * unity)
+    pieces = len(Components.of(dilate(walls & inside, 1)).areas)
+    cohesion = np.clip(1.15 - (pieces - _STRAY_PIECES) / (length + 1), 0.4, 1)
+    floor = min(1, (~walls)[inside].mean() / _LEAST_FLOOR) ** 2
+    size = min(1, largest.sum() / _SMALLEST_MAZE)
+    return float(clarity * unity**0.5 * cohesion * floor * size * (1 - plan.outline.open_share))
+
+
+def middle_near(plan: Plan, floor: Mask, point: Point, reach: float) -> Point | None:
+    """The place in the middle of a corridor of `floor` that a point stands for, if one is within reach."""
+    window = around(point, reach)
+    places = points_in(floor[window], window)
+    distances = np.hypot(*(places - point).T) / plan.corridor
+    if not len(places) or distances.min() * plan.corridor > reach:
+        return None
+    room = np.minimum(plan.room[window][floor[window]], 0.4)
+    return rounded(places[(room - 0.8 * distances).argmax()])

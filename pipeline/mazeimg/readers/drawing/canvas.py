@@ -1,0 +1,97 @@
+"""A picture as RGB, at the size at which its corridors are as wide as the network likes them."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mazeimg.core.grid import Grid
+from mazeimg.core.picture import Array, Picture, bands, channel, eight_bit, over
+from mazeimg.readers.drawing import network
+from mazeimg.readers.drawing.network import Sight
+
+_GLANCES = (400, 900, 160)
+"""The sizes of a first look, as the side of a square of that area. The later ones are for very fine and
+very coarse mazes, where the first shows nothing."""
+_NARROWEST, _WIDEST = 9, 16
+"""The corridor widths to work at, in pixels. A small maze gets the wider, which keeps its thin lines."""
+_CHEAP, _MOST_PIXELS = 300_000, 16_000_000
+"""Up to the first area a look costs little. The second bounds the time, and fits 400x400 cells."""
+_CLOSE_ENOUGH = 1.3
+"""A look whose scale is off by less than this factor needn't be repeated."""
+_MOST_LOOKS = 3
+_LARGEST_ZOOM = 5
+"""Corridors of under two pixels can't be drawn."""
+_LEAST_MAZE = 400
+"""With fewer pixels of floor than this in a look, it shows no maze."""
+_LIGHT_INK, _MOSTLY_CLEAR = 170, 0.7
+"""Ink that is brighter than this on a background that is this transparent was meant for a dark page."""
+
+
+class Canvas(NamedTuple):
+    rgb: Array
+    grid: Grid
+    scale: float
+    """Canvas pixels to one of the picture's."""
+
+    @classmethod
+    def of(cls, rgb: Array, scale: float) -> Canvas:
+        height, width = rgb.shape[:2]
+        size = max(2, round(width * scale)), max(2, round(height * scale))
+        if (step := int(0.5 / scale)) > 1 and min(height, width) > step:  # Whole factors shrink much faster.
+            rgb = cv2.resize(rgb, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
+        rgb = cv2.resize(rgb, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
+        grid = Grid(np.linspace(0, width, size[0] + 1), np.linspace(0, height, size[1] + 1))
+        return cls(rgb, grid, size[0] / width)
+
+
+def opaque(picture: Picture) -> Array:
+    """RGB in which transparent parts are white, or black where the opaque parts are light."""
+    if picture.palette is None and picture.data.shape[2] == 3:
+        return np.ascontiguousarray(eight_bit(picture.data))
+    stride = max(1, max(picture.size) // _GLANCES[0])
+    some = eight_bit(picture.colours(np.s_[::stride, ::stride])).reshape(-1, 4)
+    solid = channel(some[some[:, 3] > 127], "l")
+    is_light = 0 < len(solid) < _MOSTLY_CLEAR * len(some) and np.quantile(solid, 0.03) > _LIGHT_INK
+    background = 0 if is_light else 255
+    rgb = np.empty((*picture.data.shape[:2], 3), np.uint8)
+    for rows in bands(*rgb.shape[:2]):
+        if picture.palette is None:
+            rgb[rows] = over(picture.data[rows], background)
+        else:
+            rgb[rows] = over(picture.palette, background).take(picture.data[rows], axis=0)
+    return rgb
+
+
+def focused(rgb: Array) -> tuple[Canvas, Sight]:
+    """Look at a picture, measure its corridors, and look again at the scale that suits them."""
+    area = rgb.shape[0] * rgb.shape[1]
+    for side in _GLANCES:
+        canvas = Canvas.of(rgb, min(side / math.sqrt(area), _LARGEST_ZOOM))
+        sight = network.look(canvas.rgb)
+        if corridor_of(sight) is not None:
+            break
+    for _ in range(_MOST_LOOKS - 1):
+        if (corridor := corridor_of(sight)) is None:
+            break
+        narrowest, widest = (width * canvas.scale / corridor for width in (_NARROWEST, _WIDEST))
+        scale = bounded(min(max(math.sqrt(_CHEAP / area), narrowest), widest), area)
+        if 1 / _CLOSE_ENOUGH < scale / canvas.scale < _CLOSE_ENOUGH and corridor >= _NARROWEST - 1:
+            break
+        if scale != canvas.scale:
+            canvas = Canvas.of(rgb, scale)
+            sight = network.look(canvas.rgb)
+    return canvas, sight
+
+
+def bounded(scale: float, area: int) -> float:
+    return min(scale, _LARGEST_ZOOM, math.sqrt(_MOST_PIXELS / area))
+
+
+def corridor_of(sight: Sight) -> float | None:
+    """The usual width of the corridors, or None where there are next to none."""
+    floor = (sight.outside < 0.5) & (sight.wall < 0.5)
+    return float(np.median(sight.corridor[floor])) if np.count_nonzero(floor) >= _LEAST_MAZE else None

@@ -1,0 +1,70 @@
+"""The trained network, which tells walls from floor. docs/model.md describes it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mazeimg.core.picture import Array
+
+_MODEL = Path(__file__).with_name("walls.onnx")
+_STRIDE = 32
+"""The network halves a picture five times, so its sides must be multiples of this."""
+_MARGIN = 16
+_TILE, _OVERLAP = 1536, 64
+"""A larger picture goes by tiles, which bounds the memory. They overlap by some corridors."""
+_STEEPEST = 12
+"""Logits are cut off here, which keeps `exp` in range."""
+
+
+class Sight(NamedTuple):
+    """What the network sees at each pixel. All but `corridor` are probabilities."""
+
+    wall: Array
+    outside: Array
+    mark: Array
+    """Something that may show an end, such as a dot, a sprite or an arrow."""
+    opening: Array
+    corridor: Array
+    """The corridors' width in pixels."""
+
+
+def look(rgb: Array) -> Sight:
+    height, width = rgb.shape[:2]
+    planes = np.empty((len(Sight._fields), height, width), np.float32)
+    for top, rows, inner_rows in _tiles(height):
+        for left, columns, inner_columns in _tiles(width):
+            part = _run(_padded(rgb[rows, columns]))[:, _MARGIN:, _MARGIN:][:, inner_rows, inner_columns]
+            planes[:, top : top + part.shape[1], left : left + part.shape[2]] = part
+    planes.clip(-_STEEPEST, _STEEPEST, out=planes)
+    return Sight(*(1 / (1 + np.exp(-planes[:4]))), np.exp2(planes[4]))  # type: ignore[call-arg]
+
+
+def _tiles(side: int) -> list[tuple[int, slice, slice]]:
+    """For each tile along a side: where its result begins, what it sees, and which part of that counts."""
+    length = -(-side // -(-side // _TILE))
+    return [
+        (
+            at,
+            slice(low := max(at - _OVERLAP, 0), at + length + _OVERLAP),
+            slice(at - low, min(at + length, side) - low),
+        )
+        for at in range(0, side, length)
+    ]
+
+
+def _padded(rgb: Array) -> Array:
+    """With a margin in the colour of the picture's edge, as the mazes in training have."""
+    edge = np.median(np.concatenate([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]]), axis=0).tolist()
+    below, beside = (_MARGIN + -(side + 2 * _MARGIN) % _STRIDE for side in rgb.shape[:2])
+    return cv2.copyMakeBorder(rgb, _MARGIN, below, _MARGIN, beside, cv2.BORDER_CONSTANT, value=edge)
+
+
+def _run(rgb: Array) -> Array:
+    """A net is loaded for each call: that is quick, and threads can't share one."""
+    net = cv2.dnn.readNetFromONNX(np.fromfile(_MODEL, np.uint8))
+    net.setInput(cv2.dnn.blobFromImage(rgb, 1 / 255))
+    return np.asarray(net.forward()[0])

@@ -1,0 +1,104 @@
+"""The ways into a drawn maze, and the room in its middle. Sizes are in corridors."""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+
+from mazeimg.core.candidate import CRACK, Spot
+from mazeimg.core.masks import Components, clearance, dilate, labels_of, rim_of
+from mazeimg.core.picture import Array, Mask, Point
+from mazeimg.core.points import around, points_in, rounded
+from mazeimg.readers.drawing.plan import Plan, middle_near
+
+_NARROWEST = 0.22
+"""An opening leaves at least this much room on each side."""
+_NARROW_AMONG_MANY = 0.62
+"""Of more than two gaps, one with less than this share of the second widest's room is a flaw in the wall."""
+_APART = 0.9
+_INWARDS = 0.55
+"""An opening leads at least this far into the maze."""
+_SIDE_SHOW = 3
+"""A blocked maze's other opening may lead into only this length of corridor."""
+_SEEN = 0.4
+"""From this probability on, the network has seen an opening."""
+_CENTRAL = 0.15
+"""A central room lies within this share of the maze's radius from its middle."""
+_ROOM, _WIDER_THAN_CROSSINGS = 0.75, 1.15
+_MOST = 100
+
+
+def openings(plan: Plan, seen: Array | None) -> list[Spot]:
+    """Where the main floor reaches the outline. Of many, those that the network didn't see as such are spare."""
+    if not plan.sealed:
+        return []
+    found = _gaps(plan, plan.main)
+    if len(found) == 1 and len(wider := _gaps(plan, (plan.lengths >= _SIDE_SHOW).take(plan.regions))) == 2:
+        found = wider
+    if len(found) <= 2 or seen is None:
+        return [Spot(at, "opening") for at in found]
+    likely = [bool(seen[around(at, plan.corridor / 2)].max() >= _SEEN) for at in found]
+    return [
+        Spot(at, "opening", spare=sum(likely) >= 2 and not sure)
+        for at, sure in zip(found, likely, strict=True)
+    ]
+
+
+def _gaps(plan: Plan, floor: Mask) -> list[Point]:
+    gates = Components.of(rim_of(plan.outline.inside) & floor & ~dilate(plan.outline.cut_off, 1))
+    found = []
+    for label in np.flatnonzero(gates.areas).tolist()[:_MOST]:
+        window = gates.window(label)
+        room = plan.room[window] * (gates.labels[window] == label)
+        widest = points_in(room >= room.max() - 0.5 / plan.corridor, window)
+        at = rounded(widest[np.linalg.norm(widest - widest.mean(axis=0), axis=1).argmin()])
+        if room.max() >= _NARROWEST:
+            found.append((min(float(room.max()), 1.5 * _neck(plan, at)), at))
+    found.sort(reverse=True)
+    least = max(_NARROWEST, _NARROW_AMONG_MANY * min(found[1][0], 0.5) if len(found) > 2 else 0)
+    gaps: list[Point] = []
+    for width, at in found:
+        if width >= least and all(math.dist(at, other) > _APART * plan.corridor for other in gaps):
+            gaps.append(at)
+    return gaps
+
+
+def _neck(plan: Plan, at: Point) -> float:
+    """The room with which one gets from a gap well into the maze."""
+    window = around(at, 2.5 * plan.corridor)
+    room = plan.room[window]
+    x, y = at[0] - window[1].start, at[1] - window[0].start
+    deep = clearance(np.pad(plan.outline.inside[window], 1))[1:-1, 1:-1] > _INWARDS * plan.corridor
+    for level in np.linspace(room[y, x], CRACK, 7):
+        labels = labels_of(room >= level)
+        if (deep & (labels == labels[y, x])).any():
+            return float(level)
+    return 0
+
+
+def centre(plan: Plan) -> list[Spot]:
+    """A room in the middle, or the very middle of a maze that is round."""
+    inside, floor = plan.outline.inside, plan.main
+    moments = cv2.moments(inside.view(np.uint8), binaryImage=True)
+    if not plan.sealed or not moments["m00"]:
+        return []
+    middle = round(moments["m10"] / moments["m00"]), round(moments["m01"] / moments["m00"])
+    radius = math.sqrt(moments["m00"] / math.pi)
+    window = around(middle, _CENTRAL * radius + plan.corridor / 2)
+    room = plan.room[window] * floor[window]
+    elsewhere = plan.middle & floor
+    elsewhere[window] = False
+    crossing = np.quantile(plan.room[elsewhere], 0.998) if elsewhere.any() else 0
+    if room.max() >= max(_ROOM, _WIDER_THAN_CROSSINGS * crossing):
+        places = points_in(room >= 0.97 * room.max(), window)
+        return [Spot(rounded(places[np.linalg.norm(places - middle, axis=1).argmin()]), "centre")]
+    hull = cv2.convexHull(cv2.findNonZero(rim_of(inside).view(np.uint8)))
+    is_round = len(cv2.approxPolyDP(hull, 0.06 * radius, True)) > 5
+    at = middle_near(plan, floor, middle, plan.corridor) if is_round else None
+    return (
+        [Spot(at, "centre", doubt="found only one way in, and took the middle as the other end")]
+        if at
+        else []
+    )
