@@ -2,31 +2,29 @@
 
 from __future__ import annotations
 
-import dataclasses
-import hashlib
+import functools
+import json
 import numbers
-import operator
 import os
-import pickle
 import queue
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from mazeimg.batching import gallery, supervisor, table
-from mazeimg.batching.inputs import Input, Paths, gather
-from mazeimg.batching.journal import Journal
+from mazeimg.batching import folder, gallery, needs_ends, sheet, supervisor, table
+from mazeimg.batching.inputs import Paths, gather
+from mazeimg.batching.journal import Journal, guard, lines_of
+from mazeimg.batching.plan import Entry, Plan, places_of
 from mazeimg.batching.task import Result, Task, failed
-from mazeimg.core import rules
 from mazeimg.core.errors import UsageError, at_least
 from mazeimg.core.options import Options
 from mazeimg.output import files
 from mazeimg.output.records import SCHEMA, Record
 from mazeimg.searching import engine_name
+
+_Run = Callable[[Iterable[Task]], Generator[tuple[Task, Result], None, None]]
 
 _IN_FLIGHT = 256
 """How many files another's executor is given at a time, unless `jobs` says."""
@@ -37,10 +35,12 @@ class Batch:
 
     def __init__(
         self,
-        paths: Paths,
+        paths: Paths | None,
         options: Options,
         out_dir: Path,
         *,
+        sheet_path: Path | None = None,
+        whole_pdfs: bool = True,
         executor: Executor | None = None,
         jobs: int | None = None,
         timeout: float | None = None,
@@ -53,46 +53,105 @@ class Batch:
             raise UsageError(f"--timeout must be a number of seconds above 0, not {timeout!r}")
         if executor is not None and not hasattr(executor, "submit"):
             raise UsageError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
-        _check(options)
-        self.inputs = gather(paths, out_dir)
-        self.options, self.out_dir, self.executor, self.jobs = options, out_dir, executor, jobs
+        engine_name()  # A wrong MAZEIMG_ENGINE would fail every file.
+        given = None if sheet_path is None else sheet.read(sheet_path)
+        inputs = gather(_files_of(given) if paths is None else paths, out_dir, sheet_path)
+        self.plan = Plan(inputs, options, given, whole_pdfs)
+        self.out_dir, self.sheet_path, self.executor, self.jobs = out_dir, sheet_path, executor, jobs
         self.timeout, self.home = timeout, Path.cwd()
         self.force = force or callable(options.passable)  # There is no telling whether a function changed.
-        self.settings = _settings(options)
         self.reports = {kind: out_dir / f"report.{kind}" for kind in ("jsonl", "html", "csv")[: 2 + csv]}
+        self.entries: dict[str, Entry] = {}
+        """The mazes by the path of their outputs. They are known once the pages are counted."""
+        self.earlier: Path | None = None
+        """Where the last run's report is kept, if this run drops any of its lines."""
+        self.to_fill_in: Path | None = None
+        """The sheet with a row for each maze that needs ends."""
 
-    def results(self) -> Generator[Result, None, None]:
-        """One for each input, as it finishes. The report is written however the loop over them ends."""
-        stems = dict(self.inputs)
-        journal = Journal(self.home / self.reports["jsonl"], lambda record: self._is_current(record, stems))
-        with closing(journal), ExitStack() as stack:
-            stack.callback(self._finish, journal)
-            executor = self.executor
-            if executor is None:
-                jobs = self.jobs or _cores()
-                executor = stack.enter_context(ThreadPoolExecutor(jobs))
-                workers = stack.enter_context(closing(supervisor.Workers()))
-                run, window = workers.run, 4 * jobs
-            else:
-                run, window = supervisor.run, self.jobs or _IN_FLIGHT
-            tasks = (self._task(item, journal.get(item.name)) for item in self.inputs)
-            for task, result in stack.enter_context(closing(_as_finished(executor, run, tasks, window))):
-                if not result.skipped:
-                    made = {"sha256": None, "thumbnail": None} | result.record.get("batch", {})
-                    result.record["batch"] = made | self._terms(task.stem)
-                    journal.add(result.record)
-                yield result
+    def results(
+        self, on_wait: Callable[[], None] = lambda: None
+    ) -> Generator[tuple[Entry, Result], None, None]:
+        """One for each maze, as it finishes. The report is written however the loop over them ends.
 
-    def _task(self, item: Input, earlier: Record | None) -> Task:
-        absolute = os.path.isabs(item.name) and self.out_dir.is_absolute()
+        `on_wait` is called if another batch is at work in the output folder, before waiting for it.
+        """
+        with folder.alone_in(self.home / self.out_dir, on_wait), ExitStack() as last, ExitStack() as stack:
+            run = self._runner(stack)
+            counts = self._count_pages(run)
+            entries = self.plan.entries({name: count.get("frames", 1) for name, count in counts.items()})
+            self.entries = {self._path(entry.stem): entry for entry in entries}
+            journal = last.enter_context(closing(self._open_journal()))
+            last.callback(self._finish, journal)  # Once the workers have stopped writing.
+            uncounted = {name for name, count in counts.items() if "frames" not in count}
+            for entry in (entry for entry in entries if entry.name in uncounted):
+                yield entry, self._note(journal, entry, Result(dict(counts[entry.name])), {})
+            tasks = (
+                self._task(entry, journal.get(path), counts.get(entry.name, {}).get("sha256"))
+                for path, entry in self.entries.items()
+                if entry.name not in uncounted
+            )
+            for task, result in stack.enter_context(closing(run(tasks))):
+                entry = self.entries[self._path(task.stem)]
+                yield entry, self._note(journal, entry, result, counts.get(entry.name, {}))
+
+    def _runner(self, stack: ExitStack) -> _Run:
+        if self.executor is not None:
+            return functools.partial(_as_finished, self.executor, supervisor.run, self.jobs or _IN_FLIGHT)
+        jobs = self.jobs or _cores()
+        executor = stack.enter_context(ThreadPoolExecutor(jobs))
+        workers = stack.enter_context(closing(supervisor.Workers()))
+        return functools.partial(_as_finished, executor, workers.run, 4 * jobs)
+
+    def _count_pages(self, run: _Run) -> dict[str, Record]:
+        """Workers count, since opening a file can hang or crash as solving it can."""
+        options = replace(self.plan.options, frame="all", passable="auto", cost=None)
+        tasks = (self._task(Entry(name, "", options, {})) for name in self.plan.to_count())
+        with closing(run(tasks)) as counted:
+            return {task.name: result.record for task, result in counted}
+
+    def _task(self, entry: Entry, earlier: Record | None = None, digest: str | None = None) -> Task:
+        absolute = os.path.isabs(entry.name) and self.out_dir.is_absolute()
         home = os.curdir if absolute else str(self.home)  # Another machine may lack the working directory.
-        return Task(item.name, item.stem, str(self.out_dir), home, self.options, self.timeout, earlier)
+        return Task(
+            entry.name, entry.stem, str(self.out_dir), home, entry.options, self.timeout, earlier, digest
+        )
 
-    def _terms(self, stem: str) -> Record:
-        """All but its content that a file's result depends on."""
-        return {"stem": str(self.out_dir / stem), "options": self.settings}
+    def _path(self, stem: str) -> str:
+        return str(self.out_dir / stem)
 
-    def _is_current(self, record: Record, stems: dict[str, str]) -> bool:
+    def _note(self, journal: Journal, entry: Entry, result: Result, count: Record) -> Result:
+        """Complete a result's line, and add it to the report unless it is there already."""
+        made = {"sha256": None, "thumbnail": None} | result.record.get("batch", {})
+        record = result.record | {"batch": made | {"stem": self._path(entry.stem), "options": entry.settings}}
+        if entry.page is not None:
+            record |= {"frame": entry.page - 1} | {key: count[key] for key in count.keys() & {"frames"}}
+        if not result.skipped or record != result.record:
+            journal.add(record)
+        return Result(record, result.skipped)
+
+    def _open_journal(self) -> Journal:
+        path, csv = self.home / self.reports["jsonl"], self.out_dir / "report.csv"
+        with guard(path):
+            if self._drops_any(lines_of(path)):
+                self.earlier = self.out_dir / folder.set_aside(path.parent).name
+            elif table.is_ours(self.home / csv):  # Left alone, it would go stale.
+                self.reports["csv"] = csv
+        return Journal(path, self._is_current)
+
+    def _drops_any(self, earlier: Iterable[Record]) -> bool:
+        """Whether an earlier line has no successor. Giving ends to a maze that lacked them loses nothing."""
+        runs = {(entry.name, json.dumps(entry.settings, sort_keys=True)) for entry in self.entries.values()}
+        return any(
+            (record["input"], json.dumps(record["batch"].get("options"), sort_keys=True)) not in runs
+            and not (record.get("status") in ("needs_ends", "error") and self._entry_of(record))
+            for record in earlier
+        )
+
+    def _entry_of(self, record: Record) -> Entry | None:
+        entry = self.entries.get(record["batch"]["stem"])
+        return entry if entry is not None and entry.name == record["input"] else None
+
+    def _is_current(self, record: Record) -> bool:
         """Whether an earlier line may stand. An error is tried again, since its cause may have passed."""
         try:
             return (
@@ -100,72 +159,42 @@ class Batch:
                 and record["schema"] == SCHEMA
                 and record["status"] != "error"
                 and all(isinstance(path, str) for path in record["files"].values())
-                and all(
-                    record["batch"][key] == term for key, term in self._terms(stems[record["input"]]).items()
-                )
+                and (entry := self._entry_of(record)) is not None
+                and record["batch"]["options"] == entry.settings
             )
         except (KeyError, TypeError, AttributeError):
             return False
 
     def _finish(self, journal: Journal) -> None:
-        names = [item.name for item in self.inputs]
-        pages = {self.reports["html"]: gallery.page(journal.records(names), self.out_dir, len(names))}
+        out_dir, paths = self.home / self.out_dir, list(self.entries)
+        lines = ((self.entries[record["batch"]["stem"]], record) for record in journal.records(paths))
+        in_use = self.sheet_path and self.home / self.sheet_path
+        with guard(out_dir):
+            left = needs_ends.leave(out_dir, self.plan, in_use, lines)
+        self.to_fill_in = left and (self.sheet_path if left == in_use else self.out_dir / left.name)
+        pages = {"html": gallery.page(journal.records(paths), self.out_dir, len(paths), self.to_fill_in)}
         if "csv" in self.reports:
-            pages[self.reports["csv"]] = table.rows(journal.records(names))
-        files.write_all({self.home / path: content for path, content in pages.items()})
-        journal.compact(names)
-        # A worker that was killed may have been writing.
-        for folder in {"", *(os.path.dirname(item.stem) for item in self.inputs)}:
-            for place in (
-                self.home / self.out_dir / folder,
-                self.home / self.out_dir / "thumbnails" / folder,
-            ):
-                with suppress(OSError):
-                    for leftover in place.glob(f".*{files.PARTIAL}"):
-                        leftover.unlink()
+            pages["csv"] = table.rows(journal.records(paths))
+        files.write_all({self.home / self.reports[kind]: content for kind, content in pages.items()})
+        journal.compact(paths)
+        inner = {"", *(os.path.dirname(entry.stem) for entry in self.entries.values())}
+        folder.sweep(top / name for name in inner for top in (out_dir, out_dir / "thumbnails"))
+
+
+def _files_of(given: sheet.Sheet | None) -> list[str]:
+    """The files of a batch that is given no paths: those of its sheet."""
+    if given is None or not given.rows:
+        raise UsageError("a batch needs the names of files or folders. The working directory is `.`")
+    found = (next(filter(os.path.isfile, places_of(row, given)), None) for row in given.rows)
+    return list(filter(None, found)) or [given.rows[0].file]
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _check(options: Options) -> None:
-    """Refuse once what every file would fail on."""
-    engine_name()
-    rule = options.passable
-    if isinstance(rule, str) and options.rule is not None and rule.strip() not in ("0", "1"):
-        rules.parse(rule)
-    if callable(rule):
-        with suppress(pickle.PicklingError, AttributeError, TypeError):
-            if b"__main__" not in pickle.dumps(rule):
-                return
-        raise UsageError(
-            "a batch's passable function must be one that workers can import: define it at the top of a "
-            "module other than the running script, or give a rule such as 'g==0 and b==0'"
-        )
-
-
-def _settings(options: Options) -> Record:
-    """The options that differ from their defaults, as JSON. So a new option leaves old reports valid."""
-    settings = {}
-    for field in dataclasses.fields(options):
-        value: Any = getattr(options, field.name)
-        if callable(value):
-            value = "function"
-        elif field.name == "passable" and not isinstance(value, str | int):
-            mask = np.ascontiguousarray(value, bool)
-            value = f"mask {mask.shape} {hashlib.sha256(mask.data).hexdigest()}"
-        elif isinstance(value, tuple):
-            value = list(map(operator.index, value))
-        elif isinstance(value, np.generic):
-            value = value.item()
-        if value != field.default:
-            settings[field.name] = value
-    return settings
-
-
 def _as_finished(
-    executor: Executor, run: Callable[[Task], Result], tasks: Iterable[Task], window: int
+    executor: Executor, run: Callable[[Task], Result], window: int, tasks: Iterable[Task]
 ) -> Generator[tuple[Task, Result], None, None]:
     """Run the tasks, with at most `window` of them in the executor's hands. Its faults become results."""
     pending: dict[Future[Result], Task] = {}

@@ -9,13 +9,17 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from mazeimg.batching.journal import dumps
+from mazeimg.batching.verdicts import title, verdict
 from mazeimg.output.records import Record
 
 
-def page(records: Iterable[Record], out_dir: Path, total: int) -> Iterator[bytes]:
-    """The page's content. `total` is more than there are records where the batch was stopped."""
+def page(records: Iterable[Record], out_dir: Path, total: int, sheet: Path | None = None) -> Iterator[bytes]:
+    """The page's content.
+
+    `total` is more than there are records where the batch was stopped. `sheet` is where ends are filled in.
+    """
     before, after = files(__package__).joinpath("gallery.html").read_bytes().split(b"@REPORT@")
-    yield before + b'{"total": %d, "cards": [' % total
+    yield before + b'{"total": %d, "sheet": %b, "cards": [' % (total, dumps(sheet and str(sheet)))
     for at, record in enumerate(records):
         yield (b",\n" if at else b"\n") + dumps(_card(record, out_dir))
     yield b"]}" + after
@@ -28,9 +32,12 @@ def _card(record: Record, out_dir: Path) -> Record:
         return quote(os.fsencode(PurePath(path).relative_to(out_dir).as_posix()))
 
     written, payload = record["files"], record.get("payload")
-    card = {key: record.get(key) for key in ("input", "status", "message", "size", "length", "warnings")} | {
-        "picture": link(written.get("overlay") or written.get("reach")),
-        "thumbnail": link(record["batch"].get("thumbnail")),
+    thumbnail = link(record["batch"].get("thumbnail"))
+    card = {key: record.get(key) for key in ("message", "size", "length", "warnings")} | {
+        "title": title(record),
+        "verdict": verdict(record),
+        "picture": link(written.get("overlay") or written.get("reach") or written.get("ends")) or thumbnail,
+        "thumbnail": thumbnail,
         "payload": payload and payload | {"link": link(written.get("payload"))},
     }
     return {key: value for key, value in card.items() if value}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 import unicodedata
@@ -15,10 +16,15 @@ from mazeimg.output import files
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
-SUFFIXES = {*files.PICTURES, ".apng", ".jfif", ".pbm", ".pgm", ".pnm", ".pdf", ".svg", ".heic", ".heif"}
+SUFFIXES = {
+    *files.PICTURES,
+    *(".apng", ".jfif", ".avif", ".pbm", ".pgm", ".pnm", ".pdf", ".svg", ".svgz", ".heic", ".heif"),
+}
 """What a folder is searched for. A file that is named is taken whatever its ending."""
 
-_OUTPUT = re.compile(r"report\.(jsonl|html|csv)|.*\.(solved|reach|payload|thumb)\.\w+", re.DOTALL)
+_OUTPUT = re.compile(
+    r"(report|needs-ends)(\.\d+)?\.(jsonl|html|csv)|.*\.(solved|reach|ends|payload|thumb)\.\w+", re.DOTALL
+)
 _LONGEST_STEM = 220  # Bytes, which leaves room for the endings in the 255 that file systems allow.
 
 
@@ -29,7 +35,7 @@ class Input(NamedTuple):
     """Its outputs' path within the output folder, without their endings."""
 
 
-def gather(paths: Paths, out_dir: Path) -> list[Input]:
+def gather(paths: Paths, out_dir: Path, sheet: Path | None = None) -> list[Input]:
     """Each file once, in the order given and by name within a folder, with a stem that no other has."""
     named = _as_paths(paths)
     output = os.path.realpath(out_dir)
@@ -41,6 +47,8 @@ def gather(paths: Paths, out_dir: Path) -> list[Input]:
             for name in names:
                 if not (among_outputs and _OUTPUT.fullmatch(name)):
                     found.setdefault(os.path.join(real, name), os.path.join(folder, name))
+    if sheet is not None:  # A wildcard names it too.
+        found.pop(identity(str(sheet)), None)
     if not any(map(os.path.lexists, found.values())):
         where = str(named[0]) + (" or the others" if len(named) > 1 else "")
         if not any(map(os.path.lexists, named)):
@@ -65,7 +73,19 @@ def _as_paths(paths: Paths) -> list[Path]:
         raise UsageError("a batch needs the names of files or folders. The working directory is `.`")
     if "-" in texts:
         raise UsageError("a batch can't read standard input. `mazeimg solve -` does")
-    return [Path(text) for text in texts]
+    return [Path(name) for text in texts for name in _matches(text)]
+
+
+def _matches(text: str) -> list[str]:
+    """The files that a wildcard stands for, since no shell has expanded it on Windows or in a program."""
+    if os.path.lexists(text) or not re.search(r"[*?]", text):
+        return [text]
+    return sorted(glob.glob(text.replace("[", "[[]"), recursive=True)) or [text]
+
+
+def identity(name: str) -> str:
+    """The same for all paths to one file. A link to a file is a file of its own."""
+    return os.path.join(os.path.realpath(os.path.dirname(name)), os.path.basename(name))
 
 
 def _listings(path: str, output: str) -> Iterator[tuple[str, list[str]]]:
@@ -100,7 +120,7 @@ def _root(named: list[Path]) -> str:
     return here if Path(common).is_relative_to(here) else common
 
 
-def _folded(path: str) -> str:
+def folded(path: str) -> str:
     """The same for two names that some file system takes for one."""
     return unicodedata.normalize("NFC", path).casefold()
 
@@ -119,13 +139,19 @@ def _stems(paths: list[str]) -> list[str]:
     ['n', 'm.png~2', 'm.jpg', 'M.png']
     """
     stems = [os.path.splitext(path)[0] for path in paths]
-    sharing = Counter(map(_folded, stems))
+    sharing = Counter(map(folded, stems))
     taken: set[str] = set()
     for at in sorted(range(len(paths)), key=paths.__getitem__):  # The order of the arguments has no say.
-        base = _shortened(stems[at] if sharing[_folded(stems[at])] == 1 else paths[at])
-        stems[at], number = base, 1
-        while _folded(stems[at]) in taken:
-            number += 1
-            stems[at] = f"{base}~{number}"
-        taken.add(_folded(stems[at]))
+        stems[at] = unused_stem(stems[at] if sharing[folded(stems[at])] == 1 else paths[at], taken)
     return stems
+
+
+def unused_stem(wanted: str, taken: set[str]) -> str:
+    """`wanted`, with a number if it is among the folded stems in `taken`. It joins them."""
+    stem = base = _shortened(wanted)
+    number = 1
+    while folded(stem) in taken:
+        number += 1
+        stem = f"{base}~{number}"
+    taken.add(folded(stem))
+    return stem

@@ -17,8 +17,36 @@ def dumps(value: object) -> bytes:
     return json.dumps(value).replace("<", "\\u003c").encode("ascii")
 
 
+@contextmanager
+def guard(path: Path) -> Iterator[None]:
+    """Turn a failure to write the report into an error that says what to do."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(
+            f"can't write {error.filename or path}: {error.strerror}. Choose another place with --out-dir"
+        ) from None
+
+
+def lines_of(path: Path) -> Iterator[Record]:
+    """The sound lines of a report, if there is one."""
+    if path.is_file():
+        with path.open("rb") as file:
+            for line in file:
+                with suppress(ValueError, RecursionError, LookupError, TypeError):  # A kill can tear a line.
+                    record = json.loads(line)
+                    if isinstance(record["input"], str) and isinstance(_key(record), str):
+                        yield record
+
+
+def _key(record: Record) -> str:
+    """What tells a maze from the others of a batch: the path of its outputs."""
+    stem: str = record["batch"]["stem"]
+    return stem
+
+
 class Journal:
-    """A line for each input, added as it finishes. Only the place of each line is kept in memory."""
+    """A line for each maze, added as it finishes. Only the place of each line is kept in memory."""
 
     def __init__(self, path: Path, keep: Callable[[Record], bool]) -> None:
         """Begin with those lines of an earlier run that `keep` accepts.
@@ -27,62 +55,44 @@ class Journal:
         """
         self.path = path
         self._places: dict[str, int] = {}
-        with self._guard():
-            self._rewrite(record for record in self._earlier() if keep(record))
+        with guard(self.path):
+            self._rewrite(record for record in lines_of(path) if keep(record))
             self._file = path.open("a+b")
-
-    @contextmanager
-    def _guard(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise FileError(
-                f"can't write {self.path}: {error.strerror}. Choose another place with --out-dir"
-            ) from None
-
-    def _earlier(self) -> Iterator[Record]:
-        if self.path.is_file():
-            with self.path.open("rb") as file:
-                for line in file:
-                    with suppress(ValueError, RecursionError):  # A kill can tear the last line.
-                        record = json.loads(line)
-                        if isinstance(record, dict) and isinstance(record.get("input"), str):
-                            yield record
 
     def _rewrite(self, records: Iterable[Record]) -> None:
         def lines() -> Iterator[bytes]:
             place = 0
             for record in records:
-                self._places[record["input"]] = place
+                self._places[_key(record)] = place
                 yield (line := dumps(record) + b"\n")
                 place += len(line)
 
         files.write(self.path, lines())
 
-    def get(self, name: str) -> Record | None:
-        if name not in self._places:
+    def get(self, stem: str) -> Record | None:
+        if stem not in self._places:
             return None
-        with self._guard():
-            self._file.seek(self._places[name])
+        with guard(self.path):
+            self._file.seek(self._places[stem])
             record: Record = json.loads(self._file.readline())
         return record
 
-    def records(self, names: Iterable[str]) -> Iterator[Record]:
-        """The newest line of each of `names` that has one."""
-        return filter(None, map(self.get, names))
+    def records(self, stems: Iterable[str]) -> Iterator[Record]:
+        """The newest line of each of `stems` that has one."""
+        return filter(None, map(self.get, stems))
 
     def add(self, record: Record) -> None:
-        with self._guard():
+        with guard(self.path):
             place = self._file.seek(0, 2)
             self._file.write(dumps(record) + b"\n")
             self._file.flush()
-        self._places[record["input"]] = place
+        self._places[_key(record)] = place
 
-    def compact(self, names: Iterable[str]) -> None:
-        """Leave one line for each of `names`, in that order. The journal is closed afterwards."""
+    def compact(self, stems: Iterable[str]) -> None:
+        """Leave one line for each of `stems`, in that order. The journal is closed afterwards."""
 
         def records() -> Iterator[Record]:
-            yield from self.records(names)
+            yield from self.records(stems)
             self.close()  # Windows replaces no file that is open.
 
         self._rewrite(records())

@@ -1,4 +1,4 @@
-"""report.csv: the report for a spreadsheet."""
+"""report.csv, and how a batch writes for a spreadsheet."""
 
 from __future__ import annotations
 
@@ -7,33 +7,45 @@ import csv
 import io
 import unicodedata
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
+from mazeimg.batching.verdicts import page_of, verdict
 from mazeimg.output.records import Record
 
-COLUMNS = (
+_FIRST_COLUMNS = (
     *("input", "status", "message", "width", "height", "passable", "start_x", "start_y", "end_x", "end_y"),
-    *(
-        "length",
-        "payload_type",
-        "payload_bytes",
-        "payload_flags",
-        "payload_preview",
-        "overlay",
-        "payload",
-        "warnings",
-    ),
+    *("length", "payload_type", "payload_bytes", "payload_flags", "payload_preview", "overlay", "payload"),
+    "warnings",
 )
+"""Every release begins with these, in this order."""
+COLUMNS = (*_FIRST_COLUMNS, "verdict", "doubts", "page", "steps", "cost")
 
 
 def rows(records: Iterable[Record]) -> Iterator[bytes]:
-    yield (
-        codecs.BOM_UTF8 + ",".join(COLUMNS).encode() + b"\r\n"
-    )  # Without the mark, Excel guesses the encoding.
-    for record in records:
-        line = io.StringIO()
-        cells = [_inert(cell) if isinstance(cell, str) else cell for cell in _cells(record)]
-        csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
-        yield line.getvalue().encode(errors="backslashreplace")
+    yield header(COLUMNS)
+    yield from (line(_cells(record)) for record in records)
+
+
+def is_ours(path: Path) -> bool:
+    """Whether a batch wrote this file, as against a report.csv of the user's own."""
+    start = header(_FIRST_COLUMNS).rstrip()
+    try:
+        with path.open("rb") as file:
+            return file.read(len(start)) == start
+    except OSError:
+        return False
+
+
+def header(columns: Iterable[str]) -> bytes:
+    """The first line. Without the byte order mark, Excel guesses the encoding."""
+    return codecs.BOM_UTF8 + ",".join(columns).encode() + b"\r\n"
+
+
+def line(cells: Iterable[object]) -> bytes:
+    text = io.StringIO()
+    inert = [_inert(cell) if isinstance(cell, str) else cell for cell in cells]
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerow(inert)
+    return text.getvalue().encode(errors="backslashreplace")
 
 
 def _cells(record: Record) -> list[object]:
@@ -49,6 +61,11 @@ def _cells(record: Record) -> list[object]:
         written.get("overlay"),
         written.get("payload"),
         " | ".join(record.get("warnings", ())),
+        verdict(record),
+        " ".join(dict.fromkeys(doubt["kind"] for doubt in record.get("doubts", ()))),
+        page_of(record),
+        record.get("steps"),
+        record.get("cost"),
     ]
 
 
@@ -58,6 +75,14 @@ def _inert(text: str) -> str:
     >>> _inert("=1+1.png"), _inert("a=1.png")
     ("'=1+1.png", 'a=1.png')
     """
+    return "'" + text if _is_formula(text) else text
+
+
+def without_apostrophe(cell: str) -> str:
+    """The text that a cell stands for."""
+    return cell[1:] if cell.startswith("'") and _is_formula(cell[1:]) else cell
+
+
+def _is_formula(text: str) -> bool:
     plain = unicodedata.normalize("NFKC", text)  # Some take the full-width signs as well.
-    risky = plain.startswith(("\t", "\r", "\n")) or plain.lstrip().startswith(("=", "+", "-", "@"))
-    return "'" + text if risky else text
+    return plain.startswith(("\t", "\r", "\n")) or plain.lstrip().startswith(("=", "+", "-", "@"))

@@ -8,12 +8,15 @@ from contextlib import chdir, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mazeimg import driver
+from mazeimg import driver, loading
 from mazeimg.batching import thumbnail
 from mazeimg.core.errors import FileError, MazeError, memory_guard
 from mazeimg.core.options import Options
 from mazeimg.output import files, records, report
 from mazeimg.output.records import Record
+
+MOST_PAGES = 10_000
+"""A file that claims more is a film or a fault, and would fill the disk with overlays."""
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,12 @@ class Task:
     home: str
     """The folder that `name` and `out_dir` start from, since a worker may have been started anywhere."""
     options: Options
+    """With the frame `all`, the task is only to count the pages, and its record has `frames` and `sha256`."""
     timeout: float | None = None
     earlier: Record | None = None
     """This file's line from a run with the same options."""
+    digest: str | None = None
+    """Of the content, where counting the pages has found it already."""
     nonce: str = field(default_factory=lambda: os.urandom(8).hex())
     """Dask takes two calls with equal arguments for one, though the file may have changed between them."""
 
@@ -55,18 +61,19 @@ def perform(task: Task) -> Result:
 
 
 def _perform(task: Task) -> Result:
-    digest = _digest(task.name)
+    digest = task.digest or _digest(task.name)
+    if task.options.frame == "all":
+        if (frames := loading.count_frames(Path(task.name))) > MOST_PAGES:
+            return failed(task.name, f"it has {frames:,} pages or frames, and a batch takes {MOST_PAGES:,}")
+        return Result({"frames": frames, "sha256": digest})
     if task.earlier is not None and _holds(task.earlier, digest):
         return Result(task.earlier, skipped=True)
-    outcome = report.write(
-        task.name,
-        driver.attempt(Path(task.name), task.options),
-        report.Outputs(Path(task.out_dir), task.stem),
-    )
+    attempt = driver.attempt(Path(task.name), task.options)
+    outcome = report.write(task.name, attempt, report.Outputs(Path(task.out_dir), task.stem))
     small = None
-    if outcome.picture is not None:
+    if attempt.picture is not None:
         target = Path(task.out_dir, "thumbnails", f"{task.stem}.thumb.jpg")
-        files.write(target, thumbnail.encode(outcome.picture, outcome.solution))
+        files.write(target, thumbnail.of(attempt, outcome))
         small = str(target)
     return Result(outcome.record | {"batch": {"sha256": digest, "thumbnail": small}})
 

@@ -7,11 +7,10 @@ import os
 import pickle
 import queue
 import signal
-import sys
 import threading
 import traceback
 from contextlib import suppress
-from typing import NoReturn
+from typing import IO, NoReturn
 
 from mazeimg.batching.task import Task, perform
 
@@ -21,11 +20,11 @@ IDLE_SECONDS = 20
 _SLOW_IMPORTS = ("cv2", "scipy.ndimage", "scipy.sparse.csgraph")
 
 
-def _listen(tasks: queue.SimpleQueue[Task]) -> NoReturn:
+def _listen(requests: IO[bytes], tasks: queue.SimpleQueue[Task]) -> NoReturn:
     """Pass tasks on, and end the process, in the middle of a file too, once the supervisor is gone."""
     try:
         while True:
-            tasks.put(pickle.load(sys.stdin.buffer))
+            tasks.put(pickle.load(requests))
     except EOFError:
         os._exit(0)
     except BaseException:
@@ -35,10 +34,13 @@ def _listen(tasks: queue.SimpleQueue[Task]) -> NoReturn:
 
 def serve() -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group. The supervisor acts on it.
-    replies = os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # On Windows, loading SciPy's libraries looks at standard input, which waits for any thread that reads it.
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)  # Whatever a decoder prints stays out of the replies.
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=[tasks], daemon=True).start()
+    threading.Thread(target=_listen, args=[requests, tasks], daemon=True).start()
 
     def reply(message: object) -> None:
         replies.write(pickle.dumps(message))
