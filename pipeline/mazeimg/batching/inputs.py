@@ -18,7 +18,8 @@ Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 SUFFIXES = {
     *files.PICTURES,
-    *(".apng", ".jfif", ".avif", ".pbm", ".pgm", ".pnm", ".pdf", ".svg", ".svgz", ".heic", ".heif"),
+    *(".apng", ".jfif", ".mpo", ".avif", ".heic", ".heif", ".hif"),
+    *(".pbm", ".pgm", ".pnm", ".pdf", ".svg", ".svgz"),
 }
 """What a folder is searched for. A file that is named is taken whatever its ending."""
 

@@ -8,6 +8,7 @@ import io
 import itertools
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -92,23 +93,30 @@ def read(path: Path) -> Sheet:
 
 
 def _lines(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    """Each row with the number of its first line."""
+    # A quote that is left open would swallow the rows below it unseen, and so it swallows this mark too.
+    reader = csv.reader(io.StringIO(f"{text}\n\0"), delimiter=separator, skipinitialspace=True)
     number = 1
     try:
         for cells in reader:
+            if cells == ["\0"]:
+                return
+            if cells and cells[-1].endswith("\0"):
+                raise csv.Error("a quote is never closed")
             yield number, [cell.strip() for cell in cells]
             number = reader.line_num + 1
     except csv.Error as error:
-        raise UsageError(f"{path}, line {number}: this is no CSV ({error})") from None
+        raise UsageError(f"{path}, line {number}: {error}") from None
 
 
 def _find_header(path: Path, text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
     """The header, and the lines below it. Its separator is the one that shows the most known columns."""
     best = 0, 0, ","
     for separator in ",;\t" if "\0" not in text else "":
-        for number, cells in itertools.islice(_lines(path, text, separator), _MOST_TITLE_ROWS):
-            if "file" in (columns := set(map(_column, cells))):
-                best = max(best, (len(columns.intersection(_COLUMNS)), -number, separator))
+        with suppress(UsageError):  # With the right separator, reading the rows will say so.
+            for number, cells in itertools.islice(_lines(path, text, separator), _MOST_TITLE_ROWS):
+                if "file" in (columns := set(map(_column, cells))):
+                    best = max(best, (len(columns.intersection(_COLUMNS)), -number, separator))
     known, first, separator = best
     if not known:
         raise UsageError(

@@ -8,10 +8,11 @@ from contextlib import chdir, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mazeimg import driver, loading
+from mazeimg import driver
 from mazeimg.batching import thumbnail
 from mazeimg.core.errors import FileError, MazeError, memory_guard
 from mazeimg.core.options import Options
+from mazeimg.loading.frames import count_frames
 from mazeimg.output import files, records, report
 from mazeimg.output.records import Record
 
@@ -63,7 +64,7 @@ def perform(task: Task) -> Result:
 def _perform(task: Task) -> Result:
     digest = task.digest or _digest(task.name)
     if task.options.frame == "all":
-        if (frames := loading.count_frames(Path(task.name))) > MOST_PAGES:
+        if (frames := count_frames(Path(task.name))) > MOST_PAGES:
             return failed(task.name, f"it has {frames:,} pages or frames, and a batch takes {MOST_PAGES:,}")
         return Result({"frames": frames, "sha256": digest})
     if task.earlier is not None and _holds(task.earlier, digest):
