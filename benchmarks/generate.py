@@ -1,30 +1,41 @@
-"""Times `mazeimg generate` to a PNG, as a whole command: python benchmarks/generate.py [COLSxROWS]"""
+"""Times `mazeimg generate` as a whole command: python benchmarks/generate.py [COLSxROWS [SHEETS]]"""
 
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from pathlib import Path
+from contextlib import chdir
 
-RUNS = 3
-CASES = ["dfs", "prim", "kruskal", "wilson", "kruskal --loops 0.5"]
+from measure import MAZEIMG, agree, duration, run, table, target
 
-
-def seconds(size: str, case: str, seed: int, target: Path) -> float:
-    flags = ["--size", size, "--seed", str(seed), "-o", str(target), "--algorithm", *case.split()]
-    began = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "mazeimg", "generate", *flags], check=True, capture_output=True)
-    return time.perf_counter() - began
+SEEDS = 3
+TARGET = 2.0
+ALGORITHMS = ["dfs", "prim", "kruskal", "wilson", "kruskal --loops 0.5"]
+SETS = ["round easy", "rect expert", "round expert", "hex expert", "triangle expert"]
 
 
-def main(size: str = "1000x1000") -> None:
-    print(f"| {size} cells | median of {RUNS} seeds | slowest |\n| --- | --- | --- |")
-    with tempfile.TemporaryDirectory() as folder:
-        for case in CASES:
-            times = [seconds(size, case, seed, Path(folder, "maze.png")) for seed in range(RUNS)]
-            print(f"| `{case}` | {statistics.median(times):.1f} s | {max(times):.1f} s |", flush=True)
+def row(label: str, flags: str) -> list[str]:
+    times = [run(*MAZEIMG, "generate", *flags.split(), "--seed", seed).seconds for seed in range(SEEDS)]
+    median, slowest = statistics.median(times), max(times)
+    return [f"`{label}`", duration(median), duration(slowest), target(f"{TARGET:g} s", slowest <= TARGET)]
+
+
+def worksheets(case: str, count: str) -> list[str]:
+    shape, level = case.split()
+    flags = f"--count {count} --shape {shape} --difficulty {level} --title Friday --answers -o class.pdf"
+    agree(case, len(run(*MAZEIMG, "generate", *flags.split(), "--json").record["mazes"]), int(count))
+    return row(case, flags)
+
+
+def main(size: str = "1000x1000", count: str = "30") -> None:
+    """It writes into the working directory."""
+    head = [f"median of {SEEDS} seeds", "slowest", "target"]
+    table(
+        [f"{size} cells", *head],
+        [row(case, f"--size {size} --algorithm {case} -o maze.png") for case in ALGORITHMS],
+    )
+    table([f"{count} worksheets and their key", *head], [worksheets(case, count) for case in SETS])
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        main(*sys.argv[1:])

@@ -13,7 +13,7 @@ from PIL import Image
 from scipy import ndimage
 
 import mazeimg
-from mazeimg.making import carving
+from mazeimg.making import algorithms, grids
 
 ALGORITHMS = ["dfs", "prim", "kruskal", "wilson"]
 sizes = st.tuples(st.integers(1, 14), st.integers(1, 14))
@@ -62,7 +62,7 @@ def test_the_steps_replay_to_the_maze(algorithm):
 
 @pytest.mark.parametrize("algorithm", ["dfs", "prim"])
 def test_dfs_and_prim_grow_one_region(algorithm):
-    steps = carving.carve(8, 8, algorithm, Random(2)).tolist()
+    steps = algorithms.carve(grids.rect_neighbours(8, 8), algorithm, Random(2)).tolist()
     joined = {steps[0][0]}
     for old, new in steps:
         assert old in joined and new not in joined
@@ -79,13 +79,16 @@ def test_each_algorithm_leaves_its_own_share_of_dead_ends(algorithm, share):
 
 def test_wilson_makes_all_fifteen_mazes_of_three_by_two_equally_often():
     rng = Random(0)
-    trees = Counter(frozenset(map(frozenset, carving.wilson(3, 2, rng).tolist())) for _ in range(4500))
+    trees = Counter(
+        frozenset(map(frozenset, algorithms.wilson(grids.rect_neighbours(3, 2), rng).tolist()))
+        for _ in range(4500)
+    )
     assert len(trees) == 15
     assert all(240 < count < 360 for count in trees.values())
 
 
 def test_dfs_carves_only_round_the_cells_that_it_is_given():
-    steps = carving.dfs(5, 4, Random(0), visited=[0, 1, 2, 7])
+    steps = algorithms.dfs(grids.rect_neighbours(5, 4), Random(0), visited=[0, 1, 2, 7])
     assert sorted(steps[:, 1]) == sorted(set(range(20)) - {0, 1, 2, 7})
 
 
@@ -101,6 +104,33 @@ def test_dfs_carves_only_round_the_cells_that_it_is_given():
 def test_a_seed_means_the_same_maze_with_any_python_and_library(algorithm, digest):
     text = mazeimg.generate("20x15", algorithm=algorithm, seed=7, loops=0.2, ends="random").text()
     assert hashlib.sha256(text.encode()).hexdigest()[:12] == digest
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "digest"),
+    [
+        ("dfs", "6fe18718a6f565d7"),
+        ("prim", "8244e76ac2281633"),
+        ("kruskal", "7599363d39cccdad"),
+        ("wilson", "ac7bd2039ad41f3d"),
+    ],
+)
+def test_a_seed_gives_the_text_pictures_and_steps_that_release_0_1_0_gave(algorithm, digest):
+    everything, sizes = hashlib.sha256(), ["1x1", "1x6", "7x1", "2x2", "19x10", "41x57"]
+    for size, loops, ends, seed in itertools.product(
+        sizes, [0, 0.3, 1], ["corners", "random"], [0, 7, 2**40]
+    ):
+        maze = mazeimg.generate(size, algorithm=algorithm, seed=seed, loops=loops, ends=ends)
+        everything.update((maze.text() + maze.svg()).encode() + maze.image(3, 2).tobytes())
+        everything.update(str(maze.steps.tolist()).encode())
+    assert everything.hexdigest()[:16] == digest
+
+
+@pytest.mark.parametrize("options", [{}, {"shape": "round"}, {"size": 1000}, {"mask_text": "A"}])
+def test_a_maze_shows_itself_in_a_notebook_and_its_repr_fits_a_line(options):
+    maze = mazeimg.generate(seed=12, **options)
+    assert len(repr(maze)) < 80 and "\n" not in repr(maze) and "seed 12" in repr(maze)
+    assert min(Image.open(io.BytesIO(maze._repr_png_())).size) > 200
 
 
 def test_a_maze_without_a_seed_tells_the_one_that_it_drew():
@@ -181,9 +211,9 @@ def test_the_library_refuses_wrong_types(wrong):
 
 
 @pytest.mark.parametrize("name", ["maze.png", "maze.txt", "maze.svg"])
-def test_the_command_writes_the_same_file_for_the_same_seed(cli, tmp_path, name):
+def test_the_command_writes_the_same_file_for_the_same_seed(generate, tmp_path, name):
     for folder, seed in (("a", 7), ("b", 7), ("c", 8)):
-        assert cli("generate", "--size", "8x5", "--seed", seed, "-o", f"{folder}/{name}").returncode == 0
+        assert generate(f"--size 8x5 --seed {seed} -o {folder}/{name}").code == 0
     a, b, c = ((tmp_path / folder / name).read_bytes() for folder in "abc")
     assert a == b != c
 
@@ -220,10 +250,42 @@ def test_json_gives_the_seed_and_the_files(cli, tmp_path):
         ("--animate film.mp4", 2, ".gif"),
         ("--animate maze.png", 2, "its own file"),
         ("--delay 5", 2, "--window"),
+        ("--shape star", 2, "rect, round, hex, triangle"),
+        ("--shape round --size 5x9", 2, "number of rings"),
+        ("--shape round --size 5000", 3, "limit"),
+        ("--shape hex --scale 2", 2, "--scale"),
+        ("--shape hex --scale 10 --wall 8", 2, "--scale of 16"),
+        ("--shape hex -o maze.txt", 2, "maze.png"),
+        ("--shape hex -o -", 2, "-o mazes.pdf"),
+        ("--shape hex --animate film.gif", 2, "rectangular"),
+        ("--difficulty brutal", 2, "easy, medium, hard, expert"),
+        ("--difficulty easy --size 1000", 3, "--difficulty"),
+        ("--count 0", 2, "--count"),
+        ("--count 1001", 3, "limit"),
+        ("--count 1000 --size 5000", 3, "limit"),
+        ("--count 5 --size 2x2", 2, "only 4 different"),
+        ("--count 2 -o -", 2, "-o mazes.pdf"),
+        ("--size 2000 -o maze.pdf", 3, "smaller --size"),
+        ("--paper a3", 2, "a4, letter"),
+        ("--per-page 3", 2, "1, 2, 4, 6"),
+        ("--wall 40 -o maze.pdf", 2, "--wall 15 or less"),
+        ("--wall-color blak", 2, "--wall-color"),
+        ("--wall-color snow", 2, "too alike"),
+        ("--route-color white", 2, "too alike"),
+        ("--answers -o maze.txt", 2, "no answer key"),
+        ("--answers-file maze.png", 2, "its own file"),
+        ("--answers-file key.doc", 2, "--answers-file"),
+        ("--title \U0010fffd", 2, "U+10FFFD"),
+        (f"--title {'x' * 201}", 2, "up to 200"),
+        ("--title x --font none.ttf", 3, "--font"),
+        ("--mask none.png", 3, "none.png"),
+        ("--mask none.png --mask-text A", 2, "keep one"),
+        ("--mask-text ' '", 2, "needs a word"),
+        ("--mask-text WORD --size 3", 2, "larger --size"),
     ],
 )
-def test_a_wrong_argument_is_named_and_nothing_is_written(cli, tmp_path, args, code, said):
-    done = cli("generate", "-o", "maze.png", *args.split())
-    assert (done.returncode, done.out) == (code, "")
+def test_a_wrong_argument_is_named_and_nothing_is_written(generate, tmp_path, args, code, said):
+    done = generate(f"-o maze.png {args}")
+    assert (done.code, done.out) == (code, "")
     assert said in done.err
     assert not list(tmp_path.iterdir())

@@ -14,12 +14,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from scipy import ndimage
 
 import mazeimg
 from mazeimg.extracting import frame, streams
 from mazeimg.making.long_route import long_maze
 
-SAMPLES = Path(__file__).parent.parent / "samples"
+SAMPLES = Path(__file__).parents[2] / "samples"
 DEPTHS = [
     pair for pair in product(streams.CHANNELS, streams.BITS) if pair not in (("rgba", None), ("i", None))
 ]
@@ -89,7 +90,7 @@ def test_a_long_maze_is_perfect(cols, rows, points, seed):
     assert (
         mask.sum() == 2 * cols * rows + 1
     )  # The cells, a link fewer, and two openings: a tree, if connected.
-    assert mazeimg.searching.reach(mask, tuple(path[0])).sum() == mask.sum()
+    assert ndimage.label(mask)[1] == 1
     assert len(path) >= min(points, cols * rows)
 
 

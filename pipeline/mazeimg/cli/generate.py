@@ -91,6 +91,8 @@ def command(
 ) -> None:
     """Make a new maze, or a set of worksheets with an answer key."""
     output = None if output == Path("-") else output
+    if output is not None:
+        files.check_suffix(output, saving.SUFFIXES, "-o")
     if as_json and watch:
         raise UsageError("--json keeps standard output to itself: leave out --watch")
     _check_views(output, animate, window, delay)
@@ -152,7 +154,7 @@ def command(
     if output is None and (scale or wall):
         warnings.append("--scale and --wall size a picture: name one with -o maze.png")
     if as_json:
-        record = sheets.record() | {"warnings": warnings, "files": {}}
+        record: dict[str, Any] = sheets.record() | {"warnings": warnings, "files": {}}
         for kind, paths in (("maze", mazes), ("answers", key), ("animation", film)):
             names = [str(path) for path in paths]
             if names:

@@ -31,6 +31,8 @@ typedef struct {
     const int *given; /* The cells to begin from or, for `kruskal`, the pairs of cells to try. */
     Py_ssize_t given_count;
     Generator *generator;
+    PyObject *random; /* A function that draws, or the capsule of a generator. */
+    int failed;
     uint8_t *state; /* Index OUTSIDE holds NO_CELL. */
     int *scratch;   /* A number for each cell. */
     int *choices;   /* A number for each side. */
@@ -122,6 +124,7 @@ static void wilson(Job *job) {
     for (int first = 0; first < job->cells; first++) {
         for (int cell = first; job->state[cell] != JOINED;) {
             int near = neighbours(job, cell)[pick(job, job->sides)];
+            if (job->failed) return;
             if (near == OUTSIDE) continue;
             onward[cell] = near;
             cell = near;
@@ -133,18 +136,42 @@ static void wilson(Job *job) {
     }
 }
 
+static void spread(Job *job) {
+    int *queue = job->scratch, size = 0;
+    job->state[queue[size++] = job->given[0]] = JOINED;
+    for (int at = 0; at < size; at++) {
+        const int *near = neighbours(job, queue[at]);
+        for (int side = 0; side < job->sides; side++) {
+            if (job->state[near[side]] != FRESH) continue;
+            job->state[queue[size++] = near[side]] = JOINED;
+            join(job, queue[at], near[side]);
+        }
+    }
+}
+
+/* Draws by calling `Random.random`. Should that fail, the error is raised once the algorithm has ended. */
+static double call(void *argument) {
+    Job *job = argument;
+    PyObject *result = job->failed ? NULL : PyObject_CallNoArgs(job->random);
+    double value = result ? PyFloat_AsDouble(result) : -1;
+    Py_XDECREF(result);
+    job->failed = !(value >= 0 && value < 1);
+    return job->failed ? 0 : value;
+}
+
 static int all_within(const int *values, Py_ssize_t count, int lowest, Py_ssize_t past) {
     int within = 1;
     for (Py_ssize_t at = 0; at < count; at++) within &= values[at] >= lowest && values[at] < past;
     return within;
 }
 
-/* Takes (table, sides, given, generator's capsule), the arrays as C ints, and gives the steps as the same. */
+/* Takes (table, sides, given, random), the arrays as C ints, and gives the steps as the same. */
 static PyObject *run(PyObject *args, void (*algorithm)(Job *)) {
     Py_buffer table, given;
-    PyObject *capsule, *result = NULL;
+    PyObject *result = NULL;
     Job job = {0};
-    if (!PyArg_ParseTuple(args, "y*iy*O", &table, &job.sides, &given, &capsule)) return NULL;
+    Generator caller = {.state = &job, .next_double = call};
+    if (!PyArg_ParseTuple(args, "y*iy*O", &table, &job.sides, &given, &job.random)) return NULL;
     Py_ssize_t places = table.len / (Py_ssize_t)sizeof(int);
     job.table = table.buf;
     job.cells = job.sides > 0 && places <= INT_MAX && places % job.sides == 0 ? (int)(places / job.sides) : 0;
@@ -153,7 +180,8 @@ static PyObject *run(PyObject *args, void (*algorithm)(Job *)) {
     if (!job.cells || !job.given_count || !all_within(job.table, places, OUTSIDE, job.cells) ||
         !all_within(job.given, job.given_count, 0, job.cells)) {
         PyErr_SetString(PyExc_ValueError, "the table or the cells given are out of range");
-    } else if ((job.generator = PyCapsule_GetPointer(capsule, "BitGenerator"))) {
+    } else if ((job.generator =
+                    PyCapsule_CheckExact(job.random) ? PyCapsule_GetPointer(job.random, "BitGenerator") : &caller)) {
         uint8_t *state = calloc((size_t)job.cells + 1, 1);
         int *steps = malloc((3 * (size_t)job.cells + job.sides) * sizeof(int));
         if (state && steps) {
@@ -162,10 +190,14 @@ static PyObject *run(PyObject *args, void (*algorithm)(Job *)) {
             job.step = steps;
             job.scratch = steps + 2 * (size_t)job.cells;
             job.choices = job.scratch + job.cells;
-            Py_BEGIN_ALLOW_THREADS
+            PyThreadState *thread = job.generator == &caller ? NULL : PyEval_SaveThread();
             algorithm(&job);
-            Py_END_ALLOW_THREADS
-            result = PyByteArray_FromStringAndSize((char *)steps, (char *)job.step - (char *)steps);
+            if (thread) PyEval_RestoreThread(thread);
+            if (!job.failed) {
+                result = PyByteArray_FromStringAndSize((char *)steps, (char *)job.step - (char *)steps);
+            } else if (!PyErr_Occurred()) {
+                PyErr_SetString(PyExc_ValueError, "a draw must be from 0 up to 1");
+            }
         } else {
             PyErr_NoMemory();
         }
@@ -181,12 +213,14 @@ static PyObject *run_dfs(PyObject *module, PyObject *args) { return run(args, df
 static PyObject *run_prim(PyObject *module, PyObject *args) { return run(args, prim); }
 static PyObject *run_kruskal(PyObject *module, PyObject *args) { return run(args, kruskal); }
 static PyObject *run_wilson(PyObject *module, PyObject *args) { return run(args, wilson); }
+static PyObject *run_spread(PyObject *module, PyObject *args) { return run(args, spread); }
 
 static PyMethodDef methods[] = {
     {"dfs", run_dfs, METH_VARARGS, NULL},
     {"prim", run_prim, METH_VARARGS, NULL},
     {"kruskal", run_kruskal, METH_VARARGS, NULL},
     {"wilson", run_wilson, METH_VARARGS, NULL},
+    {"spread", run_spread, METH_VARARGS, NULL},
     {NULL},
 };
 

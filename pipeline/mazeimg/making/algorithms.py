@@ -25,14 +25,17 @@ try:
 except ImportError:
     _carve = None  # type: ignore[assignment]
 
+_NO_DRAWS = Random(0)
+
 
 def _run(name: str, neighbours: Array, given: Sequence[int] | Array, rng: Random) -> Array:
     table, cells = (np.ascontiguousarray(part, np.intc).ravel().data for part in (neighbours, given))
-    if _carve is None:
-        steps = getattr(uncompiled, name)(table, neighbours.shape[1], cells, rng.random)
+    loop = getattr(_carve or uncompiled, name)
+    if _carve is None or len(neighbours) < chance.MANY:
+        steps = loop(table, neighbours.shape[1], cells, rng.random)
     else:
         with chance.lent(rng) as twister:
-            steps = getattr(_carve, name)(table, neighbours.shape[1], cells, twister.capsule)
+            steps = loop(table, neighbours.shape[1], cells, twister.capsule)
     return np.frombuffer(steps, np.intc).reshape(-1, 2)
 
 
@@ -92,6 +95,16 @@ def carve(neighbours: Array, algorithm: str, rng: Random) -> Array:
     """
     one_of("--algorithm", algorithm, ALGORITHMS)
     return ALGORITHMS[algorithm](neighbours, rng)
+
+
+def route(passages: Array, start: int, end: int) -> Array:
+    """The cells of a shortest route through a carved maze, given its table of neighbours."""
+    steps, onward = _run("spread", passages, [end], _NO_DRAWS), np.full(len(passages), end, np.intc)
+    onward[steps[:, 1]] = steps[:, 0]
+    cells, towards_end = [start], onward.data
+    while cells[-1] != end:
+        cells.append(towards_end[cells[-1]])
+    return np.array(cells)
 
 
 def add_loops(neighbours: Array, steps: Array, doors: Sequence[int], share: float, rng: Random) -> Array:

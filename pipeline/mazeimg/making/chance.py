@@ -16,7 +16,8 @@ from mazeimg.core.picture import Array
 
 SEEDS = 10**9
 """A seed that we draw is below this, and short enough to type."""
-_MANY = 10_000  # For fewer draws, the plain ways are as quick.
+MANY = 10_000
+"""For fewer draws than this, the plain ways are as quick."""
 
 
 def as_seed(seed: int | None) -> int:
@@ -40,7 +41,7 @@ def lent(rng: Random) -> Iterator[np.random.MT19937]:
 
 def draws(count: int, rng: Random) -> Array:
     """`count` numbers from 0 up to 1."""
-    if count < _MANY:
+    if count < MANY:
         return np.fromiter(iter(rng.random, None), float, count)
     with lent(rng) as twister:
         return np.random.RandomState(twister).random_sample(count)
@@ -49,9 +50,9 @@ def draws(count: int, rng: Random) -> Array:
 def shuffled(count: int, rng: Random) -> Array:
     """The numbers below `count`, in a random order."""
     keys = draws(count, rng)
-    if count < _MANY:
+    if count < MANY:
         return keys.argsort(kind="stable")
     # The same, several times as fast: sort each key's leading bits with its place, then mend near ties.
     bits = count.bit_length()
     order = np.sort((keys * 2 ** (63 - bits)).astype(np.int64) << bits | np.arange(count)) & (2**bits - 1)
-    return order[keys[order].argsort(kind="stable")]
+    return np.asarray(order[keys[order].argsort(kind="stable")])

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mazeimg.core.errors import UsageError, at_least
-from mazeimg.core.picture import Array
+from mazeimg.core.picture import Array, Mask
 from mazeimg.core.rules import parse_colour
+from mazeimg.making.algorithms import OUTSIDE
 from mazeimg.making.figures import Figure, Lines, Part, Polygon, Rgb, check_size
 from mazeimg.making.grids import Grid
 from mazeimg.making.shaped import Shaped, outward
@@ -19,12 +20,14 @@ BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 START, FINISH, ROUTE = (0, 160, 60), (225, 30, 30), (30, 100, 235)
 SCALE = 28
 """A corridor's width in pixels, where none is given."""
-MARGIN = 1.9
-"""Corridors of room on each side of a maze, for the arrows."""
 
+_LEAST_SCALE = 6
+_LARGE_PICTURE = 6000  # The default scale shrinks to keep about so many pixels of corridor along a side.
 _LEAST_CONTRAST = 60  # Between wall and floor, of 255, in the channel where they differ most.
 _ARROW = np.array([(0, 0.13), (0.6, 0.13), (0.6, 0.36), (1.15, 0), (0.6, -0.36), (0.6, -0.13), (0, -0.13)])
 _ARROW_GAP = 0.35  # Between an arrow and its opening: it mustn't touch a wall.
+_ARROW_ROOM = 0.4  # Beyond an arrow.
+_ARROW_SIDE = 28  # In a maze of more corridors across, the arrows grow with it, up to twice their size.
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,15 @@ def draw(
 ) -> list[Part]:
     """The maze with its grid's `0, 0` at `origin`, and `pitch` pixels from one wall to the next."""
     grid = maze.grid
-    straight, bent = (grid.posts[grid.spans[maze.standing & kind]] for kind in (~grid.curved, grid.curved))
-    walls = (part * pitch + origin for part in (straight, _arcs(bent)))
-    parts: list[Part] = [Lines(colours.wall, wall, *walls, square=grid.shape == "rect")]
+
+    def lines(chosen: Mask, width: float) -> Lines:
+        straight, bent = (grid.posts[grid.spans[chosen & kind]] for kind in (~grid.curved, grid.curved))
+        return Lines(colours.wall, width, straight * pitch + origin, _arcs(bent) * pitch + origin)
+
+    parts: list[Part] = [lines(maze.standing, wall)]
+    if grid.cut:  # A bolder edge brings out a word or a picture.
+        bold = max(wall, min(2 * wall, grid.narrowest * pitch / 4))
+        parts.append(lines(maze.standing & (grid.walls[:, 1] == OUTSIDE), bold))
     if solved:
         width = 0.42 * min(grid.narrowest * pitch - wall, 0.7 * pitch)
         parts.append(Lines(colours.route, width, maze.route()[None] * pitch + origin))
@@ -65,13 +74,26 @@ def draw(
     return parts + [Polygon(colour, corners * pitch + origin) for colour, corners in marks]
 
 
+def _sides(grid: Grid) -> Array:
+    return np.asarray(np.ptp(np.reshape(grid.box, (2, 2)), axis=0))
+
+
+def _arrow(grid: Grid) -> Array:
+    return np.asarray(_ARROW * np.clip(_sides(grid).max() / _ARROW_SIDE, 1, 2))
+
+
+def _margin(grid: Grid) -> float:
+    return float(_ARROW_GAP + _arrow(grid).max() + _ARROW_ROOM)
+
+
 def _marks(maze: Shaped, wall: float) -> list[Array]:
     """An arrow into the first opening, and one out of the second or a dot in the middle."""
     grid, marks = maze.grid, []
+    length, width = np.hsplit(_arrow(grid), 2)
     for door, way in zip(maze.doors, (-1, 1), strict=False):
         x, y = outward(grid, np.array([door]))[0]
-        along = _ARROW[:, :1] if way > 0 else _ARROW[:, 0].max() - _ARROW[:, :1]
-        marks.append(grid.middles[door] + (along + _ARROW_GAP + wall / 2) * (x, y) + _ARROW[:, 1:] * (y, -x))
+        along = length if way > 0 else length.max() - length
+        marks.append(grid.middles[door] + (along + _ARROW_GAP + wall / 2) * (x, y) + width * (y, -x))
     if len(marks) == 1:
         room = {"round": 0.8, "triangle": 1 / 3}.get(grid.shape, 0.5) - wall / 2
         angles = np.linspace(0, 2 * np.pi, 32, endpoint=False)
@@ -91,20 +113,23 @@ def _arcs(ends: Array) -> Array:
 
 def extent(grid: Grid) -> Array:
     """The width and height of a maze with its arrows, in corridors."""
-    return np.asarray(np.ptp(np.reshape(grid.box, (2, 2)), axis=0) + 2 * MARGIN)
+    return _sides(grid) + 2 * _margin(grid)
 
 
-def widths(scale: int | None, wall: int | None) -> tuple[int, int]:
+def widths(grid: Grid, scale: int | None, wall: int | None) -> tuple[int, int]:
     """The widths in pixels of a corridor and of a wall, with the defaults filled in.
 
-    >>> widths(None, None), widths(80, None), widths(None, 10)
-    ((28, 4), (80, 10), (40, 10))
+    >>> from mazeimg.making.grids import rect
+    >>> small, large = rect(9), rect(400, 2)
+    >>> widths(small, None, None), widths(small, 80, None), widths(small, None, 10), widths(large, None, None)
+    ((28, 4), (80, 10), (40, 10), (14, 2))
     """
     if wall is not None:
         at_least("--wall", wall, 1)
     if scale is None:
-        scale = max(SCALE, 4 * (wall or 0))
-    at_least("--scale, for a maze that is drawn in lines,", scale, 6)
+        fitting = int(_LARGE_PICTURE / extent(grid).max())
+        scale = max(min(SCALE, fitting), _LEAST_SCALE, 4 * (wall or 0))
+    at_least("--scale, for a maze that is drawn in lines,", scale, _LEAST_SCALE)
     if wall is not None and 2 * wall > scale:
         raise UsageError(f"--wall {wall} would close the corridors. Give a --scale of {2 * wall} or more")
     return scale, wall or math.ceil(scale / 8)
@@ -112,12 +137,12 @@ def widths(scale: int | None, wall: int | None) -> tuple[int, int]:
 
 def origin_alone(grid: Grid, scale: int, wall: int) -> Array:
     """Where a grid's `0, 0` lies in a picture of its own. To be crisp, an odd line runs through mid-pixel."""
-    return np.asarray(np.round((MARGIN - np.array(grid.box[:2])) * (scale + wall)) + wall % 2 / 2)
+    return np.asarray(np.round((_margin(grid) - np.array(grid.box[:2])) * (scale + wall)) + wall % 2 / 2)
 
 
 def figure(maze: Shaped, scale: int | None, wall: int | None, colours: Colours, solved: bool) -> Figure:
     """The maze in a picture of its own."""
-    scale, wall = widths(scale, wall)
+    scale, wall = widths(maze.grid, scale, wall)
     size = check_size(*extent(maze.grid) * (scale + wall))
     parts = draw(maze, origin_alone(maze.grid, scale, wall), scale + wall, wall, colours, solved)
     return Figure(*size, colours.floor, parts)

@@ -22,7 +22,7 @@ UNITS = 100
 
 
 class Lines(NamedTuple):
-    """Strokes with round ends and corners, or square ones."""
+    """Strokes with round ends and corners."""
 
     colour: Rgb
     width: float
@@ -30,7 +30,6 @@ class Lines(NamedTuple):
     """`(N, points, 2)`."""
     curves: Array = np.empty((0, 4, 2))
     """`(N, 4, 2)`: cubic curves."""
-    square: bool = False
 
 
 class Polygon(NamedTuple):
@@ -46,7 +45,7 @@ class Text(NamedTuple):
     size: float
 
     def contours(self) -> list[Array]:
-        return [contour * self.size + (self.left, self.baseline) for contour in self.lettering.contours]
+        return [contour * self.size + (self.left, self.baseline) for contour in self.lettering.contours()]
 
 
 Part = Lines | Polygon | Text
@@ -99,15 +98,13 @@ def svg(figure: Figure) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}">',
         f'<rect width="{width}" height="{height}" fill="{hex_colour(figure.background)}"/>',
-        f'<g transform="scale({1 / UNITS})" stroke-linejoin="round">',
+        f'<g transform="scale({1 / UNITS})" stroke-linecap="round" stroke-linejoin="round">',
     ]
     for part in figure.parts:
         paint = f'fill="{hex_colour(part.colour)}"'
         if isinstance(part, Lines):
-            paint = (
-                f'fill="none" stroke="{hex_colour(part.colour)}" stroke-width="{round(part.width * UNITS)}" '
-                f'stroke-linecap="{"square" if part.square else "round"}"'
-            )
+            stroke = round(part.width * UNITS)
+            paint = f'fill="none" stroke="{hex_colour(part.colour)}" stroke-width="{stroke}"'
         rows.append(f'<path {paint} d="{path_data(part, syntax)}"/>')
     return "\n".join([*rows, "</g>\n</svg>\n"])
 
@@ -135,7 +132,7 @@ def fill(polygons: Sequence[Array], size: tuple[int, int]) -> Array:
         clockwise = cv2.contourArea(polygon.astype(np.float32), oriented=True) > 0
         winding[window] += one[window].view(np.int8) * (1 if clockwise else -1)
         one[window] = 0
-    return (winding != 0) * np.uint8(255)
+    return np.asarray((winding != 0) * np.uint8(255))
 
 
 def _strokes(lines: Lines) -> Iterator[Array]:

@@ -81,13 +81,11 @@ class Generated:
         """`#` for walls, `.` for floor, and `S` and `E` for the ends."""
         return formats.text(self.mask, self.start, self.end)
 
-    def shaped(self) -> Shaped:
-        """The same maze, to be drawn in lines."""
-        rows, cols = (length // 2 for length in self.mask.shape)
-        grid = grids.make("rect", cols, rows)
+    def shaped(self, grid: grids.Grid) -> Shaped:
+        """The same maze on the grid of its size, to be drawn in lines."""
         rim = 2 * grid.middles[grid.outer]
         doors = (int(grid.outer[(rim == end).all(axis=1)][0]) for end in (self.start, self.end))
-        return Shaped(grid, self.steps // 2 @ (1, cols), tuple(doors))
+        return Shaped(grid, self.steps // 2 @ (1, self.mask.shape[1] // 2), tuple(doors))
 
     def _repr_png_(self) -> bytes | None:
         scale = min(max(_NOTEBOOK_SIDE // max(self.mask.shape), 1), 16)
@@ -113,7 +111,7 @@ class Drawn:
 
     def route(self, scale: int | None = None, wall: int | None = None) -> Array:
         """The answer, as a polyline of `x, y` in the pixels of `image(scale, wall)`."""
-        scale, wall = drawing.widths(scale, wall)
+        scale, wall = drawing.widths(self._maze.grid, scale, wall)
         origin = drawing.origin_alone(self._maze.grid, scale, wall)
         return np.asarray(self._maze.route() * (scale + wall) + origin - 0.5)
 
@@ -148,7 +146,7 @@ class Drawn:
             "only a plain rectangular maze can be text. Name a picture with -o maze.png or maze.pdf"
         )
 
-    def shaped(self) -> Shaped:
+    def shaped(self, grid: grids.Grid) -> Shaped:
         return self._maze
 
     def _repr_png_(self) -> bytes | None:

@@ -21,7 +21,7 @@ from mazeimg.making import algorithms, chance, formats, grids, shaped, silhouett
 from mazeimg.making import difficulty as levels
 from mazeimg.making.generated import Drawn as Drawn
 from mazeimg.making.generated import Generated as Generated
-from mazeimg.making.lettering import FontFile
+from mazeimg.making.lettering import FontFile, clean
 
 if TYPE_CHECKING:
     from mazeimg.loading import Source
@@ -49,7 +49,19 @@ def generate(
     difficulty: str | None = ...,
 ) -> Generated: ...
 @overload
-def generate(size: Size | None = None, **options: Any) -> Generated | Drawn: ...
+def generate(
+    size: Size | None = None,
+    *,
+    algorithm: str = ...,
+    seed: int | None = ...,
+    loops: float = ...,
+    ends: str = ...,
+    shape: str = ...,
+    mask: Source | None = ...,
+    mask_text: str | None = ...,
+    difficulty: str | None = ...,
+    font: FontFile | None = ...,
+) -> Generated | Drawn: ...
 def generate(
     size: Size | None = None,
     *,
@@ -242,7 +254,7 @@ class Design:
         values = {
             "--shape": self.shape != "rect" and self.shape,
             "--mask": self.mask is not None and name(self.mask),
-            "--mask-text": self.mask_text,
+            "--mask-text": self.mask_text and clean(self.mask_text, "--mask-text"),
             "--font": self.mask_text and self.font and name(self.font),
             "--difficulty": self.difficulty,
             "--size": sized and "x".join(map(str, self._plan[0])),

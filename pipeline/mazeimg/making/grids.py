@@ -36,6 +36,8 @@ class Grid:
     """`(walls, 2)`: the cell on each side of a wall. The second is `OUTSIDE` for an outer wall."""
     spans: Array
     """`(walls, 2)`: the posts that a wall runs between, clockwise round its first cell."""
+    cut: bool = False
+    """Whether it is cut to the outline of something."""
 
     def __repr__(self) -> str:
         return f"<Grid of {len(self.centres)} {self.shape} cells>"
@@ -54,7 +56,7 @@ class Grid:
     def curved(self) -> Mask:
         """Which walls are arcs about `0, 0`."""
         radii = np.hypot(*self.posts.T)[self.spans]
-        return np.isclose(radii[:, 0], radii[:, 1]) & (self.shape == "round")
+        return np.asarray(np.isclose(radii[:, 0], radii[:, 1]) & (self.shape == "round"))
 
     @cached_property
     def middles(self) -> Array:
@@ -89,10 +91,11 @@ class Grid:
                 rounds.append(np.array(walls))
         return sorted(rounds, key=lambda walls: self.middles[walls, 0].min())
 
-    @property
+    @cached_property
     def narrowest(self) -> float:
-        """The least room between two walls that a route has to pass."""
-        return 1 / _ROOT_3 if self.shape == "hex" else 1.0
+        """The least room that a route has: the gap that the shortest wall leaves, or else a corridor."""
+        first, last = self.posts[self.spans.T]
+        return min(float(np.hypot(*(last - first).T).min()), 1.0)
 
     @cached_property
     def box(self) -> tuple[float, float, float, float]:
@@ -104,7 +107,7 @@ class Grid:
     def line(self, wall: int) -> Array:
         """A wall as a polyline."""
         ends: Array = self.posts[self.spans[wall]]
-        return arc(*ends) if self.curved[wall] else ends
+        return arcs(ends[:1], ends[1:])[0] if self.curved[wall] else ends
 
     def outline(self) -> Array:
         """The polygon round all cells."""
@@ -131,7 +134,7 @@ class Grid:
         turned = walls[:, :1] == OUTSIDE
         walls, spans = (np.where(turned, pairs[:, ::-1], pairs) for pairs in (walls, self.spans))
         left = walls[:, 0] != OUTSIDE
-        return replace(self, centres=self.centres[kept], walls=walls[left], spans=spans[left])
+        return replace(self, centres=self.centres[kept], walls=walls[left], spans=spans[left], cut=True)
 
 
 def table(pairs: Array, count: int) -> Array:
@@ -147,13 +150,15 @@ def table(pairs: Array, count: int) -> Array:
     return rows
 
 
-def arc(first: Array, last: Array) -> Array:
-    """The polyline that goes the short way about `0, 0` from one point to another as far out."""
-    start, end = complex(*first), complex(*last)
-    angle = float(np.angle(end / start))
-    chords = max(math.ceil(abs(angle) / math.sqrt(8 * _ARC_ERROR / abs(start))), 1)
-    points = start * np.exp(1j * angle * np.arange(chords + 1) / chords)
-    return np.column_stack([points.real, points.imag])
+def arcs(first: Array, last: Array) -> tuple[Array, Array]:
+    """Arcs the short way about `0, 0`, between pairs of points: all their points, and how many each has."""
+    starts, ends = first @ (1, 1j), last @ (1, 1j)
+    angles = np.angle(ends * starts.conj())
+    chords = np.ceil(abs(angles) * np.sqrt(abs(starts) / (8 * _ARC_ERROR))).clip(1).astype(int)
+    arc = np.arange(len(chords)).repeat(chords + 1)
+    step = np.arange(len(arc)) - np.searchsorted(arc, arc)
+    points = starts[arc] * np.exp(1j * angles[arc] * step / chords[arc])
+    return np.column_stack([points.real, points.imag]), chords + 1
 
 
 def _joined(shape: str, centres: Array, posts: Array, cells: Array, spans: Array) -> Grid:
@@ -230,7 +235,7 @@ def rings(count: int) -> Grid:
 
     def circle(radius: float, size: int, shift: float) -> Array:
         angles = 2 * np.pi * (np.arange(size) + shift - 0.5 * size / sizes[-1]) / size
-        return np.column_stack([np.sin(angles), -np.cos(angles)]) * radius
+        return np.column_stack([radius * np.sin(angles), -radius * np.cos(angles)])
 
     def post(ring: int, place: Array) -> Array:
         return np.asarray(firsts[ring] + place % sizes[ring])

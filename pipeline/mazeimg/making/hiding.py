@@ -18,13 +18,13 @@ from mazeimg import api
 from mazeimg.core.errors import FileError, MazeError, UsageError, memory_guard
 from mazeimg.core.graph import Graph
 from mazeimg.core.picture import Array, Mask, Picture, channel
+from mazeimg.core.rules import given_floor
 from mazeimg.extracting import frame, streams
 from mazeimg.extracting.recipe import Recipe, extract
 from mazeimg.loading import Source, load, read_bytes
 from mazeimg.making import chance, long_route, painting
 from mazeimg.making.generating import MAX_CELLS, Size, as_size
 from mazeimg.output import files
-from mazeimg.readers.given import given_floor
 from mazeimg.searching import find_route
 from mazeimg.solution import Solution
 

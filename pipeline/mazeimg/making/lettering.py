@@ -8,7 +8,7 @@ import os
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -36,18 +36,26 @@ class Lettering:
     """Sizes are in ems, from the left end of the baseline, with `y` down."""
 
     text: str
-    contours: list[Array]
-    """Each is `(N, 4, 2)`: cubic curves that close. They are filled by the non-zero rule."""
+    glyphs: list[tuple[Any, int, float, float]]
+    """The font, the number and the place of each."""
     width: float
     plain: bool
     """Whether `main_font` draws it one glyph to a character, so that a PDF can hold it as ordinary text."""
 
+    def contours(self) -> list[Array]:
+        """Each is `(N, 4, 2)`: cubic curves that close. They are filled by the non-zero rule."""
+        return [
+            np.add(contour, place) for font, glyph, *place in self.glyphs for contour in _glyph(font, glyph)
+        ]
 
+
+@cache
 def _folder(package: str) -> Path | None:
     spec = importlib.util.find_spec(package)
     return Path(spec.origin).parent if spec and spec.origin else None
 
 
+@cache
 def main_font() -> Path:
     """Noto Sans, which has Latin, Greek and Cyrillic."""
     return Path(_folder(_PACKAGES[0]) or _PACKAGES[0], "NotoSans[wght].ttf")
@@ -89,7 +97,8 @@ def _choose_fonts(text: str, flag: str, font: FontFile | None, weight: int) -> l
     """A font for each character. A mark, a space or a joiner stays with the letter before it."""
     if font is not None and _font(Path(font), weight) is None:
         raise FileError(f"--font {font}: that is no TrueType or OpenType file that can be read")
-    missing, found = {character for character in text if not _is_invisible(character)}, {}
+    missing = {character for character in text if not _is_invisible(character)}
+    found: dict[str, Any] = {}
     for path in _font_files(font):
         if candidate := _font(path, weight):
             found |= {sign: candidate for sign in missing if candidate.get_nominal_glyph(ord(sign))}
@@ -107,7 +116,7 @@ def _choose_fonts(text: str, flag: str, font: FontFile | None, weight: int) -> l
         kinds = unicodedata.category(before)[0] + unicodedata.category(sign)[0]
         follows = kinds[1] == "M" or kinds in ("LZ", "MZ")
         stays = fonts and (_is_invisible(sign) or (follows and fonts[-1].get_nominal_glyph(ord(sign))))
-        fonts.append(fonts[-1] if stays else found.get(sign, _font(main_font(), weight)))
+        fonts.append(fonts[-1] if stays else found.get(sign) or _font(main_font(), weight))
     return fonts
 
 
@@ -164,7 +173,7 @@ class _Pen:
 @lru_cache(maxsize=1024)
 def _glyph(font: Any, glyph: int) -> list[Array]:
     font.draw_glyph_with_pen(glyph, pen := _Pen())
-    return [np.array(contour) for contour in pen.contours if contour]
+    return [np.array(contour) * (1, -1) / font.face.upem for contour in pen.contours if contour]
 
 
 def clean(text: str, flag: str) -> str:
@@ -191,18 +200,17 @@ def typeset(
     for level in (2, 1):
         groups = itertools.groupby(runs, lambda run: levels[run[0]] >= level)  # noqa: B023
         runs = [run for turned, group in groups for run in list(group)[:: -1 if turned else 1]]
-    contours, width, shaped = [], 0.0, False
+    glyphs, width, shaped = [], 0.0, False
     for run in runs:
         buffer, chosen = uharfbuzz.Buffer(), fonts[run[0]]
         buffer.add_codepoints([ord(sign) for sign in text], run[0], len(run))
         buffer.direction = "rtl" if levels[run[0]] % 2 else "ltr"
         buffer.guess_segment_properties()
         uharfbuzz.shape(chosen, buffer, {"liga": False})
-        unit = np.array([1, -1]) / chosen.face.upem
+        em = chosen.face.upem
         for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-            corner = unit * (place.x_offset, place.y_offset) + (width, 0)
-            contours += [contour * unit + corner for contour in _glyph(chosen, glyph.codepoint)]
-            width += place.x_advance * unit[0]
+            glyphs.append((chosen, glyph.codepoint, width + place.x_offset / em, -place.y_offset / em))
+            width += place.x_advance / em
         shaped |= chosen is not _font(main_font(), REGULAR)
     shaped |= any(unicodedata.category(sign)[0] in "MC" for sign in text)
-    return Lettering(text, contours, float(width), not shaped)
+    return Lettering(text, glyphs, width, not shaped)

@@ -58,7 +58,7 @@ class Layout:
 
     @property
     def size(self) -> Array:
-        return np.array(PAPERS[self.paper][:: -1 if self.across else 1]) * MM
+        return np.asarray(np.array(PAPERS[self.paper][:: -1 if self.across else 1]) * MM)
 
     @cached_property
     def places(self) -> Array:
@@ -118,7 +118,7 @@ class Layout:
         return parts
 
 
-def best(upright: Layout) -> Layout:
+def oriented(upright: Layout) -> Layout:
     """The page upright or, where that makes narrow corridors a good deal wider, on its side."""
     across = replace(upright, across=True)
     layout = across if upright.corridor < _ROOMY and across.pitch > 1.15 * upright.pitch else upright

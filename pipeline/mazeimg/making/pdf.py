@@ -13,7 +13,7 @@ from mazeimg.making.figures import UNITS, Figure, Lines, Part, Syntax, Text, pat
 _POINTS = 72 / 96  # In a figure's pixel.
 _SYNTAX = Syntax("%d %d m ", "%d %d l ", "%d %d %d %d %d %d c ")
 _FONT = "mazeimg-NotoSans"
-_INVISIBLE = 3
+_ROUND, _INVISIBLE = 1, 3  # PDF's numbers for a line's ends and for a way to draw text.
 _LOCK = threading.Lock()  # ReportLab keeps its fonts and settings in globals.
 
 
@@ -34,7 +34,8 @@ def encode(pages: Iterable[Figure], title: str) -> bytes:
         for page in pages:
             canvas.setPageSize((page.width * _POINTS, page.height * _POINTS))
             canvas.transform(_POINTS / UNITS, 0, 0, -_POINTS / UNITS, 0, page.height * _POINTS)
-            canvas.setLineJoin(1)
+            canvas.setLineCap(_ROUND)
+            canvas.setLineJoin(_ROUND)
             for part in page.parts:
                 _draw(canvas, part)
             canvas.showPage()
@@ -51,7 +52,6 @@ def _draw(canvas: Any, part: Part) -> None:
     if isinstance(part, Lines):
         canvas.setStrokeColorRGB(*colour)
         canvas.setLineWidth(round(part.width * UNITS))
-        canvas.setLineCap(2 if part.square else 1)
         canvas.addLiteral(path_data(part, _SYNTAX) + "S")
         return
     canvas.setFillColorRGB(*colour)

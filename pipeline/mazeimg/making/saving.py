@@ -66,7 +66,7 @@ def _later(make: Callable[[], bytes]) -> Iterator[bytes]:
 
 
 def _png(image: Image.Image) -> bytes:
-    image.save(buffer := io.BytesIO(), "PNG", compress_level=3, **image.info)
+    image.save(buffer := io.BytesIO(), "PNG", compress_level=3, dpi=image.info.get("dpi"))
     return buffer.getvalue()
 
 
@@ -91,7 +91,7 @@ def _maze(sheets: Worksheets, index: int, suffix: str) -> bytes:
         if sheets.design.plain:  # Its own picture may have no room for a line.
             sheets.check_drawable()
             scale, wall = None, None
-        figure = drawing.figure(maze.shaped(), scale, wall, colours, solved=True)
+        figure = drawing.figure(maze.shaped(sheets.design.grid), scale, wall, colours, solved=True)
         return _png(figures.image(figure)) if suffix == ".png" else figures.svg(figure).encode()
     if suffix == ".png":
         return _png(maze.image(scale, wall, wall_color=colours.wall, floor_color=colours.floor))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from random import Random
@@ -12,7 +11,6 @@ import numpy as np
 from mazeimg.core.errors import one_of
 from mazeimg.core.picture import Array, Mask
 from mazeimg.making import algorithms, grids, scoring
-from mazeimg.making.algorithms import OUTSIDE
 from mazeimg.making.grids import Grid
 
 ENDS = ("corners", "random", "center")
@@ -51,17 +49,7 @@ class Shaped:
     @cached_property
     def cells(self) -> Array:
         """The cells of a shortest route."""
-        (start, end), passages = self.ends, self._passages.tolist()
-        onward, queue = {OUTSIDE: end, end: end}, deque([end])
-        while start not in onward:
-            for near in passages[cell := queue.popleft()]:
-                if near not in onward:
-                    onward[near] = cell
-                    queue.append(near)
-        route = [start]
-        while route[-1] != end:
-            route.append(onward[route[-1]])
-        return np.array(route)
+        return algorithms.route(self._passages, *self.ends)
 
     @cached_property
     def score(self) -> scoring.Score:
@@ -86,21 +74,19 @@ class Shaped:
         first, *last = grid.middles[list(self.doors)]
         gaps = np.vstack([first, gaps, last[0] if last else grid.centres[cells[-1]]])
         if grid.shape == "round":
-            crossings = zip(grid.centres[cells], gaps[:-1], gaps[1:], strict=True)
-            points = np.vstack([_along_ring(*crossing) for crossing in crossings])
+            points = _along_rings(np.hypot(*grid.centres[cells].T), gaps)
         elif grid.shape == "triangle":  # From gap to gap runs straight along a row, where centres zigzag.
             points = gaps
         else:
             points = np.vstack([gaps[0], grid.centres[cells], gaps[-1]])
-        return points[np.append(True, np.hypot(*np.diff(points, axis=0).T) > 1e-9)]
+        return np.asarray(points[np.append(True, np.hypot(*np.diff(points, axis=0).T) > 1e-9)])
 
 
-def _along_ring(centre: Array, way_in: Array, way_out: Array) -> Array:
-    """The way across a cell of a round grid: to the middle of its ring, along that, and out."""
-    if not centre.any():
-        return np.vstack([way_in, centre, way_out])
-    first, last = (gap * np.hypot(*centre) / np.hypot(*gap) for gap in (way_in, way_out))
-    return np.vstack([way_in, grids.arc(first, last), way_out])
+def _along_rings(radii: Array, gaps: Array) -> Array:
+    """The way across cells of a round grid: from each gap to the middle of the ring, along that, and out."""
+    ways = gaps / np.maximum(np.hypot(*gaps.T), 1e-9)[:, None]
+    points, counts = grids.arcs(ways[:-1] * radii[:, None], ways[1:] * radii[:, None])
+    return np.insert(points, np.append(0, counts.cumsum()), gaps, axis=0)
 
 
 @lru_cache(maxsize=4)

@@ -38,8 +38,8 @@ class Silhouette:
         """The fewest corridors along the longer side at which the shape can be made out."""
         framed = np.pad(self.pixels, 1)
         edge = sum(np.count_nonzero(np.diff(framed, axis=axis)) for axis in (0, 1))
-        stroke = 2 * np.count_nonzero(self.pixels) / edge
-        return min(max(math.ceil(_STROKE * max(self.pixels.shape) / stroke), 12), _FINEST)
+        stroke = float(2 * np.count_nonzero(self.pixels) / edge)
+        return min(max(math.ceil(_STROKE * int(max(self.pixels.shape)) / stroke), 12), _FINEST)
 
     def rings(self, corridors: int) -> int:
         """The rings that cover the shape, where its longer side is so many corridors."""
@@ -104,8 +104,8 @@ def of_text(text: str, font: lettering.FontFile | None = None) -> Silhouette:
         raise UsageError(f"--mask-text takes up to {MAX_PIECES} letters")
     lines = [lettering.typeset(word, "--mask-text", font, lettering.BLACK) for word in words]
     polygons, top = [], 0.0
-    for line in filter(lambda line: line.contours, lines):
-        outlines = [figures.flatten(contour).reshape(-1, 2) for contour in line.contours]
+    for line in filter(lambda line: line.contours(), lines):
+        outlines = [figures.flatten(contour).reshape(-1, 2) for contour in line.contours()]
         ys = np.vstack(outlines)[:, 1]
         polygons += [(outline - (line.width / 2, ys.min() - top)) * _EM for outline in outlines]
         top += np.ptp(ys) + 0.12

@@ -83,3 +83,15 @@ def wilson(table: memoryview, sides: int, given: memoryview, random: Callable[[]
             cell = onward[cell]
             carved.append(cell)
     return bytearray(carved)
+
+
+def spread(table: memoryview, sides: int, given: memoryview, random: Callable[[], float]) -> bytearray:
+    state, carved, queue = _states(len(table) // sides), array("i"), list(given)
+    state[given[0]] = _JOINED
+    for cell in queue:
+        for near in table[cell * sides : cell * sides + sides]:
+            if state[near] == _FRESH:
+                state[near] = _JOINED
+                queue.append(near)
+                carved.extend((cell, near))
+    return bytearray(carved)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import shlex
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,11 +15,12 @@ from typing import TYPE_CHECKING, Any
 from PIL import Image
 
 from mazeimg.core.errors import FileError, UsageError, at_least, memory_guard, one_of
-from mazeimg.making import chance, figures, lettering, pages, pdf, saving
+from mazeimg.making import chance, figures, lettering, pdf, saving
 from mazeimg.making.difficulty import LEVELS
 from mazeimg.making.drawing import BLACK, WHITE, Colours
 from mazeimg.making.generating import MAX_CELLS, MAX_DRAWN_CELLS, Design, Drawn, Generated, Size
 from mazeimg.making.pages import PAPERS as PAPERS
+from mazeimg.making.pages import PENCIL, Caption, Layout, oriented
 from mazeimg.making.pages import PER_PAGE as PER_PAGE
 from mazeimg.output import files
 from mazeimg.overlaying import Colour
@@ -145,7 +147,7 @@ class Worksheets:
         seed, seeds, repeats = self.seed, Random(f"set {self.seed}"), 0
         while len(mazes) < count:
             maze = design.make(seed)
-            walls = maze.mask if isinstance(maze, Generated) else maze.shaped().standing
+            walls = maze.mask if isinstance(maze, Generated) else maze.shaped(design.grid).standing
             repeats = (
                 0 if mazes.setdefault(hashlib.sha256(walls.data).digest(), maze) is maze else repeats + 1
             )
@@ -182,7 +184,7 @@ class Worksheets:
                 f"a page or an answer shows up to {MAX_DRAWN_CELLS:,} cells. Give a smaller --size"
             )
 
-    def _layout(self, label: str, per_page: int, solved: bool) -> pages.Layout:
+    def _layout(self, label: str, per_page: int, solved: bool) -> Layout:
         self.check_drawable()
         design, style = self.design, self.style
         title, word = (
@@ -190,15 +192,15 @@ class Worksheets:
             for text, flag in ((style.title, "--title"), (label, "--name-label"))
         )
         wall = None if solved else style.wall  # The key's mazes are smaller.
-        return pages.best(pages.Layout(design.grid, style.paper or "a4", per_page, title, word, solved, wall))
+        return oriented(Layout(design.grid, style.paper or "a4", per_page, title, word, solved, wall))
 
     @cached_property
-    def _question_layout(self) -> pages.Layout:
+    def _question_layout(self) -> Layout:
         label = self.style.name_label
         return self._layout("Name" if label is None else label, self.style.per_page or 1, solved=False)
 
     @cached_property
-    def _key_layout(self) -> pages.Layout:
+    def _key_layout(self) -> Layout:
         """As many to a page as can be read, but no more room than there are mazes for."""
         enough = next((number for number in PER_PAGE if number >= len(self)), max(PER_PAGE))
         for per_page in sorted((number for number in PER_PAGE if number <= enough), reverse=True):
@@ -207,7 +209,7 @@ class Worksheets:
         return layout
 
     @cached_property
-    def _pages(self) -> list[tuple[pages.Layout, range]]:
+    def _pages(self) -> list[tuple[Layout, range]]:
         """For each page its layout and its mazes."""
         layouts = [self._question_layout] if self.questions else []
         layouts += [self._key_layout] if self.answers else []
@@ -222,21 +224,30 @@ class Worksheets:
     def pages(self) -> int:
         return len(self._pages)
 
-    def _caption(self, index: int, solved: bool) -> pages.Caption:
-        maze = self.mazes[index]
-        words = shlex.join([*self.design.flags(), "--seed", str(maze.seed)])
+    @cached_property
+    def _printed_flags(self) -> str:
+        """A letter of a file's name that no font has is no reason to print nothing."""
+        words = shlex.join([*self.design.flags(), "--seed"])
         try:
-            flags = lettering.typeset(words, font=None if words.isascii() else self.design.font)
-        except UsageError:  # No font has a letter of a file's name, which is no reason to print nothing.
-            flags = lettering.typeset(words.encode("ascii", "replace").decode())
-        return pages.Caption(lettering.typeset(f"{'Answer' if solved else 'Maze'} {index + 1}"), flags)
+            return lettering.typeset(words, font=self.design.font).text
+        except UsageError:
+            return re.sub("[^ -~]", "?", words)
+
+    def _caption(self, index: int, solved: bool) -> Caption:
+        flags = f"{self._printed_flags} {self.mazes[index].seed}"
+        return Caption(
+            lettering.typeset(f"{'Answer' if solved else 'Maze'} {index + 1}"),
+            lettering.typeset(flags, font=None if flags.isascii() else self.design.font),
+        )
 
     def _page(self, page: int) -> figures.Figure:
         at_least("the page", page, 0)
         if page >= self.pages:
             raise UsageError(f"there is no page {page}: they count from 0 to {self.pages - 1}")
         layout, numbers = self._pages[page]
-        mazes = [(self.mazes[index].shaped(), self._caption(index, layout.solved)) for index in numbers]
+        mazes = [
+            (self.mazes[index].shaped(layout.grid), self._caption(index, layout.solved)) for index in numbers
+        ]
         return layout.figure(mazes, self.style.colours)
 
     def pdf(self) -> bytes:
@@ -284,13 +295,13 @@ class Worksheets:
         design, style, warnings = self.design, self.style, []
         if design.band and (strays := sum(design.band.miss(maze.score.total) > 0 for maze in self.mazes)):
             warnings.append(f"{strays} of the mazes score outside {design.band.low} to {design.band.high}")
-        if paged and self.questions and (corridor := self._question_layout.corridor) < pages.PENCIL:
+        if paged and self.questions and (corridor := self._question_layout.corridor) < PENCIL:
             remedies = ["a lower --per-page"] * ((style.per_page or 1) > 1)
             remedies += ["a thinner --wall"] * bool(style.wall)
             remedies += ["a shorter --mask-text"] * bool(design.mask_text)
             remedies += ["an easier --difficulty"] * (design.difficulty not in (None, "easy"))
             warnings.append(
-                f"the corridors are {int(corridor * 10) / 10} mm wide: a pencil needs {pages.PENCIL:g} mm. "
+                f"the corridors are {int(corridor * 10) / 10} mm wide: a pencil needs {PENCIL:g} mm. "
                 f"Give {', '.join(remedies)}{' or ' * bool(remedies)}a smaller --size"
             )
         if paged and style.scale:
