@@ -1,0 +1,67 @@
+"""From the page's JSON to the library's arguments. Nothing passes that isn't named here or in a job."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, get_origin, get_type_hints
+
+from mazeimg.core.errors import UsageError
+from mazeimg.core.options import Options, Stroke
+
+Json = dict[str, Any]
+
+MOST_STROKES = 2000
+"""A wavy line of the brush is about ten."""
+
+_PLACE = str | list | None
+_OPTIONS: dict[str, Any] = {
+    "start": _PLACE,
+    "end": _PLACE,
+    "via": list,
+    "crop": _PLACE,
+    "strokes": list,
+    "frame": int,
+    "passable": str,
+    "walls": str | None,
+    "connectivity": int | str,
+    "cell": int | str,
+    "solver": str,
+    "cost": str | None,
+    "turn_cost": int | float | str,
+    "slide": bool,
+    "allow_outside": bool,
+}
+
+
+def checked(values: Json, kinds: Mapping[str, Any]) -> Json:
+    """The values, if each has a name among `kinds` and is of that type."""
+    for name, value in values.items():
+        if name not in kinds:
+            raise UsageError(f"there is no {name!r} here; there are {', '.join(kinds)}")
+        kind = dict if get_origin(kinds[name]) is dict else kinds[name]
+        kind = list if get_origin(kind) is list else kind
+        if not isinstance(value, kind):
+            raise UsageError(f"{name} takes {getattr(kind, '__name__', kind)}, not {type(value).__name__}")
+    return values
+
+
+def for_job(job: Callable[..., Any], values: Json) -> Json:
+    """The values as a job's keyword arguments, checked against its annotations."""
+    hints, parameters = get_type_hints(job), inspect.signature(job).parameters.values()
+    keywords = [each for each in parameters if each.kind == each.KEYWORD_ONLY]
+    if missing := [each.name for each in keywords if each.default is each.empty and each.name not in values]:
+        raise UsageError(f"the request lacks {' and '.join(missing)}")
+    return checked(values, {each.name: hints[each.name] for each in keywords})
+
+
+def as_options(values: Json) -> Options:
+    """The library's keywords, but with `block` and `clear` in one list of `[kind, line]`, for their order."""
+    strokes = checked(values, _OPTIONS).get("strokes", [])
+    if len(strokes) > MOST_STROKES:
+        raise UsageError(f"{len(strokes):,} strokes are past the limit of {MOST_STROKES:,}. Undo some")
+    if not all(
+        isinstance(each, list) and len(each) == 2 and each[0] in ("block", "clear") for each in strokes
+    ):
+        raise UsageError('a stroke is ["block", [X0, Y0, X1, Y1]], or the same with "clear"')
+    return Options(**values | {"strokes": tuple(Stroke.of(*stroke) for stroke in strokes)})

@@ -1,0 +1,68 @@
+"""What a worker keeps of its picture between jobs."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+from pathlib import PurePosixPath
+
+from mazeimg import driver, readers
+from mazeimg.core.errors import FileError
+from mazeimg.core.maze import Attempt
+from mazeimg.core.options import Options
+from mazeimg.core.picture import Picture
+from mazeimg.loading import load
+from mazeimg.output import report
+from mazeimg.solution import Solution
+from mazeimg.views.web.messages import Upload
+
+_ATTEMPTS = 2
+"""What the page shows, and what it tries while an end is dragged."""
+_READINGS = 4
+"""Each crop has its own, and undoing one should be quick."""
+
+
+class Desk:
+    """An upload, the page of it that is open, its readings, and the last attempts at it."""
+
+    def __init__(self, upload: Upload) -> None:
+        self.name, self._content = upload.name, upload.content
+        self._pages: dict[int, Picture] = {}
+        self._kept: readers.Kept = {}
+        self._attempts: dict[Options, Attempt] = {}
+
+    def picture(self, frame: int) -> Picture:
+        if frame not in self._pages:
+            self._pages, self._kept, self._attempts = {}, {}, {}
+            try:
+                self._pages[frame] = load(self._content, frame=Options(frame=frame).one_frame())
+            except FileError as error:
+                raise FileError(str(error).replace("the input", self.name, 1)) from None
+        return self._pages[frame]
+
+    def attempt(self, options: Options) -> Attempt:
+        picture = self.picture(options.one_frame())
+        attempt = self._attempts.pop(options, None) or driver.attempt(picture, options, self._kept)
+        self._attempts[options] = attempt
+        for kept, most in ((self._attempts, _ATTEMPTS), (self._kept, _READINGS)):
+            for key in list(kept)[:-most]:
+                del kept[key]
+        return attempt
+
+    def solution(self, options: Options) -> Solution:
+        """Raises the error of an attempt without a route."""
+        return Solution.of(self.attempt(options))
+
+    def named(self, options: Options, ending: str) -> str:
+        """A file's name, as `solve` would choose it."""
+        return f"{report.stem_for_frame(PurePosixPath(self.name).stem, options.one_frame())}.{ending}"
+
+    def command(self, options: Options, subcommand: str, *words: str) -> str:
+        """The command that does the same to the user's own copy of the file."""
+        return f"{options.command_line(subcommand, self.name)} {quoted(*words)}".strip()
+
+
+def quoted(*words: str) -> str:
+    """Words as this system's shell takes them."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

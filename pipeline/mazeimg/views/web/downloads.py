@@ -1,0 +1,73 @@
+"""Jobs: the files to take away, each with the command that writes the same bytes."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+
+from mazeimg.core.errors import UsageError, one_of
+from mazeimg.core.options import Options
+from mazeimg.output import files, paths, svg
+from mazeimg.views.web import hidden
+from mazeimg.views.web.arguments import Json, as_options
+from mazeimg.views.web.desk import Desk
+from mazeimg.views.web.messages import Reply
+
+_KINDS = ("png", "svg", "csv", "json", "moves", "finding", "bytes")
+
+
+def download(
+    desk: Desk,
+    *,
+    options: Json,
+    kind: str,
+    style: str = "udlr",
+    rank: int = 1,
+    wide: bool = False,
+    recipe: dict | None = None,  # type: ignore[type-arg]  # It is checked with isinstance.
+) -> Reply:
+    """`style` is for the `moves`, `rank` and `wide` for a `finding`, and `recipe` for the `bytes`."""
+    one_of("kind", kind, _KINDS)
+    asked = as_options(options)
+    if kind == "moves":
+        return _moves(desk, asked, style)
+    if kind == "finding":
+        return _finding(desk, asked, rank, wide)
+    if kind == "bytes":
+        data, asked, flags = hidden.by_recipe(desk, asked, recipe or {})
+        name = desk.named(asked, "bytes.bin")
+        return Reply.of_file(name, data, desk.command(asked, "extract", *flags, "-o", _here(name)))
+    solution = desk.solution(asked)
+    if kind in ("png", "svg"):
+        name, flag = desk.named(asked, f"solved.{kind}"), "-o"
+        content = svg.encode(solution) if kind == "svg" else files.encode(solution.drawn())
+    else:
+        name, flag = desk.named(asked, f"path.{kind}"), "--save-path"
+        content = paths.encode(solution.picture, solution.path, f".{kind}")
+    return Reply.of_file(name, content, desk.command(asked, "solve", flag, _here(name)))
+
+
+def _here(name: str) -> str:
+    """A name that no command takes for a flag."""
+    return os.path.join(".", name) if name.startswith("-") else name
+
+
+def _moves(desk: Desk, options: Options, style: str) -> Reply:
+    """By cells, as `--moves` goes unless it is told otherwise. A picture without a grid goes by pixels."""
+    name, reading, words = desk.named(options, "moves.txt"), options, ["--moves", style]
+    if options.cell == 1:
+        if desk.attempt(by_cell := replace(options, cell="auto")).error is None:
+            reading = by_cell
+        else:
+            words += ["--cell", "1"]
+    moves = desk.solution(reading).moves(style)
+    return Reply.of_file(name, f"{moves}\n".encode(), desk.command(options, "solve", *words))
+
+
+def _finding(desk: Desk, options: Options, rank: int, wide: bool) -> Reply:
+    findings = desk.solution(options).scan(wide=wide)
+    if not 1 <= rank <= len(findings):
+        raise UsageError(f"there is no finding {rank}: the scan has {len(findings)}")
+    finding = findings[rank - 1]
+    name = desk.named(replace(options, frame=0), f"finding{rank}.{finding.extension}")
+    return Reply.of_file(name, finding.data, desk.command(options, "scan", *["--all"] * wide, "--save"))

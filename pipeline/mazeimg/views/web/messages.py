@@ -1,0 +1,73 @@
+"""What passes between the page, the server and a worker."""
+
+from __future__ import annotations
+
+import json
+import pickle
+import struct
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+LENGTH = struct.Struct(">Q")
+"""Goes before each message on a worker's pipes."""
+
+PICTURE_JOBS = {
+    "open": "solving.describe",
+    "solve": "solving.solve",
+    "snap": "solving.snap",
+    "layer": "layers.layer",
+    "values": "layers.values",
+    "search": "layers.search",
+    "scan": "hidden.scan",
+    "extract": "hidden.extract",
+    "download": "downloads.download",
+}
+SHEET_JOBS = {"preview": "sheets.preview", "pdf": "sheets.pdf"}
+JOBS = PICTURE_JOBS | SHEET_JOBS
+"""For each name in the API, the function that a worker calls. The server's process imports none of them."""
+
+
+class Upload(NamedTuple):
+    """A file from the page. Its name is only ever shown, and never opened."""
+
+    id: str
+    name: str
+    content: bytes
+
+
+class Job(NamedTuple):
+    name: str
+    arguments: dict[str, Any]
+    upload: Upload | None = None
+    """The file that the job is about, unless the worker has it already."""
+
+
+class Reply(NamedTuple):
+    """An HTTP response."""
+
+    content: bytes
+    media_type: str = "application/json"
+    status: int = 200
+    headers: dict[str, str] | None = None
+
+    @classmethod
+    def of(cls, record: Any, status: int = 200) -> Reply:
+        return cls(json.dumps(record, separators=(",", ":")).encode(), status=status)
+
+    @classmethod
+    def of_file(cls, name: str, content: bytes, command: str) -> Reply:
+        """A download, with the command that writes the same. No browser takes its type for a page."""
+        headers = {
+            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",
+            "X-Command": quote(command, errors="replace"),
+        }
+        return cls(content, "application/octet-stream", headers=headers)
+
+    @classmethod
+    def of_error(cls, status: int, message: str) -> Reply:
+        return cls.of({"status": "error", "message": message}, status)
+
+
+def packed(message: Job | Reply | None) -> bytes:
+    data = pickle.dumps(message)
+    return LENGTH.pack(len(data)) + data

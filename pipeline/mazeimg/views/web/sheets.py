@@ -1,0 +1,59 @@
+"""Jobs: worksheets, for the Make tab. Their picture, if they have one, is the mask."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mazeimg.making.worksheets import Worksheets, worksheets
+from mazeimg.views.web.arguments import Json, checked
+from mazeimg.views.web.desk import Desk, quoted
+from mazeimg.views.web.messages import Reply
+
+_CHOICES: dict[str, Any] = {
+    **dict.fromkeys(("count", "seed", "per_page", "wall"), int),
+    **dict.fromkeys(("shape", "difficulty", "algorithm", "ends", "mask_text", "title", "name_label"), str),
+    **dict.fromkeys(("paper", "wall_color", "floor_color", "route_color"), str),
+    "size": int | str,
+    "loops": int | float,
+    "answers": bool,
+}
+"""The keywords of `worksheets` that a page may give. Those that take a path are not among them."""
+
+
+def _made(desk: Desk | None, choices: Json) -> Worksheets:
+    return worksheets(**checked(choices, _CHOICES), mask=desk and desk.picture(0))
+
+
+def _command(desk: Desk | None, sheets: Worksheets, *output: str) -> str:
+    words = list(sheets.flags)
+    if desk is not None:
+        words[words.index("--mask") + 1] = desk.name
+    return quoted("mazeimg", "generate", *words, *output)
+
+
+def preview(desk: Desk | None, *, choices: Json, page: int = 0) -> Json:
+    """One page as SVG. The first needs only its own mazes, so it is as quick for a set of any size."""
+    sheets = shown = _made(desk, choices)
+    if page == 0:
+        first = min(choices.get("count", 1), choices.get("per_page", 1))
+        shown = _made(desk, choices | {"count": first, "seed": sheets.seed})
+    page = min(page, sheets.pages - 1)
+    return {
+        "svg": shown.svg(page),
+        "page": page,
+        "pages": sheets.pages,
+        "seed": sheets.seed,
+        "score": shown.mazes[0].score.total,
+        "notes": shown.notes,
+        "warnings": shown.warnings,
+        "command": _command(desk, sheets, "-o", "mazes.pdf"),
+    }
+
+
+def pdf(desk: Desk | None, *, choices: Json, key: bool = False) -> Reply:
+    """The whole set, or with `key` its answers alone."""
+    sheets = _made(desk, choices | {"answers": False} if key else choices)
+    if key:
+        command = _command(desk, sheets, "-o", "mazes.pdf", "--answers-file", "answers.pdf")
+        return Reply.of_file("answers.pdf", sheets.key().pdf(), command)
+    return Reply.of_file("mazes.pdf", sheets.pdf(), _command(desk, sheets, "-o", "mazes.pdf"))

@@ -1,0 +1,105 @@
+"""Jobs: opening a picture, solving it, and placing an end."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from mazeimg import locating, overlaying
+from mazeimg.core.candidate import Candidate
+from mazeimg.core.errors import MisplacedError
+from mazeimg.core.picture import Array, Point
+from mazeimg.core.points import as_point, nearest
+from mazeimg.locating import corrections, ends, snapping
+from mazeimg.output import records
+from mazeimg.overlaying import line as lines
+from mazeimg.overlaying.numbered import MOST_SPOTS
+from mazeimg.solution import Solution
+from mazeimg.views.web.arguments import Json, as_options
+from mazeimg.views.web.desk import Desk
+
+_MOST_SYMBOLS = 40_000
+"""A larger typed grid is shown without its symbols."""
+
+
+def describe(desk: Desk, *, frame: int = 0) -> Json:
+    """What is known before any reading, so that the page can show the picture while it waits."""
+    picture = desk.picture(frame)
+    return {
+        "size": picture.size,
+        "frames": picture.frames,
+        "format": picture.format,
+        "mode": picture.mode,
+        "typed": picture.typed is not None,
+    }
+
+
+def solve(desk: Desk, *, options: Json) -> Json:
+    """The record of `solve --json`, and what the page draws. To find no route is an answer too."""
+    attempt = desk.attempt(asked := as_options(options))
+    if attempt.error is None:
+        solution = Solution.of(attempt)
+        record = records.success(desk.name, solution) | {"line": _line(solution)}
+    else:
+        record = records.failure(desk.name, attempt.error, attempt)
+        record = records.with_doubts(record, attempt.maze.doubts if attempt.maze else ())
+    if isinstance(attempt.error, MisplacedError):
+        record["misplaced"] = attempt.error.at
+    if attempt.maze is not None:
+        record["ring"] = overlaying.ring_size(attempt.maze)[0]
+    if attempt.candidate is not None:
+        record |= _reading(attempt.candidate)
+    return record | {"command": desk.command(asked, "solve")}
+
+
+def _reading(candidate: Candidate) -> Json:
+    symbols = candidate.symbols
+    return {
+        "reading": candidate.reading,
+        "corridor": float(candidate.corridor),
+        "brush": {kind: corrections.default_width(candidate, kind) for kind in ("block", "clear")},
+        "spots": [
+            {"at": candidate.pixel(spot.at), "kind": spot.kind}
+            for spot in ends.numbered(candidate)[:MOST_SPOTS]
+        ],
+        "symbols": None if symbols is None or symbols.size > _MOST_SYMBOLS else symbols.tolist(),
+    }
+
+
+def _line(solution: Solution) -> Json:
+    line = lines.trace(solution.maze, solution.path, None)
+    return {
+        "points": _corners(line.points).round(2).ravel().tolist(),
+        "width": float(line.width),
+        "color": f"#{bytes(line.rgb).hex()}",
+    }
+
+
+def _corners(points: Array) -> Array:
+    """A line without the points at which it goes straight on.
+
+    >>> _corners(np.array([[0, 0], [1, 0], [2, 0], [2, 1]])).tolist()
+    [[0, 0], [2, 0], [2, 1]]
+    """
+    keep = np.ones(len(points), bool)
+    keep[1:-1] = np.diff(points, 2, axis=0).any(axis=1)
+    return points[keep]
+
+
+def snap(desk: Desk, *, options: Json, at: list[Any], reach: int | float = 0) -> Json:
+    """A finger is wider than a pixel: where `at` can't be an end, the floor within `reach` pixels of it."""
+    attempt, point = desk.attempt(as_options(options)), as_point(at, "at")
+    if attempt.picture is None or (candidate := attempt.candidate) is None:
+        return {"at": point}
+    floor = locating.sealed(candidate, attempt.options)
+    try:
+        placed = snapping.settle(snapping.Ground(attempt.picture, candidate, floor), "at", point)
+    except MisplacedError:
+        closest: Point | None = nearest(floor, candidate.cell(point))
+        if closest is not None and math.dist(candidate.pixel(closest), point) <= reach:
+            point = candidate.pixel(closest)
+    else:
+        point = placed.anchor or candidate.pixel(placed.at)
+    return {"at": point}

@@ -1,0 +1,94 @@
+/** The mouse, the pen and fingers on the stage. */
+
+/** @import { Mark } from "./marks.js" */
+/** @import { Stage } from "./stage.js" */
+/** @import { Gesture, Tools } from "./tools.js" */
+/** @import { Point } from "./types.js" */
+import { byId } from "./dom.js";
+import { distance } from "./geometry.js";
+import { readOut } from "./readout.js";
+
+/** Screen pixels. A press that moves less is a tap. */
+const TAP = 5;
+/** How much a pixel of scrolling zooms, and how many a line of it counts for. A trackpad's pinch sends fewer. */
+const WHEEL = 0.002, PINCH = 0.01, LINE = 30;
+
+/** @param {Stage} stage @param {Tools} tools */
+export function listenToPointers(stage, tools) {
+  const { element, camera } = stage;
+  /** @type {Map<number, Point>} */
+  const down = new Map();
+  /** @type {{place: Point, moved: boolean, idle: boolean, mark?: Mark, gesture?: Gesture} | undefined} */
+  let press;
+  /** @type {(() => void) | undefined} */
+  let tap;
+
+  /** @param {MouseEvent} event @returns {Point} */
+  const placeOf = ({ clientX, clientY }) => {
+    const { left, top } = element.getBoundingClientRect();
+    return [clientX - left, clientY - top];
+  };
+
+  element.onpointerdown = (event) => {
+    const [{ session }, place] = [stage, placeOf(event)];
+    if (!session || event.button > 1) return;
+    element.setPointerCapture(event.pointerId);
+    down.set(event.pointerId, place);
+    stage.cursor = tap = undefined;
+    tools.abandon();
+    const idle = down.size > 1 || event.button === 1; // A second finger, or the wheel's button, only moves the view.
+    const gesture = idle ? undefined : tools.begin(session, camera.pixel(place));
+    press = { place, moved: false, idle: idle || !byId("menu").hidden, mark: stage.marks.under(event), gesture };
+    readOut(session, camera.pixel(place));
+  };
+
+  element.onpointermove = (event) => {
+    const [{ session }, place, before] = [stage, placeOf(event), down.get(event.pointerId)];
+    if (!session) return;
+    if (!press || !before) return readOut(session, camera.pixel(place));
+    if (!press.moved && !press.gesture && distance(place, press.place) < TAP) return;
+    down.set(event.pointerId, place);
+    press.moved = true;
+    const other = [...down.values()].find((each) => each !== place);
+    if (other) {
+      camera.pan((place[0] - before[0]) / 2, (place[1] - before[1]) / 2);
+      camera.zoomBy(distance(place, other) / (distance(before, other) || 1), [(place[0] + other[0]) / 2, (place[1] + other[1]) / 2]);
+      return;
+    }
+    const { mark } = press;
+    if (!press.idle && (mark?.kind === "start" || mark?.kind === "end")) press.gesture ??= tools.dragging(session, mark.kind, mark.at);
+    if (press.gesture) press.gesture.move(camera.pixel(place));
+    else camera.pan(place[0] - before[0], place[1] - before[1]);
+    readOut(session, camera.pixel(place));
+  };
+
+  element.onpointerup = element.onpointercancel = (event) => {
+    const { session } = stage;
+    if (!down.delete(event.pointerId) || down.size || !press || !session) return;
+    const { gesture, moved, idle, mark, place } = press;
+    press = undefined;
+    if (event.type === "pointercancel") tools.abandon();
+    else if (gesture) gesture.finish();
+    else if (!moved && !idle) tap = () => tools.tap(session, mark?.at ?? camera.pixel(place), mark);
+  };
+
+  // A tap acts on its click, which comes after the browser has moved the focus. A key on a mark clicks too.
+  element.onclick = (event) => {
+    const mark = stage.marks.under(event);
+    if (tap) tap();
+    else if (mark && stage.session && event.detail === 0) tools.tap(stage.session, mark.at, mark);
+    tap = undefined;
+  };
+
+  element.onpointerleave = ({ pointerType }) => pointerType === "mouse" && readOut();
+
+  element.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode ? LINE : 1);
+      camera.zoomBy(Math.exp(-pixels * (event.ctrlKey && Math.abs(pixels) < 50 ? PINCH : WHEEL)), placeOf(event));
+    },
+    { passive: false },
+  );
+}
