@@ -19,7 +19,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import mazeimg
-from mazeimg.extracting.filetypes import ends
+from fuzzing import damaged, seeded
+from mazeimg.extracting.filetypes import after_end, archives, ends, signatures
 
 PROSE = b"Turn left at the well, and keep one hand on the wall. " * 8
 PHOTO = Image.fromarray(np.random.default_rng(0).integers(0, 256, (16, 24, 3), np.uint8))
@@ -46,11 +47,35 @@ def tarred():
     return buffer.getvalue()
 
 
-def sound():
+def sound(frames=300):
     with wave.open(buffer := io.BytesIO(), "wb") as file:
         file.setparams((1, 1, 8000, 0, "NONE", ""))
-        file.writeframes(Random(0).randbytes(300))
+        file.writeframes(Random(0).randbytes(frames))
     return buffer.getvalue()
+
+
+def tagged(wav, *, pad=b"", counted=True):
+    """With chunks behind the samples, which the size in the header may leave out."""
+    tags = pad + b"LIST\x0c\0\0\0INFOINAM\0\0\0\0" + b"_PMX\3\0\0\0<x>\0" + b"id3 \2\0\0\0ID"
+    return wav[:4] + struct.pack("<I", len(wav) - 8 + len(tags) * counted) + wav[8:] + tags
+
+
+def with_fill_bytes():
+    """Any marker may have more 0xFF before it, a restart in the middle of a scan too."""
+    jpeg = saved("JPEG", restart_marker_blocks=1)
+    assert b"\xff\xd0" in jpeg
+    for marker in (b"\xff\xd0", b"\xff\xda", b"\xff\xd9"):
+        jpeg = jpeg.replace(marker, b"\xff\xff" + marker)
+    return jpeg
+
+
+def with_large_dictionary():
+    """The header of `xz --lzma2=dict=128MiB`, without the gigabyte that packing with it takes."""
+    packed = bytearray(lzma.compress(PROSE))
+    packed[16] = 30
+    packed[20:24] = struct.pack("<I", zlib.crc32(packed[12:20]))
+    assert lzma.decompress(packed) == PROSE
+    return bytes(packed)
 
 
 def seven_zip():
@@ -75,6 +100,8 @@ FILES = {
     "jpg": saved("JPEG"),
     "jpg in several scans": saved("JPEG", progressive=True),
     "jpg with a thumbnail": saved("JPEG", exif=b"Exif\0\0" + saved("JPEG")),
+    "jpg with fill bytes": with_fill_bytes(),
+    "jpg with a second picture": saved("MPO", save_all=True, append_images=[PHOTO.rotate(180), PHOTO]),
     "gif": saved("GIF"),
     "gif of two frames": saved("GIF", save_all=True, append_images=[PHOTO.rotate(180)], comment=b";;"),
     "pdf": saved("PDF"),
@@ -86,15 +113,28 @@ FILES = {
     "bz2 of megabytes": bz2.compress(bytes(3 << 20)),
     "xz": lzma.compress(PROSE),
     "xz of noise": lzma.compress(Random(0).randbytes(9000)),
+    "xz of padded streams": lzma.compress(PROSE) + bytes(8) + lzma.compress(b"more"),
+    "xz with a large dictionary": with_large_dictionary(),
     "zlib": zlib.compress(PROSE),
     "zlib stored": zlib.compress(PROSE, 0),
     "bmp": saved("BMP"),
+    "bmp that states no size": b"BM\0\0\0\0" + saved("BMP")[6:],
+    "tif": saved("TIFF"),
+    "tif with its directory last": saved("TIFF", compression="tiff_lzw"),
+    "ppm": saved("PPM"),
+    "pbm": saved("PPM", PHOTO.convert("1")),
+    "avif": saved("AVIF"),
     "webp": saved("WEBP", lossless=True),
     "wav": sound(),
+    "wav of odd length": sound(301),
+    "wav with tags": tagged(sound()),
+    "wav with tags after a pad": tagged(sound(301), pad=b"\0"),
+    "wav with tags and no pad": tagged(sound(301)),
+    "wav with appended tags": tagged(sound(301), pad=b"\0", counted=False),
     "tar": tarred(),
     "7z": seven_zip(),
 }
-PARSERS = [parser for name, parser in vars(ends).items() if name.endswith("_end")]
+PARSERS = list(dict.fromkeys(signature.parser for signature in signatures.SIGNATURES if signature.parser))
 
 
 def scan(stream):
@@ -132,6 +172,29 @@ def test_a_png_with_a_wrong_checksum_is_cut_but_not_confirmed():
     assert (found.type, found.confirmed, found.data) == ("png", False, damaged)
 
 
+def test_an_xz_keeps_its_padding_but_not_the_zeros_of_an_unused_path():
+    assert scan(FILES["xz"] + bytes(8) + b"\x93\x07")[0].data == FILES["xz"] + bytes(8)
+    assert scan(FILES["xz"] + bytes(400))[0].data == FILES["xz"]
+
+
+def test_an_mpo_that_lost_its_further_pictures_ends_with_its_first():
+    whole = FILES["jpg with a second picture"]
+    first = whole[: whole.index(b"\xff\xd9") + 2]
+    assert after_end(first + PROSE) == PROSE
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in FILES if name[:3] in "png jpg gif pdf bmp tif ppm pbm avi web"]
+)
+def test_what_follows_a_picture_is_told_from_it(name):
+    assert after_end(FILES[name]) == b""
+    assert after_end(FILES[name] + FILES["zip"]) == FILES["zip"]
+
+
+def test_nothing_follows_a_file_whose_end_is_unknown():
+    assert after_end(saved("TGA") + PROSE) == after_end(FILES["png"][:-20]) == after_end(b"") == b""
+
+
 def test_a_zlib_stream_with_a_small_window_is_found_at_the_start():
     packed = zlib.compress(PROSE, wbits=10)
     assert scan(packed + bytes(9))[0].data == packed
@@ -140,10 +203,10 @@ def test_a_zlib_stream_with_a_small_window_is_found_at_the_start():
 @pytest.mark.parametrize(
     ("compress", "parser"),
     [
-        (zlib.compress, ends.zlib_end),
-        (gzip.compress, ends.gzip_end),
-        (bz2.compress, ends.bzip2_end),
-        (lzma.compress, ends.xz_end),
+        (zlib.compress, archives.zlib_end),
+        (gzip.compress, archives.gzip_end),
+        (bz2.compress, archives.bzip2_end),
+        (lzma.compress, archives.xz_end),
     ],
 )
 def test_decompression_stops_at_its_budget(compress, parser):
@@ -175,3 +238,13 @@ def test_the_parsers_and_the_scan_survive_truncated_and_damaged_files(name, draw
     survives(data)
     for found in scan(data):
         assert found.preview.isprintable()
+
+
+def test_the_parsers_survive_seeded_damage():
+    small = [content for name, content in FILES.items() if "megabytes" not in name]
+    for chance in seeded(quick=1500):
+        data = damaged(chance, chance.choice(small) + chance.choice([b"", chance.choice(small)]))
+        survives(data)
+        assert data.endswith(after_end(data)), chance.round
+        if data and chance.round % 100 == 0:
+            assert all(found.preview.isprintable() for found in scan(data))

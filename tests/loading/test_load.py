@@ -13,22 +13,12 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 import mazeimg
+from mazeimg.loading.frames import count_frames
 from mazes import SMALL, enlarged, painted
+from pixels import rgba, saved
 
 NOISE = np.random.default_rng(0).integers(0, 256, (5, 7, 4), np.uint8)
 DEEP = np.random.default_rng(0).integers(0, 65536, (5, 7, 4), np.uint16)
-
-
-def saved(image, kind, **settings):
-    buffer = io.BytesIO()
-    image.save(buffer, kind, **settings)
-    return buffer.getvalue()
-
-
-def rgba(source, **options):
-    picture = mazeimg.load(source, **options)
-    width, height = picture.size
-    return picture.rgba(np.indices((height, width)).reshape(2, -1).T[:, ::-1]).reshape(height, width, 4)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +124,7 @@ def test_a_bad_file_is_refused_with_its_cause(content, cause):
 
 
 @given(
-    st.sampled_from(["PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "TGA"]),
+    st.sampled_from(["PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "TGA", "AVIF"]),
     st.integers(0, 400),
     st.binary(max_size=9),
 )
@@ -148,13 +138,82 @@ def test_a_damaged_file_loads_or_raises_our_error(kind, at, junk):
     assert min(picture.size) > 0
 
 
-@pytest.mark.parametrize("kind", ["GIF", "TIFF", "PDF"])
+@pytest.mark.parametrize("kind", ["GIF", "TIFF", "PDF", "PNG", "WEBP", "AVIF"])
 def test_frame_picks_a_page(kind):
     pages = [Image.new("RGB", (20, 20), colour) for colour in ("black", "white")]
     content = saved(pages[0], kind, save_all=True, append_images=pages[1:])
     assert [rgba(content, frame=k)[10, 10, 0] > 127 for k in (0, 1)] == [False, True]
+    assert [(each.frame, each.frames) for each in (mazeimg.load(content, frame=k) for k in (0, 1))] == [
+        (0, 2),
+        (1, 2),
+    ]
+    assert (count_frames(content), count_frames(saved(pages[0], kind))) == (2, 1)
     with pytest.raises(mazeimg.UsageError, match="frames 0 to 1"):
         mazeimg.load(content, frame=2)
+
+
+def test_what_cannot_be_read_counts_as_one_frame(tmp_path):
+    sources = [tmp_path / "missing", b"", b"#.#\n#.#", b"%PDF-1.4", b"GIF89a", b"II*\0", b"<svg/>"]
+    assert [count_frames(source) for source in sources] == [1] * len(sources)
+
+
+@pytest.mark.parametrize(("kind", "frames"), [(0, 1), (0x010002, 1), (0x020002, 2)])
+def test_an_mpo_s_preview_is_no_frame_but_its_second_view_is(kind, frames):
+    black, white = (Image.new("RGB", (20, 20), colour) for colour in ("black", "white"))
+    content = bytearray(saved(black, "MPO", save_all=True, append_images=[white]))
+    struct.pack_into(
+        "<I", content, content.index(struct.pack("<I", 0x030000), content.index(b"MPF") + 50) + 16, kind
+    )
+    picture = mazeimg.load(content, frame=frames - 1)
+    assert (picture.format, picture.frames, count_frames(content)) == ("JPEG", frames, frames)
+    assert picture.data.mean() == (0, 255)[frames - 1]
+
+
+def test_heic_opens_at_its_primary_image():
+    import pillow_heif
+
+    file = pillow_heif.from_pillow(Image.new("RGB", (32, 32)))
+    file.add_from_pillow(Image.new("RGB", (48, 48)))
+    file.save(buffer := io.BytesIO(), primary_index=1)
+    assert [mazeimg.load(buffer.getvalue(), frame=k).size for k in (0, 1)] == [(48, 48), (32, 32)]
+    assert count_frames(buffer.getvalue()) == mazeimg.load(buffer.getvalue()).frames == 2
+
+
+def test_avif_needs_no_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    content = saved(Image.fromarray(enlarged(painted(SMALL), 20)), "AVIF", quality=100)
+    for brand in (b"avif", b"mif1"):
+        assert mazeimg.load(content[:8] + brand + content[12:]).format == "AVIF"
+
+
+@pytest.mark.parametrize("mode", Image.MODES)
+def test_an_image_of_any_mode_loads(mode):
+    assert mazeimg.load(Image.new(mode, (3, 2))).size == (3, 2)
+
+
+@pytest.mark.parametrize(
+    ("values", "expected", "doubts"),
+    [
+        (np.float32([0, 1 / 255, 1]), [0, 1, 255], []),
+        (np.float32([0, 0.25, np.nan]), [0, 64, 0], ["inexact"]),
+        (np.int32([0, 300, 65535]), [0, 300, 65535], []),
+        (np.int32([-70000, 0, 140000]), [0, 21845, 65535], ["inexact"]),
+    ],
+)
+def test_samples_that_cannot_be_kept_give_a_doubt(values, expected, doubts):
+    content = saved(Image.fromarray(values[None]), "TIFF")
+    assert rgba(content)[0, :, 0].tolist() == expected
+    assert [doubt.kind for doubt in mazeimg.load(content).doubts] == doubts
+
+
+def test_a_locked_pdf_says_so():
+    from reportlab.pdfgen.canvas import Canvas
+
+    canvas = Canvas(buffer := io.BytesIO(), encrypt="secret")
+    canvas.showPage()
+    canvas.save()
+    with pytest.raises(mazeimg.FileError, match="needs a password"):
+        mazeimg.load(buffer.getvalue())
 
 
 def test_heic_is_read():

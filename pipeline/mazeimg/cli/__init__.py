@@ -6,7 +6,9 @@ import gc
 import importlib
 import os
 import sys
+import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext, redirect_stdout, suppress
 from typing import Annotated
 
 import typer
@@ -15,10 +17,13 @@ import mazeimg
 from mazeimg.cli import console
 from mazeimg.core.errors import FileError, MazeError, UsageError, memory_guard
 
-COMMANDS = ("solve", "extract", "scan", "inspect", "batch", "generate", "hide", "view")
+COMMANDS = ("solve", "extract", "scan", "inspect", "batch", "generate", "hide", "view", "serve")
 
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
+"""What a shell reports for a program that SIGINT or SIGPIPE ended: 128 and the signal's number."""
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""More than the imports make. They leave no garbage, so looking for it would only slow the start."""
 
 
 def _version(wanted: bool) -> None:
@@ -55,44 +60,79 @@ def build(names: Sequence[str] = COMMANDS) -> typer.Typer:
 def run(args: Sequence[str]) -> int:
     """Run a command line, and give its exit code."""
     console.arguments = args
-    named = [name for name in args[:1] if name in COMMANDS]
     try:
-        try:
-            with memory_guard():
-                code = build(named or COMMANDS)(args or ["--help"], "mazeimg", standalone_mode=False)
-            sys.stdout.flush()
-        except typer.TyperException as error:
-            message = error.format_message() if hasattr(error, "format_message") else str(error)
-            if not named and os.path.isfile(args[0]):
-                message += f" Did you mean: mazeimg solve {args[0]}?"
-            raise UsageError(f"{message} See: {' '.join(['mazeimg', *named])} --help") from None
-        except BrokenPipeError:
-            return _BROKEN_PIPE
-        except OSError as error:
-            raise FileError(f"{error.filename or 'standard output'}: {error.strerror or error}") from None
-    except MazeError as error:
-        if "--json" in args:
-            from mazeimg.output.records import failure
-
-            console.emit(failure(console.current_input, error))
-        console.fail(str(error))
-        return error.exit_code
+        with redirect_stdout(sys.stderr) if _writes_to_stdout(args) else nullcontext():
+            try:
+                return _invoke(args)
+            except MazeError as error:
+                _report(error, as_json="--json" in args)
+                return error.exit_code
+    except BrokenPipeError:
+        return _BROKEN_PIPE
     except (typer.Abort, KeyboardInterrupt):
         return _INTERRUPTED
+
+
+def _writes_to_stdout(args: Sequence[str]) -> bool:
+    """Whether a file is to go to standard output, where nothing else may then be printed."""
+    names = [arg[arg.find("/") :] if arg.startswith("-") else arg for arg in args]  # As in -o/dev/stdout.
+    if not any(name.startswith(("/dev/", "/proc/")) for name in names):
+        return False
+    from mazeimg.output.files import is_standard
+
+    return any(map(is_standard, names))
+
+
+def _invoke(args: Sequence[str]) -> int:
+    named = [name for name in args[:1] if name in COMMANDS]
+    try:
+        with memory_guard():
+            code = build(named or COMMANDS)(args or ["--help"], "mazeimg", standalone_mode=False)
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        message = error.format_message() if hasattr(error, "format_message") else str(error)
+        if not named and os.path.isfile(args[0]):
+            message += f" Did you mean: mazeimg solve {args[0]}?"
+        raise UsageError(f"{message} See: {' '.join(['mazeimg', *named])} --help") from None
+    except SystemExit as leaving:  # Typer and Rich answer a closed pipe with 1, which here means no path.
+        if isinstance(leaving.__context__, BrokenPipeError):
+            return _BROKEN_PIPE
+        raise
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise FileError(f"{error.filename or 'standard output'}: {error.strerror or error}") from None
     return code if isinstance(code, int) else 0
+
+
+def _report(error: MazeError, *, as_json: bool) -> None:
+    """The exit code tells of the error even where it can't be printed."""
+    if as_json:
+        from mazeimg.output.records import failure
+
+        with suppress(OSError):
+            console.emit(failure(console.current_input, error))
+    with suppress(OSError):
+        console.fail(str(error))
 
 
 def main() -> None:
     # Nothing here multiplies matrices, and starting BLAS's threads is a good part of importing NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
+    if not sys.warnoptions:  # Pillow warns of damaged metadata, in words meant for programmers.
+        warnings.filterwarnings("ignore", module=r"PIL\.")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     code = run(sys.argv[1:])
-    try:
-        sys.stdout.flush()
-    except OSError:  # Already reported. Python would report it again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Already reported. Python would report it again on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     gc.freeze()
     sys.exit(code)

@@ -7,104 +7,119 @@ import io
 import math
 import re
 import threading
-from collections.abc import Callable
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any
-from xml.etree import ElementTree
 
-from mazeimg.core.errors import FileError, MazeError
+from mazeimg.core.errors import FileError
 from mazeimg.core.picture import Picture
 from mazeimg.loading import raster
 
+_MODULES = {"PDF": "pypdfium2", "HEIC": "pillow_heif", "SVG": "resvg_py"}
 _PDF_DPI = 200
+"""A wall of half a point, the thinnest in print, is then more than a pixel wide."""
+_POINTS_PER_INCH = 72
 _PDF_LOCK = threading.Lock()  # PDFium is not thread-safe.
-_EMBEDDED_RASTER = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,(?:iVBOR|/9j/|R0lGOD|UklGR)")
-_UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
+_PDF_HEADER_WITHIN = 1024
+"""As far as PDF's readers look for it."""
+_SVG_ROOT_WITHIN = 1 << 16
+"""Room for a licence and a DOCTYPE before the root."""
+_MOST_SVG_BYTES = 128 << 20
+"""Twice a maze of a thousand rooms a side, with an element for each wall."""
+_GZIP = b"\x1f\x8b"
 
 
 def decode(content: bytes, frame: int, max_pixels: int) -> Picture | None:
     """The picture, or None where the content is in none of these formats."""
-    read: Callable[[Any, bytes, int, int], Picture]
-    if b"%PDF-" in content[:1024]:
-        name, module, read = "PDF", "pypdfium2", _pdf
-    elif content[4:8] == b"ftyp" and re.search(rb"hei[cxms]|hev[cx]|m[is]f1", content[8:32]):
-        name, module, read = "HEIC", "pillow_heif", _heic
-    elif re.match(rb"(?s)(?:\xef\xbb\xbf)?\s*(?=<).*?<(?:\w+:)?svg[\s>/]", content[:65536]):
-        name, module, read = "SVG", "resvg_py", _svg
-    else:
+    name = _name(content)
+    if name is None:
         return None
-    try:
-        library = importlib.import_module(module)
-    except ImportError:
-        extra = name.lower()
-        raise FileError(
-            f"{name} needs the extra `{extra}` (mazeimg[{extra}]). Add it with: pip install {module}"
-        ) from None
-    try:
-        return replace(
-            read(library, content, frame, max_pixels), format=name, frame=frame, frames=count(content) or 1
-        )
-    except (MazeError, MemoryError):
-        raise
-    except Exception as error:  # Each library has exceptions of its own for a damaged file.
-        raise FileError(f"the {name} file is truncated or damaged ({error})") from None
+    read = {"PDF": _pdf, "HEIC": _heic, "SVG": _svg}[name]
+    with raster.decoding(f"{name} file"):
+        picture = read(_library(name), content, frame, max_pixels)
+    return replace(picture, format=name, frame=frame, content=b"" if name == "SVG" else content)
 
 
 def count(content: bytes) -> int | None:
     """The number of pages, or None where the content is in none of these formats."""
-    try:
-        if b"%PDF-" in content[:1024]:
-            with _PDF_LOCK, importlib.import_module("pypdfium2").PdfDocument(content) as document:
+    name = _name(content)
+    with raster.decoding(f"{name} file"):
+        if name == "PDF":
+            with _opened_pdf(_library(name), content) as document:
                 return len(document)
-        if content[4:8] == b"ftyp":
-            return len(importlib.import_module("pillow_heif").open_heif(io.BytesIO(content)))
-    except Exception:
-        return 1
-    return None
+        if name == "HEIC":
+            return len(_library(name).open_heif(io.BytesIO(content)))
+    return None if name is None else 1
+
+
+def _name(content: bytes) -> str | None:
+    if content[4:8] == b"ftyp" and re.search(rb"hei[cxms]|hev[cx]|m[is]f1", content[8:32]):
+        return "HEIC"
+    try:
+        head = _unpacked(content, _SVG_ROOT_WITHIN).replace(b"\0", b"")  # What is left of UTF-16 is ASCII.
+    except zlib.error:
+        return None
+    if re.match(rb"(?s)(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*+(?=<).*?<(?:\w+:)?svg[\s>/]", head):
+        return "SVG"
+    return "PDF" if b"%PDF-" in content[:_PDF_HEADER_WITHIN] else None
+
+
+def _unpacked(content: bytes, most: int) -> bytes:
+    """The first bytes of a file that may be gzipped, as `.svgz` is."""
+    if content.startswith(_GZIP):
+        return zlib.decompressobj(zlib.MAX_WBITS + 16).decompress(content, most)  # The 16 asks for gzip.
+    return content[:most]
+
+
+def _library(name: str) -> Any:
+    try:
+        return importlib.import_module(_MODULES[name])
+    except ImportError:
+        extra = name.lower()
+        raise FileError(
+            f"{name} needs the extra `{extra}` (mazeimg[{extra}]). Add it with: pip install {_MODULES[name]}"
+        ) from None
+
+
+@contextmanager
+def _opened_pdf(pdfium: Any, content: bytes) -> Iterator[Any]:
+    with _PDF_LOCK:
+        try:
+            document = pdfium.PdfDocument(content)
+        except pdfium.PdfiumError as error:
+            if "password" in str(error):
+                raise FileError("the PDF needs a password. Save a copy without one") from None
+            raise
+        with closing(document):
+            yield document
 
 
 def _pdf(pdfium: Any, content: bytes, frame: int, max_pixels: int) -> Picture:
-    with _PDF_LOCK:
-        document = pdfium.PdfDocument(content)
-        try:
-            raster.check_frame(frame, len(document))
-            page, scale = document[frame], _PDF_DPI / 72
-            width, height = (math.ceil(side * scale) for side in page.get_size())
-            raster.check_size((width, height), max_pixels)
-            return raster.from_image(page.render(scale=scale).to_pil(), max_pixels)
-        finally:
-            document.close()
+    with _opened_pdf(pdfium, content) as document:
+        raster.check_frame(frame, len(document))
+        page, scale = document[frame], _PDF_DPI / _POINTS_PER_INCH
+        width, height = (math.ceil(side * scale) for side in page.get_size())
+        raster.check_size((width, height), max_pixels)
+        picture = raster.from_image(page.render(scale=scale).to_pil(), max_pixels)
+        return replace(picture, frames=len(document))
 
 
 def _heic(heif: Any, content: bytes, frame: int, max_pixels: int) -> Picture:
-    images = heif.open_heif(io.BytesIO(content))
+    """Frame 0 is the primary image, which viewers show. The others follow in the file's order."""
+    images = sorted(heif.open_heif(io.BytesIO(content)), key=lambda image: not image.info["primary"])
     raster.check_frame(frame, len(images))
     raster.check_size(images[frame].size, max_pixels)
-    return raster.from_image(images[frame].to_pillow(), max_pixels)
+    notes = (raster.EIGHT_BITS_KEPT,) if images[frame].info["bit_depth"] > 8 else ()
+    return replace(raster.from_image(images[frame].to_pillow(), max_pixels), frames=len(images), notes=notes)
 
 
 def _svg(resvg: Any, content: bytes, frame: int, max_pixels: int) -> Picture:
+    from mazeimg.loading import svg
+
     raster.check_frame(frame, 1)
-    root = ElementTree.fromstring(content)
-    for element in root.iter():  # The renderer would open any file that an image names.
-        is_image = element.tag.rpartition("}")[2] in ("image", "feImage")
-        for key, value in list(element.items()):
-            if is_image and key.rpartition("}")[2] == "href" and not _EMBEDDED_RASTER.match(value):
-                del element.attrib[key]
-    box = [float(number) for number in root.get("viewBox", "").replace(",", " ").split()] or [0, 0, 1, 1]
-    width, height = (
-        _length(root.get(name, ""), side) for name, side in (("width", box[2]), ("height", box[3]))
-    )
-    raster.check_size((width, height), max_pixels)
-    png = resvg.svg_to_bytes(svg_string=ElementTree.tostring(root, encoding="unicode"), dpi=96)
-    picture = raster.decode(bytes(png), 0, max_pixels)
-    assert picture is not None
-    return picture
-
-
-def _length(text: str, whole: float) -> int:
-    """An SVG length in pixels."""
-    match = re.fullmatch(r"\s*([\d.]+(?:[eE][+-]?\d+)?)\s*([a-z%]*)\s*", text)
-    if match is None:
-        return math.ceil(whole)
-    return math.ceil(float(match[1]) * (whole / 100 if match[2] == "%" else _UNITS.get(match[2], 16)))
+    content = _unpacked(content, _MOST_SVG_BYTES + 1)
+    if len(content) > _MOST_SVG_BYTES:
+        raise FileError(f"its text is past the limit of {_MOST_SVG_BYTES >> 20} MiB for SVG. Save it as PNG")
+    return svg.decode(resvg, content, max_pixels)

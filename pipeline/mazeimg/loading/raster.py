@@ -1,19 +1,20 @@
-"""Raster formats, through Pillow, and through OpenCV where Pillow would drop the low byte."""
+"""Raster formats: telling them apart, counting their frames, and decoding one within the limit on pixels."""
 
 from __future__ import annotations
 
 import importlib
 import io
 import re
-import struct
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
 from mazeimg.core.errors import FileError, MazeError, UsageError
-from mazeimg.core.picture import Array, Picture, bands, grey_palette
+from mazeimg.core.picture import Picture
+from mazeimg.loading import images
 from mazeimg.loading.arrays import from_values
 
 # A format's name in Pillow, and how its files begin. The decoder is called directly, since `Image.open`
@@ -25,11 +26,15 @@ _SIGNATURES = {
     "Bmp": rb"BM.{12}[\x0c-\x7c]\0\0\0",
     "Tiff": rb"II[*+]\0|MM\0[*+]",
     "WebP": rb"RIFF....WEBP",
-    "Ppm": rb"P[1-6]\s",
+    "Avif": rb"....ftyp(?:m[is]f1(?:....){1,8}?)?avi[fs]",
+    "Ppm": rb"P[1-6][\s#]",
     "Tga": rb".(?:\x00[\x02\x03\x0a\x0b]\x00{4}|\x01[\x01-\x03\x09-\x0b].{4}).{9}[\x01\x08\x0f\x10\x18\x20]",
 }
-_ORIENTATION = 0x0112
-_BITS_PER_SAMPLE = 258
+_MPO_ENTRIES = 0xB002
+_DEEP_AVIF = rb"(?s).{0,4096}?av1C\x81.[\x40-\x7f\xc0-\xff]"
+"""The codec's settings, which lie near the start, with the bit for 10 or 12 bits set."""
+
+EIGHT_BITS_KEPT = "the file has more than 8 bits a sample, and was read with 8"
 
 
 def check_size(size: tuple[int, int], max_pixels: int) -> None:
@@ -49,153 +54,159 @@ def check_frame(frame: int, count: int) -> None:
         raise UsageError(f"--frame {frame}: the file has {has} (pages and frames count from 0)")
 
 
-def decode(content: bytes, frame: int, max_pixels: int) -> Picture | None:
-    """The picture, or None where the content is in none of the raster formats."""
-    name = next((name for name, start in _SIGNATURES.items() if re.match(start, content, re.DOTALL)), None)
-    if name is None:
-        return None
-    decoder = getattr(importlib.import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")
+@contextmanager
+def decoding(what: str) -> Iterator[None]:
+    """Turn a decoder's failure into our error. Each reports damage with many kinds of exception."""
     try:
-        picture = _read(decoder(io.BytesIO(content)), content, frame, max_pixels)
-        return replace(picture, frame=frame, frames=count(content) or 1)
+        yield
     except (MazeError, MemoryError):
         raise
     except Image.DecompressionBombError as error:
-        raise FileError(f"it is past Pillow's limit for {name.upper()}; save it as PNG. {error}") from None
-    except Exception as error:  # Pillow's decoders report damage with many kinds of exception.
-        if name == "Tga" and isinstance(error, SyntaxError):
-            return None
-        raise FileError(f"the {name.upper()} image is truncated or damaged ({error})") from None
+        raise FileError(f"the {what} is past Pillow's limit; save it as PNG. {error}") from None
+    except Exception as error:
+        if re.search(
+            "(?i)unknown pixel mode|unsupported|not supported|cannot handle|not installed", str(error)
+        ):
+            raise FileError(f"this kind of {what} can't be read ({error}). Save it as PNG") from None
+        raise FileError(f"the {what} is truncated or damaged ({error})") from None
+
+
+def from_image(image: Image.Image, max_pixels: int) -> Picture:
+    """A PIL image, at the frame that it stands at."""
+    check_size(image.size, max_pixels)
+    with decoding("image"):
+        image.load()
+    return images.picture_of(image)
+
+
+def decode(content: bytes, frame: int, max_pixels: int) -> Picture | None:
+    """The picture, or None where the content is in none of the raster formats."""
+    name = _name(content)
+    if name is None:
+        return None
+    with decoding(f"{name.upper()} image"):
+        read = {"Png": _png, "Tiff": _tiff, "Ppm": _netpbm}.get(name)
+        picture = read(content, frame, max_pixels) if read else _any(name, content, frame, max_pixels)
+    kept = picture.content if name == "Png" else content
+    return replace(picture, format=name.upper(), frame=frame, content=kept)
 
 
 def count(content: bytes) -> int | None:
     """The number of frames, or None where the content is in none of the raster formats."""
-    name = next((name for name, start in _SIGNATURES.items() if re.match(start, content, re.DOTALL)), None)
+    name = _name(content)
     if name is None:
         return None
-    decoder = getattr(importlib.import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")
-    try:
-        return int(getattr(decoder(io.BytesIO(content)), "n_frames", 1))
-    except Exception:
-        return 1
+    with decoding(f"{name.upper()} image"):
+        if name == "Tiff":
+            from mazeimg.loading import tiff
+
+            return len(tiff.pages(content))
+        return len(_frames(name, content, _open(name, content)))
 
 
-def _read(image: Any, content: bytes, frame: int, max_pixels: int) -> Picture:
+def _name(content: bytes) -> str | None:
+    name = next((name for name, start in _SIGNATURES.items() if re.match(start, content, re.DOTALL)), None)
+    if name == "Tga":  # It has no signature, so only a header that Pillow takes tells it.
+        try:
+            _open(name, content)
+        except (SyntaxError, OSError, ValueError):
+            return None
+    return name
+
+
+def _open(name: str, content: bytes) -> Any:
+    plugin = importlib.import_module(f"PIL.{name}ImagePlugin")
+    if name == "Jpeg":
+        return plugin.jpeg_factory(io.BytesIO(content))  # It tells an MPO from a plain JPEG.
+    if name == "Png":
+        from mazeimg.loading import png
+
+        return plugin.PngImageFile(png.File(content))
+    return getattr(plugin, f"{name}ImageFile")(io.BytesIO(content))
+
+
+def _frames(name: str, content: bytes, image: Any) -> Sequence[int]:
+    """Pillow's number for each of our frames."""
+    if image.format == "MPO":  # The views of a stereo pair are frames. A preview or a depth map is none.
+        kinds = [entry["Attribute"]["MPType"] for entry in image.mpinfo[_MPO_ENTRIES]]
+        return [k for k, kind in enumerate(kinds) if k == 0 or kind.startswith("Multi-Frame")]
+    if name != "Gif":
+        return range(getattr(image, "n_frames", 1))
+    with suppress(OSError, ValueError, IndexError, Image.DecompressionBombError):
+        return range(
+            _open(name, content).n_frames
+        )  # Counting walks the file, and may meet damage late in it.
+    return range(1)
+
+
+def _at_frame(name: str, content: bytes, frame: int, max_pixels: int) -> tuple[Any, int]:
+    """The image at that frame, not yet decoded, and how many frames there are."""
+    image = _open(name, content)
     check_size(image.size, max_pixels)
+    frames = _frames(name, content, image)
+    check_frame(frame, len(frames))
     if frame:
-        check_frame(frame, getattr(image, "n_frames", 1))
-        image.seek(frame)
+        image.seek(frames[frame])
         check_size(image.size, max_pixels)
-    if image.format == "TIFF" and image.width * image.height > (Image.MAX_IMAGE_PIXELS or max_pixels):
-        image.im = Image.new(
-            image.mode, image._tile_size
-        ).im  # With its memory in place, Pillow asks no more.
-    if image.format == "PNG" and image.mode in ("1", "L") and "transparency" in image.info:
-        # Pillow scales the samples of a 2- or 4-bit picture up to 255, but not the one that is transparent.
-        (key,) = struct.unpack_from(">H", content, content.index(b"tRNS") + 4)
-        image.info["transparency"] = key * 255 // (2 ** content[24] - 1)
-    deep = _is_deep_colour(image, content)
+    return image, len(frames)
+
+
+def _any(name: str, content: bytes, frame: int, max_pixels: int) -> Picture:
+    image, frames = _at_frame(name, content, frame, max_pixels)
     image.load()
-    if not deep:
-        return from_image(image, max_pixels)
-    picture = _with_colour_key(from_values(_deep_colour(content, frame)), image)
-    return replace(picture, data=_upright(picture.data, image), format=image.format)
+    notes = (EIGHT_BITS_KEPT,) if name == "Avif" and re.match(_DEEP_AVIF, content) else ()
+    return replace(images.picture_of(image), frames=frames, notes=notes)
 
 
-def _is_deep_colour(image: Any, content: bytes) -> bool:
-    if image.mode not in ("RGB", "RGBA", "LA"):
-        return False
-    if image.format == "PNG":
-        return content[24] == 16
-    if image.format == "TIFF":
-        return bool(np.max(image.tag_v2.get(_BITS_PER_SAMPLE, 8)) == 16)
-    return image.format == "PPM" and re.match(rb"P6(?:\s+(?:#.*\s+)*\d+){2}\s+65535\s", content) is not None
+def _png(content: bytes, frame: int, max_pixels: int) -> Picture:
+    from mazeimg.loading import png
+
+    image, frames = _at_frame("Png", content, frame, max_pixels)
+    file = image.fp
+    png.load(image, file)
+    deep = file.depth == 16 and image.mode in ("RGB", "RGBA", "LA")
+    values = png.deep_colour(image, file) if deep else None
+    kept = content if file.has_more else b""  # Only `scan` wants it, for what follows the end.
+    picture = replace(images.picture_of(image, values), frames=frames, content=kept)
+    return _cut_to_eight_bits(picture) if deep and values is None else picture
 
 
-def _deep_colour(content: bytes, frame: int) -> Array:
-    import cv2
+def _tiff(content: bytes, frame: int, max_pixels: int) -> Picture:
+    from mazeimg.loading import netpbm, tiff
 
-    encoded = np.frombuffer(content, np.uint8)
-    values: Any = (
-        cv2.imdecodemulti(encoded, cv2.IMREAD_UNCHANGED)[1][frame]
-        if frame
-        else cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED)
-    )
-    return np.asarray(values[..., [2, 1, 0, 3][: values.shape[2]]])
-
-
-def from_image(image: Image.Image, max_pixels: int) -> Picture:
-    """A PIL image, turned as its EXIF data says."""
+    pages = tiff.pages(content)
+    if not pages:
+        raise ValueError("it lists no picture")
+    check_frame(frame, len(pages))
+    place, tags = pages[frame]
+    check_size(tiff.size(tags), max_pixels)
+    if tiff.is_deep(tags):
+        check_size(tiff.deep_size(tags), max(max_pixels, tiff.ONE_TILE))
+        picture = from_values(images.upright(tiff.deep_values(content, tags), tiff.orientation(tags)))
+        return replace(picture, frames=len(pages), mode=picture.mode.replace("L;", "I;"))
+    image = _open("Tiff", content)
+    image.seek(place)
     check_size(image.size, max_pixels)
-    try:
-        image.load()
-    except (OSError, ValueError, SyntaxError) as error:
-        raise FileError(f"the image is truncated or damaged ({error})") from None
-    if image.mode in ("1", "L", "P"):
-        picture = _indexed(image)
-    elif image.mode.startswith("I") or image.mode == "F":
-        values = np.asarray(image)
-        if image.mode == "F" and values.max() <= 1:
-            values = values * 255
-        deep = image.mode.startswith("I;16") or values.max() > 255 or image.format in ("PNG", "PPM")
-        values = values.clip(0, 65535).astype(np.uint16 if deep else np.uint8)
-        picture = _with_colour_key(from_values(values), image)
-    else:
-        plain = image if image.mode in ("LA", "RGB", "RGBA") else None
-        plain = plain or image.convert("RGBA" if image.has_transparency_data else "RGB")
-        picture = _with_colour_key(from_values(_values(plain)), image)
-    return replace(
-        picture, data=_upright(picture.data, image), mode=image.mode, format=image.format or "image"
-    )
+    tiff.load(image)
+    picture = images.picture_of(image)
+    if tiff.bits(tags) == 12:
+        picture = netpbm.stretched(picture.data[..., 0], 2**12 - 1)
+    elif tiff.bits(tags) > 8 and image.mode not in ("I", "F") and picture.data.itemsize == 1:
+        picture = _cut_to_eight_bits(picture)
+    return replace(picture, frames=len(pages))
 
 
-def _values(image: Image.Image) -> Array:
-    """The samples, copied a band at a time: Pillow's own export holds two more copies for a moment."""
-    count = len(image.getbands())
-    values = np.empty((image.height, image.width, count)[: 2 + (count > 1)], np.uint8)
-    for rows in bands(image.height, image.width):
-        values[rows] = np.asarray(image.crop((0, rows.start, image.width, rows.stop)))
-    return values
+def _netpbm(content: bytes, frame: int, max_pixels: int) -> Picture:
+    from mazeimg.loading import netpbm
+
+    header = netpbm.header(content)
+    if header is None:
+        raise ValueError("its header gives no size")
+    check_frame(frame, 1)
+    check_size((header.width, header.height), max_pixels)
+    return netpbm.decode(content, header)
 
 
-def _indexed(image: Image.Image) -> Picture:
-    data = _values(image)
-    key = image.info.get("transparency")
-    if image.mode == "P":
-        stored = np.array(image.getpalette("RGBA") or [], np.uint8).reshape(-1, 4)
-        palette = np.vstack([stored, np.tile(np.array([0, 0, 0, 255], np.uint8), (256, 1))])
-        palette = palette[: int(data.max()) + 1]
-    else:
-        palette = grey_palette(2 if image.mode == "1" else 256)
-    if isinstance(key, bytes):
-        palette[: len(key), 3] = np.frombuffer(key, np.uint8)[: len(palette)]
-    elif isinstance(key, int):
-        index = min(key, 1) if image.mode == "1" else key
-        palette[index : index + 1, 3] = 0
-    return Picture(data, palette)
-
-
-def _with_colour_key(picture: Picture, image: Image.Image) -> Picture:
-    """Give an alpha channel to a picture that names one colour as transparent."""
-    key, data = image.info.get("transparency"), picture.data
-    if not isinstance(key, int | tuple) or data.shape[2:] != (3,):
-        return picture
-    alpha = (data != key).any(axis=2) * data.dtype.type(np.iinfo(data.dtype).max)
-    return replace(picture, data=np.dstack([data, alpha]))
-
-
-def _upright(data: Array, image: Image.Image) -> Array:
-    """Apply the EXIF orientation. Pillow has done so for TIFF, and then no longer reports one."""
-    if not any("exif" in str(key).lower() or "xmp" in str(key).lower() for key in image.info):
-        return data
-    try:
-        orientation = image.getexif().get(_ORIENTATION, 1)
-    except (OSError, ValueError, SyntaxError, struct.error):
-        return data
-    if orientation in (5, 6, 7, 8):
-        data = data.swapaxes(0, 1)
-    if orientation in (2, 3, 6, 7):
-        data = data[:, ::-1]
-    if orientation in (3, 4, 7, 8):
-        data = data[::-1]
-    return np.ascontiguousarray(data)
+def _cut_to_eight_bits(picture: Picture) -> Picture:
+    reason = f"{EIGHT_BITS_KEPT}, so `extract` and `scan` miss the low ones. Save it as a still RGB PNG"
+    return images.inexact(picture, reason)

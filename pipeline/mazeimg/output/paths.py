@@ -19,5 +19,5 @@ def encode(picture: Picture, path: Array, suffix: str) -> bytes:
         buffer = io.BytesIO()
         np.save(buffer, path)
         return buffer.getvalue()
-    values = np.column_stack([path, picture.rgba(path)]).ravel().tolist()
+    values = np.column_stack([path, picture.stored().rgba(path)]).ravel().tolist()
     return ("x,y,r,g,b,a\n" + "%d,%d,%d,%d,%d,%d\n" * len(path) % tuple(values)).encode()

@@ -15,7 +15,10 @@ from mazeimg.core.picture import Array, Picture, bands
 
 _PALETTE, _RGB, _RGBA = 3, 2, 6
 _NO_FILTER, _UP_FILTER = 0, 2
-_PHOTOGRAPHIC = ("JPEG", "HEIC")
+_PHOTOGRAPHIC = ("JPEG", "HEIC", "AVIF")
+_DENSE_PIXELS = 4_000_000
+"""Packed mazes repeat little, so looking for repeats is slow. Past this size, the time shows."""
+_FASTEST_LEVEL, _MOST_MEMORY = 1, 9
 
 
 def _chunk(kind: bytes, body: bytes) -> bytes:
@@ -48,9 +51,11 @@ def encode(picture: Picture) -> bytes:
         if palette[:, 3].min() < 255:
             chunks.append(_chunk(b"tRNS", palette[:, 3].tobytes()))
     smooth = picture.format in _PHOTOGRAPHIC
-    dense = depth < 8 and data.size > 4_000_000  # Packed mazes repeat little, so looking for repeats is slow.
+    dense = depth < 8 and data.size > _DENSE_PIXELS
     deflate = zlib.compressobj(
-        1, memLevel=9, strategy=zlib.Z_RLE if smooth or dense else zlib.Z_DEFAULT_STRATEGY
+        _FASTEST_LEVEL,
+        memLevel=_MOST_MEMORY,
+        strategy=zlib.Z_RLE if smooth or dense else zlib.Z_DEFAULT_STRATEGY,
     )
     for rows in bands(*data.shape[:2]):
         band = data[rows] if palette is None else _packed(data[rows], depth)

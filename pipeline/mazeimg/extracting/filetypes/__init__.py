@@ -12,7 +12,7 @@ def after_end(content: bytes) -> bytes:
     from mazeimg.extracting.filetypes import ends, signatures
 
     for signature in signatures.SIGNATURES:
-        begins = signature.parser and content.startswith(signature.magic, signature.depth)
-        if begins and signature.parser and (parsed := ends.parse(signature.parser, content, 0, Budget())):
+        parser = signature.parser if content.startswith(signature.magic, signature.depth) else None
+        if parser and (parsed := ends.parse(parser, content, 0, Budget())):
             return content[parsed.end :]
     return b""

@@ -18,7 +18,12 @@ from mazeimg.extracting.finding import Hit, preview
 from mazeimg.extracting.streams import Batch, Stream
 
 _MOST_FAILURES = 64
+"""A magic that fails this often in one stream is given up there, since each try may read to the end."""
 _SIGNATURES_COST = 4
+"""Bits of evidence that are paid for trying many signatures: about 16 of them are short enough to matter."""
+_LEAST_BITS = 32
+"""A signature that noise matches more often than once in 2 to this power counts only with its parser."""
+_BYTES_SHOWN = 16
 
 
 @cache
@@ -71,7 +76,10 @@ def _files_at(stream: Stream, places: Iterable[int], budget: ends.Budget) -> Ite
 
 
 def _is_small_window(data: bytes) -> bool:
-    """Whether a zlib stream with an unusual window begins here: too many headers to try at every byte."""
+    """Whether a zlib stream with an unusual window begins here: too many headers to try at every byte.
+
+    Its first byte names deflate (8) and a window of up to 32 KiB, and its first two are a multiple of 31.
+    """
     return len(data) > 2 and data[0] & 0x8F == 8 and data[0] != 0x78 and int.from_bytes(data[:2]) % 31 == 0
 
 
@@ -85,7 +93,10 @@ def _recognise(stream: Stream, signature: Signature, start: int, budget: ends.Bu
         content = data[start : parsed.end]
         kind = name_of(content, signature)
         return Hit(start, parsed.end, kind or "bin", content, parsed.preview, len(content), parsed.sound)
-    if len(signature.magic) * 8 + signature.bits < 32 or (surplus := _surplus(stream, signature, start)) < 0:
+    if (
+        len(signature.magic) * 8 + signature.bits < _LEAST_BITS
+        or (surplus := _surplus(stream, signature, start)) < 0
+    ):
         return None
     kind = name_of(data[start:], signature)
     note = "truncated or damaged" if signature.parser else "known by its signature alone"
@@ -120,4 +131,4 @@ def _content_type(payload: bytes, budget: ends.Budget) -> tuple[str, str]:
         for hit in _files_at(Stream(payload, evidence.ANY_RECIPE), sorted(places), budget):
             if hit.start == 0 and not hit.framed and (hit.confirmed or not text):
                 return hit.type, hit.preview if hit.confirmed else ""
-    return ("txt", preview(payload)) if text else ("bin", payload[:16].hex(" ") or "empty")
+    return ("txt", preview(payload)) if text else ("bin", payload[:_BYTES_SHOWN].hex(" ") or "empty")
