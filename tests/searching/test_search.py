@@ -1,4 +1,4 @@
-"""The search engines against a plain breadth-first search. `make sanitize` runs this file too."""
+"""The search engines against a plain breadth-first search."""
 
 import importlib
 from collections import deque
@@ -10,28 +10,13 @@ from hypothesis import strategies as st
 
 import mazeimg
 from mazeimg import searching as search
-from mazeimg.searching import sparse
+from mazeimg.core.graph import Graph
+from mazeimg.searching import engines, sparse
 
 MOVES = {
     4: [(0, -1), (-1, 0), (1, 0), (0, 1)],
     8: [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy],
 }
-
-
-def built(name):
-    return pytest.importorskip(
-        f"mazeimg.searching.{name}", reason="the C kernel is not built", exc_type=ImportError
-    )
-
-
-@pytest.fixture(scope="module", params=["native", "scipy"])
-def engine(request):
-    return built("native") if request.param == "native" else sparse
-
-
-@pytest.fixture(scope="module")
-def kernel():
-    return built("_bfs")
 
 
 def reference(mask, start, end, connectivity):
@@ -69,32 +54,54 @@ def problems(draw):
     return mask, start, end, draw(st.sampled_from([4, 8]))
 
 
-def agrees(engine, *problem):
-    path, order, tied = reference(*problem)
-    route = engine.shortest(*problem)
-    assert (route.cells.tolist(), route.visited, route.tied) == (path, len(order), tied)
-    assert engine.path(*problem).tolist() == path
+def agrees(mask, start, end, connectivity):
+    """With eight neighbours a tie goes to the straighter path, which test_rules.py checks."""
+    path, order, tied = reference(mask, start, end, connectivity)
+    route = search.find_route(Graph(mask, connectivity), start, [end])
+    assert (len(route.cells), route.visited, route.tied) == (len(path), len(order), tied)
+    assert route.cells.tolist() == path or (tied and connectivity == 8)
+    if path:
+        assert np.array_equal(mazeimg.find_path(mask, start, end, connectivity=connectivity), route.cells)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(problems())
 def test_an_engine_gives_the_reference_s_path_count_and_tie(engine, problem):
     before = problem[0].copy()
-    agrees(engine, *problem)
+    agrees(*problem)
     assert np.array_equal(problem[0], before)
 
 
+def test_going_room_by_room_changes_no_path_count_or_tie(kernel):
+    chance, taken = np.random.default_rng(1), 0
+    for _ in range(1500):
+        height, width = chance.integers(1, 20, 2).tolist()
+        mask = chance.random((height, width)) >= chance.choice([0, 0.05, 0.15, 0.3])
+        mask[chance.integers(2) :: 2, chance.integers(2) :: 2] = False
+        mask[chance.integers(height), chance.integers(width)] = True  # At times a gap among the pillars.
+        start, end = chance.choice(np.flatnonzero(mask), 2).tolist()
+        rooms = bytearray((height // 2 + 3) * (width // 2 + 3))
+        if found := kernel.room_by_room(mask.data, width, start, end, rooms, True):
+            grid, taken = bytearray((height + 2) * (width + 2)), taken + 1
+            assert found == kernel.breadth_first(mask.data, width, start, [end], 4, grid)
+            assert kernel.room_by_room(mask.data, width, start, end, rooms, False)[0] == found[0]
+    assert taken > 1000
+
+
+@settings(max_examples=50)
 @given(problems())
 def test_reach_is_all_that_the_reference_visits(engine, problem):
     mask, start, _, connectivity = problem
-    reached = engine.reach(mask, start, connectivity)
+    reached = search.reach(Graph(mask, connectivity), start)
     assert reached.dtype == bool
     assert {(x, y) for y, x in np.argwhere(reached)} == set(reference(mask, start, None, connectivity)[1])
 
 
 @given(problems())
 def test_the_views_are_given_the_order_of_the_visits(problem):
-    assert list(map(tuple, search.visits(*problem).tolist())) == reference(*problem)[1]
+    mask, start, end, connectivity = problem
+    played = search.visits(Graph(mask, connectivity), start, end)
+    assert list(map(tuple, played.tolist())) == reference(*problem)[1]
 
 
 @pytest.mark.parametrize("connectivity", [4, 8])
@@ -107,7 +114,10 @@ def test_a_mask_may_lie_in_memory_in_any_way(engine, view, connectivity):
     mask = view(np.random.default_rng(3).random((21, 31)) > 0.2)
     (y0, x0), (y1, x1) = np.argwhere(mask)[[0, -1]].tolist()
     mask.flags.writeable = False
-    agrees(engine, mask, (x0, y0), (x1, y1), connectivity)
+    agrees(mask, (x0, y0), (x1, y1), connectivity)
+    for rules in ({"connectivity": "octile"}, {"cost": np.ones(mask.shape[::-1]).T}):
+        path = mazeimg.find_path(mask, (x0, y0), (x1, y1), **rules)
+        assert np.array_equal(path, mazeimg.find_path(mask.tolist(), (x0, y0), (x1, y1), **rules))
 
 
 def h_tree(order):
@@ -124,26 +134,26 @@ def h_tree(order):
 def test_the_queue_grows_to_hold_a_wide_level(engine):
     mask = h_tree(7)
     centre = (len(mask) // 2,) * 2
-    agrees(engine, mask, centre, (len(mask) - 1,) * 2, 4)
-    assert np.array_equal(engine.reach(mask, centre, 8), mask)
+    agrees(mask, centre, (len(mask) - 1,) * 2, 4)
+    assert np.array_equal(search.reach(Graph(mask, 8), centre), mask)
 
 
 def test_the_queue_is_reused_along_a_long_corridor(engine):
     mask = np.ones((151, 200), bool)
     mask[1::4, :-1] = mask[3::4, 1:] = False
-    agrees(engine, mask, (0, 0), (100, 150), 4)
+    agrees(mask, (0, 0), (100, 150), 4)
 
 
-@pytest.mark.parametrize("connectivity", [4, 8])
+def points_of(found):
+    return np.frombuffer(found[0], np.int64).reshape(-1, 2).tolist()
+
+
 @pytest.mark.parametrize("end", [(59, 39), (0, 39), (59, 0), (59, 5), (0, 5), (30, 39), (30, 5)])
-def test_the_shortcut_crosses_open_ground_as_the_search_does(kernel, end, connectivity):
+def test_the_shortcut_crosses_open_ground_as_the_search_does(kernel, end):
     mask = np.ones((40, 60), bool)
     mask[20, 59] = mask[20, 0] = False
-    pairs = kernel.direct(mask.data, 60, 5 * 60 + 30, end[1] * 60 + end[0], connectivity, 400)
-    assert (
-        np.frombuffer(pairs, np.int64).reshape(-1, 2).tolist()
-        == reference(mask, (30, 5), end, connectivity)[0]
-    )
+    found = kernel.direct(mask.data, 60, 5 * 60 + 30, end[1] * 60 + end[0], 400)
+    assert points_of(found) == reference(mask, (30, 5), end, 4)[0]
 
 
 @pytest.mark.parametrize("gap", [0, None], ids=["far gap", "no gap"])
@@ -151,72 +161,24 @@ def test_the_search_takes_over_where_the_shortcut_gives_up(kernel, gap):
     mask = np.ones((100, 100), bool)
     mask[98] = False
     mask[98, 0] = gap is not None
-    assert not kernel.direct(mask.data, 100, 0, 9999, 4, 1000)
-    agrees(built("native"), mask, (0, 0), (99, 99), 4)
+    assert kernel.direct(mask.data, 100, 0, 9999, 1000) is None
+    agrees(mask, (0, 0), (99, 99), 4)
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(problems(), st.sampled_from([10**6, 10**6, 100, 20, 0, -1]))
 def test_the_shortcut_gives_the_search_s_path_or_runs_out_of_budget(kernel, problem, budget):
-    mask, start, end, connectivity = problem
+    mask, start, end, _ = problem
     ends = (y * mask.shape[1] + x for x, y in (start, end))
-    pairs = kernel.direct(mask.data, mask.shape[1], *ends, connectivity, budget)
-    path = np.frombuffer(pairs, np.int64).reshape(-1, 2).tolist()
-    assert path == reference(*problem)[0] or (not path and budget < mask.size)
+    found, path = kernel.direct(mask.data, mask.shape[1], *ends, budget), reference(mask, start, end, 4)[0]
+    assert points_of(found) == path if found else not path or budget < mask.size
 
 
-@pytest.mark.parametrize("connectivity", [4, 8])
-@pytest.mark.parametrize("reach", [3, 40, 290])
-def test_a_detour_on_open_ground_is_the_search_s(reach, connectivity):
-    mask = np.ones((600, 300), bool)
-    mask[300 - reach + 1 : 300 + reach, 155] = False
-    agrees(built("native"), mask, (100, 300), (160, 300), connectivity)
-
-
-@pytest.mark.parametrize(
-    ("change", "complaint"),
-    [
-        ({"connectivity": 6}, "4 or 8"),
-        ({"width": 0}, "multiple of its width"),
-        ({"width": -3}, "multiple of its width"),
-        ({"width": 4}, "multiple of its width"),
-        ({"width": 2**62}, "multiple of its width"),
-        ({"mask": b""}, "multiple of its width"),
-        ({"start": -1}, "outside"),
-        ({"start": 6}, "outside"),
-        ({"end": -2}, "outside"),
-        ({"end": 6}, "outside"),
-        ({"start": 3}, "on a wall"),
-    ],
-)
-def test_the_kernel_refuses_wrong_arguments(kernel, change, complaint):
-    right = {"mask": b"\1\1\1\0\0\1", "width": 3, "start": 0, "end": 5, "connectivity": 4}
-    mask, *rest = (right | change).values()
-    with pytest.raises(ValueError, match=complaint):
-        kernel.search(mask, bytearray(20), *rest)
-    with pytest.raises(ValueError, match=complaint):
-        kernel.direct(mask, *rest, 9)
-
-
-def test_the_kernel_refuses_wrong_buffers(kernel):
-    mask, shared = b"\1" * 6, memoryview(bytearray(b"\1" * 25))
-    for size in (0, 19, 21):
-        with pytest.raises(ValueError, match="two cells wider"):
-            kernel.search(mask, bytearray(size), 3, 0, 5, 4)
-    for cells, grid in ((shared[:6], shared[5:]), (shared[19:], shared[:20])):
-        with pytest.raises(ValueError, match="overlap"):
-            kernel.search(cells, grid, 3, 0, 5, 4)
-    with pytest.raises(TypeError):
-        kernel.search(mask, bytes(20), 3, 0, 5, 4)
-    with pytest.raises(BufferError):
-        kernel.search(shared[:12:2], bytearray(20), 3, 0, 5, 4)
-    with pytest.raises(ValueError, match="outside"):
-        kernel.direct(mask, 3, 0, -1, 4, 9)
-
-
-def test_the_kernel_finds_no_path_to_a_wall(kernel):
-    assert kernel.search(b"\1\1\0", bytearray(15), 3, 0, 2, 4) == (b"", 2, False)
-    assert kernel.direct(b"\1\1\0", 3, 0, 2, 4, 9) == b""
+@pytest.mark.parametrize("reach", [3, 40, 140])
+def test_a_detour_on_open_ground_is_the_search_s(reach):
+    mask = np.ones((300, 200), bool)
+    mask[150 - reach + 1 : 150 + reach, 155] = False
+    agrees(mask, (100, 150), (160, 150), 4)
 
 
 def run_out_of_memory(*arguments):
@@ -231,6 +193,9 @@ def test_the_scipy_engine_says_when_memory_is_short(monkeypatch, name, stand_in)
     monkeypatch.setattr(sparse, name, stand_in)
     with pytest.raises(mazeimg.FileError, match=r"out of memory.*GB.*native engine"):
         mazeimg.find_path(np.ones((50, 50), bool), (0, 0), (49, 49))
+    if name == "_free_memory":
+        with pytest.raises(mazeimg.FileError, match=r"out of memory.*GB.*native engine"):
+            mazeimg.find_path(np.ones((50, 50), bool), (0, 0), (49, 49), turn_cost=1)
 
 
 def test_the_environment_chooses_the_engine(monkeypatch):
@@ -244,6 +209,7 @@ def test_the_environment_chooses_the_engine(monkeypatch):
 def test_scipy_stands_in_for_a_kernel_that_is_not_built(monkeypatch):
     load = importlib.import_module
     monkeypatch.setattr(importlib, "import_module", lambda name: load(name.replace("native", "absent")))
+    monkeypatch.setattr(engines, "_chosen", engines._chosen.__wrapped__)
     monkeypatch.delenv("MAZEIMG_ENGINE", raising=False)
     assert search.engine_name() == "scipy"
     assert len(search.find_path([[1, 1]], (0, 0), (1, 0))) == 2

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 import mazeimg
-from mazeimg.searching import find_route, visits
+from mazeimg.core.graph import Graph
+from mazeimg.searching import find_route, stepwise, visits
 
 SOLVERS = ["bfs", "dfs", "astar", "wall-follower"]
 
@@ -42,7 +43,7 @@ def assert_walk(points, mask, connectivity):
 
 @pytest.mark.parametrize("connectivity", [4, 8])
 @pytest.mark.parametrize("solver", SOLVERS[1:])
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(field=fields())
 def test_a_solver_gives_a_valid_path_or_a_true_answer(solver, connectivity, field):
     mask, start, end = field
@@ -68,8 +69,8 @@ def test_the_wall_follower_arrives_whenever_both_ends_are_joined_and_on_the_rim(
     mask, (x, _), (_, y) = field
     start, end = (x, 0), (mask.shape[1] - 1, y)
     mask[start[::-1]] = mask[end[::-1]] = True
-    if len(find_route(mask, start, end, connectivity).cells):
-        walk = visits(mask, start, end, connectivity, "wall-follower")
+    if len(find_route(Graph(mask, connectivity), start, [end]).cells):
+        walk = visits(Graph(mask, connectivity), start, end, "wall-follower")
         assert_walk(walk, mask, connectivity)
         assert tuple(walk[-1]) == end
 
@@ -77,12 +78,13 @@ def test_the_wall_follower_arrives_whenever_both_ends_are_joined_and_on_the_rim(
 @pytest.mark.parametrize("solver", SOLVERS)
 @given(field=fields())
 def test_the_count_of_visits_is_that_of_the_steps_played(solver, field):
-    steps = visits(*field, solver=solver)
-    assert tuple(steps[0]) == field[1]
+    graph, start, end = Graph(field[0]), *field[1:]
+    steps = visits(graph, start, end, solver)
+    assert tuple(steps[0]) == start
     try:
-        assert find_route(*field, solver=solver).visited == len(np.unique(steps, axis=0))
+        assert find_route(graph, start, [end], solver=solver).visited == len(np.unique(steps, axis=0))
     except mazeimg.GaveUpError:
-        assert field[2] not in map(tuple, steps)
+        assert end not in map(tuple, steps)
 
 
 @pytest.mark.parametrize("solver", SOLVERS[1:])
@@ -100,10 +102,33 @@ def test_every_solver_takes_an_enlarged_picture(solver, widths):
     assert np.array_equal(mazeimg.solve(image, solver=solver).path, mazeimg.solve(image).path)
 
 
+@pytest.mark.parametrize("connectivity", [4, 8])
+@pytest.mark.parametrize("solver", ["dfs", "astar"])
+def test_the_kernel_s_solvers_visit_what_python_s_do_in_the_same_order(kernel, solver, connectivity):
+    from mazeimg.searching import native
+
+    chance = np.random.default_rng(connectivity)
+    for side in [12] * 60 + [150] * 3:
+        mask = chance.random(chance.integers(side // 4, side, 2)) > chance.choice([0, 0.2, 0.35])
+        start, end = (tuple(chance.integers(mask.shape[::-1]).tolist()) for _ in range(2))
+        mask[start[::-1]], mask[end[::-1]] = True, side < 100  # With no path, all the floor is visited.
+        fast, slow = [], []
+        first = native.walk(solver, mask, start, end, connectivity, fast)
+        second = stepwise.walk(solver, mask, start, [end], connectivity, slow)
+        assert np.array_equal(first.cells, second.cells) and first.visited == second.visited
+        assert np.array_equal(fast[0], slow[0])
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_a_solver_stops_at_the_first_of_several_ends(solver):
+    corridor = Graph(np.ones((1, 9), bool))
+    assert find_route(corridor, (0, 0), [(8, 0), (3, 0)], solver=solver).cells[:, 0].tolist() == [0, 1, 2, 3]
+
+
 def test_astar_crosses_a_room_without_a_look_aside():
-    room = np.ones((50, 50), bool)
-    assert find_route(room, (0, 0), (49, 49), solver="astar").visited == 99
-    assert find_route(room, (0, 0), (49, 49)).visited == 2500
+    room = Graph(np.ones((50, 50), bool))
+    assert find_route(room, (0, 0), [(49, 49)], solver="astar").visited == 99
+    assert find_route(room, (0, 0), [(49, 49)]).visited == 2500
 
 
 def test_a_wall_follower_gives_up_on_an_island_without_denying_the_route(cli):

@@ -1,51 +1,108 @@
-"""The native engine: the C kernel, fed with arrays."""
+"""The native engine: the C kernel, fed with arrays. `engines.Engine` describes the functions."""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mazeimg.core.graph import Route
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.searching import _bfs
+from mazeimg.searching import _kernel
+
+if TYPE_CHECKING:
+    from mazeimg.searching.board import Board
 
 _OPEN_GROUND = 0.65
 """With more floor than this a mask is no maze of one-pixel corridors, and heading for the end pays."""
 _BUDGET = 1 / 8
 """The share of the mask that may be spent on that, since it is wasted where it fails."""
+_WALKS = {"dfs": _kernel.depth_first, "astar": _kernel.a_star}
 
 
 def _index(mask: Mask, point: Point) -> int:
     return int(point[1]) * int(mask.shape[1]) + int(point[0])
 
 
+def _flat(mask: Mask, start: Point) -> tuple[memoryview, int, int]:
+    """The arguments that the kernel's searches begin with."""
+    return np.ascontiguousarray(mask).data, mask.shape[1], _index(mask, start)
+
+
+def _grid(mask: Mask) -> Array:
+    """Scratch space. NumPy asks for huge pages, which malloc doesn't."""
+    return np.empty((mask.shape[0] + 2, mask.shape[1] + 2), np.uint8)
+
+
 def _points(pairs: bytearray) -> Array:
-    return np.frombuffer(pairs, np.int64).reshape(-1, 2)
+    return np.ndarray((len(pairs) // 16, 2), np.int64, pairs)
 
 
-def _run(mask: Mask, start: Point, end: int, connectivity: int) -> tuple[Array, Route]:
-    height, width = mask.shape
-    grid = np.empty((height + 2, width + 2), np.uint8)  # NumPy asks for huge pages, which malloc doesn't.
-    cells = np.ascontiguousarray(mask).data
-    pairs, visited, tied = _bfs.search(cells, grid.data, width, _index(mask, start), end, connectivity)
-    return grid, Route(_points(pairs), visited, tied)
+def _route(found: _kernel.Found) -> Route:
+    return Route(_points(found[0]), found[1], found[2])
 
 
-def shortest(mask: Mask, start: Point, end: Point, connectivity: int) -> Route:
-    return _run(mask, start, _index(mask, end), connectivity)[1]
+def _room_by_room(mask: Mask, start: Point, end: Point, counting: bool) -> _kernel.Found | None:
+    rooms = np.empty((mask.shape[0] // 2 + 3, mask.shape[1] // 2 + 3), np.uint8)
+    return _kernel.room_by_room(*_flat(mask, start), _index(mask, end), rooms.data, counting)
 
 
-def path(mask: Mask, start: Point, end: Point, connectivity: int) -> Array:
-    """The cells of `shortest` alone. Across open ground they can be had without visiting all of it."""
+def shortest(mask: Mask, start: Point, ends: Sequence[Point], neighbours: int) -> Route:
     mask = np.ascontiguousarray(mask)
-    some = mask[:: len(mask) // 16 | 1]
-    if np.count_nonzero(some) > _OPEN_GROUND * some.size:
-        ends, budget = (_index(mask, start), _index(mask, end)), int(_BUDGET * mask.size) + sum(mask.shape)
-        if pairs := _bfs.direct(mask.data, mask.shape[1], *ends, connectivity, budget):
-            return _points(pairs)
-    return shortest(mask, start, end, connectivity).cells
+    if neighbours == 4 and len(ends) == 1 and (found := _room_by_room(mask, start, ends[0], counting=True)):
+        return _route(found)
+    indices = [_index(mask, end) for end in ends]
+    return _route(_kernel.breadth_first(*_flat(mask, start), indices, neighbours, _grid(mask).data))
 
 
-def reach(mask: Mask, start: Point, connectivity: int) -> Mask:
-    grid = _run(mask, start, -1, connectivity)[0][1:-1, 1:-1]
-    reached: Mask = np.greater(grid, 1, out=grid.view(bool))
+def shortcut(mask: Mask, start: Point, end: Point, connectivity: int | str) -> Array | None:
+    mask, found = np.ascontiguousarray(mask), None
+    if connectivity == "octile":
+        found = _kernel.jump(*_flat(mask, start), _index(mask, end))
+    elif connectivity == 4 and (found := _room_by_room(mask, start, end, counting=False)) is None:
+        some = mask[:: len(mask) // 16 | 1]
+        if np.count_nonzero(some) > _OPEN_GROUND * some.size:
+            budget = int(_BUDGET * mask.size) + sum(mask.shape)
+            found = _kernel.direct(*_flat(mask, start), _index(mask, end), budget)
+    return None if found is None else _points(found[0])
+
+
+def reach(mask: Mask, start: Point, neighbours: int) -> Mask:
+    grid = _grid(mask)
+    _kernel.breadth_first(*_flat(mask, start), [], neighbours, grid.data)
+    reached: Mask = np.greater(grid, 1, out=grid.view(bool))[1:-1, 1:-1]
     return reached
+
+
+def walk(
+    solver: str, mask: Mask, start: Point, end: Point, neighbours: int, watched: list[Array] | None
+) -> Route | None:
+    if solver not in _WALKS:
+        return None
+    arguments = _index(mask, end), neighbours, _grid(mask).data, watched is not None
+    found, order = _WALKS[solver](*_flat(mask, start), *arguments)
+    if found is not None and watched is not None:
+        from mazeimg.searching.board import points_of
+
+        watched.append(points_of(np.frombuffer(order, np.intp), mask.shape[1] + 2))
+    return None if found is None else _route(found)
+
+
+def _laid_out(
+    board: Board, field: Array, start: int
+) -> tuple[memoryview, memoryview, memoryview, int, int, _kernel.Rules]:
+    costs = memoryview(b"") if board.costs is None else board.costs.data
+    rules = board.neighbours, board.layers, board.octile, board.slide, board.unit, board.diagonal, board.turn
+    return board.cells.data, costs, field.data, board.stride, start, rules
+
+
+def spread(board: Board, field: Array, start: int, slack: float) -> None:
+    head_start = field[start].max(where=field[start] < np.inf, initial=0)
+    dearest = max(board.most * board.diagonal + board.turn, head_start)
+    _kernel.spread(*_laid_out(board, field, start), board.least, dearest, slack)
+
+
+def straightest(board: Board, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
+    found = _kernel.straightest(*_laid_out(board, field, start), goals)
+    return _route(found), found[3]

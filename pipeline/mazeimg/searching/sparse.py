@@ -1,16 +1,25 @@
-"""The SciPy engine: NumPy builds the graph of the open pixels, and csgraph traverses it."""
+"""The SciPy engine: NumPy builds the graph of the open pixels, and csgraph traverses it.
+
+`engines.Engine` describes the functions.
+"""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from mazeimg.core.errors import FileError
-from mazeimg.core.graph import Route
+from mazeimg.core.graph import Graph, Route
 from mazeimg.core.picture import Array, Mask, Point
+from mazeimg.searching import weighted
+from mazeimg.searching.board import Board
+
+_BYTES_A_STATE, _BYTES_A_STEP = 50, 75
+"""About what the weighted search holds at its peak."""
 
 
 def _free_memory() -> float:
@@ -29,7 +38,7 @@ def _free_memory() -> float:
 def _too_large(needed: float) -> FileError:
     return FileError(
         f"out of memory: the scipy engine needs about {needed / 1e9:.1f} GB for this maze. The native engine "
-        "needs one byte a pixel: install mazeimg where there is a C compiler, and leave MAZEIMG_ENGINE unset"
+        "needs a tenth of that: install mazeimg where there is a C compiler, and leave MAZEIMG_ENGINE unset"
     )
 
 
@@ -73,34 +82,63 @@ class _Traversal:
         ranks[self.order] = np.arange(len(self.order), dtype=np.int32)
         return ranks
 
-    def is_tied(self, path: Array, ranks: Array) -> bool:
-        """Whether some point of the path can be entered from two points one step nearer the start."""
+    def level_starts(self, ranks: Array, count: int) -> Array:
+        """The rank with which each of the first `count` levels begins."""
         # Levels are runs of the order, and the parents' ranks never fall along it. So a level begins
         # with the first node whose parent is in the level before.
         children = np.bincount(ranks[self.parents[self.order[1:]]], minlength=len(self.order))
         first_child = memoryview(children.cumsum() - children + 1)
-        level_starts = [0]
-        for _ in range(len(path) - 1):
-            level_starts.append(first_child[level_starts[-1]])
-        around = self.neighbours[path]
-        nearer = (around >= 0) & (ranks[around] < np.array(level_starts)[:, None])
-        return bool((nearer.sum(axis=1) > 1).any())
+        starts = [0]
+        for _ in range(count - 1):
+            starts.append(first_child[starts[-1]])
+        return np.array(starts)
 
 
-def shortest(mask: Mask, start: Point, end: Point, connectivity: int) -> Route:
-    traversal = _Traversal(mask, start, connectivity)
-    ranks, last = traversal.ranks(), traversal.node(end)
-    if ranks[last] < 0:
+def shortest(mask: Mask, start: Point, ends: Sequence[Point], neighbours: int) -> Route:
+    traversal = _Traversal(mask, start, neighbours)
+    ranks = traversal.ranks()
+    reached = sorted(int(ranks[node]) for node in map(traversal.node, ends) if node >= 0 and ranks[node] >= 0)
+    if not reached:
         return Route(np.empty((0, 2), np.int64), len(traversal.order))
-    back, parents = [last], memoryview(traversal.parents)
+    back, parents = [int(traversal.order[reached[0]])], memoryview(traversal.parents)
     while (parent := parents[back[-1]]) >= 0:
         back.append(parent)
     nodes = np.array(back[::-1])
-    return Route(traversal.points(nodes), int(ranks[last]) + 1, traversal.is_tied(nodes, ranks))
+    starts = traversal.level_starts(ranks, len(nodes) + 1)
+    nearest = traversal.order[[rank for rank in reached if rank < starts[-1]]]
+    around = traversal.neighbours[nodes]
+    ways_in = ((around >= 0) & (ranks[around] < starts[:-1, None])).sum(axis=1)
+    route = Route(traversal.points(nodes), reached[0] + 1, len(nearest) > 1 or bool((ways_in > 1).any()))
+    if route.tied and neighbours == 8:
+        board = Board.of(Graph(mask, 8))
+        field = np.full((len(board.cells), 1), np.inf)
+        field[traversal.places[traversal.order[: starts[-1]]], 0] = np.arange(len(nodes)).repeat(
+            np.diff(starts)
+        )
+        goals = traversal.places[nearest].tolist()
+        return route._replace(cells=straightest(board, field, board.cell(start), goals)[0].cells)
+    return route
 
 
-def path(mask: Mask, start: Point, end: Point, connectivity: int) -> Array:
-    return shortest(mask, start, end, connectivity).cells
+def shortcut(mask: Mask, start: Point, end: Point, connectivity: int | str) -> None:
+    """SciPy has none."""
+
+
+def walk(
+    solver: str, mask: Mask, start: Point, end: Point, neighbours: int, watched: list[Array] | None
+) -> None:
+    """SciPy has none of the solvers that are there to be watched."""
+
+
+def spread(board: Board, field: Array, start: int, slack: float) -> None:
+    steps = int(np.count_nonzero(board.cells)) * board.layers * board.neighbours
+    needed = _BYTES_A_STATE * field.size + _BYTES_A_STEP * steps
+    if needed > _free_memory() or max(steps, field.size) >= 2**31:
+        raise _too_large(needed)
+    weighted.spread(board, field, start)
+
+
+straightest = weighted.straightest
 
 
 def visits(mask: Mask, start: Point, connectivity: int) -> Array:
@@ -109,8 +147,8 @@ def visits(mask: Mask, start: Point, connectivity: int) -> Array:
     return traversal.points(traversal.order)
 
 
-def reach(mask: Mask, start: Point, connectivity: int) -> Mask:
+def reach(mask: Mask, start: Point, neighbours: int) -> Mask:
     reached = np.zeros(mask.shape, bool)
-    xs, ys = visits(mask, start, connectivity).T
+    xs, ys = visits(mask, start, neighbours).T
     reached[ys, xs] = True
     return reached

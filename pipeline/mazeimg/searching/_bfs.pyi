@@ -1,6 +1,0 @@
-def search(
-    mask: memoryview, grid: memoryview, width: int, start: int, end: int, connectivity: int, /
-) -> tuple[bytearray, int, bool]: ...
-def direct(
-    mask: memoryview, width: int, start: int, end: int, connectivity: int, budget: int, /
-) -> bytearray: ...

@@ -1,0 +1,61 @@
+"""The C searches. `start` and the ends index the flat mask, and `grid` is scratch, a cell larger all round."""
+
+Found = tuple[bytearray, int, bool, int]
+"""The path as `x, y` pairs of int64, empty where there is none; cells visited; a tie; the first heading."""
+Rules = tuple[int, int, bool, bool, float, float, float]
+"""`Board`'s neighbours, layers, octile, slide, unit, diagonal and turn."""
+
+def breadth_first(
+    mask: memoryview, width: int, start: int, ends: list[int], count: int, grid: memoryview, /
+) -> Found:
+    """With no ends it visits all that can be reached. Those cells end up above 1 in `grid`."""
+
+def room_by_room(
+    mask: memoryview, width: int, start: int, end: int, rooms: memoryview, counting: bool, /
+) -> Found | None:
+    """What `breadth_first` finds with four neighbours, if the mask has pillars on every other row and column.
+
+    `rooms` is scratch, of 3 more than half the width and height. Without `counting`, only the path is set.
+    """
+
+def jump(mask: memoryview, width: int, start: int, end: int, /) -> Found | None:
+    """A shortest octile path, by jump point search. It finds None on a mask of 2**31 cells or more."""
+
+def direct(mask: memoryview, width: int, start: int, end: int, budget: int, /) -> Found | None:
+    """`breadth_first`'s path with four neighbours, if heading for the end finds it within `budget` cells."""
+
+def depth_first(
+    mask: memoryview, width: int, start: int, end: int, count: int, grid: memoryview, watching: bool, /
+) -> tuple[Found, bytearray]:
+    """When `watching`, it also gives the indices into `grid` in the order of the visits, as intp."""
+
+def a_star(
+    mask: memoryview, width: int, start: int, end: int, count: int, grid: memoryview, watching: bool, /
+) -> tuple[Found | None, bytearray]:
+    """As `depth_first`. It finds None on a grid of 2**31 cells, or with a side of millions."""
+
+def spread(
+    cells: memoryview,
+    costs: memoryview,
+    field: memoryview,
+    stride: int,
+    start: int,
+    rules: Rules,
+    least: float,
+    most: float,
+    slack: float,
+    /,
+) -> None:
+    """See `Engine.spread`. `costs` is empty where the board has none."""
+
+def straightest(
+    cells: memoryview,
+    costs: memoryview,
+    field: memoryview,
+    stride: int,
+    start: int,
+    rules: Rules,
+    goals: list[int],
+    /,
+) -> Found:
+    """See `Engine.straightest`."""

@@ -1,0 +1,122 @@
+"""The library's searches on a bare mask."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from mazeimg.core.errors import NoPathError, UsageError, memory_guard, one_of
+from mazeimg.core.graph import Graph
+from mazeimg.core.options import CONNECTIVITIES, SOLVERS
+from mazeimg.core.picture import Array, Mask, Point
+from mazeimg.core.points import as_point, show
+from mazeimg.searching.engines import engine
+from mazeimg.searching.routes import find_route
+
+
+def find_path(
+    mask: Any,
+    start: Point,
+    end: Point,
+    *,
+    connectivity: int | str = 4,
+    solver: str = "bfs",
+    cost: Any = None,
+    turn_cost: float = 0,
+    slide: bool = False,
+    via: Any = (),
+) -> Array:
+    """The `(N, 2)` path of `x, y` from `start` to `end` over the true cells of a 2-D mask.
+
+    mask: indexed `[y, x]`, while points are `(x, y)`.
+    connectivity: 4; 8, where a diagonal is one step; or `"octile"`, where it costs √2 and cuts no corner.
+    solver: `"bfs"` or `"astar"` for a cheapest path. `"dfs"` and `"wall-follower"` take no costs or rules.
+    cost: an array of the mask's shape, with what entering each cell costs: 0 or more, or infinity for a wall.
+        The start costs nothing.
+    turn_cost: what each change of direction costs on top. The first move is no turn.
+    slide: a move goes on until a wall stops it, and the path must stop on `end` and on each of `via`. It has
+        the fewest slides or, with `cost`, the cheapest cells, and holds every cell on the way.
+    via: points to visit on the way, in order.
+
+    Raises NoPathError where there is no path, and UsageError for a wrong argument.
+
+    >>> find_path([[1, 1], [0, 1]], (0, 0), (1, 1)).tolist()
+    [[0, 0], [1, 0], [1, 1]]
+    >>> find_path(np.ones((2, 3)), (0, 0), (2, 0), cost=[[1, 9, 1], [1, 1, 1]]).tolist()
+    [[0, 0], [0, 1], [1, 1], [2, 1], [2, 0]]
+    """
+    one_of("solver", solver, SOLVERS)
+    with memory_guard():
+        graph = _graph(mask, connectivity, cost, turn_cost, slide)
+        start, end = _on_floor(graph, start, "start"), _on_floor(graph, end, "end")
+        stops = [_on_floor(graph, point, "via") for point in _several(via)]
+        cells = None
+        if solver == "bfs" and cost is None and not (turn_cost or slide or stops):
+            cells = engine().shortcut(graph.mask, start, end, connectivity)
+        if cells is None:
+            cells = find_route(graph, start, [end], stops, solver).cells
+    if not len(cells):
+        way = "".join(f"via {show(point)} " for point in stops)
+        raise NoPathError(f"no path from {show(start)} {way}to {show(end)}{' by sliding' * graph.slide}")
+    return cells
+
+
+def distances(
+    mask: Any,
+    start: Point,
+    *,
+    connectivity: int | str = 4,
+    cost: Any = None,
+    turn_cost: float = 0,
+    slide: bool = False,
+) -> Array:
+    """The cost of the cheapest path from `start` to every cell, as floats in the shape of the mask.
+
+    Without options that is the number of steps. Walls, and cells that no path reaches, are infinite. The
+    options are those of `find_path`; with `slide`, a cell is reached only where a slide stops on it.
+
+    >>> distances([[1, 1, 1], [1, 0, 1]], (0, 0)).tolist()
+    [[0.0, 1.0, 2.0], [1.0, inf, 3.0]]
+    """
+    from mazeimg.searching import cheapest
+
+    with memory_guard():
+        graph = _graph(mask, connectivity, cost, turn_cost, slide)
+        return cheapest.distances(graph, _on_floor(graph, start, "start"))
+
+
+def _graph(mask: Any, connectivity: int | str, cost: Any, turn_cost: Any, slide: bool) -> Graph:
+    one_of("connectivity", connectivity, CONNECTIVITIES)
+    try:
+        floor: Mask = np.asarray(mask, bool)
+    except (TypeError, ValueError):
+        raise UsageError("the mask must be a 2-D array of booleans") from None
+    if floor.ndim != 2:
+        raise UsageError(f"the mask must be a 2-D array of booleans, not of shape {floor.shape}")
+    try:
+        costs = None if cost is None else np.asarray(cost)
+    except ValueError:
+        raise UsageError("the costs must be a 2-D array of numbers") from None
+    if not isinstance(turn_cost, (int, float, np.integer, np.floating)) or not 0 <= turn_cost < np.inf:
+        raise UsageError(f"turn_cost must be a number of 0 or more, not {turn_cost!r}")
+    return Graph(floor, connectivity, costs, float(turn_cost), bool(slide))
+
+
+def _on_floor(graph: Graph, point: Any, name: str) -> Point:
+    x, y = as_point(point, name)
+    height, width = graph.mask.shape
+    if not (0 <= x < width and 0 <= y < height):
+        raise UsageError(f"{name} {x},{y} is outside the {width}x{height} mask")
+    if not graph.mask[y, x]:
+        raise UsageError(f"{name} {x},{y} is on a wall")
+    return x, y
+
+
+def _several(via: Any) -> list[Any]:
+    """A single point may stand for a list of one."""
+    try:
+        points = [] if via is None else [via] if isinstance(via, str) else list(via)
+    except TypeError:
+        return [via]
+    return [points] if points and isinstance(points[0], (int, np.integer)) else points

@@ -1,0 +1,75 @@
+"""What an engine does, and which of the two is used."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol, cast
+
+from mazeimg.core.errors import UsageError, one_of
+from mazeimg.core.graph import Route
+from mazeimg.core.picture import Array, Mask, Point
+
+if TYPE_CHECKING:
+    from mazeimg.searching.board import Board
+
+
+class Engine(Protocol):
+    """The modules `native` and `sparse`. Every start is on the floor, and no end is named twice."""
+
+    def shortest(self, mask: Mask, start: Point, ends: Sequence[Point], neighbours: int) -> Route:
+        """Breadth first, to the nearest end."""
+
+    def shortcut(self, mask: Mask, start: Point, end: Point, connectivity: int | str) -> Array | None:
+        """The cells of a shortest route, if they can be had more quickly where nothing else is asked."""
+
+    def reach(self, mask: Mask, start: Point, neighbours: int) -> Mask: ...
+
+    def walk(
+        self, solver: str, mask: Mask, start: Point, end: Point, neighbours: int, watched: list[Array] | None
+    ) -> Route | None:
+        """What `stepwise.walk` gives, if the engine has that solver."""
+
+    def spread(self, board: Board, field: Array, start: int, slack: float) -> None:
+        """Lower `field`, which is infinite but at the cell `start`, to the cost of reaching each state.
+
+        It is exact up to `slack` beyond the nearest goal. No route comes back to `start`.
+        """
+
+    def straightest(self, board: Board, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
+        """The route to one of some states of equal cost, and the layer in which it leaves the start.
+
+        Of the cheapest it is the shortest on the ground, and of those the one with the fewest turns.
+        """
+
+
+def engine() -> Engine:
+    return _chosen(os.environ.get("MAZEIMG_ENGINE", ""))
+
+
+def engine_name() -> str:
+    """`native` where the C kernel is built, else `scipy`. MAZEIMG_ENGINE forces either."""
+    return _named(os.environ.get("MAZEIMG_ENGINE", ""))
+
+
+def _named(setting: str) -> str:
+    if forced := setting.strip().lower():
+        one_of("MAZEIMG_ENGINE", forced, ("native", "scipy"))
+    if forced != "scipy":
+        try:
+            importlib.import_module("mazeimg.searching.native")
+            return "native"
+        except ImportError:
+            if forced:
+                raise UsageError(
+                    "MAZEIMG_ENGINE=native, but the C kernel is not built. Install again with a C compiler"
+                ) from None
+    return "scipy"
+
+
+@functools.cache
+def _chosen(setting: str) -> Engine:
+    module = "native" if _named(setting) == "native" else "sparse"
+    return cast(Engine, importlib.import_module(f"mazeimg.searching.{module}"))

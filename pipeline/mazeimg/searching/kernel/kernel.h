@@ -1,0 +1,140 @@
+/* What the searches share. None but module.c touches Python, so all of them run without the GIL. */
+#ifndef KERNEL_H
+#define KERNEL_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(_MSC_VER)
+#include <intrin.h>
+#define INLINE static __forceinline
+#define PREFETCH(address) ((void)(address))
+INLINE int lowest_bit(uint64_t bits) { unsigned long at; _BitScanForward64(&at, bits); return (int)at; }
+INLINE int highest_bit(uint64_t bits) { unsigned long at; _BitScanReverse64(&at, bits); return (int)at; }
+#else
+#define INLINE static inline __attribute__((always_inline))
+#define PREFETCH(address) __builtin_prefetch(address)
+INLINE int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+INLINE int highest_bit(uint64_t bits) { return 63 - __builtin_clzll(bits); }
+#endif
+
+typedef ptrdiff_t Index;
+
+typedef struct {
+    int64_t x, y;
+} Point;
+
+/* How a search ended. One that is made for some masks only gives DECLINED for the others. */
+typedef enum { FOUND, NO_PATH, DECLINED, NO_MEMORY } Outcome;
+
+/* ---- Lists that grow ---- */
+
+#define LIST(type) struct { type *items; Index size, capacity; }
+
+/* Whether the list has, or could be given, room for `extra` more items. Without memory it is emptied. */
+#define RESERVE(list, extra)                                                                            \
+    ((list).size + (extra) <= (list).capacity ||                                                        \
+     ((list).items = grown((list).items, &(list).size, &(list).capacity, extra, sizeof *(list).items)))
+
+#define APPEND(list, item) (RESERVE(list, 1) && ((list).items[(list).size++] = (item), 1))
+
+static inline void *grown(void *items, Index *size, Index *capacity, Index extra, size_t each)
+{
+    const Index wanted = 2 * *size + extra + 64;
+    void *larger = wanted < PTRDIFF_MAX / 4 / (Index)each ? realloc(items, (size_t)wanted * each) : NULL;
+    *capacity = larger ? wanted : 0;
+    if (larger == NULL)
+        free(items), *size = 0;
+    return larger;
+}
+
+/* ---- Moves ---- */
+
+/* The steps to the eight neighbours in raster order. A "way" is an index into this, and 7 - way goes back. */
+static const Point MOVES[8] = {{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}};
+enum { UP = 1, LEFT = 3, RIGHT = 4, DOWN = 6 };
+
+/* The way to the kth of `count` neighbours. Where the count is a constant, this folds away. */
+INLINE int way_of(int k, int count) { return count == 8 ? k : (DOWN << 12 | RIGHT << 8 | LEFT << 4 | UP) >> 4 * k & 7; }
+INLINE int is_diagonal(int way) { return MOVES[way].x && MOVES[way].y; }
+INLINE Index offset(int way, Index stride) { return (Index)(MOVES[way].y * stride + MOVES[way].x); }
+
+/* √2 to 30 binary places. Sums of it are exact, so routes that tie compare as equal in whatever order they turn. */
+#define ROOT_TWO (1518500250.0 / (1 << 30))
+
+/* ---- What a search takes and gives ---- */
+
+/* A mask as the caller has it: floor is whatever is not 0. */
+typedef struct {
+    const uint8_t *mask;
+    Index width, height;
+    Point start, end;
+    int count; /* Of neighbours: 4 or 8. */
+} Maze;
+
+/* A mask with a frame of walls, so that no step needs a bounds check, and the rules for moving on it. A state is
+ * cell * layers + heading: there is a layer for each heading where the heading matters, and else one. */
+typedef struct {
+    const uint8_t *cells; /* 0 for a wall, else FLOOR, with BRIDGE, and GOAL where the search may end. */
+    const double *costs;  /* Of entering each cell, and infinite on walls. NULL where each costs `unit`. */
+    Index stride, size, start;
+    int count, layers, octile, slide;
+    double unit, diagonal, turn;
+} Board;
+enum { FLOOR = 1, BRIDGE = 2, GOAL = 0x40 };
+
+typedef LIST(Index) Indices;
+
+typedef struct {
+    LIST(uint8_t) ways; /* The steps from the start. */
+    Index visited;
+    int tied;
+    int heading; /* The layer in which the route leaves the start. */
+} Route;
+
+/* A breadth-first search keeps a cell's distance as 1 + distance % 3 in these bits, which tells a cell that is one
+ * step nearer from one as near. */
+enum { LEVEL = 0x30, FIRST_LEVEL = 0x10 };
+INLINE int next_level(int level) { return 0x10302000 >> (level >> 1) & LEVEL; }
+INLINE int level_before(int level) { return 0x20103000 >> (level >> 1) & LEVEL; }
+
+INLINE Index framed(const Maze *maze, Point at) { return (Index)((at.y + 1) * (maze->width + 2) + at.x + 1); }
+
+INLINE int can_step(const Board *board, Index cell, int way)
+{
+    const uint8_t *at = board->cells + cell;
+    if (board->octile && is_diagonal(way) && !(at[MOVES[way].x] && at[MOVES[way].y * board->stride]))
+        return 0;
+    return at[offset(way, board->stride)] != 0;
+}
+
+/* Whether a move that has entered `cell` with some heading has not come to rest. */
+INLINE int is_sliding(const Board *board, Index cell, int heading)
+{
+    return board->slide && can_step(board, cell, way_of(heading, board->count));
+}
+
+/* What the step into `cell` costs. Going forward and going back must round alike, hence the volatile: it keeps a
+ * compiler from fusing this product with the sum that follows. */
+INLINE double step_cost(const Board *board, Index cell, int way)
+{
+    const double cost = board->costs ? board->costs[cell] : board->unit;
+    if (!is_diagonal(way))
+        return cost;
+    const volatile double product = cost * board->diagonal;
+    return product;
+}
+
+void frame(const Maze *maze, uint8_t *grid);
+Outcome breadth_first(const Maze *maze, uint8_t *grid, const Indices *ends, Route *route);
+Outcome room_by_room(const Maze *maze, uint8_t *rooms, int counting, Route *route);
+Outcome direct(const Maze *maze, Index budget, Route *route);
+Outcome jump(const Maze *maze, Route *route);
+Outcome depth_first(const Maze *maze, uint8_t *grid, Indices *order, Route *route);
+Outcome a_star(const Maze *maze, uint8_t *grid, Indices *order, Route *route);
+Outcome spread(const Board *board, double *field, double least, double most, double slack);
+Outcome straightest(const Board *board, const double *field, const Indices *goals, Route *route);
+
+#endif
