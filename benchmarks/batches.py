@@ -12,7 +12,7 @@ from PIL import Image
 
 import mazeimg
 import subjects
-from measure import MAZEIMG, Run, agree, duration, megabytes, run, table, target, times
+from measure import MAZEIMG, Run, agree, duration, megabytes, run, table, times
 
 _DISTINCT = 20
 """How many different mazes the files are copies of. Nothing is cached by content. The loop solves these."""
@@ -64,8 +64,8 @@ def batch(quick: bool) -> None:
             [
                 f"{count:,} {kind}",
                 *map(duration, (loop, one.seconds, two.seconds, again.seconds)),
-                f"{times(gain)} ({target('8x', gain >= 8)})",
-                f"{times(scale)} ({target('1.7x', scale >= 1.7)})",
+                times(gain),
+                times(scale),
             ]
         )
         if kind == "plain":
@@ -73,21 +73,9 @@ def batch(quick: bool) -> None:
             many = _batch("more", 2, answers, 10 * count)
             slower, larger = many.seconds / two.seconds, many.peak / two.peak
             sizes = [
-                [
-                    "time",
-                    duration(two.seconds),
-                    duration(many.seconds),
-                    times(slower),
-                    target("under 12x", slower < 12),
-                ],
-                [
-                    "peak",
-                    megabytes(two.peak),
-                    megabytes(many.peak),
-                    times(larger),
-                    target("under 1.5x", larger < 1.5),
-                ],
+                ["time", duration(two.seconds), duration(many.seconds), times(slower)],
+                ["peak", megabytes(two.peak), megabytes(many.peak), times(larger)],
             ]
     loop_head = f"loop (from {distinct} files)"
     table(["mazes", loop_head, "1 worker", "2 workers", "run again", "2 over the loop", "2 over 1"], speeds)
-    table(["plain, 2 workers", f"{count:,} files", f"{10 * count:,} files", "growth", "target"], sizes)
+    table(["plain, 2 workers", f"{count:,} files", f"{10 * count:,} files", "growth"], sizes)

@@ -50,6 +50,14 @@ def test_outputs_are_left_out_where_a_wildcard_names_them_or_they_lie_among_the_
     assert list(gather(".", out=".")) == ["m.png"]
 
 
+def test_wildcards_that_no_shell_expanded_are_expanded():
+    touch("set[1]/a.txt set[1]/b.txt set[1]/.c.txt set[1]/in/d.txt set1/e.txt")
+    assert list(gather("set[1]/*.txt")) == ["set[1]/a.txt", "set[1]/b.txt"]
+    assert list(gather("**/d.tx?")) == ["set[1]/in/d.txt"]
+    with pytest.raises(FileError, match=r"\*\.png: no such file"):
+        gather("*.png")
+
+
 def test_inputs_that_share_a_stem_keep_their_endings():
     touch("a/m.png a/m.jpg b/m.png")
     assert gather("a", "b") == {"a/m.jpg": "a/m.jpg", "a/m.png": "a/m.png", "b/m.png": "b/m"}

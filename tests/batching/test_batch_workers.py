@@ -27,6 +27,7 @@ def floor(rgba):
     with open("calls", "a") as calls:
         print(os.getpid(), os.environ["OMP_NUM_THREADS"], os.environ["OPENCV_FOR_THREADS_NUM"], file=calls)
     os.write(1, b"chatter\\n")
+    assert os.path.samestat(os.fstat(0), os.stat(os.devnull))  # Not the pipe that a thread waits on.
     if cells == 3:
         time.sleep(600)
     if cells == 4:

@@ -68,7 +68,9 @@ def report(tmp_path_factory):
     mazeimg.generate(9, seed=2).image().save(folder / odd)
     (folder / "torn.png").write_bytes(b"\x89PNG\r\n\x1a\n")
     (folder / "walled.png").write_text("#S###\n#.#.#\n###E#\n")
-    assert len(list(mazeimg.solve_many(folder, out_dir=folder / "out", jobs=1))) == 6
+    (folder / "tie.png").write_text("#S###\n#...#\n#.#.#\n#...#\n###E#\n")
+    (folder / "three.png").write_text("#.#.#.#\n#.....#\n#######\n")
+    assert len(list(mazeimg.solve_many(folder, out_dir=folder / "out", jobs=1))) == 8
     return (folder / "out").rename(folder / "moved") / "report.html"
 
 
@@ -76,21 +78,25 @@ def names(page):
     return [Path(name).name for name in page.locator("article h2").all_text_contents()]
 
 
-def test_failures_come_first_with_their_reasons_and_a_status_can_be_chosen(page, report):
+def test_what_needs_a_look_comes_first_with_its_reason_and_a_verdict_can_be_chosen(page, report):
     page.goto(report.as_uri())
-    assert names(page)[:2] == ["torn.png", "walled.png"]
+    assert names(page)[:4] == ["tie.png", "three.png", "walled.png", "torn.png"]
+    assert "another route" in page.locator("article.doubtful").inner_text()
+    assert "needs-ends.csv" in page.inner_text("#sheet")
     assert "damaged" in page.locator("article.error").inner_text()
     assert "no path from" in page.locator("article.no_path").inner_text()
     assert page.locator("#filters button").all_text_contents() == [
-        "all 6",
-        "error 1",
+        "all 8",
+        "doubtful 1",
+        "needs ends 1",
         "no path 1",
-        "solved 4",
+        "error 1",
+        "sure 4",
     ]
     assert page.locator("#unfinished").is_hidden()
     page.click("button[value=no_path]")
     assert names(page) == ["walled.png"]
-    page.click("button[value=solved]")
+    page.click("button[value=sure]")
     assert len(names(page)) == 4
     page.fill("#search", "ARCHIVE")
     assert names(page) == ["archive.png"]
@@ -98,13 +104,13 @@ def test_failures_come_first_with_their_reasons_and_a_status_can_be_chosen(page,
 
 def test_every_thumbnail_shows_and_opens_its_picture(page, report):
     page.goto(report.as_uri())
-    assert page.locator("img").count() == 5
-    for at in range(5):
+    assert page.locator("img").count() == 7
+    for at in range(7):
         image = page.locator("img").nth(at)
         image.scroll_into_view_if_needed()
-        assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") == thumbnail.SIDE
+        assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") >= thumbnail.SIDE
         image.click()
-        page.wait_for_url(lambda url: url.endswith((".solved.png", ".reach.png")))
+        page.wait_for_url(lambda url: url.endswith((".solved.png", ".reach.png", ".ends.png")))
         assert page.evaluate("document.images[0].naturalWidth") > 0
         page.go_back()
 

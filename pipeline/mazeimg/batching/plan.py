@@ -117,7 +117,8 @@ class Plan:
         for name, _ in self.inputs:
             for tail in _tails(name):
                 by_tail[tail].add(name)
-        found, idle = defaultdict(list), []
+        found: dict[str, list[Row]] = defaultdict(list)
+        idle: list[Row] = []
         for row in sheet.rows:
             paths = places_of(row, sheet)
             names = [by_identity[key] for key in map(identity, paths) if key in by_identity][:1]

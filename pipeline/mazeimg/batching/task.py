@@ -91,6 +91,8 @@ def _digest(name: str) -> str | None:
 
 
 def _holds(record: Record, digest: str | None) -> bool:
+    if record["input"].lower().endswith((".yaml", ".yml")):  # A ROS map's picture is another file.
+        return False
     outputs = filter(None, [*record["files"].values(), record["batch"].get("thumbnail")])
     return (
         digest is not None and record["batch"].get("sha256") == digest and all(map(os.path.isfile, outputs))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import io
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from mazeimg import overlaying as overlay
 from mazeimg.core.candidate import WIDE
@@ -19,31 +20,24 @@ from mazeimg.solution import Solution
 SIDE = 240
 
 _BADGE = 10
-"""The radius of a mark."""
-_MOST_NUMBERED = 30
+"""The radius of a candidate's badge."""
+_MOST_NUMBERED = 20
 """More badges would hide the maze. The full picture has them all."""
-_CANDIDATE, _DOUBT = "#0060ff", "#ff9500"
+_BLUE = "#0060ff"
 
 
 def of(attempt: Attempt, outcome: Outcome) -> bytes:
-    """The thumbnail of a file that opened. Marks are drawn anew, since the full picture's would be specks."""
+    """The thumbnail of a file that opened. Numbers are drawn anew: the full picture's would be specks."""
     picture, record = outcome.picture, outcome.record
     assert attempt.picture is not None
     if picture is None or "ends" in record["files"]:
         picture, candidate = attempt.picture, attempt.candidate
         picture = picture if candidate is None else overlay.backdrop_of(picture, candidate)
-    doubted = [doubt["at"] for doubt in record["doubts"] if doubt["at"]]
-    return encode(picture, outcome.solution, record.get("candidates", ()), doubted, attempt.picture.size)
+    return encode(picture, outcome.solution, record.get("candidates", ()))
 
 
-def encode(
-    picture: Picture,
-    solution: Solution | None,
-    candidates: Sequence[Point] = (),
-    doubted: Sequence[Point] = (),
-    original: tuple[int, int] | None = None,
-) -> bytes:
-    """A JPEG whose longer side is `SIDE`. The points are pixels of the original, if `picture` is enlarged."""
+def encode(picture: Picture, solution: Solution | None, candidates: Sequence[Point] = ()) -> bytes:
+    """A JPEG of a picture, whose longer side becomes `SIDE`."""
     # Every few pixels are enough, however large the maze. An even step would meet only its pillars.
     step = max(picture.size) // (3 * SIDE) | 1
     image = replace(picture, data=np.ascontiguousarray(picture.data[::step, ::step])).image()
@@ -62,28 +56,24 @@ def encode(
         route[ys, xs] = True
         for corner in ((0, 0), (1, 0), (0, 1)):
             image.paste(overlay.GREEN, corner, Image.fromarray(route))
-    if candidates or doubted:
-        image = _marked(image, original or picture.size, candidates, doubted)
+    if candidates:
+        image = _numbered(image, picture.size, candidates[:_MOST_NUMBERED])
     buffer = io.BytesIO()
     image.save(buffer, "JPEG", quality=75)
     return buffer.getvalue()
 
 
-def _marked(
-    image: Image.Image, size: tuple[int, int], candidates: Sequence[Point], doubted: Sequence[Point]
-) -> Image.Image:
-    """With a numbered badge on each candidate and a ring round each doubt, in a margin that holds them."""
-    sheet = Image.new("RGB", (image.width + 2 * _BADGE, image.height + 2 * _BADGE), "white")
-    sheet.paste(image, (_BADGE, _BADGE))
-    pen = ImageDraw.Draw(sheet)
-
-    def place(point: Point) -> tuple[float, float]:
+def _numbered(image: Image.Image, size: tuple[int, int], candidates: Sequence[Point]) -> Image.Image:
+    """With a badge on each candidate, in a margin that holds them. One that would be hidden moves inwards."""
+    framed = ImageOps.expand(image, _BADGE, "white")
+    pen = ImageDraw.Draw(framed)
+    taken: list[tuple[float, float]] = []
+    for number, point in enumerate(candidates, 1):
         x, y = (_BADGE + (point[k] + 0.5) * image.size[k] / size[k] for k in (0, 1))
-        return x, y
-
-    for point in doubted:
-        pen.circle(place(point), _BADGE, outline=_DOUBT, width=3)
-    for number, point in reversed(list(enumerate(candidates[:_MOST_NUMBERED], 1))):
-        pen.circle(place(point), _BADGE, fill=_CANDIDATE, outline="white")
-        pen.text(place(point), str(number), "white", anchor="mm", font_size=14, stroke_width=0.3)
-    return sheet
+        inwards = math.atan2(framed.height / 2 - y, framed.width / 2 - x)
+        while any(math.dist((x, y), other) < 1.8 * _BADGE for other in taken):  # The rims may overlap.
+            x, y = x + math.cos(inwards), y + math.sin(inwards)
+        taken.append((x, y))
+        pen.circle((x, y), _BADGE, fill=_BLUE, outline="white")
+        pen.text((x, y), str(number), "white", anchor="mm", font_size=14, stroke_width=0.3)
+    return framed

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mazeimg.core.points import show
 from mazeimg.output.records import Record
 
 
@@ -23,5 +24,5 @@ def page_of(record: Record) -> int | None:
 def title(record: Record) -> str:
     """The maze's file, and which part of it."""
     page, crop = page_of(record), record["batch"].get("options", {}).get("crop")
-    parts = [record["input"], page and f"page {page}", crop and f"crop {','.join(map(str, crop))}"]
+    parts = [record["input"], f"page {page}" if page else "", f"crop {show(crop)}" if crop else ""]
     return ", ".join(filter(None, parts))
