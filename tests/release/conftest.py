@@ -36,9 +36,10 @@ def command(here, capsysbinary):
 
     def run(*args, code=0, stdin=b""):
         thresholds = gc.get_threshold()
+        stream = io.BytesIO(stdin) if isinstance(stdin, bytes) else stdin
         with (
             mock.patch.object(sys, "argv", ["mazeimg", *map(str, args)]),
-            mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin))),
+            mock.patch.object(sys, "stdin", io.TextIOWrapper(stream)),
             mock.patch.dict(os.environ),
             pytest.raises(SystemExit) as stop,
         ):

@@ -1,8 +1,10 @@
 """A script written against the command of release 0.1.0: flags, JSON keys, output files and exit codes."""
 
 import base64
+import io
 import json
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -123,6 +125,23 @@ def test_a_wrong_flag_is_json_too(cli):
     done = cli("solve", "maze.png", "--no-such-flag", "--json")
     assert done.returncode == 2
     has(json.loads(done.out), "message", status="error", input=None)
+
+
+def test_ctrl_c_gives_130(command):
+    class Interrupted(io.BytesIO):
+        def read(self, *size):
+            raise KeyboardInterrupt
+
+    assert command("solve", "-", stdin=Interrupted(), code=130).out == ""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize(
+    "line", [f"view {PLAIN} {ALL_READING} -o a.png", f"view {PLAIN} --turtle", "generate --window --delay 20"]
+)
+def test_a_window_without_a_display_points_to_animate(command, monkeypatch, line):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    assert "--animate" in command(*line.split(), code=2).err
 
 
 def test_a_warning_goes_to_standard_error_and_the_code_stays_0(command):

@@ -128,6 +128,49 @@ def test_every_kind_of_rule(passable):
     assert mazeimg.solve(Image.fromarray(MASK).convert("RGB"), passable=passable).path.tolist() == ROUTE
 
 
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "TGA"])
+def test_every_format_is_told_by_its_content(kind):
+    content = io.BytesIO()
+    Image.fromarray(MASK).convert("RGB").save(content, kind, quality=100, lossless=True)
+    assert mazeimg.load(content.getvalue()).format == kind
+    assert mazeimg.solve(content.getvalue()).path.tolist() == ROUTE
+
+
+def test_documents_keep_their_resolution():
+    pytest.importorskip("pypdfium2")
+    pytest.importorskip("resvg_py")
+    inch = io.BytesIO()
+    Image.new("1", (72, 72)).save(inch, "PDF")
+    assert mazeimg.load(inch.getvalue()).size == (200, 200)
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="1in" height="1in"/>'
+    assert mazeimg.load(svg).size == (96, 96)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 1 0\n0 1 0\n0 0 0",
+        "3 3\r\n010\r\n010\r\n000\r\n",
+        "0.0;1.0;0.0\n0.0;1.0;0.0\n0.0;0.0;0.0",
+        "maze = [[0, 1, 0],  # first row\n[0, 1, 0], [0, 0, 0]]",
+        "int m[3][3] = {{0, 1, 0},\n{0, 1, 0}, {0, 0, 0}};",
+        ",0,1,2\n0,0,1,0\n1,0,1,0\n2,0,0,0",
+        "My maze\n\nS X o\no X o\no o E",
+        "S\u2588.\n.\u2588.\n..E",
+    ],
+)
+def test_every_form_of_typed_grid(text):
+    assert mazeimg.solve(text).moves() == mazeimg.solve(text.encode("utf-16")).moves() == "DDRR"
+
+
+def test_markers_beat_openings_and_green_starts():
+    image = mazeimg.generate(6, seed=1).image().convert("RGB")
+    image.putpixel((9, 9), (0, 255, 0))
+    image.putpixel((3, 3), (255, 0, 0))
+    solution = mazeimg.solve(image)
+    assert (solution.start, solution.end) == ((9, 9), (3, 3))
+
+
 def test_the_options_for_reading():
     assert mazeimg.solve(Image.fromarray(~MASK), passable="dark").path.tolist() == ROUTE
     assert mazeimg.solve(MASK.astype(int), passable=1).path.tolist() == ROUTE
