@@ -1,0 +1,1 @@
+"""Draws synthetic pictures of mazes, and trains the network that finds their walls. See docs/model.md."""

@@ -1,0 +1,33 @@
+"""`python -m training`: trains the network from a seed, and puts it in the package."""
+
+from pathlib import Path
+from typing import Annotated
+
+import cv2
+import torch
+import typer
+
+from training.export import export
+from training.trainer import train
+
+ROOT = Path(__file__).parent.parent
+
+
+def main(
+    seed: int = 0,
+    steps: int = 19_000,
+    threads: int = 1,
+    folder: Annotated[Path, typer.Option(help="Holds the checkpoint to resume from.")] = ROOT
+    / "build/training",
+    model: Path = ROOT / "pipeline/mazeimg/readers/drawing/walls.onnx",
+    compiled: Annotated[bool, typer.Option(help="Faster steps, but needs a C++ compiler.")] = True,
+) -> None:
+    """Train the network that finds walls, on synthetic pictures."""
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)
+    cv2.setNumThreads(threads)
+    export(train(seed, steps, folder, compiled), model)
+
+
+if __name__ == "__main__":
+    typer.run(main)

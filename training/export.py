@@ -1,0 +1,37 @@
+"""Writes the network as ONNX, and checks that OpenCV reads the file as PyTorch does."""
+
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+import onnx
+import torch
+
+from training.network import Network
+
+
+def export(network: Network, file: Path) -> None:
+    """Replaces the file in one step, and only with a model that passed the check."""
+    draft = file.with_suffix(".draft")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # The tracing exporter is deprecated, but needs no further package.
+        torch.onnx.export(
+            network.eval(),
+            (torch.zeros(1, 3, 256, 256),),  # OpenCV runs any size, but 4.10 refuses a file that names none.
+            draft,
+            input_names=["picture"],
+            output_names=["maps"],
+            opset_version=13,
+            dynamo=False,
+        )
+    model = onnx.load(draft)
+    model.producer_name = "mazeimg"  # OpenCV 4.10 pools and resizes wrongly in files that say "pytorch".
+    onnx.save_model(model, draft, "protobuf")
+    reader = cv2.dnn.readNetFromONNX(str(draft))
+    for height, width in ((64, 96), (224, 160)):
+        picture = np.random.default_rng(0).random((1, 3, height, width), np.float32)
+        reader.setInput(picture)
+        with torch.no_grad():
+            np.testing.assert_allclose(reader.forward(), network(torch.from_numpy(picture)), atol=0.01)
+    draft.replace(file)
