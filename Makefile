@@ -5,7 +5,7 @@ BIN = $(VENV)/Scripts
 else
 BIN = $(VENV)/bin
 endif
-KERNEL = pipeline/mazeimg/searching/_bfs.c
+KERNEL = $(wildcard pipeline/mazeimg/searching/kernel/*.c)
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: demo test lint bench train samples sanitize check-install clean
@@ -36,7 +36,7 @@ sanitize: $(VENV)/.installed-dev
 	rm -rf build/sanitize && mkdir -p build/sanitize && cp -R pipeline/mazeimg build/sanitize/
 	gcc -g -O1 -Wall -Wextra -Werror -shared -fPIC $(SANITIZERS) $(KERNEL) \
 		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
-		-o build/sanitize/mazeimg/searching/_bfs.abi3.so
+		-o build/sanitize/mazeimg/searching/_kernel.abi3.so
 	PYTHONPATH=build/sanitize PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 		$(BIN)/python -m pytest -q tests/searching
@@ -48,7 +48,7 @@ check-install: $(VENV)/.installed-dev
 clean:
 	rm -rf $(VENV) build dist
 
-$(VENV)/.installed: pyproject.toml setup.py $(KERNEL)
+$(VENV)/.installed: pyproject.toml setup.py $(KERNEL) $(wildcard pipeline/mazeimg/*/*.c pipeline/mazeimg/*/*/*.h)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install -q -e .
 	touch $@

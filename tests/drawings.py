@@ -142,6 +142,52 @@ def draw(
     return Drawing(np.array(image.reduce(fine)), place(route[::-1]) - 0.5, pitch, inner)
 
 
+def woven(seed, size=10, pitch=30, tube=18):
+    """Outlined corridors that pass under each other, open at the top left and the bottom right."""
+    rng, parents, stack, legs = random.Random(seed), {(0, 0): None}, [(0, 0)], []
+    ways, crossed = {(0, 0): {(0, -1)}}, set()
+    while stack:
+        x, y = here = stack[-1]
+        steps = [(dx, dy, 1) for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+        steps += [(dx, dy, 2) for dx, dy, _ in steps if ways.get((x + dx, y + dy)) == {(dy, dx), (-dy, -dx)}]
+        steps = [
+            (dx, dy, far)
+            for dx, dy, far in steps
+            if (to := (x + far * dx, y + far * dy)) not in parents and min(to) >= 0 and max(to) < size
+        ]
+        if not steps or here in crossed:
+            stack.pop()
+            continue
+        dx, dy, far = rng.choice(steps)
+        to = x + far * dx, y + far * dy
+        crossed |= {(x + dx, y + dy)} - {to}
+        ways[here].add((dx, dy))
+        parents[to], ways[to] = here, {(-dx, -dy)}
+        legs.append((far, here, to))
+        stack.append(to)
+    last = size - 1, size - 1
+    legs += [(1, (0, -0.5), (0, 0)), (1, last, (size - 1, size - 0.5))]
+    image = Image.new("RGB", ((size + 3) * pitch,) * 2, WHITE)
+    pen = ImageDraw.Draw(image)
+    for layers in ((2, 1), (1,)):  # First all outlines and floors, then those on top once more.
+        for half, colour in ((tube / 2 + 1, BLACK), (tube / 2 - 1, WHITE)):
+            for far, *ends in legs:
+                low, high = (np.sort(ends, axis=0) + 2) * pitch
+                if far in layers and (len(layers) == 2 or colour == WHITE):
+                    pen.rectangle([*(low - half), *(high + half - 1)], colour)
+    for x, y in crossed:
+        middle, along = (np.array([x, y]) + 2) * pitch, np.abs(next(iter(ways[x, y])))
+        for side in (-1, 1):
+            centre, extent = middle + side * tube / 2 * along[::-1], tube / 2 * along + 1
+            pen.rectangle([*(centre - extent), *(centre + extent - 1)], BLACK)
+    pixels = np.array(image)
+    pixels[: round(1.55 * pitch)] = pixels[round((size + 1.45) * pitch) :] = 255
+    route = [last]
+    while parents[route[-1]]:
+        route.append(parents[route[-1]])
+    return Drawing(pixels, (np.array(route[::-1], float) + 2) * pitch, pitch, [])
+
+
 def _pen(drawing, paint):
     image = Image.fromarray(drawing.pixels)
     paint(ImageDraw.Draw(image))

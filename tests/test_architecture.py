@@ -2,6 +2,8 @@
 
 import ast
 import inspect
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,9 +13,10 @@ import typer.main
 import mazeimg
 from mazeimg import cli
 
+ROOT = Path(__file__).parent.parent
 LAYERS = """
-errors escaping picture model png files stages.load stages.classify stages.search stages.locate stages.overlay
-stages.extract pathfile reading solution api report inspection making batching views cli __main__
+core loading readers locating searching judging overlaying extracting solution driver output api making
+batching views cli __main__
 """.split()  # noqa: SIM905
 
 
@@ -35,7 +38,7 @@ def imports(node):
 
 def test_no_module_imports_a_later_layer():
     root = Path(mazeimg.__file__).parent
-    for path in set(root.rglob("*.py")) - {root / "__init__.py", root / "stages/__init__.py"}:
+    for path in set(root.rglob("*.py")) - {root / "__init__.py"}:
         module = ".".join(path.relative_to(root.parent).with_suffix("").parts)
         for imported in imports(ast.parse(path.read_text(encoding="utf-8"))):
             assert (layer(imported) or 0) <= layer(module), f"{module} imports {imported}"
@@ -55,71 +58,36 @@ assert state() == before
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
-PUBLIC = {
-    "FileError": "",
-    "Finding": "",
-    "GaveUpError": "",
-    "Maze": "",
-    "MazeError": "",
-    "NeedsEndsError": "",
-    "NoPathError": "",
-    "Picture": "",
-    "Solution": "",
-    "UsageError": "",
-    "classify": "picture passable",
-    "extract": "picture path channels offset step reverse bits bit_order skip length",
-    "find_path": "mask start end connectivity solver",
-    "generate": "size algorithm seed loops ends",
-    "hide": "payload into seed raw size channels offset step reverse bits bit_order",
-    "load": "source frame max_pixels",
-    "locate": "picture mask start end",
-    "overlay": "picture path color scale",
-    "scan": "picture path wide patterns",
-    "search": "maze connectivity solver",
-    "solve": "source start end passable connectivity cell solver allow_outside frame max_pixels",
-    "solve_chain": "source max_depth options",
-    "solve_many": (
-        "paths out_dir executor jobs timeout force csv start end passable connectivity cell "
-        "solver allow_outside frame max_pixels"
-    ),
-}
-
-READING = "--start --end --passable --connectivity --cell --solver --allow-outside --frame --max-pixels "
-FLAGS = {
-    "solve": READING
-    + (
-        "-o --output --out-dir --color --scale --save-path --recursive --max-depth --json "
-        "--moves --print-path --print --watch --animate"
-    ),
-    "extract": READING
-    + ("-o --output --json --channels --offset --step --reverse --bits --bit-order --skip --length"),
-    "scan": READING + "--all --pattern --save --out-dir --json",
-    "inspect": READING + "-o --output --out-dir --json",
-    "batch": READING + "--out-dir --jobs -j --timeout --force --csv --json",
-    "generate": (
-        "--size --algorithm --seed --loops --ends -o --output --scale --wall --json --animate "
-        "--watch --window --delay"
-    ),
-    "hide": (
-        "-o --output --out-dir --into --size --seed --raw --json --channels --offset --step "
-        "--reverse --bits --bit-order"
-    ),
-    "view": READING + "-o --output --out-dir --turtle",
-}
+def test_the_public_names_are_the_documented_ones():
+    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    for name in mazeimg.__all__:
+        assert getattr(mazeimg, name).__doc__, name
+        assert re.search(rf"`(mazeimg\.)?{name}\b|mazeimg\.{name}\(", manual), name
 
 
-def test_the_public_names_stay():
-    def parameters(name):
-        value = getattr(mazeimg, name)
-        return "" if isinstance(value, type) else " ".join(inspect.signature(value).parameters)
+def test_every_flag_is_documented():
+    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    for command in typer.main.get_command(cli.build()).commands.values():
+        for parameter in command.params:
+            flags = [flag for flag in parameter.opts if flag[0] == "-"]
+            assert not flags or any(re.search(rf"{flag}\b", manual) for flag in flags), flags
 
-    assert {name: parameters(name) for name in mazeimg.__all__} == PUBLIC
+
+def test_each_flag_for_reading_a_maze_is_a_keyword_of_the_library():
+    flags = {parameter.name for parameter in typer.main.get_command(cli.build()).commands["inspect"].params}
+    keywords = set(inspect.signature(mazeimg.solve).parameters) - {"source"}
+    assert flags - {"file", "output", "out_dir", "as_json"} == keywords
 
 
-def test_the_flags_stay():
-    commands = typer.main.get_command(cli.build()).commands
-    flags = {
-        name: {flag for p in command.params for flag in p.opts if flag[0] == "-"}
-        for name, command in commands.items()
-    }
-    assert flags == {name: set(names.split()) for name, names in FLAGS.items()}
+def test_an_exact_maze_imports_nothing_heavy(tmp_path):
+    script = f"""
+import sys
+from mazeimg import cli
+assert cli.run(["solve", {str(ROOT / "samples/maze.png")!r}, "--out-dir", {str(tmp_path)!r}]) == 0
+heavy = {{"cv2", "scipy", "rich", "starlette", "reportlab", "yaml", "mazeimg.readers.drawing"}}
+assert not heavy & set(sys.modules), heavy & set(sys.modules)
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", script], env=os.environ | {"MAZEIMG_ENGINE": ""}).returncode
+        == 0
+    )

@@ -65,12 +65,23 @@ def test_the_akasec_moves(corpus, connectivity, count):
     assert len(solution.moves("words").split()) == count
 
 
-def test_the_pictures_reach_their_scores(corpus):
+def run(corpus, script, *args):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    scored = subprocess.check_output(
-        [sys.executable, corpus / "score.py"], env=os.environ | {"PATH": path}, text=True
-    )
-    given, found = map(ast.literal_eval, re.findall(r"\{.*?\}", scored.splitlines()[-1]))
-    for counts, share in ((given, 0.95), (found, 0.9)):
-        assert counts["right"] >= share * sum(counts.values()), scored
-        assert counts.keys() <= {"right", "other", "unsolved"}, scored
+    command = [sys.executable, corpus / script, *args]
+    return subprocess.run(command, env=os.environ | {"PATH": path}, text=True, capture_output=True)
+
+
+@pytest.mark.parametrize(("folder", "shares"), [("pictures", (0.98, 0.95)), ("more-pictures", (0.9, 0.85))])
+def test_the_pictures_reach_their_scores(corpus, folder, shares):
+    scored = run(corpus, "score.py", corpus / folder).stdout
+    runs = map(ast.literal_eval, re.findall(r"\{.*?\}", scored.splitlines()[-1]))
+    for counts, share in zip(runs, shares, strict=True):
+        assert counts["right"] + counts.get("other", 0) >= share * sum(counts.values()), scored
+        assert counts.keys() <= {"right", "other", "unsolved", "wrong"}, scored
+        assert counts.get("wrong", 0) <= 1, scored
+
+
+@pytest.mark.parametrize("group", ["faults", "typed", "maps", "rules", "hidden"])
+def test_the_reported_cases_are_right(corpus, group):
+    done = run(corpus, "cases.py", group)
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from mazeimg.making.hiding import hide
     from mazeimg.making.worksheets import worksheets
     from mazeimg.overlaying import overlay
-    from mazeimg.searching import find_path
+    from mazeimg.searching import distances, find_path
     from mazeimg.solution import Solution
 
 __version__ = "0.2.0"
@@ -49,6 +49,7 @@ __all__ = [
     "Solution",
     "UsageError",
     "classify",
+    "distances",
     "extract",
     "find_path",
     "generate",
@@ -80,7 +81,7 @@ _HOMES = {
     "extracting.scanning": "Finding scan",
     "loading": "load",
     "overlaying": "overlay",
-    "searching": "find_path",
+    "searching": "distances find_path",
 }
 
 if not TYPE_CHECKING:

@@ -37,8 +37,10 @@ def attempt(source: Source, options: Options, kept: readers.Kept | None = None) 
         with memory_guard():
             picture = load(source, frame=options.one_frame(), max_pixels=options.max_pixels)
             asked = options
-            if names.has_numbers(options):  # They count the candidates that a run without them shows.
-                asked = names.with_pixels(options, attempt(picture, names.without_numbers(options), kept))
+            if names.has_numbers(options):  # They count the candidates that a run without ends shows.
+                asked = names.with_pixels(
+                    options, attempt(picture, options.with_places(lambda _: None), kept)
+                )
             for candidate in readers.offer(picture, asked, kept):
                 tried.append(_follow(picture, candidate, asked))
                 if judging.is_settled(tried):

@@ -13,7 +13,7 @@ import drawings
 import mazeimg
 from mazes import SMALL, SMALL_LENGTH, mask_of, painted
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "maze.png"
+SAMPLE = Path(__file__).parents[2] / "samples" / "maze.png"
 
 
 @pytest.fixture(autouse=True)
@@ -136,7 +136,7 @@ def test_inspect_shows_each_step_of_a_drawing_even_without_ends(cli, tmp_path):
     done = cli("inspect", "closed.png", "--json")
     record = json.loads(done.out)
     assert done.returncode == 0
-    assert set(record["files"]) == {"mask", "walls", "outline", "ends"}
+    assert set(record["files"]) == {"mask", "walls", "probability", "outline", "ends"}
     assert "--start" in record["warnings"][0]
 
 

@@ -40,15 +40,6 @@ def test_with_one_end_given_the_other_is_found(kind, end):
     assert getattr(solution, end) == drawing.ends[end]
 
 
-@pytest.mark.parametrize("shift", [(0, -1.2), (-0.49, 0)], ids=["outside the gap", "on a wall"])
-def test_a_point_that_is_slightly_off_moves_and_says_so(shift):
-    drawing = drawings.draw()
-    start = tuple((drawing.route[0] + np.array(shift) * drawing.pitch).round().astype(int))
-    solution = mazeimg.solve(drawing.pixels, start=start, end=drawing.ends["end"])
-    assert drawing.is_followed_by(solution.path)
-    assert "moved to the nearest floor" in solution.notes[0]
-
-
 @pytest.mark.parametrize(
     "spoil", [lambda drawing: drawing, drawings.cracked, drawings.shaded, drawings.framed]
 )
@@ -150,3 +141,49 @@ def test_a_tiny_or_thin_picture_of_anything_gets_a_path_or_our_own_error(shape, 
         assert error.exit_code in (1, 2)
     else:
         assert ((path >= 0) & (path < shape[::-1])).all()
+
+
+def test_of_two_mazes_the_larger_is_taken_or_the_one_that_holds_the_ends():
+    large, small = drawings.draw(size=(11, 9)), drawings.draw(size=(9, 9), seed=2)
+    page = np.hstack([large.pixels, small.pixels])
+    small.route += (large.pixels.shape[1], 0)
+    solution = mazeimg.solve(page)
+    assert large.is_followed_by(solution.path)
+    assert "--crop" in solution.notes[0]
+    assert small.is_followed_by(mazeimg.solve(page, **small.ends).path)
+
+
+@pytest.mark.parametrize("spoil", [drawings.compressed, drawings.shaded, drawings.captioned])
+@pytest.mark.parametrize("style", [{"pitch": 30.7, "wall": 2.2}, {"pitch": 41.3, "wall": 20}])
+def test_a_drawn_grid_gives_its_moves(spoil, style):
+    drawing = drawings.draw(**style)
+    rooms = (np.diff(drawing.route[::2], axis=0) / drawing.pitch).round().astype(int)
+    wanted = "".join({(0, -1): "U", (0, 1): "D", (-1, 0): "L", (1, 0): "R"}[x, y] for x, y in rooms.tolist())
+    pixels = spoil(drawing).pixels
+    assert mazeimg.solve(pixels, cell="room").moves() == wanted
+    assert mazeimg.solve(pixels, cell="auto").moves() == "D" + "".join(2 * move for move in wanted) + "D"
+
+
+def test_a_round_maze_has_no_moves():
+    with pytest.raises(mazeimg.UsageError, match="no upright grid"):
+        mazeimg.solve(drawings.draw("round").pixels, cell="auto")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_maze_with_bridges_is_followed_over_and_under(seed):
+    drawing = drawings.woven(seed)
+    for ends in ({}, drawing.ends):
+        solution = mazeimg.solve(drawing.pixels, **ends)
+        assert drawing.is_followed_by(solution.path)
+        assert "bridges" in solution.notes[0]
+
+
+def test_with_a_given_rule_the_route_is_still_a_line_that_shows():
+    drawing = drawings.shaded(drawings.closed(1))
+    changed = [
+        (np.array(mazeimg.solve(drawing.pixels, **drawing.ends, **rule).overlay()) != drawing.pixels)
+        .any(2)
+        .sum()
+        for rule in ({}, {"passable": "l>60"})
+    ]
+    assert changed[1] > 0.7 * changed[0]

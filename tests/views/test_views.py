@@ -12,14 +12,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from mazeimg.views.attempt import Attempt, describe_pixel
 from PIL import Image, ImageColor, ImageSequence
 from rich.text import Text
 
 import mazeimg
+from mazeimg import driver
 from mazeimg.core.options import Options
 from mazeimg.views import animation
 from mazeimg.views.playback import COLOURS, Ink, Playback, Scene
+from mazeimg.views.tk.clicks import aimed_at, describe_pixel
 from mazeimg.views.tk.strokes import strokes
 from mazeimg.views.viewport import Viewport
 
@@ -29,7 +30,7 @@ SOLVED = "#*###\n#***#\n#.#*#\n###*#\n"
 
 def search(source, **options):
     solution = mazeimg.solve(source, **options)
-    return Playback.of_search(solution.picture, solution.maze, solution.options, solution.path)
+    return Playback.of_search(solution.maze, solution.options, solution.path)
 
 
 def frames(content):
@@ -196,17 +197,17 @@ def test_the_pointer_reads_exact_values():
 
 
 def test_a_click_on_a_wall_moves_to_floor_that_is_near_and_no_further():
-    attempt = Attempt.make(mazeimg.load("S.E######\n#########\n"), Options())
-    assert [attempt.snapped(point, 1) for point in [(1, 0), (1, 1), (8, 1)]] == [(1, 0), (1, 0), (8, 1)]
+    attempt = driver.attempt(mazeimg.load("S.E######\n#########\n"), Options())
+    assert [aimed_at(attempt, point, 1) for point in [(1, 0), (1, 1), (8, 1)]] == [(1, 0), (1, 0), (8, 1)]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="shlex splits as a POSIX shell does")
 def test_the_command_line_gives_the_same_route(cli, tmp_path):
     mazeimg.generate("6x4", seed=1, loops=1).image().save(tmp_path / "-my maze.png")
-    options = Options((1, 1), (11, 7), "r>0 and g>0", 8, solver="dfs")
-    attempt = Attempt.make(mazeimg.load(tmp_path / "-my maze.png"), options)
+    options = Options(start=(1, 1), end=(11, 7), passable="r>0 and g>0", connectivity=8, solver="dfs")
+    attempt = driver.attempt(mazeimg.load(tmp_path / "-my maze.png"), options)
     done = cli(*shlex.split(options.command_line("solve", "-my maze.png"))[1:], "--json", "--print-path")
-    assert json.loads(done.out)["path"] == attempt.solution.path.tolist()
+    assert json.loads(done.out)["path"] == mazeimg.Solution.of(attempt).path.tolist()
 
 
 def test_the_turtles_strokes_cover_the_walls_and_turn_where_the_route_does():

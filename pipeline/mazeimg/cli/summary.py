@@ -17,7 +17,9 @@ def solved(record: Record, solution: Solution, aside: bool) -> None:
     """With `aside` it goes to standard error, since something else has standard output."""
     tell = console.note if aside else console.say
     picture, candidate = solution.picture, solution.maze.candidate
-    kind = "typed grid" if picture.typed else f"{picture.mode} {picture.format}"
+    kind = f"{picture.mode} {picture.format}"
+    if picture.typed:
+        kind = "map" if picture.typed.walls else "typed grid"
     seen = [f"{picture.size[0]}x{picture.size[1]} {kind}"]
     if candidate.estimated:
         seen.append(f"a drawing with corridors about {candidate.corridor:.0f} px wide")

@@ -82,6 +82,8 @@ class Candidate:
     """For each element of a resampled drawing, the probability of a wall. The route keeps clear of them."""
     widths: Array | None = None
     """How wide the corridors are at each element against `corridor`, where perspective changes that."""
+    bridges: Mask | None = None
+    """The elements at which two corridors cross without meeting."""
     symbols: Array | None = None
     """In a typed grid, the text of each element."""
     merit: float = 1

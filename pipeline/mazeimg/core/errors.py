@@ -21,7 +21,7 @@ class UsageError(MazeError, ValueError):
 
 
 class MisplacedError(UsageError):
-    """A given point is not on the floor."""
+    """A given point is not on the floor, and a picture can show why."""
 
     def __init__(self, message: str, at: Point | None = None) -> None:
         super().__init__(message)

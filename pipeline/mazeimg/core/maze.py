@@ -49,10 +49,12 @@ class Maze:
     def graph(self, options: Options) -> Graph:
         """What the search takes. Between rooms the doors are free, so that a move costs what its room does."""
         costs = self.costs
-        if self.in_rooms and costs is None and options.turn_cost:
+        if self.in_rooms and costs is None and options.turn_cost and not options.slide:
             costs = np.zeros(self.mask.shape, np.uint8)
             costs[self.start[1] % 2 :: 2, self.start[0] % 2 :: 2] = 1
-        return Graph(self.mask, options.connectivity, costs, options.turn_cost, options.slide)
+        return Graph(
+            self.mask, options.connectivity, costs, options.turn_cost, options.slide, self.candidate.bridges
+        )
 
     def to_pixels(self, cells: Array) -> Array:
         """A path through `mask` as a path through the picture."""

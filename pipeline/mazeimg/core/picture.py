@@ -75,6 +75,8 @@ class Picture:
     typed: Typed | None = None
     content: bytes = b""
     """The file that it was decoded from, where there was one."""
+    maximum: int | None = None
+    """The file's value for white, where `data` was stretched from that to the full range."""
     frame: int = 0
     frames: int = 1
     """How many pages or frames the file has."""
@@ -113,6 +115,16 @@ class Picture:
         if self.palette[:, 3].min() < 255:
             image.info["transparency"] = self.palette[:, 3].tobytes()
         return image
+
+    def stored(self) -> Picture:
+        """The picture with its samples as the file holds them."""
+        if self.maximum is None:
+            return self
+        values = (self.data if self.palette is None else self.palette).copy()
+        values[..., :3] = (values[..., :3] * (self.maximum / np.iinfo(values.dtype).max)).round()
+        if self.palette is None:
+            return replace(self, data=values, maximum=None)
+        return replace(self, palette=values, maximum=None)
 
     def remarks(self) -> tuple[str, ...]:
         """The notes, and which page or frame this is, where the file has more."""

@@ -36,8 +36,6 @@ def given_floor(picture: Picture, passable: Passable) -> Floor:
     """The floor by a rule, a mask or a function, exactly as given."""
     if isinstance(passable, str | int):
         rule = str(passable).strip()
-        if picture.typed and picture.typed.digits and rule in ("0", "1"):
-            return Floor(picture.data == int(rule), rule)
         return Floor(apply(parse(rule), picture), rule)
     name = "mask"
     if callable(passable):

@@ -11,6 +11,7 @@ from mazeimg.core.graph import Route
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.points import rounded, show
+from mazeimg.judging import doors
 
 _MOSTLY, _DETOUR = 0.5, 0.1
 """A route runs round the outside where so much of it is there, or so much between entering and leaving."""
@@ -40,6 +41,7 @@ def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
                 "the route runs round the outside of the maze; without --passable the outside is sealed",
                 candidate.pixel(rounded(outer[len(outer) // 2])),
             )
+    yield from doors.doubts_about(maze, route)
     if candidate.wall_chance is not None:
         from mazeimg.judging import drawn
 

@@ -11,7 +11,7 @@ from mazeimg.core.options import Options
 from mazeimg.core.points import rounded, show
 
 _WALL_LIKE = 0.5
-_LEAST_REACH = 0.6
+_LEAST_REACH = 0.4
 """The ends of a maze reach most of its floor."""
 
 

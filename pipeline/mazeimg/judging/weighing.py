@@ -19,17 +19,17 @@ _BLOCKED, _NO_ENDS = 0.7, 0.55
 """What an attempt is worth, against one with a route, when its ends are apart or not found."""
 _MOVED, _DOUBTED = 0.85, 0.9
 """What it is worth for each given end that had to move, and for each doubt."""
+_OF_THE_READING = ("faint_wall", "ends")
 _SECONDED = 0.15
 """How much of the worth of an attempt that agrees is added."""
 _SURE = 0.7
 """Two attempts of this worth that agree settle the matter."""
 _CREDIBLE = 0.9
 """An attempt whose candidate has this share of the best one's merit is a rival to reckon with."""
-_UNCLEAR = 0.5
-"""Below this merit a maze is hard to make out."""
+_UNCLEAR, _UNCLEAR_ALONE = 0.5, 0.8
+"""Below this merit a maze is hard to make out, and below the second if no other reading agrees."""
 _SAME_END = 2.5
 """Ends within so many corridors are the same."""
-_SAME_LENGTH = 0.9
 
 
 def is_settled(tried: Sequence[Attempt]) -> bool:
@@ -72,7 +72,11 @@ def _worth(attempt: Attempt) -> float:
         return _seen(attempt).merit * _NO_ENDS
     ends = zip((attempt.options.start, attempt.options.end), maze.anchors, strict=True)
     moved = sum(isinstance(given, tuple) and anchor is None for given, anchor in ends)
-    outcome = _BLOCKED if attempt.route is None else _DOUBTED ** len(maze.doubts)
+    outcome = (
+        _BLOCKED
+        if attempt.route is None
+        else _DOUBTED ** sum(doubt.kind in _OF_THE_READING for doubt in maze.doubts)
+    )
     return float(_seen(attempt).merit * math.sqrt(maze.reach) * outcome * _MOVED**moved)
 
 
@@ -110,12 +114,16 @@ def _agree(one: Attempt, other: Attempt) -> bool:
 
 def _doubts(chosen: Attempt, tried: Sequence[Attempt]) -> list[Doubt]:
     """A doubt where credible readings are split, or where there is no clear one."""
-    if _seen(chosen).merit < _UNCLEAR and _seen(chosen).outside is not None:
+    seconded = any(_agree(chosen, other) for other in tried if other is not chosen)
+    if _seen(chosen).merit < (_UNCLEAR if seconded else _UNCLEAR_ALONE) and _seen(chosen).outside is not None:
         message = (
             "the walls are hard to make out. `mazeimg inspect` shows them; --block and --clear correct them"
         )
         return [Doubt("unclear_walls", message)]
-    credible = [each for each in tried if each.maze and _seen(each).merit >= _CREDIBLE * _seen(chosen).merit]
+    credible = [each for each in tried if _seen(each).merit >= _CREDIBLE * _seen(chosen).merit]
+    if not seconded and any(isinstance(each.error, NeedsEndsError) for each in credible):
+        return [Doubt("ends", "the picture doesn't show its ends clearly; --start and --end choose")]
+    credible = [each for each in credible if each.maze]
     disputes = [doubt for each in credible if each is not chosen and (doubt := _dispute(chosen, each))]
     return disputes[:1] if 2 * len(disputes) >= len(credible) else []
 

@@ -19,7 +19,7 @@ def of_elements(picture: Picture, candidate: Candidate, cost: str | Array | None
         raise UsageError(
             "--cost needs to know what a cell is here: add --cell auto, or --passable for pixels"
         )
-    if isinstance(cost, str) and picture.typed:
+    if isinstance(cost, str) and picture.typed and not picture.typed.pictured:
         raise UsageError(f"--cost {cost} is a channel of a picture. A typed grid takes --cost digits")
     values = channel(picture.colours(), cost) if isinstance(cost, str) else np.asarray(cost)
     if values.shape != picture.data.shape[:2]:

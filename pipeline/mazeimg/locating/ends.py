@@ -45,7 +45,14 @@ def what_there_is(candidate: Candidate) -> str:
 
 def same_place(candidate: Candidate) -> float:
     """How close two spots are, in elements, when they stand for one place."""
+    if candidate.symbols is not None:
+        return 0
     return (_SAME_PLACE if candidate.wall_chance is None else _SAME_PLACE_DRAWN) * candidate.span
+
+
+def at_spot(spot: Spot) -> Placed:
+    """An opening is left by its middle, while a goal of several cells is reached at any of them."""
+    return Placed(spot.at, others=() if spot.kind == "opening" else spot.extent)
 
 
 def lone_start(candidate: Candidate) -> Placed:
@@ -69,7 +76,7 @@ def choose(
         raise _ask(candidate, start, end)
     doubts += [_doubt(candidate, spot, spot.doubt) for spot in pool if spot.doubt]
     pool = sorted(pool, key=lambda spot: _order(spot, pool, candidate))
-    return start or Placed(pool[0].at), end or Placed(pool[-1].at, others=pool[-1].extent), doubts
+    return start or Placed(pool[0].at), end or at_spot(pool[-1]), doubts
 
 
 def _likeliest(candidate: Candidate, given: Point | None, missing: str) -> tuple[list[Spot], list[Doubt]]:

@@ -48,10 +48,6 @@ def has_numbers(options: Options) -> bool:
     return any(_number(place) is not None for place in options.places)
 
 
-def without_numbers(options: Options) -> Options:
-    return options.with_places(lambda place: place if _number(place) is None else None)
-
-
 def with_pixels(options: Options, shown: Attempt) -> Options:
     """The options with each `@N` as the pixel of that candidate in `shown`."""
     if (candidate := shown.candidate) is None:
@@ -122,7 +118,7 @@ def _only(candidate: Candidate, flag: str, name: str, spots: list[Spot]) -> Plac
         else:
             listed = ", ".join(show(candidate.pixel(spot.at)) for spot in spots[:_LISTED])
         raise _unclear(candidate, f"{flag} {name} fits {len(spots):,} places: {listed}. Give one of them")
-    return Placed(first.at, others=first.extent)
+    return ends.at_spot(first)
 
 
 def _symbol(ground: Ground, flag: str, symbol: str) -> Placed:

@@ -17,7 +17,7 @@ from mazeimg.locating.snapping import Placed
 
 _CHANCES = (0.3, 0.5, 0.7, 0.85)
 """The wall probabilities that a route may cross, tried in turn. Above the last one a wall is plain."""
-_CLEARANCES = (0.3, 0.22, CRACK)
+_CLEARANCES = (0.22, CRACK)
 """How far a route keeps from the walls, in corridors, tried in turn. Keeping away closes cracks."""
 _TO_THE_MIDDLE = 0.8
 """How far an end that hugs a wall may be from the middle of its corridor, in corridors."""
@@ -33,7 +33,7 @@ def _room(candidate: Candidate, floor: Mask, allowed: Mask) -> Array:
 
 def main_floor(candidate: Candidate, mask: Mask) -> Mask:
     """The middle of the corridors, without nooks and specks."""
-    labels = labels_of(_room(candidate, candidate.floor, mask) >= _CLEARANCES[1])
+    labels = labels_of(_room(candidate, candidate.floor, mask) >= _CLEARANCES[0])
     areas = np.bincount(labels.ravel())
     areas[0] = 0
     main: Mask = (areas > _MAIN_SHARE * areas.max()).take(labels)

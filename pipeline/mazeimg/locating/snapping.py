@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeimg.core.candidate import Candidate
-from mazeimg.core.errors import MisplacedError
+from mazeimg.core.errors import MisplacedError, UsageError
 from mazeimg.core.picture import Array, Mask, Picture, Point, describe_colour
 from mazeimg.core.points import around, nearest, points_in, rounded, show, straight
 
@@ -58,7 +58,7 @@ class Ground:
 
 
 def settle(ground: Ground, flag: str, point: Point) -> Placed:
-    """The place for a given pixel. Raises MisplacedError where it has none."""
+    """The place for a given pixel. Raises a UsageError where it has none."""
     candidate = ground.candidate
     if candidate.covers(point):
         cell = candidate.cell(point)
@@ -121,7 +121,7 @@ def _to_edges(candidate: Candidate, cells: Array, point: Point) -> Array:
     return np.asarray(np.hypot(*gaps))
 
 
-def _misplaced(ground: Ground, flag: str, point: Point) -> MisplacedError:
+def _misplaced(ground: Ground, flag: str, point: Point) -> UsageError:
     picture, candidate = ground.picture, ground.candidate
     width, height = picture.size
     cell = candidate.cell(point)
@@ -149,4 +149,6 @@ def _misplaced(ground: Ground, flag: str, point: Point) -> MisplacedError:
     else:
         colour = "" if picture.typed else f"colour {describe_colour(picture.rgba(np.array([point]))[0])}; "
         problem = f"is on a wall ({colour}the floor is {candidate.rule!r})"
-    return MisplacedError(" ".join([f"{flag} {show(point)} {problem}.", *advice]), point)
+    message = " ".join([f"{flag} {show(point)} {problem}.", *advice])
+    worth_a_picture = candidate.covers(point) and candidate.corridor >= _LEAST_CORRIDOR
+    return MisplacedError(message, point) if worth_a_picture else UsageError(message)

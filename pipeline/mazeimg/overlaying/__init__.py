@@ -63,7 +63,7 @@ def enlarge(picture: Picture, scale: int | None) -> Picture:
 
 def backdrop_of(picture: Picture, candidate: Candidate) -> Picture:
     """What to draw on: a typed grid's walls are black, whichever symbol they were."""
-    if not picture.typed:
+    if not picture.typed or picture.typed.pictured:
         return picture
     floor = candidate.spread(candidate.floor, picture.size)
     return replace(picture, data=floor.view(np.uint8), palette=grey_palette(2))

@@ -72,7 +72,14 @@ class Playback:
         """The search that `options` choose, and then `path`, in the picture's pixels, if there is one."""
         try:
             with memory_guard():
-                steps = visits(maze.graph(options), maze.start, maze.end, options.solver)[:, None]
+                steps = visits(
+                    maze.graph(options),
+                    maze.start,
+                    maze.end,
+                    options.solver,
+                    via=maze.via,
+                    other_ends=maze.other_ends,
+                )[:, None]
                 first_visits = _first_visits(maze.mask, steps)
         except FileError:
             raise FileError(

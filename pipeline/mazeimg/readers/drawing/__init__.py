@@ -6,31 +6,42 @@ The network's reading comes first, and a plain threshold second. Where those two
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from mazeimg.core.candidate import Candidate
-from mazeimg.core.masks import dilate
+from mazeimg.core.masks import Components, dilate
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Picture
+from mazeimg.core.points import show
 from mazeimg.readers.drawing import canvas as canvases
-from mazeimg.readers.drawing import ink, markers, network, openings
+from mazeimg.readers.drawing import cells, ink, markers, network, openings, weave
 from mazeimg.readers.drawing.canvas import Canvas
 from mazeimg.readers.drawing.network import Sight
 from mazeimg.readers.drawing.plan import Plan, merit, survey
 
 _PLAINLY_OUTSIDE = 0.8
-"""Walls that are this surely outside the maze are frames, captions and clip art."""
 _THICK = 0.3
 """Where this much of a maze is wall, the walls may be the floor."""
 _POOR = 0.75
 """Below this merit, too, the other polarity is tried."""
 _OTHER_SCALES = (1.4, 0.7)
+_MUCH_CLOSER = 3
+"""The last resort, where a small maze may have been overlooked for what surrounds it."""
 _DEAR = 1_500_000
 """A canvas with more pixels than this isn't looked at any larger."""
 _USUAL_CORRIDOR = 12
+_IN_PIECES = 0.5
+"""Where the two largest parts of the floor hold less than this share of it, bridges may part them."""
+_WEAVE_ZOOM = 2
+_NOOK = 25
+"""Obstacles in a field may enclose this length of corridor, in widths, by chance."""
+_MOST_MAZES = 8
+_FELLOW = 0.4
+"""Something like a maze with this share of the chosen one's area is worth a note."""
 
 
 class _Guess(NamedTuple):
@@ -46,10 +57,21 @@ def fits(picture: Picture, options: Options) -> bool:
 
 
 def offer(picture: Picture, options: Options) -> Iterator[Candidate]:
-    rgb = canvases.opaque(picture)
+    for candidate in _readings(canvases.opaque(picture)):
+        if options.cell == 1:
+            yield candidate
+        elif candidate.wall_chance is None:
+            yield replace(candidate, by_cell=True)
+        else:
+            yield cells.on_cells(candidate) or candidate
+
+
+def _readings(rgb: Array) -> Iterator[Candidate]:
     canvas, sight = canvases.focused(rgb)
     first = _Guess(canvas, sight, sight.wall)
     plan = _survey(first)
+    if plan is not None and plan.unity < _IN_PIECES and (woven := _woven(rgb, first, plan)) is not None:
+        yield woven
     if plan is not None:
         yield _candidate(first, plan)
     ambiguous = (
@@ -58,6 +80,37 @@ def offer(picture: Picture, options: Options) -> Iterator[Candidate]:
     for guess in _other_guesses(rgb, first, ambiguous):
         if (other := _survey(guess)) is not None:
             yield _candidate(guess, other)
+    yield from _other_places(first, plan)
+
+
+def _woven(rgb: Array, first: _Guess, plan: Plan) -> Candidate | None:
+    """The maze as one with bridges. The gaps between its corridors are narrow, so this takes a closer look."""
+    canvas = Canvas.of(rgb, canvases.bounded(_WEAVE_ZOOM * first.canvas.scale, rgb[..., 0].size))
+    size = canvas.rgb.shape[1::-1]
+    sight = Sight(*(cv2.resize(plane, size) for plane in first.sight))
+    sight = sight._replace(corridor=sight.corridor * _WEAVE_ZOOM)
+    for guess in _by_threshold(_Guess(canvas, sight, sight.wall)):
+        if (closer := _survey(guess)) is not None:
+            return weave.with_bridges(_candidate(guess, closer))
+    return None
+
+
+def _other_places(first: _Guess, plan: Plan | None) -> Iterator[Candidate]:
+    """For given ends that lie elsewhere: the page's other mazes, or the whole picture as an open field."""
+    if plan is None or not plan.sealed or merit(plan) < _POOR or plan.lengths.sum() < _NOOK:
+        everywhere = np.ones(first.chance.shape, bool)
+        for guess in _by_threshold(
+            first._replace(sight=first.sight._replace(outside=np.zeros_like(first.chance)))
+        ):
+            if (field := survey(guess.chance, everywhere, _corridor(first.sight), as_field=True)) is not None:
+                yield _candidate(guess, field)
+        return
+    wanted = _near_mazes(first.sight)
+    for _ in range(_MOST_MAZES):
+        wanted &= ~dilate(plan.outline.inside, plan.corridor)
+        if (plan := _survey(first, wanted)) is None or merit(plan) < _POOR:
+            return
+        yield replace(_candidate(first, plan), merit=_POOR * merit(plan))
 
 
 def _other_guesses(rgb: Array, first: _Guess, ambiguous: bool) -> Iterator[_Guess]:
@@ -67,7 +120,8 @@ def _other_guesses(rgb: Array, first: _Guess, ambiguous: bool) -> Iterator[_Gues
         negative = network.look(~first.canvas.rgb)
         yield (swapped := _Guess(first.canvas, negative, negative.wall))
         yield from _by_threshold(swapped)
-    for factor in _OTHER_SCALES:
+    is_small = first.chance.size * _MUCH_CLOSER**2 < _DEAR
+    for factor in (*_OTHER_SCALES, *[_MUCH_CLOSER] * (ambiguous and is_small)):
         if factor < 1 or first.chance.size < _DEAR:
             canvas = Canvas.of(rgb, first.canvas.scale * factor)
             turned = network.look(np.ascontiguousarray(canvas.rgb[::-1, ::-1]))
@@ -76,7 +130,7 @@ def _other_guesses(rgb: Array, first: _Guess, ambiguous: bool) -> Iterator[_Gues
 
 
 def _by_threshold(seen: _Guess) -> Iterator[_Guess]:
-    """Ink of the shade that the network's walls have. Under a mark, only the network can tell."""
+    """Ink of the shade that the network's walls have. At a mark, the network tells what else is wall."""
     rgb, sight = seen.canvas.rgb, seen.sight
     maze = sight.outside < 0.5
     walls, floor = (
@@ -84,7 +138,10 @@ def _by_threshold(seen: _Guess) -> Iterator[_Guess]:
     )
     chance = ink.wall_chance(rgb if sum(walls) <= sum(floor) else ~rgb, maze, _corridor(sight))
     if chance is not None:
-        yield seen._replace(chance=np.where(dilate(sight.mark > 0.3, 2), sight.wall, chance))
+        odd = markers.odd_colours(rgb, maze, _corridor(sight)) > 0.5
+        marked = dilate((sight.mark > markers.NOTICED) | (odd & (sight.wall < 0.5)), 2)
+        lines = ink.lines_into(marked, (chance >= 0.5) & ~odd)
+        yield seen._replace(chance=np.where(marked & ~lines, sight.wall, chance))
 
 
 def _corridor(sight: Sight) -> float:
@@ -92,23 +149,43 @@ def _corridor(sight: Sight) -> float:
 
 
 def _survey(guess: _Guess, wanted: Mask | None = None) -> Plan | None:
-    wanted = guess.sight.outside < _PLAINLY_OUTSIDE if wanted is None else wanted
-    return survey(guess.chance, wanted, _corridor(guess.sight))
+    return survey(
+        guess.chance, _near_mazes(guess.sight) if wanted is None else wanted, _corridor(guess.sight)
+    )
+
+
+def _near_mazes(sight: Sight) -> Mask:
+    """Walls elsewhere are frames, captions and clip art. The network may count the outer wall as outside."""
+    return dilate(sight.outside < _PLAINLY_OUTSIDE, _corridor(sight) / 2)
 
 
 def _candidate(guess: _Guess, plan: Plan) -> Candidate:
     gates = openings.openings(plan, guess.sight.opening)
-    outside = ~plan.outline.inside
+    centre, outside = openings.centre(plan), ~plan.outline.inside
+    has_room = any(not spot.doubt for spot in centre)
     return Candidate(
         plan.chance < 0.5,
         "auto",
         guess.canvas.grid,
         plan.corridor / guess.canvas.scale,
-        (*markers.markers(plan, guess.canvas.rgb, guess.sight.mark, gates), *gates, *openings.centre(plan)),
+        (*markers.markers(plan, guess.canvas.rgb, guess.sight.mark, gates, has_room), *gates, *centre),
         outside.view if plan.sealed else None,
         estimated=True,
         wall_chance=plan.chance,
         widths=plan.widths,
         merit=merit(plan),
         final=False,
+        notes=_others_noted(guess, plan),
     )
+
+
+def _others_noted(guess: _Guess, plan: Plan) -> tuple[str, ...]:
+    inside = plan.outline.inside
+    areas = Components.of((guess.sight.outside < 0.5) > dilate(inside, plan.corridor)).areas
+    if not plan.sealed or areas.max() < _FELLOW * np.count_nonzero(inside):
+        return ()
+    left, top, width, height = (
+        round(value / guess.canvas.scale) for value in cv2.boundingRect(inside.view(np.uint8))
+    )
+    box = show((left, top, left + width, top + height))
+    return (f"the picture may hold several mazes; this is the one at {box}, and --crop takes another",)

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from mazeimg.core.grid import Grid
+from mazeimg.core.masks import rim_of
 from mazeimg.core.picture import Array, Picture, bands, channel, eight_bit, over
 from mazeimg.readers.drawing import network
 from mazeimg.readers.drawing.network import Sight
@@ -25,8 +26,8 @@ _CLOSE_ENOUGH = 1.3
 _MOST_LOOKS = 3
 _LARGEST_ZOOM = 5
 """Corridors of under two pixels can't be drawn."""
-_LEAST_MAZE = 400
-"""With fewer pixels of floor than this in a look, it shows no maze."""
+_LEAST_MAZE = 200
+"""With fewer pixels along walls than this in a look, it shows no maze."""
 _LIGHT_INK, _MOSTLY_CLEAR = 170, 0.7
 """Ink that is brighter than this on a background that is this transparent was meant for a dark page."""
 
@@ -93,5 +94,8 @@ def bounded(scale: float, area: int) -> float:
 
 def corridor_of(sight: Sight) -> float | None:
     """The usual width of the corridors, or None where there are next to none."""
-    floor = (sight.outside < 0.5) & (sight.wall < 0.5)
-    return float(np.median(sight.corridor[floor])) if np.count_nonzero(floor) >= _LEAST_MAZE else None
+    along_walls = rim_of(sight.wall < 0.5) & (sight.outside < 0.5)  # Blank paper has no say.
+    along_walls[[0, -1]] = along_walls[:, [0, -1]] = False
+    widths = np.sort(sight.corridor[along_walls])
+    cells = (1 / widths).cumsum()  # Counted in cells, a small maze outweighs the frame of its page.
+    return float(widths[np.searchsorted(cells, cells[-1] / 2)]) if len(widths) >= _LEAST_MAZE else None

@@ -8,6 +8,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from mazeimg.core.masks import Components, clearance, dilate, ridge
 from mazeimg.core.picture import Array, Mask
 
 _PAPER_CORRIDORS = 4
@@ -33,6 +34,17 @@ def wall_chance(rgb: Array, maze: Mask, corridor: float) -> Array | None:
     low, usual, high = np.quantile(paper, (0.3, 0.5, 0.7))
     faint = min(max(_FAINT * middle, usual + _GRAIN_SPREADS * (high - low) + _GRAIN_LEVELS), 0.8 * middle)
     return np.interp(np.arange(256), (faint, _BOLD * middle), (0, 1)).astype(np.float32).take(strength)
+
+
+def lines_into(marked: Mask, ink: Mask) -> Mask:
+    """The ink that runs into the marked areas from outside them, and is no bolder there."""
+    depths = clearance(ink)
+    crests = depths[ridge(depths) & ~marked]
+    if not crests.size or not marked.any():
+        return np.zeros_like(ink)
+    half = float(np.median(crests))
+    lines = Components.of(ink > dilate(depths > half + 1, half + 2))
+    return lines.select(lines.count_in(~marked) > 0)
 
 
 def _strength(rgb: Array, span: int) -> Array:

@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 
 from mazeimg.core.candidate import Spot, role_of
-from mazeimg.core.masks import Components, dilate
+from mazeimg.core.masks import Components, clearance, dilate
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.core.points import around, points_in, rounded
+from mazeimg.core.points import around, nearest, points_in, rounded
 from mazeimg.readers.drawing.plan import Plan, middle_near
 
-_NOTICED, _SURE = 0.3, 0.6
+NOTICED, _SURE = 0.3, 0.6
 """The probabilities from which a mark is offered, and from which it counts beside two openings."""
 _LARGEST = 3.5
 """The size of a mark inside the maze at most. Clip art beside an opening may be larger."""
@@ -40,24 +40,32 @@ class Mark(NamedTuple):
     at_opening: bool
 
 
-def markers(plan: Plan, rgb: Array, seen: Array, openings: list[Spot]) -> list[Spot]:
+def markers(plan: Plan, rgb: Array, seen: Array, openings: list[Spot], has_room: bool) -> list[Spot]:
     """`seen` is the network's probability of a mark. Those that aren't meant as ends are spare."""
     gates = [spot.at for spot in openings]
     marks: list[Mark] = []
-    for mark in _marks(plan, rgb, np.maximum(seen, odd_colours(plan, rgb)), gates):
+    for mark in _marks(
+        plan,
+        rgb,
+        np.maximum(
+            np.maximum(seen, plan.dots * np.float32(_SURE)),
+            odd_colours(rgb, plan.outline.inside, plan.corridor),
+        ),
+        gates,
+    ):
         if all(math.dist(mark.spot.at, other.spot.at) > plan.corridor for other in marks):
             marks.append(mark)
-    meant = _meant(marks, sum(not spot.spare for spot in openings))
+    meant = _meant(marks, sum(not spot.spare for spot in openings), has_room)
     return [mark.spot._replace(spare=mark not in meant) for mark in marks]
 
 
-def odd_colours(plan: Plan, rgb: Array) -> Array:
+def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
     """How surely each pixel has a hue that the maze itself lacks. This finds dots too small for the network."""
     hues = cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab)[..., 1:] // _HUE_BIN
     bins = 256 // _HUE_BIN
     index = hues[..., 0].astype(np.intp) * bins + hues[..., 1]
-    counts = np.bincount(index[plan.outline.inside], minlength=bins**2).reshape(bins, bins).astype(np.float32)
-    crowded = cv2.boxFilter(counts, -1, (5, 5), normalize=False) > _COMMON * plan.corridor**2
+    counts = np.bincount(index[maze], minlength=bins**2).reshape(bins, bins).astype(np.float32)
+    crowded = cv2.boxFilter(counts, -1, (5, 5), normalize=False) > _COMMON * corridor**2
     own = ((counts >= cv2.dilate(counts, np.ones((5, 5), np.uint8)) / 50) & (counts > 0) & crowded) | (
         counts == counts.max()
     )
@@ -69,10 +77,11 @@ def odd_colours(plan: Plan, rgb: Array) -> Array:
 
 def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> list[Mark]:
     """Each blob near the maze with its place on the floor, the weightiest first."""
-    blobs = Components.of(chance >= _NOTICED)
+    blobs = Components.of(chance >= NOTICED)
     near = blobs.count_in(dilate(plan.outline.inside, _POINTING * plan.corridor)) > 0
     weights = np.bincount(blobs.labels.ravel(), chance.ravel() ** 3) * near
     marks, main, floor = [], plan.main, plan.regions > 0
+    to_the_floor = clearance(~main)
     for label in np.argsort(-weights)[: min(_MOST, np.count_nonzero(weights))]:
         window = blobs.window(label)
         blob = blobs.labels[window] == label
@@ -86,10 +95,20 @@ def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> list[Ma
         if plan.outline.inside[around(middle, radius / 3)].any() and 2 * radius <= _LARGEST * plan.corridor:
             reach = radius + plan.corridor / 2
             at = middle_near(plan, main, middle, reach) or at or _in_a_nook(plan, floor, middle, peak)
+        elif at is None and peak >= _SURE:  # It may point at a gap that a line closes.
+            tip = rounded(places[to_the_floor[window][core].argmin()])
+            beyond = nearest(main, tip) or tip
+            at, peak = beyond if math.dist(beyond, tip) <= _POINTING * plan.corridor else None, NOTICED
         if at is not None:
             colour = _colour(rgb[window][core])
             at_gate = gate is not None and math.dist(at, gate) <= _AT_AN_OPENING * plan.corridor
-            spot = Spot(at, "marker", role_of(colour), colour=colour)
+            spot = Spot(
+                at,
+                "marker",
+                role_of(colour),
+                doubt="took a faint mark as an end" * (peak < _SURE),
+                colour=colour,
+            )
             marks.append(Mark(spot, peak, int(np.count_nonzero(core)), at_gate))
     return marks
 
@@ -106,7 +125,7 @@ def _colour(pixels: Array) -> tuple[int, ...]:
     return tuple(map(int, np.median(pixels[spread >= np.median(spread)], axis=0)))
 
 
-def _meant(marks: list[Mark], openings: int) -> list[Mark]:
+def _meant(marks: list[Mark], openings: int, has_room: bool) -> list[Mark]:
     """The marks that are ends, as far as the picture shows it."""
     sure = [mark for mark in marks if mark.chance >= _SURE]
     lone = [mark for mark in sure if mark.at_opening or sum(_alike(mark, other) for other in marks) < 3]
@@ -121,10 +140,9 @@ def _meant(marks: list[Mark], openings: int) -> list[Mark]:
         return [] if openings == 2 else lone
     if openings >= 2:  # A lone mark or pick-ups on the way don't beat two openings.
         return lone if len(lone) == len(sure) == 2 or openings > 2 else at_openings
-    if len(lone) + openings - len(at_openings) < 2 and len(faint := [m for m in marks if m not in sure]) <= 2:
-        doubted = faint[: 2 - len(lone) - openings + len(at_openings)]
-        return lone + doubted
-    return lone
+    lacking = 2 - len(lone) - openings + len(at_openings) - has_room
+    faint = [mark for mark in marks if mark not in sure and not mark.at_opening]
+    return lone + faint if len(faint) == lacking else lone
 
 
 def _alike(one: Mark, other: Mark) -> bool:

@@ -13,7 +13,9 @@ from mazeimg.core.picture import Array
 _MODEL = Path(__file__).with_name("walls.onnx")
 _STRIDE = 32
 """The network halves a picture five times, so its sides must be multiples of this."""
-_MARGIN = 16
+_MARGIN, _BAND = 16, 48
+_PAPER = 0.7
+"""The paper is at this quantile of brightness: the lighter material, unless that is only thin lines."""
 _TILE, _OVERLAP = 1536, 64
 """A larger picture goes by tiles, which bounds the memory. They overlap by some corridors."""
 _STEEPEST = 12
@@ -57,8 +59,10 @@ def _tiles(side: int) -> list[tuple[int, slice, slice]]:
 
 
 def _padded(rgb: Array) -> Array:
-    """With a margin in the colour of the picture's edge, as the mazes in training have."""
-    edge = np.median(np.concatenate([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]]), axis=0).tolist()
+    """With a margin in the colour of the paper near the picture's edge, as the mazes in training have."""
+    sides = rgb[:_BAND], rgb[-_BAND:], rgb[:, :_BAND], rgb[:, -_BAND:]
+    band = np.concatenate([side[::2, ::2].reshape(-1, 3) for side in sides])
+    edge = band[np.argsort(band.sum(axis=1))[int(_PAPER * len(band))]].tolist()
     below, beside = (_MARGIN + -(side + 2 * _MARGIN) % _STRIDE for side in rgb.shape[:2])
     return cv2.copyMakeBorder(rgb, _MARGIN, below, _MARGIN, beside, cv2.BORDER_CONSTANT, value=edge)
 

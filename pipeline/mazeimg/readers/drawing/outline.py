@@ -21,16 +21,19 @@ _LONG_WALL = 2.2
 _ON_A_WALL = 0.28
 """The outline is open where it is farther than this from a wall."""
 _MOST_TRIALS = 14
-_ENCLOSED = 0.2
-"""With less of its outline open than this, what lies in a frame is a maze of its own."""
+_FEW_OPENINGS = 7
+"""A maze's openings are no longer than this together."""
+_PARTLY, _MUCH_FLOOR = 0.25, 4
+"""The share of a wall that must be wanted, and an area that is more than a corner of the maze."""
 _CUT_OFF = 0.25
 """With so much of its outline open along the picture's edge, a maze has that edge for its outer wall."""
 
 
 class Outline(NamedTuple):
     inside: Mask
+    open_length: float
     open_share: float
-    """How much of the rim is not wall."""
+    """How much of the rim is not wall, in corridors and as a share."""
     cut_off: Mask
     """The edges of the picture that stand in for the outer wall."""
 
@@ -46,8 +49,21 @@ def corridor_width(walls: Mask, where: Mask) -> float:
     return max(2.0, 2 * float(halves[np.searchsorted(weights, 0.42 * weights[-1])]) - 1)
 
 
-def find(walls: Mask, corridor: float) -> Outline:
-    """The outline of the largest maze that these walls make."""
+def find(walls: Mask, wanted: Mask, corridor: float) -> Outline:
+    """The outline of the largest maze in the `wanted` area.
+
+    Walls that run on beyond that area count whole, unless they then enclose much unwanted floor, as a frame
+    that touches the maze does.
+    """
+    pieces = Components.of(walls)
+    whole = _outline(pieces.select(pieces.count_in(wanted) > _PARTLY * pieces.areas), corridor)
+    if np.count_nonzero(whole.inside & ~wanted & ~walls) < _MUCH_FLOOR * corridor**2:
+        return whole
+    cut = _outline(walls & wanted, corridor)
+    return cut if cut.open_length <= max(_FEW_OPENINGS, whole.open_length) else whole
+
+
+def _outline(walls: Mask, corridor: float) -> Outline:
     pieces = Components.of(walls)
     main = pieces.select(_main_walls(pieces, corridor))
     inside = _enclosed(main, corridor)
@@ -56,9 +72,8 @@ def find(walls: Mask, corridor: float) -> Outline:
         main = main | cut_off
         inside = _enclosed(main, corridor)
     rim = rim_of(inside)
-    return Outline(
-        inside, np.count_nonzero(_gaps(rim, main, corridor)) / (np.count_nonzero(rim) + 1), cut_off
-    )
+    gaps = int(np.count_nonzero(_gaps(rim, main, corridor)))
+    return Outline(inside, gaps / corridor, gaps / (int(np.count_nonzero(rim)) + 1), cut_off)
 
 
 def _enclosed(walls: Mask, corridor: float) -> Mask:
@@ -178,6 +193,6 @@ def _is_dispensable(box: Array, without: _Trial, best: _Trial) -> bool:
     left, top, width, height = box
     x, y, across, down = cv2.boundingRect(without.inside.view(np.uint8))
     surrounds = sum([left < x, top < y, left + width > x + across, top + height > y + down]) >= 3
-    if surrounds and without.open_share < _ENCLOSED and without.corridors >= 0.4 * best.corridors:
+    if surrounds and without.open_length < _FEW_OPENINGS and without.corridors >= 0.4 * best.corridors:
         return best.open_length < 0.2 or without.open_length > 0.7
     return without.open_length <= best.open_length + 0.1 and without.corridors > 0.7 * best.corridors

@@ -8,17 +8,21 @@ import cv2
 import numpy as np
 
 from mazeimg.core.candidate import CRACK
-from mazeimg.core.masks import Components, clearance, dilate, labels_of, ridge
+from mazeimg.core.masks import Components, clearance, dilate, fill_holes, labels_of, ridge
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, points_in, rounded
 from mazeimg.readers.drawing import outline
 
 _DIRT = 0.33
 """A piece of wall smaller than this, in corridors, that stands alone is dirt."""
+_LARGEST_DOT, _SQUAT, _MOST_DOTS = 1.1, 0.7, 2
+_DISC = (0.65, 0.9)
+"""How much of its box a disc of few pixels fills. A square post fills all, and a corner of wall much less."""
 _OPEN_FIELD = 0.42
 """With this much of its outline open, the walls are obstacles in a field."""
 _MAIN_SHARE = 0.12
 """A part of the floor with less than this share of the largest part's corridors is a nook."""
+_SECOND_REGION = 0.8
 _IN_THE_MIDDLE = 0.25
 """A middle line counts as corridor where it is this far from the walls, in corridors."""
 _SMALLEST_MAZE = 10
@@ -39,6 +43,8 @@ _PERSPECTIVE = (0.55, 1.2)
 class Plan(NamedTuple):
     chance: Array
     """The probability of a wall."""
+    dots: Mask
+    """Markers in the walls' own colour, which were taken off the walls."""
     outline: outline.Outline
     corridor: float
     widths: Array | None
@@ -56,6 +62,12 @@ class Plan(NamedTuple):
         return self.outline.open_share < _OPEN_FIELD
 
     @property
+    def unity(self) -> float:
+        """How much the floor hangs together. The second region counts nearly in full: a blocked maze has two."""
+        largest = np.sort(self.lengths)[::-1][:2]
+        return float((largest[0] + _SECOND_REGION * largest[1:].sum()) / self.lengths.sum())
+
+    @property
     def main(self) -> Mask:
         """The regions that are no nooks."""
         main: Mask = (self.lengths > _MAIN_SHARE * self.lengths.max()).take(self.regions)
@@ -65,12 +77,14 @@ class Plan(NamedTuple):
 def survey(chance: Array, wanted: Mask, corridor: float, as_field: bool = False) -> Plan | None:
     """The plan of the largest maze among the walls in `wanted`. None where there is nothing like one."""
     chance = _without_dirt(chance, corridor)
+    dots = np.zeros_like(wanted) if as_field else _dots(chance >= 0.5, wanted, corridor)
+    chance = chance * ~dilate(dots, 2)
     walls = chance >= 0.5
     if not (walls & wanted).any():
         return None
-    shape = outline.find(walls & wanted, corridor)
+    shape = outline.find(walls, wanted, corridor)
     if as_field or shape.open_share >= _OPEN_FIELD:
-        shape = outline.Outline(np.ones_like(walls), 1, np.zeros_like(walls))
+        shape = outline.Outline(np.ones_like(walls), np.inf, 1, np.zeros_like(walls))
     else:
         corridor = min(max(outline.corridor_width(walls, shape.inside), corridor / 2), 2 * corridor)
     distances = clearance(~walls)
@@ -80,7 +94,9 @@ def survey(chance: Array, wanted: Mask, corridor: float, as_field: bool = False)
     middle &= room >= _IN_THE_MIDDLE
     regions = labels_of(room >= CRACK)
     lengths = np.bincount(regions[middle], minlength=regions.max() + 1) / corridor
-    return Plan(chance, shape, corridor, widths, room, middle, regions, lengths) if lengths.any() else None
+    return (
+        Plan(chance, dots, shape, corridor, widths, room, middle, regions, lengths) if lengths.any() else None
+    )
 
 
 def _without_dirt(chance: Array, corridor: float) -> Array:
@@ -88,6 +104,21 @@ def _without_dirt(chance: Array, corridor: float) -> Array:
     chains = Components.of(dilate(chance >= _UNSURE[0], 1))
     cleared: Array = chance * ~chains.select((chains.sizes - 2 < _DIRT * corridor) & (chains.areas > 0))
     return cleared
+
+
+def _dots(walls: Mask, wanted: Mask, corridor: float) -> Mask:
+    """One or two discs or rings that stand free of the walls. More are pillars."""
+    pieces = Components.of(walls)
+    short, long = pieces.boxes[:, 2:].min(axis=1), pieces.sizes
+    compact = (long <= _LARGEST_DOT * corridor) & (short >= _SQUAT * long) & (pieces.count_in(wanted) > 0)
+    dots, count = np.zeros_like(walls), 0
+    for label in np.flatnonzero(compact)[: 10 * _MOST_DOTS]:
+        window = pieces.window(label)
+        body = fill_holes(pieces.labels[window] == label)
+        if _DISC[0] < body.mean() < _DISC[1]:
+            dots[window] |= body
+            count += 1
+    return dots if count <= _MOST_DOTS else np.zeros_like(walls)
 
 
 def _perspective(distances: Array, middle: Mask, corridor: float) -> Array | None:
@@ -112,23 +143,25 @@ def merit(plan: Plan) -> float:
     lowest, highest = cv2.erode(plan.chance, square), cv2.dilate(plan.chance, square)
     unsure = ((lowest > _UNSURE[0]) & (highest < _UNSURE[1]))[inside].mean()
     clarity = np.interp(unsure, (_USUAL_UNSURE, _HOPELESS), (1, 0))
-    largest = np.sort(plan.lengths)[::-1][:2]  # A blocked maze is in two parts.
-    unity = (largest[0] + 0.8 * largest[1:].sum()) / length
+    unity = plan.unity
     if not plan.sealed:
         return float(_FIELD_MERIT * clarity * unity)
     pieces = len(Components.of(dilate(walls & inside, 1)).areas)
     cohesion = np.clip(1.15 - (pieces - _STRAY_PIECES) / (length + 1), 0.4, 1)
     floor = min(1, (~walls)[inside].mean() / _LEAST_FLOOR) ** 2
-    size = min(1, largest.sum() / _SMALLEST_MAZE)
+    size = min(1, unity * length / _SMALLEST_MAZE)
     return float(clarity * unity**0.5 * cohesion * floor * size * (1 - plan.outline.open_share))
 
 
 def middle_near(plan: Plan, floor: Mask, point: Point, reach: float) -> Point | None:
     """The place in the middle of a corridor of `floor` that a point stands for, if one is within reach."""
     window = around(point, reach)
-    places = points_in(floor[window], window)
+    usable, parts = floor[window], labels_of(plan.chance[window] < 0.5)
+    if own := parts[point[1] - window[0].start, point[0] - window[1].start]:  # Never behind a wall.
+        usable = usable & (parts == own)
+    places = points_in(usable, window)
     distances = np.hypot(*(places - point).T) / plan.corridor
     if not len(places) or distances.min() * plan.corridor > reach:
         return None
-    room = np.minimum(plan.room[window][floor[window]], 0.4)
+    room = np.minimum(plan.room[window][usable], 0.4)
     return rounded(places[(room - 0.8 * distances).argmax()])

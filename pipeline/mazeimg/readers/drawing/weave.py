@@ -1,0 +1,110 @@
+"""Mazes with bridges: outlined corridors on a grid, which pass over and under each other.
+
+The outlines give a grid of wide rows, the rooms, with narrow rows between them. Two rooms are joined where
+both outlines of a corridor run across the narrow row. A room that is joined on all four sides, and yet closed
+on two, is a bridge.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from mazeimg.core.candidate import Candidate, Spot
+from mazeimg.core.picture import Array, Mask
+from mazeimg.readers.drawing import cells
+
+_STRAIGHT = 0.8
+"""An outline counts for the grid where it runs straight for this share of a corridor's width."""
+_LEAST_JOINED = 0.9
+"""In a maze with bridges, this share of the rooms is joined to another."""
+_LEAST_BRIDGES, _FEWEST_ROOMS = 2, 4
+_OFF_THE_GRID = 0.12
+"""Rounded corners move the measured outlines by up to this share of a room."""
+_DOORS = (0.9, 1.3)
+"""A maze has about as many doors as rooms, with each bridge counted as two rooms."""
+
+
+def with_bridges(drawn: Candidate) -> Candidate | None:
+    """A drawing's candidate on its grid of rooms, with the bridges. None where it is no such maze."""
+    assert drawn.wall_chance is not None
+    inside = np.ones_like(drawn.floor) if drawn.outside is None else ~drawn.outside()
+    ink = drawn.wall_chance * inside
+    xs, ys = _outlines(ink, drawn.span), _outlines(ink.T, drawn.span)
+    if xs is None or ys is None:
+        return None
+    across, walled_across = _doors(ink, xs, ys)
+    down, walled_down = (part.T for part in _doors(ink.T, ys, xs))
+    floor = np.zeros((len(ys) + 1, len(xs) + 1), bool)
+    floor[1::2, 2:-1:2], floor[2:-1:2, 1::2] = across, down
+    doors = sum(
+        side.astype(int)
+        for side in (floor[1::2, :-1:2], floor[1::2, 2::2], floor[:-1:2, 1::2], floor[2::2, 1::2])
+    )
+    floor[1::2, 1::2] = doors > 0
+    bridges = np.zeros_like(floor)
+    bridges[1::2, 1::2] = (doors == 4) & (walled_across ^ walled_down)
+    rooms = np.count_nonzero(doors) + np.count_nonzero(bridges)
+    is_maze = (
+        np.mean(doors > 0) >= _LEAST_JOINED and _DOORS[0] < (across.sum() + down.sum()) / rooms < _DOORS[1]
+    )
+    if not is_maze or np.count_nonzero(bridges) < _LEAST_BRIDGES:
+        return None
+    found = cells.regridded(drawn, floor[1:-1, 1:-1], np.ones_like(floor[1:-1, 1:-1]), xs, ys)
+    markers = [spot for spot in found.spots if spot.kind == "marker" and not spot.spare]
+    gates = [
+        spot
+        for spot in _openings(ink, xs, ys)
+        if all(max(abs(np.subtract(spot.at, m.at))) > 1 for m in markers)
+    ]
+    note = f"the corridors pass over and under each other at {np.count_nonzero(bridges):,} bridges"
+    return replace(
+        found, spots=(*markers, *gates), bridges=bridges, rooms=(1, 1), notes=(note,), merit=1, final=True
+    )
+
+
+def _outlines(ink: Array, corridor: float) -> Array | None:
+    """The columns along which outlines run: the left and the right one of each of evenly spaced rooms."""
+    upright = cv2.erode(
+        np.ascontiguousarray(ink), np.ones((max(2, round(_STRAIGHT * corridor)), 1), np.uint8)
+    )
+    lines = cells.peaks(upright.sum(axis=0)) + 0.5
+    if len(lines) % 2 or len(lines) < 2 * _FEWEST_ROOMS:
+        return None
+    pairs, rooms = lines.reshape(-1, 2), np.arange(len(lines) // 2)
+    pitch = np.polyfit(rooms, pairs.mean(axis=1), 1)[0]
+    even = np.median(pairs - pitch * rooms[:, None], axis=0) + pitch * rooms[:, None]
+    return even.ravel() if abs(even - pairs).max() < _OFF_THE_GRID * pitch else None
+
+
+def _ink_at(ink: Array, xs: Array, ys: Array, along: tuple[int, int]) -> Mask:
+    """Whether there is ink at each crossing of these columns and rows, give or take a pixel `along` an axis."""
+    near = cv2.dilate(np.ascontiguousarray(ink), np.ones(along, np.uint8))
+    rows, columns = (
+        places.astype(np.intp).clip(0, side - 1) for places, side in zip((ys, xs), ink.shape, strict=True)
+    )
+    return np.asarray(near[np.ix_(rows, columns)] >= 0.5)
+
+
+def _middles(lines: Array) -> Array:
+    return np.asarray((lines[:-1] + lines[1:]) / 2)
+
+
+def _doors(ink: Array, xs: Array, ys: Array) -> tuple[Mask, Mask]:
+    """Whether each room is joined to the one on its right, and whether it has a line on its left and its right."""
+    outlined = _ink_at(ink, _middles(xs)[1::2], ys, (3, 1))
+    sides = _ink_at(ink, xs, _middles(ys)[::2], (1, 3))
+    return outlined[::2] & outlined[1::2], sides[:, ::2] & sides[:, 1::2]
+
+
+def _openings(ink: Array, xs: Array, ys: Array) -> list[Spot]:
+    """The outer rooms from whose middle one sees out of the maze."""
+    spots = []
+    for turned, (plane, along, across) in enumerate(((ink, xs, ys), (ink.T, ys, xs))):
+        columns, rows = (_middles(lines)[::2].astype(np.intp) for lines in (along, across))
+        for view, row in ((plane[: rows[0], columns], 1), (plane[rows[-1] :, columns], 2 * len(rows) - 1)):
+            for room in np.flatnonzero(view.max(axis=0, initial=0) < 0.5).tolist():
+                spots.append(Spot((row, 2 * room + 1) if turned else (2 * room + 1, row), "opening"))
+    return list(dict.fromkeys(spots))
