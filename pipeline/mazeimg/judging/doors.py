@@ -23,7 +23,7 @@ _AT_AN_END = 1.5
 """Within so many corridors of an end, a colour is its marker."""
 _MOST_COLOURS = 6
 """A floor with patches of more colours is a pattern, or carries data."""
-_APART = 2.5
+_APART = 1.5
 """Bars that follow each other within so many corridors are the lines of a grid."""
 _SOFT_EDGE = 3
 """Within so many pixels after a door, its wall begins."""
@@ -48,8 +48,8 @@ def doubts_about(maze: Maze, route: Route) -> Iterator[Doubt]:
     for place in (path[0], path[-1], *map(candidate.pixel, maze.via)):
         for points in (path[firsts], path[firsts + lengths - 1]):
             bars &= np.hypot(*(points - place).T) > _AT_AN_END * candidate.corridor
-    is_grid = bars.sum() > max(_MOST_COLOURS, len(path) / (_APART * candidate.corridor))
-    if is_grid or len(set(kinds[bars])) > _MOST_COLOURS:
+    is_grid = differs.sum() > max(_MOST_COLOURS, len(path) / (_APART * candidate.corridor))
+    if is_grid or candidate.bridges is not None or len(set(kinds[bars])) > _MOST_COLOURS:
         return
     if (
         door := next((at for at in path[(firsts + lengths // 2)[bars]] if _spans(maze, at)), None)

@@ -59,7 +59,9 @@ def best(tried: Sequence[Attempt]) -> Attempt:
     chosen = max(tried, key=lambda each: _worth(each) + _SECONDED * min(support(each), 2 * _worth(each)))
     if chosen.maze is None or chosen.route is None:
         return chosen
-    return replace(chosen, maze=replace(chosen.maze, doubts=(*chosen.maze.doubts, *_doubts(chosen, tried))))
+    raised = [doubt.kind for doubt in chosen.maze.doubts]
+    more = [doubt for doubt in _doubts(chosen, tried) if doubt.kind not in raised]
+    return replace(chosen, maze=replace(chosen.maze, doubts=(*chosen.maze.doubts, *more)))
 
 
 def _seen(attempt: Attempt) -> Candidate:

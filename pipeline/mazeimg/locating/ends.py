@@ -74,7 +74,8 @@ def choose(
     pool, doubts = _likeliest(candidate, given and given.at, "end" if start else "start")
     if len(pool) != (1 if given else 2) or len({spot.at for spot in pool}) < len(pool):
         raise _ask(candidate, start, end)
-    doubts += [_doubt(candidate, spot, spot.doubt) for spot in pool if spot.doubt]
+    doubted = {spot.doubt: spot for spot in pool if spot.doubt}
+    doubts += [_doubt(candidate, spot, problem) for problem, spot in doubted.items()]
     pool = sorted(pool, key=lambda spot: _order(spot, pool, candidate))
     return start or Placed(pool[0].at), end or at_spot(pool[-1]), doubts
 

@@ -29,10 +29,10 @@ _THICK = 0.3
 _POOR = 0.75
 """Below this merit, too, the other polarity is tried."""
 _OTHER_SCALES = (1.4, 0.7)
-_MUCH_CLOSER = 3
-"""The last resort, where a small maze may have been overlooked for what surrounds it."""
-_DEAR = 1_500_000
-"""A canvas with more pixels than this isn't looked at any larger."""
+_FAR_SCALES = (0.35, 3)
+"""The last resort, where the scale may have been taken from what surrounds the maze."""
+_BUDGET = 1_800_000
+"""Further scales are tried up to so many pixels in all, so that a hopeless picture is declined quickly."""
 _USUAL_CORRIDOR = 12
 _IN_PIECES = 0.5
 """Where the two largest parts of the floor hold less than this share of it, bridges may part them."""
@@ -40,6 +40,8 @@ _WEAVE_ZOOM = 2
 _NOOK = 25
 """Obstacles in a field may enclose this length of corridor, in widths, by chance."""
 _MOST_MAZES = 8
+_BELIEVED, _DISBELIEVED = (0.4, 0.85), 0.6
+"""Between these shares of corridors that the network sees as inside, a plan's merit grows from that to all."""
 _FELLOW = 0.4
 """Something like a maze with this share of the chosen one's area is worth a note."""
 
@@ -120,9 +122,10 @@ def _other_guesses(rgb: Array, first: _Guess, ambiguous: bool) -> Iterator[_Gues
         negative = network.look(~first.canvas.rgb)
         yield (swapped := _Guess(first.canvas, negative, negative.wall))
         yield from _by_threshold(swapped)
-    is_small = first.chance.size * _MUCH_CLOSER**2 < _DEAR
-    for factor in (*_OTHER_SCALES, *[_MUCH_CLOSER] * (ambiguous and is_small)):
-        if factor < 1 or first.chance.size < _DEAR:
+    spent = first.chance.size * (1 + ambiguous)
+    for factor in (*_OTHER_SCALES, *_FAR_SCALES * ambiguous):
+        if spent + (pixels := first.chance.size * factor**2) < _BUDGET:
+            spent += int(pixels)
             canvas = Canvas.of(rgb, first.canvas.scale * factor)
             turned = network.look(np.ascontiguousarray(canvas.rgb[::-1, ::-1]))
             sight = Sight(*(np.ascontiguousarray(plane[::-1, ::-1]) for plane in turned))
@@ -162,6 +165,7 @@ def _near_mazes(sight: Sight) -> Mask:
 def _candidate(guess: _Guess, plan: Plan) -> Candidate:
     gates = openings.openings(plan, guess.sight.opening)
     centre, outside = openings.centre(plan), ~plan.outline.inside
+    believed = 1 - guess.sight.outside[plan.middle].mean() if plan.sealed else 1
     has_room = any(not spot.doubt for spot in centre)
     return Candidate(
         plan.chance < 0.5,
@@ -173,7 +177,7 @@ def _candidate(guess: _Guess, plan: Plan) -> Candidate:
         estimated=True,
         wall_chance=plan.chance,
         widths=plan.widths,
-        merit=merit(plan),
+        merit=merit(plan) * float(np.interp(believed, _BELIEVED, (_DISBELIEVED, 1))),
         final=False,
         notes=_others_noted(guess, plan),
     )

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from mazeimg.core.grid import Grid
-from mazeimg.core.masks import rim_of
 from mazeimg.core.picture import Array, Picture, bands, channel, eight_bit, over
+from mazeimg.core.points import around, rounded
 from mazeimg.readers.drawing import network
 from mazeimg.readers.drawing.network import Sight
 
@@ -21,12 +21,18 @@ _NARROWEST, _WIDEST = 9, 16
 """The corridor widths to work at, in pixels. A small maze gets the wider, which keeps its thin lines."""
 _CHEAP, _MOST_PIXELS = 300_000, 16_000_000
 """Up to the first area a look costs little. The second bounds the time, and fits 400x400 cells."""
+_DEAR, _SAMPLE = 600_000, 224
+"""Before a look at more pixels than this, a square of that side is tried."""
+_CLEAR_FLOOR, _CLEAR_WALL = 0.15, 0.05
+"""The least shares of sure floor and sure wall in a piece of maze."""
 _CLOSE_ENOUGH = 1.3
 """A look whose scale is off by less than this factor needn't be repeated."""
 _MOST_LOOKS = 3
 _LARGEST_ZOOM = 5
 """Corridors of under two pixels can't be drawn."""
-_LEAST_MAZE = 200
+_CRISP = 0.5
+"""At a wall's edge the probability rises by this much within two pixels."""
+_LEAST_MAZE = 300
 """With fewer pixels along walls than this in a look, it shows no maze."""
 _LIGHT_INK, _MOSTLY_CLEAR = 170, 0.7
 """Ink that is brighter than this on a background that is this transparent was meant for a dark page."""
@@ -82,10 +88,25 @@ def focused(rgb: Array) -> tuple[Canvas, Sight]:
         scale = bounded(min(max(math.sqrt(_CHEAP / area), narrowest), widest), area)
         if 1 / _CLOSE_ENOUGH < scale / canvas.scale < _CLOSE_ENOUGH and corridor >= _NARROWEST - 1:
             break
+        if area * scale**2 > _DEAR and not _shows_a_maze(rgb, canvas, sight, scale):
+            break
         if scale != canvas.scale:
             canvas = Canvas.of(rgb, scale)
             sight = network.look(canvas.rgb)
     return canvas, sight
+
+
+def _shows_a_maze(rgb: Array, canvas: Canvas, sight: Sight, scale: float) -> bool:
+    """Whether a sample at this scale has clear corridors. Noise and texture look like a fine maze from afar."""
+    inside = cv2.blur(
+        1 - sight.outside, (int(_SAMPLE * canvas.scale / scale) | 1,) * 2, borderType=cv2.BORDER_CONSTANT
+    )
+    middle = np.array(cv2.minMaxLoc(inside)[3]) / canvas.scale
+    sample = network.look(Canvas.of(rgb[around(rounded(middle), _SAMPLE / scale / 2)], scale).rgb)
+    return bool(
+        np.mean((sample.wall < 0.1) & (sample.outside < 0.5)) > _CLEAR_FLOOR
+        and np.mean(sample.wall > 0.7) > _CLEAR_WALL
+    )
 
 
 def bounded(scale: float, area: int) -> float:
@@ -94,8 +115,8 @@ def bounded(scale: float, area: int) -> float:
 
 def corridor_of(sight: Sight) -> float | None:
     """The usual width of the corridors, or None where there are next to none."""
-    along_walls = rim_of(sight.wall < 0.5) & (sight.outside < 0.5)  # Blank paper has no say.
-    along_walls[[0, -1]] = along_walls[:, [0, -1]] = False
+    by_a_wall = cv2.dilate(sight.wall, np.ones((5, 5), np.uint8)) > sight.wall + _CRISP
+    along_walls = by_a_wall & (sight.outside < 0.5)  # Blank paper and texture have no say.
     widths = np.sort(sight.corridor[along_walls])
     cells = (1 / widths).cumsum()  # Counted in cells, a small maze outweighs the frame of its page.
     return float(widths[np.searchsorted(cells, cells[-1] / 2)]) if len(widths) >= _LEAST_MAZE else None

@@ -56,7 +56,13 @@ def markers(plan: Plan, rgb: Array, seen: Array, openings: list[Spot], has_room:
         if all(math.dist(mark.spot.at, other.spot.at) > plan.corridor for other in marks):
             marks.append(mark)
     meant = _meant(marks, sum(not spot.spare for spot in openings), has_room)
-    return [mark.spot._replace(spare=mark not in meant) for mark in marks]
+    rivals = sum(mark.chance >= _SURE for mark in marks if mark not in meant)
+    is_plain = all(mark.at_opening for mark in meant) or {mark.spot.role for mark in meant} == {
+        "start",
+        "end",
+    }
+    doubt = "" if is_plain or rivals < 2 else f"of {rivals + len(meant)} marks, took what stands out"
+    return [mark.spot._replace(doubt=mark.spot.doubt or doubt, spare=mark not in meant) for mark in marks]
 
 
 def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:

@@ -24,6 +24,8 @@ _SIDE_SHOW = 3
 """A blocked maze's other opening may lead into only this length of corridor."""
 _SEEN = 0.4
 """From this probability on, the network has seen an opening."""
+_FLAWED = 3
+"""A third gap may be a flaw in the wall. With more, the choice is in doubt."""
 _CENTRAL = 0.15
 """A central room lies within this share of the maze's radius from its middle."""
 _ROOM, _WIDER_THAN_CROSSINGS = 0.75, 1.15
@@ -40,8 +42,9 @@ def openings(plan: Plan, seen: Array | None) -> list[Spot]:
     if len(found) <= 2 or seen is None:
         return [Spot(at, "opening") for at in found]
     likely = [bool(seen[around(at, plan.corridor / 2)].max() >= _SEEN) for at in found]
+    doubt = f"of {len(found)} gaps in the outer wall, took the clearest" * (len(found) > _FLAWED)
     return [
-        Spot(at, "opening", spare=sum(likely) >= 2 and not sure)
+        Spot(at, "opening", doubt=doubt, spare=sum(likely) >= 2 and not sure)
         for at, sure in zip(found, likely, strict=True)
     ]
 

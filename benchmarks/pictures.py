@@ -1,0 +1,54 @@
+"""The whole command on drawings, and on pictures that it must decline."""
+
+from __future__ import annotations
+
+import subprocess
+import time
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+
+import mazeimg
+from measure import MAZEIMG, agree, duration, table
+
+
+def _drawing(cells: int) -> Image.Image:
+    """A megapixel of soft lines, slightly turned, so that it is no exact maze."""
+    image = mazeimg.generate(cells, seed=1).image(26, 3).convert("L")
+    image = image.rotate(2, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    return image.resize((1000, 1000), Image.Resampling.LANCZOS)
+
+
+def _noise(size: tuple[int, int], blur: float) -> Image.Image:
+    values = np.random.default_rng(1).integers(0, 256, (*size[::-1], 3), np.uint8)
+    return Image.fromarray(values).filter(ImageFilter.GaussianBlur(blur))
+
+
+def _rooms() -> Image.Image:
+    """Closed rectangles, as in a floor plan without doors."""
+    image, rng = Image.new("L", (964, 968), 255), np.random.default_rng(1)
+    for corners in np.sort(rng.integers(20, 940, (60, 2, 2)), axis=1):
+        ImageDraw.Draw(image).rectangle(corners.ravel().tolist(), outline=0, width=int(rng.integers(1, 7)))
+    return image.filter(ImageFilter.GaussianBlur(0.7))
+
+
+def drawings(quick: bool) -> None:
+    """`mazeimg solve` on drawings, and on pictures that are no maze"""
+    pictures = {
+        "1 megapixel, 20x20 cells": (_drawing(20), True),
+        "1 megapixel, 70x70 cells": (_drawing(70), True),
+        "1 megapixel of noise": (_noise((1000, 1000), 0), False),
+        "12 megapixels of soft noise": (_noise((400, 300) if quick else (4000, 3000), 1.5), False),
+        "a plan of closed rooms": (_rooms(), False),
+    }
+    rows = []
+    for name, (image, is_maze) in pictures.items():
+        image.save("picture.jpg", quality=90)
+        seconds = []
+        for _ in range(1 if quick else 3):
+            began = time.perf_counter()
+            done = subprocess.run([*MAZEIMG, "solve", "picture.jpg", "--strict"], capture_output=True)
+            seconds.append(time.perf_counter() - began)
+            agree(f"whether {name} is solved", done.returncode == 0, is_maze)
+        rows.append([name, "solved" if is_maze else "declined", duration(min(seconds))])
+    table(["picture", "outcome", "mazeimg solve"], rows)
