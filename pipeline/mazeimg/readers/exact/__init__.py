@@ -1,4 +1,9 @@
-"""The reader of pictures in flat colours, whose every pixel counts."""
+"""The reader of pictures in flat colours, whose every pixel counts.
+
+`colours` proposes rules for the floor, `floors` tries them, `lattice` finds an enlarged maze's grid,
+`polarity` ranks the two tones, and `survey` adds the outer wall (`border`, `outline`) and the `markers`.
+Two given ends make a `bitmap` of two colours, and `lined` reads corridors that have data down their middle.
+"""
 
 from __future__ import annotations
 
@@ -7,12 +12,15 @@ from dataclasses import replace
 
 from mazeimg.core.candidate import Candidate
 from mazeimg.core.options import Options
-from mazeimg.core.picture import Picture
+from mazeimg.core.picture import Array, Picture
 from mazeimg.core.rules import given_floor
-from mazeimg.readers.exact import floors, lattice, survey
+from mazeimg.readers.exact import bitmap, colours, floors, lattice, lined, survey
+from mazeimg.readers.exact.colours import Census
 
 _DRAWN_CORRIDOR = 5
-"""Corridors of so many pixels may hold ends that only the reader of drawings knows, such as a central room."""
+"""Corridors of so many pixels may hold ends that only the reader of drawings knows, as a central room."""
+_MARKED_FIELD = 4
+"""The colours of a field with two markers."""
 
 
 def fits(picture: Picture, options: Options) -> bool:
@@ -20,17 +28,58 @@ def fits(picture: Picture, options: Options) -> bool:
 
 
 def offer(picture: Picture, options: Options) -> Iterator[Candidate]:
+    """One candidate at most. A picture that gets none is a drawing."""
+    found, under_ends = colours.census(picture), bitmap.colour_of_ends(picture, options)
+    candidate = None
+    if under_ends is not None and len(found.colours) <= 2:
+        read = bitmap.of_two_colours if options.cell == 1 else _bitmap_by_cells
+        candidate = read(picture, found, under_ends, options)
+    if candidate := candidate or _by_best_rule(picture, found, under_ends, options):
+        yield candidate
+
+
+def _bitmap_by_cells(picture: Picture, found: Census, floor: Array, options: Options) -> Candidate | None:
+    """None unless the ends' cells are both wall by the best rule, and floor by the other."""
+    grid, sides = lattice.asked_for(picture.size, options.cell), colours.sides(picture, found)
+    trials = [floors.best(picture, found, [side], grid) for side in sides]
+    likeliest, *others = sorted(filter(None, trials), key=lambda trial: trial.oddness)
+    candidate = _of_trial(picture, found, likeliest, options)
+    if not others or likeliest.holds_any(options.given) or not others[0].holds_any(options.given):
+        return candidate
+    doubt = bitmap.on_the_walls(floor, likeliest.floor.rule, options)
+    candidate = _of_trial(picture, found, others[0], options)
+    return candidate and replace(candidate, doubts=(doubt,) * likeliest.is_maze())
+
+
+def _by_best_rule(
+    picture: Picture, found: Census, under_ends: Array | None, options: Options
+) -> Candidate | None:
     grid = lattice.asked_for(picture.size, options.cell)
-    found = floors.best_floor(picture, grid)
-    if found is None:
-        if grid is not None or max(picture.size) < floors.TINY:
-            yield survey.as_it_is(picture, given_floor(picture, "light"), options)
-    elif grid is not None or found.is_exact or (options.cell != 1 and found.trusted and found.grid):
-        candidate = survey.survey(picture, found.floor, options, found.grid)
+    trial = floors.best(picture, found, colours.sides(picture, found), grid)
+    is_exact = trial is not None and floors.is_exact(trial, found)
+    if grid is None and not (trial and is_exact and trial.is_maze()):
+        if with_line := lined.find(picture, found):
+            return survey.survey(picture, with_line[0], options, with_line[1])
+        is_walled = trial and is_exact and trial.has_outer_wall() and trial.is_thin()
+        may_be_map = options.cell == 1 and not is_walled
+        if may_be_map and (candidate := bitmap.of_three_colours(picture, found, under_ends, options)):
+            return candidate
+    if trial is not None:
+        return _of_trial(picture, found, trial, options)
+    if grid is not None or not survey.has_room_for_a_drawing(picture):
+        return survey.as_it_is(picture, given_floor(picture, "light"), options)
+    return None
+
+
+def _of_trial(picture: Picture, found: Census, trial: floors.Trial, options: Options) -> Candidate | None:
+    """An exact maze, the cells that the user asked for, or an open field."""
+    size_is_given = isinstance(options.cell, int) and options.cell > 1
+    shows_cells = options.cell != 1 and trial.grid is not None and floors.is_trusted(trial, found)
+    if size_is_given or shows_cells or floors.is_exact(trial, found):
+        candidate = survey.survey(picture, trial.floor, options, trial.grid)
         lacks_ends = len(candidate.spots) + len(options.places) < 2
         may_be_drawn = lacks_ends and candidate.by_pixel and candidate.corridor >= _DRAWN_CORRIDOR
-        yield replace(candidate, final=not may_be_drawn)
-    elif found.two_colours and options.cell == 1:
-        field = survey.as_it_is(picture, given_floor(picture, found.floor.rule), options)
-        if field.outside is None and len(options.given) == 2:
-            yield field
+        return replace(candidate, final=not may_be_drawn)
+    if options.cell == 1 and found.is_flat and len(found.colours) <= _MARKED_FIELD:
+        return bitmap.of_field(picture, given_floor(picture, trial.floor.rule), options)
+    return None

@@ -1,4 +1,4 @@
-"""The outer wall of an exact mask, and the openings in it."""
+"""A rectangular outer wall, and the openings in it."""
 
 from __future__ import annotations
 
@@ -7,24 +7,43 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeimg.core.candidate import Spot
-from mazeimg.core.picture import Mask, Point, bands
+from mazeimg.core.picture import Mask, Point
+from mazeimg.readers.exact import texture
+
+Box = tuple[slice, slice]
+"""Rows and columns."""
+
+_THICKEST_FRAME = 8
+"""A line round the page is thinner than this, or than a fiftieth of the page."""
+_FRAME_SHARE = 1 / 50
+_ROUNDED = 2
+"""So many elements at a frame's corners may be missing, as a round pen leaves them."""
+_LEAST_SIDE = 7
+"""Three rooms with their walls. In less, a frame or a lone opening can't be told from chance."""
+_NEARLY_CLOSED = 0.1
+"""The open share of a wall that has only a maze's few openings."""
+MOSTLY_CLOSED = 0.26
+"""The open share of the smallest maze's wall: two openings in the eight elements round one."""
+_LONE_SHARE = 1 / 50
+"""Floor that takes up no more of a side than this is openings, and no corridor along it."""
+MAZE_FLOOR = 1 / 3
+"""About half of a maze is floor, and at least this much."""
+_FEW_OPENINGS = 8
+_STRAY_PIECES, _STRAY_PIECES_UNOPENED = 1 / 100, 1 / 400
+"""How many pieces a maze's floor may lie in, for each element. Without openings there is less to go by."""
+_STRAY_SQUARES = 1 / 20
+"""Likewise for 2x2 blocks of floor, of which a solid obstacle consists."""
 
 
 class Border(NamedTuple):
     """A rectangle of a mask, seen as an outer wall."""
 
-    rows: slice
-    columns: slice
+    box: Box
     openings: list[Spot]
     open_share: float
 
-    @property
-    def box(self) -> tuple[slice, slice]:
-        return self.rows, self.columns
-
     def holds(self, point: Point) -> bool:
-        x, y = point
-        return bool(self.rows.start <= y < self.rows.stop and self.columns.start <= x < self.columns.stop)
+        return all(part.start <= at < part.stop for at, part in zip(point[::-1], self.box, strict=True))
 
     def outside(self, shape: tuple[int, ...]) -> Mask:
         outside = np.ones(shape, bool)
@@ -32,40 +51,88 @@ class Border(NamedTuple):
         return outside
 
 
-def _extent(mask: Mask) -> slice:
-    """The rows from the first to the last that has a wall."""
+def sides(mask: Mask) -> tuple[Mask, ...]:
+    """Top, bottom, left and right."""
+    return mask[0], mask[-1], mask[:, 0], mask[:, -1]
+
+
+def _rows_with_walls(mask: Mask) -> slice:
     if not mask[0].all() and not mask[-1].all():
         return slice(0, len(mask))
     walled = np.flatnonzero(~mask.all(axis=1))
     return slice(int(walled[0]), int(walled[-1]) + 1) if len(walled) else slice(0, len(mask))
 
 
-def around_walls(mask: Mask) -> Border:
-    """The smallest rectangle that holds every wall. A frame round that is left out."""
-    border = along(mask, _extent(mask), _extent(mask.T))
-    inner = mask[border.box]
-    for _ in range(8):  # The frame's thickness.
-        if min(inner.shape) < 9 or any(side.any() for side in _sides(inner)):
+def box_of_walls(mask: Mask, within: Box | None = None) -> Box:
+    """The smallest rectangle that holds every wall, or every wall `within` a box."""
+    rows, columns = within or (slice(0, None), slice(0, None))
+    part = mask[rows, columns]
+    down, across = _rows_with_walls(part), _rows_with_walls(part.T)
+    return (
+        slice(rows.start + down.start, rows.start + down.stop),
+        slice(columns.start + across.start, columns.start + across.stop),
+    )
+
+
+def within_frame(mask: Mask, box: Box) -> Box | None:
+    """What lies in a frame along `box`: a closed line with floor all round its inner side."""
+    inner = mask[box]
+    for inset in range(1, max(_THICKEST_FRAME, int(_FRAME_SHARE * min(inner.shape))) + 1):
+        if min(inner.shape) < _LEAST_SIDE + 2 or any(side[_ROUNDED:-_ROUNDED].any() for side in sides(inner)):
             break
         inner = inner[1:-1, 1:-1]
-        if all(side.all() for side in _sides(inner)):
-            inset = (border.rows.stop - border.rows.start - len(inner)) // 2
-            rows, columns = (
-                slice(outer.start + inset + part.start, outer.start + inset + part.stop)
-                for outer, part in zip(border.box, (_extent(inner), _extent(inner.T)), strict=True)
-            )
-            framed = along(mask, rows, columns)
-            return framed if len(framed.openings) >= 2 and framed.open_share < 0.1 else border
-    return border
+        if all(side.all() for side in sides(inner)):
+            rows, columns = (slice(part.start + inset, part.stop - inset) for part in box)
+            return rows, columns
+    return None
+
+
+def around_walls(mask: Mask) -> Border:
+    """The smallest rectangle that holds every wall. A frame round a maze is left out."""
+    box = box_of_walls(mask)
+    if (page := within_frame(mask, box)) is not None:
+        framed = along(mask, box_of_walls(mask, page))
+        if len(framed.openings) >= 2 and framed.open_share < _NEARLY_CLOSED:
+            return framed
+    return along(mask, box)
+
+
+def around_picture(mask: Mask) -> Border:
+    return along(mask, (slice(0, mask.shape[0]), slice(0, mask.shape[1])))
+
+
+def along(mask: Mask, box: Box) -> Border:
+    """Walk round a rectangle. Each run of floor is an opening, and its middle stands for it."""
+    (top, bottom), (left, right) = ((part.start, part.stop - 1) for part in box)
+    across, down = np.arange(left, right + 1), np.arange(top + 1, bottom)
+    legs = {
+        "top": (across, top),
+        "right": (right, down),
+        "bottom": (across[::-1] if bottom > top else across[:0], bottom),
+        "left": (left, down[::-1] if right > left else down[:0]),
+    }
+    parts = [np.column_stack(np.broadcast_arrays(*leg)) for leg in legs.values()]
+    points, names = np.vstack(parts), np.repeat(list(legs), [len(part) for part in parts])
+    is_open = mask[points[:, 1], points[:, 0]]
+    shift = -int(is_open.argmin())  # Begin on a wall, so that no run is cut in two.
+    points, names, is_open = (np.roll(each, shift, axis=0) for each in (points, names, is_open))
+    runs = np.flatnonzero(np.diff(is_open, append=False)).reshape(-1, 2) + 1 if not is_open.all() else []
+    openings = []
+    for first, after in runs:
+        middle = (first + after - 1) // 2
+        run = [(x, y) for x, y in points[first:after].tolist()]
+        at = run.pop(middle - first)
+        openings.append(Spot(at, "opening", side=str(names[middle]), extent=tuple(run)))
+    return Border(box, openings, float(is_open.mean()))
 
 
 def dead_ends(mask: Mask) -> list[Spot]:
-    """The openings of a maze whose margin counts as wall: lone floor on a side of the floor's extent."""
-    rows, columns = _extent(~mask), _extent(~mask.T)
-    inner, spots = mask[rows, columns], []
-    for name, side in zip(("top", "bottom", "left", "right"), _sides(inner), strict=True):
+    """The openings of a maze whose margin has the walls' colour: lone floor on a side of the floor's box."""
+    rows, columns = box = box_of_walls(~mask)
+    inner, spots = mask[box], []
+    for name, side in zip(("top", "bottom", "left", "right"), sides(inner), strict=True):
         places = np.flatnonzero(side)
-        if min(inner.shape) >= 7 and len(places) <= max(1, len(side) // 50):
+        if min(inner.shape) >= _LEAST_SIDE and len(places) <= max(1, int(_LONE_SHARE * len(side))):
             for k in places.tolist():
                 x = {"left": columns.start, "right": columns.stop - 1}.get(name, columns.start + k)
                 y = {"top": rows.start, "bottom": rows.stop - 1}.get(name, rows.start + k)
@@ -73,98 +140,26 @@ def dead_ends(mask: Mask) -> list[Spot]:
     return spots
 
 
-def breaks_in_rim(mask: Mask) -> int:
-    """How much wall lies on the smallest rectangle that holds all the floor."""
-    walls = ~mask
-    return sum(int(np.count_nonzero(side)) for side in _sides(walls[_extent(walls), _extent(walls.T)]))
-
-
-def around_picture(mask: Mask) -> Border:
-    return along(mask, slice(0, mask.shape[0]), slice(0, mask.shape[1]))
-
-
-def _sides(mask: Mask) -> tuple[Mask, ...]:
-    return mask[0], mask[-1], mask[:, 0], mask[:, -1]
-
-
-def along(mask: Mask, rows: slice, columns: slice) -> Border:
-    """Walk round a rectangle. Each run of floor is an opening, and its middle stands for it."""
-    top, bottom, left, right = rows.start, rows.stop - 1, columns.start, columns.stop - 1
-    across, down = np.arange(left, right + 1), np.arange(top + 1, bottom)
-    parts = [
-        (across, top),
-        (right, down),
-        (across[::-1] if bottom > top else across[:0], bottom),
-        (left, down[::-1] if right > left else down[:0]),
-    ]
-    pairs = [np.broadcast_arrays(x, y) for x, y in parts]
-    xs, ys = (np.concatenate([pair[k] for pair in pairs]) for k in (0, 1))
-    side = np.repeat(np.arange(4), [len(pair[0]) for pair in pairs])
-    is_open = mask[ys, xs]
-    shift = int(is_open.argmin())  # Begin on a wall, so that no run is cut in two.
-    changes = np.flatnonzero(np.diff(np.roll(is_open, -shift), append=False))
-    middles = [] if is_open.all() else ((changes[::2] + changes[1::2] + 1) // 2 + shift) % len(xs)
-    names = ("top", "right", "bottom", "left")
-    openings = [Spot((int(xs[k]), int(ys[k])), "opening", side=names[side[k]]) for k in middles]
-    return Border(rows, columns, openings, float(is_open.mean()))
-
-
-def sample(mask: Mask) -> Mask:
-    """Enough whole rows from the middle of a mask to judge its texture by."""
-    count = max(64, 400_000 // mask.shape[1])
-    top = max(0, (len(mask) - count) // 2)
-    return mask[top : top + count]
-
-
-def is_thin(mask: Mask) -> bool:
-    """Whether corridors are one pixel wide, which shows in many runs of floor that have that length."""
-    padded = np.pad(sample(mask), 1)
-    single = runs = 0
-    for lines in (padded, padded.T):
-        begins = lines[:, 1:-1] > lines[:, :-2]
-        runs += int(np.count_nonzero(begins))
-        single += int(np.count_nonzero(begins > lines[:, 2:]))
-    return single > 0.15 * runs
-
-
-def flaws(mask: Mask) -> tuple[int, int]:
-    """The 2x2 blocks of floor, and the floor's pieces less its loops. A perfect maze has 0 and 1."""
-    blocks = pieces = 0
-    for rows in bands(*mask.shape):
-        band, own = mask[rows.start : rows.stop + 1], rows.stop - rows.start
-        across, down = band[:, 1:] & band[:, :-1], band[1:] & band[:-1]
-        blocks += int(np.count_nonzero(across[1:] & across[:-1]))
-        pieces += int(np.count_nonzero(band[:own]) - np.count_nonzero(across[:own]) - np.count_nonzero(down))
-    return blocks, pieces + blocks
-
-
-def shaped(mask: Mask) -> tuple[Mask, list[Spot]] | None:
-    """The outside and the openings of a one-pixel maze that is no rectangle, or has captions."""
-    if min(mask.shape) < 12:
-        return None
-    rim = np.concatenate([side for k in range(3) for side in _sides(mask[k : len(mask) - k, k : -k or None])])
-    if rim.mean() < 0.8 or not is_thin(mask):
-        return None
-    import cv2
-
-    square = np.ones((3, 3), np.uint8)
-    rooms = cv2.erode(np.pad(mask, 3, constant_values=True).view(np.uint8), square)
-    cv2.floodFill(rooms, None, (0, 0), (2,), flags=8)
-    outside = cv2.dilate((rooms == 2).view(np.uint8), square)
-    rim_cells = cv2.dilate(outside, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))[3:-3, 3:-3] > 0
-    beyond = outside[3:-3, 3:-3] > 0
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((mask > beyond).view(np.uint8), connectivity=4)
-    if count < 2:
-        return None
-    areas = stats[:, cv2.CC_STAT_AREA].copy()
-    areas[0] = 0
-    if areas.max() < 40:
-        return None
-    main = (areas >= max(0.05 * areas.max(), 12))[np.asarray(labels, np.intp)]
-    if flaws(main)[0] > 0.1 * np.count_nonzero(main):
-        return None
-    count, labels = cv2.connectedComponents((main & rim_cells).view(np.uint8), connectivity=8)
-    if not 2 <= count <= 7 or np.count_nonzero(labels) > 3 * count:
-        return None
-    firsts = (np.argwhere(labels == label)[0] for label in range(1, count))
-    return beyond, [Spot((int(x), int(y)), "opening") for y, x in firsts]
+def encloses(mask: Mask, border: Border) -> bool:
+    """Whether the border is an outer wall with a maze inside, rather than obstacles in a field."""
+    inner = mask[border.box][1:-1, 1:-1]
+    if not inner.size or border.open_share > MOSTLY_CLOSED:
+        return False
+    part, openings = texture.sample(inner), len(border.openings)
+    if texture.floor_share(part) > MAZE_FLOOR:
+        # Scattered obstacles, seen as a floor, are many pieces with many openings.
+        return openings <= _FEW_OPENINGS or texture.flaws(part).pieces <= _STRAY_PIECES * part.size
+    # So little floor is a maze only in one piece: a lone corridor, or a maze in a margin of wall.
+    if not inner.any():
+        return False
+    content = inner[box_of_walls(~inner)]
+    squares, pieces = texture.flaws(content)
+    if openings:
+        is_whole = pieces <= 2 + _STRAY_PIECES * int(np.count_nonzero(content))
+        return is_whole and openings <= 2 and border.open_share < _NEARLY_CLOSED
+    return (
+        min(content.shape) > 2
+        and texture.floor_share(content) > MAZE_FLOOR
+        and pieces <= 1 + _STRAY_PIECES_UNOPENED * content.size
+        and squares < _STRAY_SQUARES * content.size
+    )

@@ -1,37 +1,125 @@
-"""Candidate rules for pictures in exact colours, or in two tight clusters of colour."""
+"""The colours of a picture, and the rules that may tell its floor from its walls."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from mazeimg.core.picture import Array, Picture, channel, eight_bit, over
+from mazeimg.core.picture import Array, Mask, Picture, channel, eight_bit, over
+from mazeimg.core.rules import given_floor
+
+MAIN_SHARE = 0.1
+"""A colour with this share of the picture may be its walls or its floor."""
 
 _SAMPLES = 30_000
-_MAIN_SHARE = 0.1
+_GOLDEN = 0.6180339887498949
+"""Steps of the golden ratio fall in with no grid's period."""
+_QUICK_BYTES = 4_000_000
+"""Up to this size, counting every pixel's colour takes no time to speak of."""
+
+_NEARLY_ALL = 0.97
+_GREY, _STRONG = 8, 80
+"""A colour's channels differ by less than the first in a grey, and by more than the second in a marker."""
+_FEW_GREYS = 16
+"""A badge or a caption has fewer shades than this, and smoothed edges have more."""
+_SOFT_SHARE = 0.08
+_ONE_COLOUR = 0.25
+"""Where the commonest colour has less of the picture, neither the walls nor the floor is one colour."""
+_MARKER_SHARE = 0.02
+_SHADE = 6
+"""Within a sixth of the way from the wall's colour to the floor's, a colour is a shade of the wall."""
+_FEW_STRAYS, _STRAY_SHARE = 4, 0.3
+"""With more colours than this, by count and by share, that are no shade of either, the floor carries data."""
+_CONSTANT, _VARYING = 0.85, 0.8
+"""A channel is constant where one value has this share of the floor, and holds data where none has that."""
+
+_LEAST_CONTRAST = 32
+_ROUNDS = 4
+"""Of moving a threshold to midway between its clusters. With tight ones it has settled by then."""
+_BETWEEN, _FEW_BETWEEN = 0.2, 0.01
+"""Tight clusters leave a gap: within this much of their distance from the threshold lies only that share."""
+_LEAST_CLUSTER = 0.02
+_LARGE_COLOUR = 0.3
+"""A threshold must part the two commonest colours if both have this share."""
+_NEAR, _MIDWAY, _FAR = 48, 64, 96
+"""From the commonest value, a JPEG's ripple stays within the first, and the other tone is past the last."""
+_PEAKED = 4
+"""Ripple is so many times as common as the values midway, where data is spread evenly."""
 
 
-class Census(NamedTuple):
+class Threshold(NamedTuple):
+    channel: str
+    level: int
+
+    def is_above(self, colours: Array) -> Mask:
+        return channel(colours, self.channel) >= self.level
+
+    def rule(self, above: bool) -> str:
+        return f"{self.channel}{'>=' if above else '<'}{self.level}"
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
     """A picture's colours as RGBA rows, commonest first, and the share of each in a sample."""
 
     colours: Array
     shares: Array
 
     @property
-    def exact(self) -> bool:
+    def is_mostly_two(self) -> bool:
         """Whether two colours make up nearly everything."""
-        return bool(self.shares[:2].sum() > 0.97)
+        return bool(self.shares[:2].sum() > _NEARLY_ALL)
 
-    @property
-    def greys(self) -> Array:
-        """The shares of the other colours that are shades of grey, as along soft edges."""
-        shares: Array = self.shares[2:][np.ptp(eight_bit(self.colours[2:, :3]), axis=1) < 8]
+    @cached_property
+    def _greys(self) -> Array:
+        """The shares of the other colours that are shades of grey."""
+        shares: Array = self.shares[2:][np.ptp(eight_bit(self.colours[2:, :3]), axis=1) < _GREY]
         return shares
 
     @property
-    def blended(self) -> bool:
-        return bool(len(self.greys) > 2 and self.greys.sum() > 0.08)
+    def is_flat(self) -> bool:
+        """Whether it has two colours with sharp edges, and at most a few marks besides."""
+        return self.is_mostly_two and len(self._greys) < _FEW_GREYS
+
+    @property
+    def has_soft_edges(self) -> bool:
+        return bool(len(self._greys) > 2 and self._greys.sum() > _SOFT_SHARE)
+
+    @cached_property
+    def threshold(self) -> Threshold | None:
+        """A channel whose values form two tight clusters, and the level between them."""
+        return next(filter(None, (_threshold(self, name) for name in "lrgba")), None)
+
+    @property
+    def has_clusters(self) -> bool:
+        """Whether the commonest colour is only the peak of a cluster, as in a JPEG."""
+        if self.shares[0] < _ONE_COLOUR:
+            return True
+        return (
+            not self.is_mostly_two and self.threshold is not None and _ripples(self, self.threshold.channel)
+        )
+
+    @property
+    def parting(self) -> Threshold | None:
+        """The threshold, unless it takes the two flat colours that lead for shades of one."""
+        if self.threshold is None or self.has_clusters:
+            return self.threshold
+        first, second = self.threshold.is_above(self.colours[:2])
+        return self.threshold if first != second else None
+
+    @property
+    def has_two_classes(self) -> bool:
+        return self.is_mostly_two or self.parting is not None
+
+
+def is_strong(colours: Array) -> Mask:
+    """Which colours are far from any grey."""
+    r, g, b = (eight_bit(colours[..., k]) for k in range(3))
+    strong: Mask = np.maximum(np.maximum(r, g), b) - np.minimum(np.minimum(r, g), b) > _STRONG
+    return strong
 
 
 def census(picture: Picture) -> Census:
@@ -39,8 +127,8 @@ def census(picture: Picture) -> Census:
     data = _without_margin(picture.data)
     height, width = data.shape[:2]
     places = np.arange(min(height * width, _SAMPLES))
-    if height * width > _SAMPLES:  # Steps of the golden ratio fall in with no grid's period.
-        places = (places * 0.6180339887498949 % 1 * (height * width)).astype(np.intp)
+    if height * width > _SAMPLES:
+        places = (places * _GOLDEN % 1 * (height * width)).astype(np.intp)
     ys, xs = np.divmod(places, width)
     rgba = Picture(data, picture.palette).rgba(np.column_stack([xs, ys]))
     keys, counts = np.unique(np.ascontiguousarray(rgba).view(f"u{4 * rgba.itemsize}"), return_counts=True)
@@ -63,7 +151,7 @@ def _without_margin(data: Array) -> Array:
 
 
 class Side(NamedTuple):
-    """Rules that agree on which half of the picture is the floor, the likeliest first."""
+    """Rules that agree on which of the picture's two tones is the floor, the likeliest first."""
 
     rules: list[str]
     wall: Array
@@ -75,39 +163,50 @@ class Side(NamedTuple):
         return bool(floor >= wall)
 
 
-def sides(found: Census) -> tuple[list[Side], bool]:
-    """Both ways to tell floor from wall, and whether the colours fall into two clear classes."""
-    colours, shares = found
-    if len(colours) == 1:
-        return [Side([_equal(colours[0], found)], ~colours[0], colours[0])], True
-    split = _threshold(found)
-    first = colours[0]
-    if shares[0] < 0.25 or (split and not found.exact and _is_blurred(found, split[0])):
-        if split is None:
-            return [], False
-        name, level = split
-        high = channel(colours, name) >= level
-        low, top = colours[~high][0], colours[high][0]
-        light = [f"{name}>={level}"]
-        spread = np.ptp(eight_bit(colours[:, :3]), axis=1)
-        if name == "l" and 0 < shares[spread > 80].sum() < 0.02:  # Markers, however dark, are floor.
-            bar = (3 * int(low[:3].max()) + 2 * int(top[:3].max())) // 5
-            light.insert(0, " or ".join(f"{colour}>{bar}" for colour in "rgb"))
-        return [Side(light, low, top), Side([f"{name}<{level}"], top, low)], True
-    second = colours[1]
-    both = [Side(_against(first, found), first, second), Side([], second, first)]
-    if shares[1] > _MAIN_SHARE or found.exact:
-        both[1].rules.extend(_against(second, found))
-    if split and len(set(channel(colours[:2], split[0]) >= split[1])) == 1:
-        split = None  # The two commonest colours are shades of one.
-    if len(colours) > 2:
+def sides(picture: Picture, found: Census) -> list[Side]:
+    """Both ways to tell floor from wall, or none where the picture has no two tones."""
+    if len(found.colours) == 1:
+        return [Side([equal_to(found.colours[0], found)], ~found.colours[0], found.colours[0])]
+    both = _of_clusters(found) if found.has_clusters else _of_flat_colours(found)
+    if len(found.colours) == 2 and _is_light_and_dark(picture, found):
+        both = [side._replace(rules=["light" if side.light else "dark"]) for side in both]
+    return sorted(both, key=lambda side: not side.light) if found.is_mostly_two else both
+
+
+def _of_clusters(found: Census) -> list[Side]:
+    if (threshold := found.threshold) is None:
+        return []
+    above = threshold.is_above(found.colours)
+    low, high = found.colours[~above][0], found.colours[above][0]
+    light = [threshold.rule(True)]
+    if threshold.channel == "l" and 0 < found.shares[is_strong(found.colours)].sum() < _MARKER_SHARE:
+        # Markers, however dark, are floor: one bright channel will do, from two fifths of the way up.
+        level = (3 * int(low[:3].max()) + 2 * int(high[:3].max())) // 5
+        light.insert(0, " or ".join(f"{name}>{level}" for name in "rgb"))
+    return [Side(light, low, high), Side([threshold.rule(False)], high, low)]
+
+
+def _of_flat_colours(found: Census) -> list[Side]:
+    first, second = found.colours[:2]
+    second_is_main = found.shares[1] > MAIN_SHARE
+    against_second = _against(second, found) if second_is_main or found.is_mostly_two else []
+    both = [Side(_against(first, found), first, second), Side(against_second, second, first)]
+    if len(found.colours) > 2:
         for side in both:
-            if split:
-                sign = ">=" if channel(side.floor, split[0]) >= split[1] else "<"
-                side.rules.append(f"{split[0]}{sign}{split[1]}")
-            if side is both[1] or shares[1] > _MAIN_SHARE:
-                side.rules.append(_equal(side.floor, found))
-    return both, found.exact or split is not None
+            if (threshold := found.parting) is not None:
+                side.rules.append(threshold.rule(bool(threshold.is_above(side.floor))))
+            if side is both[1] or second_is_main:
+                side.rules.append(equal_to(side.floor, found))
+    return both
+
+
+def _is_light_and_dark(picture: Picture, found: Census) -> bool:
+    """Whether `light` parts the two colours, and the census missed none, as far as that is quick to tell."""
+    if given_floor(Picture(found.colours[None]), "light").mask.sum() != 1:
+        return False
+    if picture.palette is not None and len(picture.palette) == 2:
+        return True
+    return picture.data.nbytes < _QUICK_BYTES and len(picture.image().getcolors(2) or ()) == 2
 
 
 def _names(found: Census) -> str:
@@ -115,22 +214,23 @@ def _names(found: Census) -> str:
     return "rgba" if np.ptp(found.colours[:, 3]) else "rgb"
 
 
-def _equal(colour: Array, found: Census) -> str:
+def equal_to(colour: Array, found: Census) -> str:
+    """The rule for exactly one colour."""
     return " and ".join(f"{name}=={value}" for name, value in zip(_names(found), colour, strict=False))
 
 
 def _unlike(wall: Array, found: Census) -> str:
     """The rule for all but the wall's colour, and its shades where no data lies between two colours."""
-    top, names = int(np.iinfo(wall.dtype).max), _names(found)
+    top = int(np.iinfo(wall.dtype).max)
     distances = abs(found.colours[:, None].astype(int) - found.colours[:2]).max(axis=2)
-    slack = int(distances[1, 0]) // 6
+    slack = int(distances[1, 0]) // _SHADE
     strays = distances[2:].min(axis=1) > slack
-    if not found.exact or (strays.sum() > 4 and strays.mean() > 0.3):
+    if not found.is_mostly_two or (strays.sum() > _FEW_STRAYS and strays.mean() > _STRAY_SHARE):
         slack = 0
     if not slack and wall[:3].any():
-        return f"not ({_equal(wall, found)})"
+        return f"not ({equal_to(wall, found)})"
     terms = []
-    for name, value in zip(names, wall.tolist(), strict=False):
+    for name, value in zip(_names(found), wall.tolist(), strict=False):
         if value > slack:
             terms.append(f"{name}<{value - slack}")
         if value + slack < top:
@@ -146,37 +246,36 @@ def _against(wall: Array, found: Census) -> list[str]:
     constant, carries_data = [], False
     for k, name in enumerate("rgba"):
         tally = np.bincount(colours[:, k], shares)
-        carries_data |= bool(tally.max() < 0.8)
-        if tally.max() >= 0.85 and tally.argmax() != wall[k]:
+        carries_data |= bool(tally.max() < _VARYING)
+        if tally.max() >= _CONSTANT and tally.argmax() != wall[k]:
             constant.append(f"{name}=={tally.argmax()}")
     if not constant or len(colours) == 1:
         return [other]
     return [" and ".join(constant), other] if carries_data else [other, " and ".join(constant)]
 
 
-def _threshold(found: Census) -> tuple[str, int] | None:
-    """A channel whose values form two tight clusters, and the level between them."""
-    for name in "lrgba":
-        values = channel(found.colours, name).astype(float)
-        level = (values.min() + values.max()) / 2
-        if np.ptp(values) < 32 * (257 if found.colours.itemsize == 2 else 1):
-            continue
-        for _ in range(4):
-            high = values >= level
-            low, top = (np.average(values[part], weights=found.shares[part]) for part in (~high, high))
-            level = (low + top) / 2
-        unclear = found.shares[abs(values - level) < 0.2 * (top - low)].sum()
-        parts_the_main_two = high[0] != high[1] or found.shares[1] < 0.3
-        if unclear < 0.01 and parts_the_main_two and 0.02 < found.shares[high].sum() < 0.98:
-            return name, int(np.ceil(level))
+def _threshold(found: Census, name: str) -> Threshold | None:
+    values = channel(found.colours, name).astype(float)
+    if np.ptp(values) < _LEAST_CONTRAST * (np.iinfo(found.colours.dtype).max // 255):
+        return None
+    level = (values.min() + values.max()) / 2
+    for _ in range(_ROUNDS):
+        above = values >= level
+        low, high = (np.average(values[part], weights=found.shares[part]) for part in (~above, above))
+        level = (low + high) / 2
+    are_tight = found.shares[abs(values - level) < _BETWEEN * (high - low)].sum() < _FEW_BETWEEN
+    parts_the_large = above[0] != above[1] or found.shares[1] < _LARGE_COLOUR
+    if are_tight and parts_the_large and _LEAST_CLUSTER < found.shares[above].sum() < 1 - _LEAST_CLUSTER:
+        return Threshold(name, int(np.ceil(level)))
     return None
 
 
-def _is_blurred(found: Census, name: str) -> bool:
-    """Whether the commonest colour is only the peak of its cluster, as in a JPEG."""
+def _ripples(found: Census, name: str) -> bool:
+    """Whether a channel's values crowd round the commonest one."""
     values = eight_bit(channel(found.colours, name)).astype(int)
     distance = abs(values - values[0])
-    near, far = (found.shares[part].sum() for part in ((distance > 0) & (distance < 48), distance > 96))
-    return bool(
-        near > 0.02 and far > 0.02 and near > 4 * found.shares[(distance >= 64) & (distance <= 96)].sum()
+    near, midway, far = (
+        found.shares[(low <= distance) & (distance <= high)].sum()
+        for low, high in ((1, _NEAR - 1), (_MIDWAY, _FAR), (_FAR + 1, 255))
     )
+    return bool(min(near, far) > _LEAST_CLUSTER and near > _PEAKED * midway)

@@ -1,4 +1,4 @@
-"""Choosing among the candidate rules for a picture in flat colours."""
+"""Trying the rules for a picture in flat colours, and telling whether the best one gives an exact maze."""
 
 from __future__ import annotations
 
@@ -8,111 +8,129 @@ import numpy as np
 
 from mazeimg.core.candidate import Floor
 from mazeimg.core.grid import Grid
-from mazeimg.core.picture import Picture
+from mazeimg.core.picture import Mask, Picture, Point
 from mazeimg.core.rules import given_floor
 from mazeimg.readers.exact import border as borders
-from mazeimg.readers.exact import colours as flat
-from mazeimg.readers.exact import lattice, polarity
+from mazeimg.readers.exact import lattice, polarity, texture
+from mazeimg.readers.exact.colours import Census, Side
 
 TINY = 40
 """A picture with no side this long has no room for wide corridors."""
 
-_SLACK = 6
+NARROW = 8
+"""Nor has one with a side shorter than this."""
+
+_FEWER_FLAWS = 6
 """A later rule must have this many flaws fewer to displace one that leaves the floor whole."""
+_CLEARLY = 0.5
+"""A difference in oddness that outweighs the flaws."""
+_FLAWLESS = 0.03
+"""Flaws for each element. A threshold through noise leaves more."""
+_CRUMBS, _FEW_CRUMBS = 0.5, 8
+"""With more pieces than this for each cell of floor, and more than a few, the cells are a pattern."""
+_SMALLEST_FIELD, _SMALLEST_UNWALLED = 5, 10
+"""Cells a side. With fewer, any few rectangles lie on some grid."""
+_SINGLE_OBSTACLES = 0.3
+"""With so many pieces of wall for each pixel of it, single pixels are the obstacles, and no dirt."""
 
 
-class Flat(NamedTuple):
-    """A floor, on its grid if the picture is enlarged, and how much it looks like a maze."""
+class Trial(NamedTuple):
+    """The floor that a rule gives, on its grid if the picture is enlarged."""
 
     floor: Floor
     grid: Grid | None
-    cost: float
-    thin: bool
-    flawless: bool
-    """Whether there is no room in it and no stray piece, as far as that was looked at."""
-    clear: bool = False
-    """Whether the colours fall into two clear classes."""
-    two_colours: bool = False
-    blended: bool = False
+    oddness: float
+    """How unlike a maze it is, on the scale of `polarity`."""
+    flaws: int
+    """Its 2x2 blocks, twice, and its pieces past the first. A picture of two colours isn't asked."""
+    within_walls: Mask
 
-    @property
-    def walled(self) -> bool:
-        return self.cost < polarity.UNCONVINCING
+    def has_outer_wall(self) -> bool:
+        return self.oddness < polarity.NO_OUTER_WALL
 
-    @property
-    def trusted(self) -> bool:
-        """Whether the mask is the picture's own, and no accident of noise."""
-        return self.clear or (self.walled and self.flawless)
+    def is_flawless(self) -> bool:
+        return self.flaws < _FLAWLESS * self.within_walls.size
 
-    @property
-    def is_exact(self) -> bool:
-        """Whether every element of the mask counts, so that it must not be read as a drawing."""
-        mask = self.floor.mask
-        if self.grid is not None:
-            if borders.flaws(mask)[1] > 0.5 * np.count_nonzero(mask) > 8:
-                return False  # Such crumbs are a pattern, and no corridors.
-            squares = np.ptp(np.concatenate([np.diff(edges) for edges in self.grid])) <= 1
-            if squares and not self.walled and min(mask.shape) > 4:
-                return self.trusted  # A field of square cells, some of them blocked.
-            return self.trusted and self.thin and (self.walled or min(mask.shape) > 9)
-        if self.blended and not (self.flawless and self.cost < 1):
-            return False
-        if max(mask.shape) < TINY or (self.trusted and self.thin and (self.walled or self.two_colours)):
-            return True
-        walls = ~borders.sample(mask)  # In a field whose obstacles are single pixels, they are no dirt.
-        return self.two_colours and borders.flaws(walls)[1] > 0.3 * int(np.count_nonzero(walls))
+    def is_thin(self) -> bool:
+        return texture.is_thin(self.within_walls)
+
+    def holds_any(self, points: list[Point]) -> bool:
+        """Whether any of these pixels is in an element of floor."""
+        xs, ys = (np.array(points) if self.grid is None else self.grid.cells(np.array(points))).T
+        return bool(self.floor.mask[ys, xs].any())
+
+    def is_maze(self, limit: float = polarity.PLAIN) -> bool:
+        """Whether it is plainly a maze, with corridors one element wide."""
+        return self.oddness < limit and self.is_flawless() and self.is_thin()
 
 
-def best_floor(picture: Picture, grid: Grid | None) -> Flat | None:
-    """The likeliest floor, or None where the picture is not in flat colours."""
-    found = flat.census(picture)
-    sides, clear = flat.sides(found)
-    if len(found.colours) == 2 and _is_black_and_white(picture, found):
-        sides = [side._replace(rules=["light" if side.light else "dark"]) for side in sides]
-    best = None
-    for side in sorted(sides, key=lambda side: not side.light if found.exact else 0):
-        candidate = _best_of_side(picture, side, grid, len(found.colours) <= 2)
-        if best is None or candidate.cost < best.cost:
-            best = candidate
-        if best.cost < 0.3 and best.thin and best.flawless:
+def best(picture: Picture, colours: Census, sides: list[Side], grid: Grid | None) -> Trial | None:
+    """The likeliest floor among the rules of `sides`. `grid` is the user's, if there is one."""
+    found = None
+    for side in sides:
+        trial = _best_of_side(picture, side, grid, len(colours.colours) <= 2)
+        if found is None or trial.oddness < found.oddness:
+            found = trial
+        if found.is_maze(polarity.TYPICAL):
             break
-    two_colours = found.exact and len(found.greys) < 16
-    return best and best._replace(clear=clear, two_colours=two_colours, blended=found.blended)
+    return found
 
 
-def _is_black_and_white(picture: Picture, found: flat.Census) -> bool:
-    """Whether `light` parts the two colours, and the census missed none, as far as that is quick to tell."""
-    if given_floor(Picture(found.colours[None]), "light").mask.sum() != 1:
-        return False
-    if picture.palette is not None and len(picture.palette) == 2:
-        return True
-    return picture.data.nbytes < 4_000_000 and len(picture.image().getcolors(2) or ()) == len(found.colours)
-
-
-def _best_of_side(picture: Picture, side: flat.Side, given: Grid | None, two_colours: bool) -> Flat:
-    best, fewest = None, np.inf
+def _best_of_side(picture: Picture, side: Side, given: Grid | None, two_colours: bool) -> Trial:
+    found, to_beat = None, 0
     for rule in side.rules:
         mask, grid = given_floor(picture, rule).mask, given
         border = borders.around_walls(mask)
-        part = borders.sample(mask[border.box])
+        part = texture.sample(mask[border.box])
         if grid is None and not (part[:, 1:] != part[:, :-1]).any(axis=0).all():
             grid = lattice.find(mask)
             grid = grid and lattice.without_lines(mask, grid)
         if grid is not None:
             mask = lattice.mend_posts(grid.sample(mask), grid)
             border = borders.around_walls(mask)
-        inner = mask[border.box]
-        blocks, pieces = (0, 1) if two_colours else borders.flaws(inner)
-        count, cost = 2 * blocks + max(pieces, 1), polarity.cost(mask, border, side.light)
+        squares, pieces = (0, 1) if two_colours else texture.flaws(mask[border.box])
+        oddness, is_whole = polarity.oddness(mask, border, side.light), pieces <= 1
+        trial = Trial(Floor(mask, rule), grid, oddness, 2 * squares + max(pieces - 1, 0), mask[border.box])
         if (
-            best is None
-            or (count < fewest and cost < best.cost + 0.5)
-            or (cost < best.cost - 0.5 and pieces <= 1)
+            found is None
+            or (trial.flaws < to_beat and oddness < found.oddness + _CLEARLY)
+            or (is_whole and oddness < found.oddness - _CLEARLY)
         ):
-            flawless = (count - 1) / inner.size < 0.03
-            best = Flat(Floor(mask, rule), grid, cost, borders.is_thin(inner), flawless)
-            fewest = count - _SLACK * (pieces <= 1)
-        if blocks == 0 and pieces <= 1 and len(border.openings) == 2:
+            found, to_beat = trial, trial.flaws - _FEWER_FLAWS * is_whole
+        if trial.flaws == 0 and len(border.openings) == 2:
             break
-    assert best is not None
-    return best
+    assert found is not None
+    return found
+
+
+def is_trusted(trial: Trial, colours: Census) -> bool:
+    """Whether the mask is the picture's own, and no accident of noise."""
+    return colours.has_two_classes or (trial.has_outer_wall() and trial.is_flawless())
+
+
+def is_exact(trial: Trial, colours: Census) -> bool:
+    """Whether every element of the mask counts, so that it must not be read as a drawing."""
+    mask = trial.floor.mask
+    if trial.grid is not None:
+        return is_trusted(trial, colours) and _cells_are_meant(trial, trial.grid)
+    if colours.has_soft_edges and not (trial.is_flawless() and trial.oddness < polarity.PLAIN):
+        return False
+    if max(mask.shape) < TINY:
+        return True
+    if is_trusted(trial, colours) and trial.is_thin() and (trial.has_outer_wall() or colours.is_flat):
+        return True
+    walls = ~texture.sample(mask)
+    return colours.is_flat and texture.flaws(walls).pieces > _SINGLE_OBSTACLES * int(np.count_nonzero(walls))
+
+
+def _cells_are_meant(trial: Trial, grid: Grid) -> bool:
+    """Whether a grid is a maze's or a field's, and not just one that the picture's edges happen to lie on."""
+    cells = trial.floor.mask
+    if texture.flaws(cells).pieces > _CRUMBS * np.count_nonzero(cells) > _FEW_CRUMBS:
+        return False
+    if trial.has_outer_wall():
+        return trial.is_thin()
+    are_square = np.ptp(np.concatenate([np.diff(edges) for edges in grid])) <= 1
+    if are_square and min(cells.shape) >= _SMALLEST_FIELD:
+        return True
+    return min(cells.shape) >= _SMALLEST_UNWALLED and trial.is_thin()

@@ -5,9 +5,20 @@ from __future__ import annotations
 import numpy as np
 
 from mazeimg.core.grid import Grid
-from mazeimg.core.picture import Array, Mask, bands
+from mazeimg.core.picture import Array, Mask, Point, bands
 
 _LEAST_USE = 0.5
+"""The share of a grid's lines on which the picture must change. Anything fits a fine enough grid."""
+_GAPS_TRIED = 4
+"""A wall's width and a corridor's are among so many of the smallest distances between changes."""
+_LEAST_CELLS = 6
+"""Fewer widths than this alternate by chance."""
+_LINE, _LEAST_LINES = 4, 4
+"""Lines between tiles are at most a quarter as wide as those, and there are at least so many each way."""
+_UNBROKEN = 0.03
+"""The share of such lines that may differ from the rest. Walls have far more gaps."""
+_MOST_OPEN_POSTS = 0.5
+"""Where more of the posts between thin walls are floor, that is meant."""
 
 
 def asked_for(size: tuple[int, int], cell: int | str) -> Grid | None:
@@ -41,7 +52,7 @@ def find(mask: Mask) -> Grid | None:
 
 def _periodic(edges: list[Array], size: tuple[int, int]) -> tuple[list[Array] | None, float]:
     """The lines of the best grid of alternating walls and corridors, and the share of them in use."""
-    gaps = np.unique(np.concatenate([np.diff(part) for part in edges]))[:4]
+    gaps = np.unique(np.concatenate([np.diff(part) for part in edges]))[:_GAPS_TRIED]
     periods = sorted({int(a + b) for a in gaps for b in gaps if a + b <= min(size)})
     best, best_use = None, _LEAST_USE
     for period in periods:
@@ -67,17 +78,17 @@ def _periodic(edges: list[Array], size: tuple[int, int]) -> tuple[list[Array] | 
 def _nearly_regular(edges: Array) -> bool:
     """Whether widths alternate to within a pixel, as after a resize by a fraction."""
     widths = np.diff(edges)
-    return len(widths) >= 6 and all(np.ptp(widths[k::2]) <= 1 for k in (0, 1)) and widths.max() > 1
+    return len(widths) >= _LEAST_CELLS and all(np.ptp(widths[k::2]) <= 1 for k in (0, 1)) and widths.max() > 1
 
 
 def without_lines(mask: Mask, grid: Grid) -> Grid:
     """Where every tile has a line round it, the lines are no walls, and belong to the tiles beside them."""
     cells = grid.sample(mask)
-    across, down = (np.diff(edges) * 4 <= np.diff(edges).max() for edges in grid)
-    if min(across.sum(), down.sum()) < 4:
+    across, down = (np.diff(edges) * _LINE <= np.diff(edges).max() for edges in grid)
+    if min(across.sum(), down.sum()) < _LEAST_LINES:
         return grid
     lines = np.concatenate([cells[:, across].ravel(), cells[down].ravel()])
-    if 0.03 < lines.mean() < 0.97:
+    if _UNBROKEN < lines.mean() < 1 - _UNBROKEN:
         return grid
     return Grid(
         *(
@@ -92,7 +103,7 @@ def mend_posts(cells: Mask, grid: Grid) -> Mask:
     widths = [np.diff(edges) for edges in grid]
     widest = max(float(np.median(part[k::2])) for part in widths for k in (0, 1) if len(part) > k)
     posts = np.outer(widths[1] * 2 < widest, widths[0] * 2 < widest)
-    if not posts.any() or cells[posts].mean() > 0.5:
+    if not posts.any() or cells[posts].mean() > _MOST_OPEN_POSTS:
         return cells
     walls = np.pad(~cells, 1).view(np.uint8)
     beside = walls[:-2, 1:-1] + walls[2:, 1:-1] + walls[1:-1, :-2] + walls[1:-1, 2:]
@@ -107,3 +118,20 @@ def corridor_width(cells: Mask, grid: Grid) -> float:
         return float(np.diff(grid.ys).max())
     floor = cells[1:-1].mean(axis=1)
     return float(np.median(heights[int(floor[1::2].mean() > floor[::2].mean()) :: 2]))
+
+
+def a_room(cells: Mask, grid: Grid) -> Point | None:
+    """One cell that is a room, where walls of another width than the corridors show which cells are."""
+    places = []
+    for edges, floor in zip(grid, (cells.mean(axis=0), cells.mean(axis=1)), strict=True):
+        widths, floor = np.diff(edges)[1:-1], floor[1:-1]
+        if len(widths) < 3 or abs(np.median(widths[::2]) - np.median(widths[1::2])) < 1:
+            return None
+        places.append(1 + int(floor[1::2].mean() > floor[::2].mean()))
+    return places[0], places[1]
+
+
+def of_maze(mask: Mask) -> Grid | None:
+    """The grid of an enlarged maze or field, and none that a few obstacles happen to lie on."""
+    grid = find(mask)
+    return grid if grid is not None and min(map(len, grid)) > _LEAST_CELLS else None

@@ -5,35 +5,36 @@ from __future__ import annotations
 import numpy as np
 
 from mazeimg.core.candidate import Candidate, Spot, role_of
-from mazeimg.core.picture import Array, Mask, Picture, bands, eight_bit
+from mazeimg.core.picture import Array, Picture, bands, eight_bit
+from mazeimg.readers.exact.colours import is_strong
+
+_WIDEST = 3
+"""A marker is less than so many corridors across."""
+_MOST_AREA = 32
+"""More strong colour than so many squares, a corridor or 2 pixels wide, is walls or data."""
 
 
 def find_markers(picture: Picture, candidate: Candidate) -> list[Spot]:
     """One or two small patches of strong colour, where the floor otherwise has none."""
-    if picture.palette is not None and not _is_strong(picture.palette).any():
+    if picture.palette is not None and not is_strong(picture.palette).any():
         return []
-    most = 16 * max(candidate.corridor, 2) ** 2
+    most = _MOST_AREA * max(candidate.corridor, 2) ** 2
     found: list[Array] = []
     for rows in bands(*picture.data.shape[:2]):
         if picture.palette is None:
-            strong = _is_strong(picture.data[rows])
+            strong = is_strong(picture.data[rows])
         else:
-            strong = _is_strong(picture.palette).take(picture.data[rows])
-        if np.count_nonzero(strong) > 2 * most:
+            strong = is_strong(picture.palette).take(picture.data[rows])
+        if np.count_nonzero(strong) > most:
             return _odd_cells(picture, candidate)
         ys, xs = np.nonzero(strong) if strong.any() else (np.empty(0, int), np.empty(0, int))
         found.append(np.column_stack([xs, ys + rows.start]))
     places = np.vstack(found)
     colours = eight_bit(picture.rgba(places))[:, :3].astype(int)
+    # A hue is the set of channels that lie above the middle of the colour's range, as three bits.
     hues = (colours * 2 > colours.max(axis=1, keepdims=True) + colours.min(axis=1, keepdims=True)) @ (4, 2, 1)
     patches = [(places[hues == hue], colours[hues == hue].mean(axis=0)) for hue in np.unique(hues)]
     return _as_markers(patches, candidate) or (_odd_cells(picture, candidate) if len(patches) > 2 else [])
-
-
-def _is_strong(colours: Array) -> Mask:
-    r, g, b = (eight_bit(colours[..., k]) for k in range(3))
-    strong: Mask = np.maximum(np.maximum(r, g), b) - np.minimum(np.minimum(r, g), b) > 80
-    return strong
 
 
 def _odd_cells(picture: Picture, candidate: Candidate) -> list[Spot]:
@@ -57,7 +58,7 @@ def _odd_cells(picture: Picture, candidate: Candidate) -> list[Spot]:
 
 def _as_markers(patches: list[tuple[Array, Array]], candidate: Candidate) -> list[Spot]:
     if len(patches) > 2 or any(
-        np.ptp(places, axis=0).max() >= 3 * candidate.corridor for places, _ in patches
+        np.ptp(places, axis=0).max() >= _WIDEST * candidate.corridor for places, _ in patches
     ):
         return []
     markers = []

@@ -1,62 +1,89 @@
-"""Which half of a two-toned picture is the floor. The given ends have no say in it."""
+"""Which of a picture's two tones is the floor: the one that is less odd as a maze.
+
+A maze's floor is one piece, within an outer wall that has two openings. Each departure from that adds to
+its oddness. The weights only rank the readings, so each comment says what it must beat.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
 from mazeimg.core.picture import Mask
-from mazeimg.readers.exact.border import Border, breaks_in_rim, dead_ends, flaws, sample, shaped
+from mazeimg.readers.exact import border as borders
+from mazeimg.readers.exact import outline, texture
+from mazeimg.readers.exact.border import Border
 
-UNCONVINCING = 3.0
+TYPICAL = 0.3
+"""Below this a floor is whole and has two openings, so the other tone needn't be looked at."""
+PLAIN = 1.0
+"""Below this it is plainly a maze, though perhaps closed, blocked or with more openings."""
+NO_OUTER_WALL = 3.0
+"""From here on it is a field, where the larger tone is the floor."""
+
+_DARK = 0.15
+"""Breaks ties for the light floor. In a field it counts twice, so that dark needs two thirds of the area."""
+_HIDDEN_OPENINGS = 0.2
+"""Two dead ends that poke into a margin of the walls' colour: nearly as good as openings."""
+_BLOCKED = 0.4
+"""Two openings that lead into different pieces."""
+_EXTRA_OPENING, _EXTRA_OPENINGS = 0.25, 0.7
+"""For each opening past the second, and for all of them: any number beats a closed wall."""
+_CLOSED = 0.8
+"""No opening. The walls of a maze in a margin look like this too, so a sign of that adds the next weight."""
+_SIGN_OF_WALLS = 0.3
+_STUBS, _STUB, _MOST_STUBS, _STUBS_IN_MARGIN = 0.85, 0.05, 1.5, 0.15
+"""Each opening has a piece of its own, as have the walls that branch off a closed maze's outer wall."""
+
+_PIECES_AN_OPENING = 0.8
+"""With fewer pieces than this for each opening, the openings lead into one another."""
+FEW_PIECES = 3
+"""A blocked maze's floor, with its margin, lies in no more than these."""
+_MANY_OPENINGS = 7
+_LONG_WALL = 400
+"""Round so many elements, an outer wall would have more than two stubs."""
+_STRAY_PIECES = 1 / 2000
 _LARGE = 250_000
+"""In so many elements a look at the border is enough, and counting the pieces would take time."""
 
 
-def encloses(mask: Mask, border: Border) -> bool:
-    """Whether the border is an outer wall with a maze inside, rather than obstacles in a field."""
-    inner = mask[border.box][1:-1, 1:-1]
-    if not inner.size or border.open_share > 0.26:
+def oddness(mask: Mask, border: Border, light: bool) -> float:
+    """How unlike a maze's floor a mask is, from 0."""
+    tone = 0 if light else _DARK
+    if borders.encloses(mask, border):
+        return tone + _within_wall(mask, border, light)
+    if shaped := outline.of_thin(mask):
+        return tone + _EXTRA_OPENINGS * (len(shaped.openings) > 2)
+    return 2 * tone + NO_OUTER_WALL + 1 - texture.floor_share(mask)
+
+
+def _within_wall(mask: Mask, border: Border, light: bool) -> float:
+    inner, openings = mask[border.box], len(border.openings)
+    has_margin = inner.size < mask.size
+    if openings < 2 and _has_hidden_openings(mask, inner):
+        return _HIDDEN_OPENINGS
+    if openings == 0:
+        in_pieces = inner.size < _LARGE and texture.flaws(inner).pieces > FEW_PIECES
+        return _CLOSED + _SIGN_OF_WALLS * (in_pieces + (not has_margin and _wall_is_a_margin(mask)))
+    pieces = 1 if openings == 2 and inner.size > _LARGE else texture.flaws(inner).pieces
+    if openings > 1 and pieces <= _PIECES_AN_OPENING * openings:
+        return min(_EXTRA_OPENING * (openings - 2), _EXTRA_OPENINGS)
+    if openings == 2 and pieces <= FEW_PIECES and inner.size > _LONG_WALL:
+        return _BLOCKED
+    all_round = len({spot.side for spot in border.openings}) > 2 and not has_margin
+    if all_round and (openings > _MANY_OPENINGS or not light):  # Obstacles that the picture's edge cuts.
+        return NO_OUTER_WALL + 1
+    return min(_STUBS + _STUB * openings, _MOST_STUBS) + _STUBS_IN_MARGIN * has_margin
+
+
+def _has_hidden_openings(mask: Mask, inner: Mask) -> bool:
+    if len(borders.dead_ends(mask)) != 2:
         return False
-    part, count = sample(inner), len(border.openings)
-    if np.count_nonzero(part) > 0.33 * part.size:
-        # Scattered obstacles, seen as a floor, are many pieces with many openings.
-        return count <= 8 or flaws(part)[1] <= 0.01 * part.size
-    # So little floor is a maze only in one piece: a lone corridor, or a maze in a margin of wall.
-    rows, columns = np.flatnonzero(inner.any(axis=1)), np.flatnonzero(inner.any(axis=0))
-    if not len(rows):
-        return False
-    content = inner[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    blocks, pieces = flaws(content)
-    if 1 <= count <= 2 and border.open_share < 0.1:
-        return bool(pieces <= 2 + np.count_nonzero(content) // 100)
-    dense = min(content.shape) > 2 and np.count_nonzero(content) > 0.33 * content.size
-    return bool(count == 0 and dense and pieces <= 1 + content.size // 400 and blocks < 0.05 * content.size)
+    return texture.flaws(inner).pieces < 2 + int(_STRAY_PIECES * inner.size)
 
 
-def cost(mask: Mask, border: Border, light: bool) -> float:
-    """How unlike a maze's floor a mask is. Below UNCONVINCING it has an outer wall."""
-    prior = 0 if light else 0.15
-    if not encloses(mask, border):
-        if found := shaped(mask):
-            return prior + (0 if len(found[1]) == 2 else 0.7)
-        return float(UNCONVINCING + 1 - np.count_nonzero(mask) / mask.size + 2 * prior)
-    inner, count = mask[border.box], len(border.openings)
-    margin = inner.size < mask.size
-    if count < 2 and len(dead_ends(mask)) == 2 and flaws(inner)[1] < 2 + inner.size // 2000:
-        return prior + 0.2
-    if count == 0:
-        # A margin looks like a closed wall, and the outer wall within it like a corridor all the way round.
-        thick = not (
-            margin or min(mask.shape) < 5 or all(line.any() for line in (mask[1], mask[-2], mask[:, 1]))
-        )
-        ringed = not margin and breaks_in_rim(mask) <= 2
-        in_pieces = inner.size < _LARGE and flaws(inner)[1] > 3
-        return prior + 0.8 + 0.3 * (thick or ringed) + 0.3 * in_pieces
-    # The walls of a maze, seen as a floor, have openings too, but each leads into a piece of its own.
-    pieces = 1 if count == 2 and inner.size > _LARGE else flaws(inner)[1]
-    if count > 1 and pieces <= 0.8 * count:
-        return prior + min(0.25 * (count - 2), 0.7)
-    if count == 2 and pieces <= 3 and inner.size > 400:
-        return prior + 0.4  # So long a wall would have more: this maze is blocked.
-    if len({spot.side for spot in border.openings}) > 2 and not margin and (count > 7 or not light):
-        return UNCONVINCING + 1
-    return prior + min(0.85 + 0.05 * count, 1.5) + 0.15 * margin
+def _wall_is_a_margin(mask: Mask) -> bool:
+    """Whether a closed wall is thick, or has a corridor all round within it, which is then the real wall."""
+    if min(mask.shape) > 4 and not all(line.any() for line in (mask[1], mask[-2], mask[:, 1])):
+        return True
+    ring = mask[borders.box_of_walls(~mask)]
+    return sum(int(np.count_nonzero(~side)) for side in borders.sides(ring)) <= 2

@@ -2,33 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from mazeimg.core.candidate import Candidate, Floor
+from mazeimg.core.candidate import Candidate, Floor, Spot
 from mazeimg.core.grid import Grid
 from mazeimg.core.options import Options
-from mazeimg.core.picture import Picture
+from mazeimg.core.picture import Mask, Picture
 from mazeimg.readers.exact import border as borders
-from mazeimg.readers.exact import floors, lattice, polarity
+from mazeimg.readers.exact import floors, lattice, outline, texture
 from mazeimg.readers.exact.markers import find_markers
 
 
 def as_it_is(picture: Picture, floor: Floor, options: Options) -> Candidate:
     """A candidate whose floor is these very pixels, or the cells that `--cell` asks for."""
-    thin = borders.is_thin(floor.mask) or max(picture.size) < floors.TINY
     grid = lattice.asked_for(picture.size, options.cell)
     if options.cell in ("auto", "room"):
         grid = lattice.find(floor.mask)
     if grid is not None:
         floor = floor._replace(mask=grid.sample(floor.mask))
     candidate = survey(picture, floor, options, grid, mend=False)
-    if grid is None and not thin:
+    if grid is None and has_room_for_a_drawing(picture) and not texture.is_thin(floor.mask):
         from mazeimg.readers.drawing import measuring
 
         return replace(measuring.measured(candidate), by_cell=False)
     return candidate
+
+
+def has_room_for_a_drawing(picture: Picture) -> bool:
+    return max(picture.size) >= floors.TINY and min(picture.size) >= floors.NARROW
 
 
 def survey(
@@ -37,29 +42,35 @@ def survey(
     """`floor` is on `grid`, where there is one. With `mend`, a marker that was taken for wall is floor."""
     mask = floor.mask
     corridor = 1 if grid is None else lattice.corridor_width(mask, grid)
-    candidate = Candidate(mask, floor.rule, grid, corridor, by_cell=options.cell != 1)
-    border = borders.around_walls(mask)
-    beside = any(not border.holds(candidate.cell(at)) for at in options.given) and len(border.openings) < 2
-    outside = None
-    if polarity.encloses(mask, border) and not beside:
-        if len(border.openings) < 2 and borders.is_thin(mask[border.box]):
-            border = border._replace(openings=max(border.openings, borders.dead_ends(mask), key=len))
-        if mask[border.box].size < mask.size:
-            shape, box = mask.shape, border
-            outside = lambda: box.outside(shape)  # noqa: E731
-    elif mend and (shaped := borders.shaped(mask)):
-        beyond, openings = shaped
-        border, outside = border._replace(openings=openings), lambda: beyond
-    else:
-        border = borders.around_picture(mask)
-    inner = candidate if outside is None or not mend else replace(candidate, floor=mask > outside())
-    markers = find_markers(picture, inner)
+    rooms = lattice.a_room(mask, grid) if grid is not None and options.cell == "room" else None
+    candidate = Candidate(mask, floor.rule, grid, corridor, by_cell=options.cell != 1, rooms=rooms)
+    border, outside = _outer_wall(candidate, options, any_shape=mend)
+    sealed = candidate if outside is None or not mend else replace(candidate, floor=mask > outside())
+    markers = find_markers(picture, sealed)
     if len(markers) == 1 and len(border.openings) > 1:
         markers = [markers[0]._replace(spare=True)]
-    if walled := [spot.at for spot in markers if not inner.floor[spot.at[::-1]]]:
-        if mend and all(map(border.holds, walled)) and not markers[0].spare:
+    if on_walls := [spot.at for spot in markers if not sealed.floor[spot.at[::-1]]]:
+        if mend and all(map(border.holds, on_walls)) and not markers[0].spare:
             mask = mask.copy()
-            mask[tuple(np.array(walled).T[::-1])] = True
+            mask[tuple(np.array(on_walls).T[::-1])] = True
         else:
-            markers = [spot for spot in markers if spot.at not in walled]
-    return replace(candidate, floor=mask, spots=(*markers, *border.openings), outside=outside)
+            markers = [spot for spot in markers if spot.at not in on_walls]
+    spots: tuple[Spot, ...] = (*markers, *border.openings)
+    return replace(candidate, floor=mask, spots=spots, outside=outside)
+
+
+def _outer_wall(
+    candidate: Candidate, options: Options, any_shape: bool
+) -> tuple[borders.Border, Callable[[], Mask] | None]:
+    """The border with the maze's openings, and what computes the outside, if there is any."""
+    mask = candidate.floor
+    border = borders.around_walls(mask)
+    lacks_openings = len(border.openings) < 2
+    is_obstacle = lacks_openings and not all(border.holds(candidate.cell(at)) for at in options.given)
+    if borders.encloses(mask, border) and not is_obstacle:
+        if lacks_openings and texture.is_thin(mask[border.box]):
+            border = border._replace(openings=max(border.openings, borders.dead_ends(mask), key=len))
+        return border, partial(border.outside, mask.shape) if mask[border.box].size < mask.size else None
+    if any_shape and not is_obstacle and (shaped := outline.of_thin(mask)):
+        return border._replace(openings=shaped.openings), shaped.outside.view
+    return borders.around_picture(mask), None

@@ -1,0 +1,65 @@
+"""An enlarged maze with a line of data along the middle of its corridors.
+
+The line may take any colour, even the walls'. So the grid comes from the walls that join the outer wall,
+and each cell is judged by its corner.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from mazeimg.core.candidate import Floor
+from mazeimg.core.grid import Grid
+from mazeimg.core.picture import Array, Mask, Picture
+from mazeimg.readers.exact import border, colours, lattice, texture
+from mazeimg.readers.exact.bitmap import pixels_of
+from mazeimg.readers.exact.colours import Census
+
+_BESIDE_THE_LINE = 0.6
+"""The share of the picture in the walls' and the floor's colours. In the narrowest maze it is 3/4."""
+_OUTER_WALL = 0.05
+"""A piece of wall with this share of the maze's edge belongs to the outer wall. A line only ends there."""
+_NARROWEST = 3
+_STRAYS = 0.25
+"""For each odd pixel on the line there may be so many off it, as in a marker. Soft edges have far more."""
+
+
+def find(picture: Picture, found: Census) -> tuple[Floor, Grid] | None:
+    """The floor by cells, and its grid."""
+    if len(found.colours) < 3 or found.shares[:2].sum() < _BESIDE_THE_LINE:
+        return None
+    first, second = (pixels_of(picture, colour) for colour in found.colours[:2])
+    for walls, floor, colour in ((second, first, found.colours[1]), (first, second, found.colours[0])):
+        edge = border.around_walls(~walls)
+        if edge.open_share > border.MOSTLY_CLOSED or (grid := lattice.find(~_outer(walls, edge.box))) is None:
+            continue
+        cells = ~walls[np.ix_(grid.ys[:-1], grid.xs[:-1])]
+        if lattice.corridor_width(cells, grid) < _NARROWEST or not texture.is_thin(cells[1:-1, 1:-1]):
+            continue
+        is_floor, on_line = grid.spread(cells), _middles(grid.xs) | _middles(grid.ys)[:, None]
+        differs = np.where(is_floor, ~floor, ~walls)[edge.box]
+        data = np.count_nonzero(differs & (is_floor & on_line)[edge.box])
+        if np.count_nonzero(differs) - data < _STRAYS * data:
+            return Floor(cells, f"not ({colours.equal_to(colour, found)})"), grid
+    return None
+
+
+def _outer(walls: Mask, box: border.Box) -> Mask:
+    """The outer wall, with all that joins it."""
+    from mazeimg.core.masks import labels_of
+
+    labels = labels_of(walls)
+    edge = np.concatenate(border.sides(labels[box]))
+    counts = np.bincount(edge, minlength=labels.max() + 1)
+    counts[0] = 0
+    outer: Mask = (counts >= _OUTER_WALL * len(edge)).take(labels)
+    return outer
+
+
+def _middles(edges: Array) -> Mask:
+    """The middle pixel of each corridor along one axis, or its two middle pixels."""
+    wide = np.diff(edges) >= _NARROWEST
+    sums = (edges[:-1] + edges[1:])[wide]
+    middles = np.zeros(edges[-1], bool)
+    middles[sums // 2] = middles[(sums - 1) // 2] = True
+    return middles
