@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,9 +18,11 @@ from mazeimg.core.moves import moves
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Picture, Point
 from mazeimg.judging.doubts import is_tied
+from mazeimg.readers.exact import lattice
 
 if TYPE_CHECKING:
-    from mazeimg.extracting.scanning import Finding, Pattern
+    from mazeimg.extracting.finding import Finding, Findings
+    from mazeimg.extracting.scanning import Pattern, Walk
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -129,53 +131,68 @@ class Solution:
         bit_order: str = "msb",
         skip: int = 0,
         length: int | None = None,
+        plane: int | None = None,
+        centerline: bool = False,
+        after_end: bool = False,
     ) -> bytes:
-        """The bytes along the path by a recipe, exactly as read."""
-        from mazeimg.extracting.recipe import extract
+        """The bytes along the path by a recipe, exactly as read. `mazeimg.extract` describes the options."""
+        from mazeimg.extracting.recipe import Recipe, read_after_end, read_along
 
-        return extract(
-            self.picture,
-            self.path,
-            channels=channels,
-            offset=offset,
-            step=step,
-            reverse=reverse,
-            bits=bits,
-            bit_order=bit_order,
-            skip=skip,
-            length=length,
+        recipe = Recipe(channels, offset, step, reverse, bits, bit_order, skip, length, plane)
+        if after_end:
+            return read_after_end(self.picture, recipe)
+        return read_along(self.picture, self._centerline if centerline else self.path, recipe)
+
+    def scan(
+        self, *, wide: bool = False, patterns: Iterable[Pattern] = (), centerline: bool = False
+    ) -> Findings:
+        """What is hidden along the path, along the middle of its corridors, or after the picture's end.
+
+        The best comes first. `mazeimg.scan` describes the options.
+        """
+        from mazeimg.extracting.scanning import Walk, compile_patterns, everything
+
+        compiled = compile_patterns(patterns)
+        walks = [] if centerline else [self._walk()]
+        if centerline or not walks[0].by_cell:
+            walks.append(Walk(self._centerline, centerline=True))
+        return everything(self.picture, walks, wide, compiled)
+
+    @cached_property
+    def _centerline(self) -> Array:
+        from mazeimg.extracting.centerline import centred
+
+        maze, (first, last) = (
+            self.maze,
+            (not isinstance(at, tuple) for at in (self.options.start, self.options.end)),
         )
+        via = [maze.candidate.pixel(at) for at in maze.via]
+        return centred(self.picture, maze.candidate, self.path, via, (first, last))
 
-    def scan(self, *, wide: bool = False, patterns: Iterable[Pattern] = ()) -> list[Finding]:
-        """What is hidden along the path, best first."""
-        from mazeimg.extracting.scanning import scan
+    def _walk(self) -> Walk:
+        """The path, or its cells where an enlarged maze repeats each cell's value."""
+        from mazeimg.extracting.scanning import Walk
 
-        points, by_cell = self._carrier()
-        return [
-            replace(found, by_cell=by_cell)
-            for found in scan(self.picture, points, wide=wide, patterns=patterns)
-        ]
-
-    def _carrier(self) -> tuple[Array, bool]:
-        """The points to scan, and whether they are cells: an enlarged maze repeats each cell's value."""
         candidate = self.maze.candidate
         if candidate.by_pixel and not candidate.estimated:
             centres = candidate.to_pixels(candidate.to_cells(self.path))
             if np.array_equal(self.picture.at(centres), self.picture.at(self.path)):
-                return candidate.to_pixels(self.cells), True
-        return self.path, False
+                return Walk(candidate.to_pixels(self.cells), by_cell=True)
+        return Walk(self.path)
 
     @cached_property
     def payload(self) -> Finding | None:
-        """The best finding. A drawing has none: which of its pixels the route crosses is our choice."""
-        values = self.picture.at(self.path)
-        if self.maze.candidate.estimated or np.array_equal(values[1:], values[:-1]):
+        """The best finding on the path. A drawing has none: its route's pixels are our choice."""
+        values, candidate = self.picture.at(self.path), self.maze.candidate
+        if candidate.estimated or np.array_equal(values[1:], values[:-1]):
             return None
-        from mazeimg.extracting.scanning import best
+        from mazeimg.extracting.scanning import Walk, best
 
-        points, by_cell = self._carrier()
-        found = best(self.picture, points)
-        return found and replace(found, by_cell=by_cell)
+        found = best(self.picture, walk := self._walk())
+        if found or walk.by_cell or not candidate.by_pixel or np.array_equal(self._centerline, self.path):
+            return found
+        # An enlarged maze's path keeps to the middle, but for its first and last few pixels.
+        return best(self.picture, Walk(self._centerline, centerline=True))
 
     def moves(self, style: str = "udlr") -> str:
         """The moves as `udlr`, `wasd`, `nsew`, `words`, or four words of one's own such as `"u,d,l,r"`.
@@ -186,7 +203,16 @@ class Solution:
             return moves(self.cells[self.route.stops], style)
         if self.maze.candidate.wall_chance is not None:
             return moves(self.path, style)
-        return moves(self.cells[:: 1 + self.maze.in_rooms], style)
+        return moves(self._whole_cells()[:: 1 + self.maze.in_rooms], style)
+
+    def _whole_cells(self) -> Array:
+        """The route by cells, also where an enlarged maze was searched by its pixels, as a bitmap."""
+        candidate = self.maze.candidate
+        is_bitmap = candidate.grid is None and not (candidate.as_given or candidate.estimated)
+        if not is_bitmap or self.picture.typed or (grid := lattice.of_maze(candidate.floor)) is None:
+            return self.cells
+        cells = grid.cells(self.cells)
+        return np.asarray(cells[np.r_[True, np.diff(cells, axis=0).any(axis=1)]])
 
     def __repr__(self) -> str:
         return f"<Solution: {len(self.path):,} points from {self.start} to {self.end}>"

@@ -12,9 +12,10 @@ from PIL import Image
 from test_scan_ends import FILES, zipped
 
 import mazeimg
-from mazeimg.extracting import frame, signatures
+from mazeimg.extracting import frame
+from mazeimg.extracting.filetypes import signatures
 from mazeimg.extracting.recipe import Recipe
-from mazeimg.extracting.scanning import best
+from mazeimg.extracting.scanning import Walk, best
 from mazeimg.making.painting import unpack
 
 SENTENCE = b"The treasure is buried under the old oak tree."
@@ -48,7 +49,7 @@ def scan(pixels, **options):
     for found in findings:
         assert found.encoding or mazeimg.extract(picture, path, **vars(found.recipe)) == found.data
     if not options:
-        assert best(picture, path) == (findings[0] if findings else None)
+        assert best(mazeimg.load(picture), Walk(np.asarray(path))) == (findings[0] if findings else None)
     return findings
 
 
@@ -195,7 +196,7 @@ def test_a_signature_that_a_text_quotes_is_no_file():
     assert [found.data for found in scan(plant(noise(), text + b"\0"))] == [text]
 
 
-@pytest.mark.parametrize("signature", signatures._SIGNATURES, ids=lambda signature: signature.magic.hex())
+@pytest.mark.parametrize("signature", signatures.SIGNATURES, ids=lambda signature: signature.magic.hex())
 def test_every_signature_survives_what_follows_it(signature):
     for tail in (b"", bytes(300), Random(0).randbytes(300)):
         stream = np.frombuffer(bytes(signature.depth) + signature.magic + tail, np.uint8)

@@ -1,6 +1,5 @@
 """`mazeimg scan`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,12 +7,14 @@ import typer
 
 from mazeimg import driver
 from mazeimg.cli import console
-from mazeimg.cli.extract import doubts
+from mazeimg.cli.extract import Centerline, record_of
 from mazeimg.cli.options import File, Json, OutDir, with_options
+from mazeimg.core.errors import DoubtError
 from mazeimg.core.options import Options
 from mazeimg.extracting import scanning
 from mazeimg.extracting.finding import Finding
 from mazeimg.output import files, records, report
+from mazeimg.solution import Solution
 
 _MOST_SHOWN = 20
 
@@ -23,7 +24,7 @@ def command(
     file: File,
     options: Options,
     wide: Annotated[
-        bool, typer.Option("--all", help="Try more channel orders, bit counts and steps.")
+        bool, typer.Option("--all", help="Try more channel orders, bit counts and steps, and each bit plane.")
     ] = False,
     patterns: Annotated[
         list[str] | None,
@@ -32,46 +33,57 @@ def command(
     save: Annotated[bool, typer.Option("--save", help="Write every finding to the output folder.")] = False,
     out_dir: OutDir = Path("outputs"),
     as_json: Json = False,
+    centerline: Centerline = False,
 ) -> None:
     """Try many recipes along the path, and rank what they find. Exits with 1 if that is nothing."""
     compiled = scanning.compile_patterns(patterns or ())
-    solution = driver.solve(file, options)
-    findings = solution.scan(wide=wide, patterns=compiled)
-    warnings, stem = doubts(solution), report.stem_of(file)
+    attempt = driver.attempt(file, options)
+    if attempt.error is None:
+        solution = Solution.of(attempt)
+        findings, record = (
+            solution.scan(wide=wide, patterns=compiled, centerline=centerline),
+            record_of(file, solution),
+        )
+    elif attempt.picture and (findings := scanning.everything(attempt.picture, [], wide, compiled)):
+        record = records.failure(file, attempt.error, attempt)  # What follows the picture needs no route.
+    else:
+        raise attempt.error
     saved = {
-        rank: out_dir / f"{stem}.finding{rank}.{finding.extension}"
+        rank: out_dir / f"{report.stem_of(file)}.finding{rank}.{finding.extension}"
         for rank, finding in enumerate(findings if save else (), 1)
     }
     files.write_all({path: findings[rank - 1].data for rank, path in saved.items()}, [file])
     if as_json:
         console.emit(
-            records.success(file, solution)
+            record
             | {
                 "payload": findings[0].record() if findings else None,
                 "findings": [finding.record() for finding in findings],
                 "files": {f"finding{rank}": str(path) for rank, path in saved.items()},
-                "warnings": warnings,
             }
         )
     else:
-        for rank, finding in enumerate(findings if save else findings[:_MOST_SHOWN], 1):
-            console.say(_headline(finding), f"{rank:<3}")
-            decoding = " | base64 -d" * len(finding.encoding.split())
-            reading = replace(options, cell="auto") if finding.by_cell else options
-            console.say(f"   {reading.command_line('extract', file)} {finding.recipe.flags}{decoding}")
-            if save:
-                console.say(f"   wrote {saved[rank]}")
-        if not save and len(findings) > _MOST_SHOWN:
-            console.note(f"and {len(findings) - _MOST_SHOWN:,} more, which --json lists and --save writes")
-    for warning in warnings:
+        _show(findings, options.command_line("extract", file), saved)
+    for warning in record["warnings"]:
         console.warn(warning)
+    if attempt.error is not None:
+        console.fail(str(attempt.error))
+        raise typer.Exit(attempt.error.exit_code)
     if not findings:
         advice = "--pattern finds a string of your own" if wide else "--all tries more recipes"
-        console.note(f"nothing found along the path of {len(solution.path):,} points; {advice}")
+        console.note(f"nothing found along the path of {record['length']:,} points; {advice}")
         raise typer.Exit(1)
+    if options.strict and record["doubts"]:
+        raise typer.Exit(DoubtError.exit_code)
 
 
-def _headline(finding: Finding) -> str:
-    kind = " in ".join([finding.type, *finding.encoding.split()])
-    state = ", confirmed" if finding.confirmed else ""
-    return f"{kind}, {len(finding.data):,} bytes{state}" + (f": {finding.preview}" if finding.preview else "")
+def _show(findings: list[Finding], extract: str, saved: dict[int, Path]) -> None:
+    """Each finding, with the command that reproduces it."""
+    for rank, finding in enumerate(findings if saved else findings[:_MOST_SHOWN], 1):
+        console.say(finding.headline(), f"{rank:<3}")
+        decoding = " | base64 -d" * len(finding.encoding.split())
+        console.say(f"   {extract} {finding.flags} --length {finding.recipe.length}{decoding}")
+        if saved:
+            console.say(f"   wrote {saved[rank]}")
+    if not saved and len(findings) > _MOST_SHOWN:
+        console.note(f"and {len(findings) - _MOST_SHOWN:,} more, which --json lists and --save writes")

@@ -20,39 +20,24 @@ from mazeimg.extracting.recipe import MIRRORED, Recipe
 from mazeimg.extracting.streams import Stream
 
 MARGIN = 10
+"""So that a scan of noise finds something about once in a thousand."""
 ANY_RECIPE = Recipe()
 _WINDOW = 2048
+"""So many bytes on either side of a finding say what its stream is like."""
 _SMOOTH = 22
+"""Values whose mean step is smaller are shades. Uniform noise has 64."""
+_MOVING = 1 / 20
+"""Where fewer of the steps are not zero, the values are a constant, and no shades."""
+_SHADES_COST = 14
+"""The bits for the first shade, and for how fast they wander."""
+_RARELY = 0.01
+"""Per thousand, for what never occurs in text, so that no cost is infinite."""
 
 # Letters a to z in English, per thousand, and the pairs that are far commoner than their letters suggest.
 _LETTERS = (
-    80,
-    15,
-    30,
-    40,
-    120,
-    22,
-    20,
-    52,
-    72,
-    3,
-    9,
-    42,
-    26,
-    70,
-    76,
-    20,
-    2,
-    61,
-    65,
-    90,
-    29,
-    11,
-    20,
-    4,
-    20,
-    3,
-)
+    80, 15, 30, 40, 120, 22, 20, 52, 72, 3, 9, 42, 26,
+    70, 76, 20, 2, 61, 65, 90, 29, 11, 20, 4, 20, 3,
+)  # fmt: skip
 _PAIRS = (
     "th he in er an re on at en nd ti es or te of ed is it al ar st to nt ng se ha as ou io le ve co me de "
     "hi ri ro ic ne ea ra ce li ch ll be ma si om ur ca el ta la ns di fo ho pe ec pr no ct us ac ot il tr "
@@ -62,6 +47,7 @@ _PAIRS = (
     "e_ s_ d_ t_ n_ y_ r_ f_ o_ g_ ._ ,_ :_ !_ ?_ "
 )
 _COMMON = 6
+"""How many times commoner those pairs are."""
 # The kinds of byte, and how often (per thousand) each follows each.
 _KINDS = (
     string.ascii_lowercase.encode(),
@@ -82,6 +68,8 @@ _FOLLOWS = (
     (70, 3, 3, 90, 24, 440, 370),
 )
 _SHARES = (620, 130, 50, 100, 50, 50, 50)
+"""How often, per thousand, each kind begins a text."""
+# The bytes that are so many times commoner than the rest of their kind.
 _USUAL = {
     b" ": 40,
     b"\n": 4,
@@ -105,7 +93,9 @@ ALPHABETS = (
     string.printable.encode(),
 )
 _ALPHABET_COST = 7
+"""The bits for saying that a text is no language, and which alphabet it has."""
 _FRINGE = 3
+"""So many readable bytes at either end of a text may be noise."""
 _STRAY_COST = 7
 """For a character beside base64, such as the noise that follows it."""
 
@@ -114,14 +104,14 @@ _STRAY_COST = 7
 def language() -> tuple[Array, Array]:
     """For a pair as `Batch.pairs` has it: its second byte's cost in text, and what the first saves of it."""
     kinds, weights = np.full(256, len(_KINDS)), np.ones(256)
-    weights[65:91] = weights[97:123] = _LETTERS
+    weights[list(_KINDS[0])] = weights[list(_KINDS[1])] = _LETTERS
     for members, weight in _USUAL.items():
         weights[list(members)] = weight
     for kind, members in enumerate(_KINDS):
         kinds[list(members)] = kind
         weights[list(members)] /= weights[list(members)].sum()
-    shares = np.array([*_SHARES, 0.01])
-    follows = np.vstack([np.pad(_FOLLOWS, ((0, 0), (0, 1))) + 0.01, shares])
+    shares = np.array([*_SHARES, _RARELY])
+    follows = np.vstack([np.pad(_FOLLOWS, ((0, 0), (0, 1))) + _RARELY, shares])
     odds = (follows[:, kinds] * weights / 1000).T.astype(np.float32)[:, kinds]
     pairs = " ".join([_PAIRS, _PAIRS.upper(), *map(str.capitalize, _PAIRS.split())])
     first, second = (
@@ -166,7 +156,7 @@ def text_cost(pairs: Array, starts: Array) -> tuple[Array, Array]:
 
 def smooth_cost(mean_step: Any, count: Any) -> Any:
     """The cost of `count` values that wander by `mean_step`, as the shades of a picture do."""
-    return 14 + (count - 1) * np.log2(1 + 2 * e * mean_step)
+    return _SHADES_COST + (count - 1) * np.log2(1 + 2 * e * mean_step)
 
 
 def surprise(stream: Stream, start: int, end: int, chosen: Array | None = None) -> float:
@@ -184,7 +174,7 @@ def surprise(stream: Stream, start: int, end: int, chosen: Array | None = None) 
         later = places[places >= start + lag]
         own, first = values[later] - values[later - lag], 8 * (len(places) - len(later))
         costs.append(first + _cost(own, steps))
-        if len(own) and np.count_nonzero(steps) > len(steps) / 20 and _mean_step(steps) < _SMOOTH:
+        if len(own) and np.count_nonzero(steps) > _MOVING * len(steps) and _mean_step(steps) < _SMOOTH:
             costs.append(first - 8 + float(smooth_cost(_mean_step(own), len(own) + 1)))
     if stream.recipe.bits == 4:
         costs.append(len(places) * _as_nibbles(stream, start, min(end, start + _WINDOW)))

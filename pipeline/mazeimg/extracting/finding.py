@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+import html
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from mazeimg.core.escaping import printable
 from mazeimg.extracting.recipe import Recipe
 
 _PREVIEW_CHARACTERS = 72
+_UTF8_BYTES = 4
+"""The most that one character takes."""
+_REPR_CHARACTERS = 100
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Finding:
     """Something recognised along a path."""
 
     type: str
     """A file's usual ending (`zip`, `png`, `zlib`, `txt`, `bin`), or `flag`, or `pattern`."""
-    data: bytes = field(repr=False)
+    data: bytes
     recipe: Recipe
     """Reads exactly `data`, or its base64 where `encoding` says so."""
     preview: str = ""
@@ -28,6 +32,16 @@ class Finding:
     """`base64`, once for each layer that was taken off `data`."""
     by_cell: bool = False
     """Whether it was read from the cells of an enlarged maze, and not from the path's every pixel."""
+    centerline: bool = False
+    """Whether it was read along the middle of the corridors, where that is not the path."""
+    after_end: bool = False
+    """Whether it follows the picture's own end. Of `recipe`, only `skip` and `length` then count."""
+
+    @classmethod
+    def of(cls, hit: Hit, recipe: Recipe, **source: bool) -> Finding:
+        recipe = replace(recipe, skip=hit.start, length=hit.end - hit.start)
+        encoding = " ".join(["base64"] * hit.layers)
+        return cls(hit.type, hit.data, recipe, hit.preview, hit.confirmed, encoding, **source)
 
     @property
     def extension(self) -> str:
@@ -36,8 +50,20 @@ class Finding:
 
     @property
     def flags(self) -> str:
-        """The `extract` flags whose output begins with this finding. `recipe.flags` also ends with it."""
-        return "--cell auto " * self.by_cell + replace(self.recipe, length=None).flags
+        """The `extract` flags whose output begins with this finding. `--length` ends it."""
+        if self.after_end:
+            return "--after-end" + f" --skip {self.recipe.skip}" * bool(self.recipe.skip)
+        source = "--cell auto " * self.by_cell + "--centerline " * self.centerline
+        return source + replace(self.recipe, length=None).flags
+
+    def headline(self) -> str:
+        """What it is, on one line."""
+        kind = " in ".join([self.type, *self.encoding.split()])
+        state = " after the picture's end" * self.after_end + ", confirmed" * self.confirmed
+        return f"{kind}, {len(self.data):,} bytes{state}" + (f": {self.preview}" if self.preview else "")
+
+    def __repr__(self) -> str:
+        return _shortened(f"<Finding: {self.headline()}", _REPR_CHARACTERS - 1) + ">"
 
     def record(self) -> dict[str, Any]:
         """The finding in JSON."""
@@ -50,6 +76,25 @@ class Finding:
             "encoding": self.encoding or None,
             "preview": self.preview,
         }
+
+
+class Findings(list[Finding]):
+    """A list of findings, best first, which a notebook shows as a table."""
+
+    def _repr_html_(self) -> str:
+        if not self:
+            return "<p>Nothing found.</p>"
+
+        def row(tag: str, *cells: object) -> str:
+            # The class keeps MathJax from reading dollar signs in a payload as formulas.
+            start = f'<{tag} class="tex2jax_ignore mathjax_ignore" style="text-align: left">'
+            return "<tr>" + "".join(f"{start}{html.escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+        rows = [row("th", "", "type", "bytes", "confirmed", "preview", "flags")]
+        for index, found in enumerate(self):
+            kind, confirmed = " in ".join([found.type, *found.encoding.split()]), "yes" * found.confirmed
+            rows.append(row("td", index, kind, f"{len(found.data):,}", confirmed, found.preview, found.flags))
+        return f"<table>{''.join(rows)}</table>"
 
 
 class Hit(NamedTuple):
@@ -76,7 +121,10 @@ def preview(content: bytes | str) -> str:
     >>> print(preview(b"red\x1b[31m\n\xff"))
     red\x1b[31m\n\xff
     """
-    head = content[: 4 * _PREVIEW_CHARACTERS + 4]
+    head = content[: _UTF8_BYTES * (_PREVIEW_CHARACTERS + 1)]
     text = head if isinstance(head, str) else head.decode("utf-8", "backslashreplace")
-    shown = printable(text)
-    return shown if len(shown) <= _PREVIEW_CHARACTERS else shown[: _PREVIEW_CHARACTERS - 3] + "..."
+    return _shortened(printable(text), _PREVIEW_CHARACTERS)
+
+
+def _shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - len("...")] + "..."

@@ -33,6 +33,7 @@ class Recipe:
     bit_order: str = "msb"
     skip: int = 0
     length: int | None = None
+    plane: int | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.channels, str) or not self.channels or self.channels.lower().strip("rgbali"):
@@ -43,9 +44,16 @@ class Recipe:
         object.__setattr__(self, "channels", self.channels.lower())
         object.__setattr__(self, "reverse", bool(self.reverse))
         one_of("--bit-order", self.bit_order, BIT_ORDERS)
-        for name, lowest in (("offset", 0), ("step", 1), ("bits", 1), ("skip", 0), ("length", 0)):
+        for name, lowest in (
+            ("offset", 0),
+            ("step", 1),
+            ("bits", 1),
+            ("skip", 0),
+            ("length", 0),
+            ("plane", 0),
+        ):
             value = getattr(self, name)
-            if value is not None or name not in ("bits", "length"):
+            if value is not None or name not in ("bits", "length", "plane"):
                 at_least(f"--{name}", value, lowest)
                 object.__setattr__(self, name, operator.index(value))
 
@@ -53,10 +61,16 @@ class Recipe:
     def flags(self) -> str:
         """The recipe as typed: the channels, and whatever else is not the default."""
         words = ["--channels", self.channels]
-        for field in fields(self)[1:]:
+        for field in sorted(fields(self)[1:], key=lambda field: field.name in ("skip", "length")):
             if (value := getattr(self, field.name)) != field.default:
                 words += [f"--{field.name.replace('_', '-')}", *([] if value is True else [str(value)])]
         return " ".join(words)
+
+    def planes(self, depth: int) -> range:
+        """The bits that the recipe takes of a value of `depth` bits, from 0 for the lowest."""
+        if self.plane is None:
+            return range(self.bits or depth)
+        return range(self.plane, self.plane + (self.bits or 1))
 
     def select(self, points: Array) -> Array:
         """A view of the rows that the recipe reads, in its order, of an array with a row for each point."""
@@ -87,7 +101,7 @@ def as_path(path: Any, picture: Picture) -> Array:
 
 def along(picture: Picture, points: Array) -> Picture:
     """The pixels of a path, as a picture of one row."""
-    return replace(picture, data=picture.at(points)[None])
+    return replace(picture, data=picture.at(points)[None]).stored()
 
 
 def columns(row: Picture, channels: str) -> list[Array]:
@@ -126,10 +140,27 @@ def pack(values: Array, bits: int | None) -> bytes:
 def read(values: Array, recipe: Recipe) -> bytes:
     """The recipe's bytes, from a row for each point and a column for each of its channels."""
     depth = 8 * values.itemsize
-    if recipe.bits is not None and recipe.bits > depth:
-        raise UsageError(f"--bits {recipe.bits}: this picture's values have only {depth} bits")
-    data = pack(recipe.select(values), recipe.bits)[recipe.skip :][: recipe.length]
+    if (planes := recipe.planes(depth)).stop > depth:
+        asked = (f"--{name} {value}" for name in ("plane", "bits") if (value := getattr(recipe, name)))
+        counted = f", which are planes 0 to {depth - 1}" if recipe.plane else ""
+        raise UsageError(f"{' '.join(asked)}: this picture's values have only {depth} bits{counted}")
+    data = pack(recipe.select(values) >> planes.start, len(planes))[recipe.skip :][: recipe.length]
     return data.translate(MIRRORED) if recipe.bit_order == "lsb" else data
+
+
+def read_along(picture: Picture, points: Array, recipe: Recipe) -> bytes:
+    return read(np.column_stack(columns(along(picture, points), recipe.channels)), recipe)
+
+
+def read_after_end(picture: Picture, recipe: Recipe) -> bytes:
+    """What follows the picture's own end in its file."""
+    from mazeimg.extracting.filetypes import after_end
+
+    if replace(recipe, skip=0, length=None) != Recipe():
+        raise UsageError(
+            "--after-end reads the file's own bytes, so of a recipe it takes only --skip and --length"
+        )
+    return after_end(picture.content)[recipe.skip :][: recipe.length]
 
 
 def extract(
@@ -144,17 +175,39 @@ def extract(
     bit_order: str = "msb",
     skip: int = 0,
     length: int | None = None,
+    plane: int | None = None,
+    centerline: bool = False,
+    after_end: bool = False,
 ) -> bytes:
-    """The bytes along `path`, an `(N, 2)` array of `x, y`, exactly as read.
+    """The bytes along a path, exactly as read. The options apply in this order.
 
-    Walk from the end if `reverse`, pass over `offset` points, and then take every `step`th. From each take
-    `channels`: any order of `rgba`, `l` for grey, `i` for the palette index. From each value take the lowest
-    `bits`, the highest of them first; without `bits`, all 8 or 16. `bit_order` says which end of a byte fills
-    first, and bits left after the last whole byte are dropped. Of these bytes, drop `skip` and keep `length`.
+    picture: whatever `load` takes.
+    path: an `(N, 2)` array of `x, y`, such as `search` gives. Any points will do.
+    centerline: first move the path to the middle of the maze's corridors.
+    reverse: walk from the end.
+    offset, step: pass over `offset` points, and then take every `step`th.
+    channels: what to take from each point: any order of `rgba`, `l` for grey, `i` for the palette index.
+    plane: take only this bit of each value, counted from 0 for the lowest.
+    bits: take so many of the lowest bits, or of those from `plane` up, the highest first. Else all 8 or 16.
+    bit_order: which end of a byte fills first, `"msb"` or `"lsb"`. Bits left over are dropped.
+    skip, length: of these bytes, drop `skip` and keep at most `length`.
+    after_end: read what follows the picture's own end in its file, instead of the path.
 
-    >>> extract(np.array([[104, 0, 105]], np.uint8), [(0, 0), (1, 0), (2, 0)], step=2)
+    Raises UsageError for a point outside the picture, or a channel or a bit that the picture lacks.
+
+    >>> row = np.array([[104, 0, 105]], np.uint8)
+    >>> extract(row, [(0, 0), (1, 0), (2, 0)], step=2)
     b'hi'
+    >>> extract(row, [(0, 0), (2, 0)], plane=4, bits=4).hex()
+    '66'
     """
-    recipe = Recipe(channels, offset, step, reverse, bits, bit_order, skip, length)
+    recipe = Recipe(channels, offset, step, reverse, bits, bit_order, skip, length, plane)
     loaded = load(picture)
-    return read(np.column_stack(columns(along(loaded, as_path(path, loaded)), recipe.channels)), recipe)
+    if after_end:
+        return read_after_end(loaded, recipe)
+    points = as_path(path, loaded)
+    if centerline:
+        from mazeimg.extracting.centerline import of_path
+
+        points = of_path(loaded, points, insist=True)
+    return read_along(loaded, points, recipe)

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from mazeimg.extracting import ends, signatures, texts
+from mazeimg.extracting import texts
+from mazeimg.extracting.filetypes import Budget, carving
 from mazeimg.extracting.finding import Hit, preview
 from mazeimg.extracting.streams import Batch, Stream
 
@@ -16,17 +17,20 @@ _BASE64 = rb"[\w+/-]{8,}(?:\r?\n[\w+/-]+)*={0,2}"
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _MOST_LAYERS = 8
 _DECODING_COST = 4
+"""In bits: that a text is base64, and at which of four alignments."""
+_NOTHING_BUT, _FRINGE = 2 / 3, 8
+"""A text is just its base64 where that is this share of it, and it has no more than these bytes besides."""
 
 
 class Recogniser:
     def __init__(self, patterns: Sequence[re.Pattern[bytes]]) -> None:
         self.patterns = patterns
-        self.budget = ends.Budget()
+        self.budget = Budget()
         self.least = 0
         """Once this is set, only a confirmed file of more bytes matters."""
 
     def hits(self, batch: Batch, layers: int = 0) -> Iterator[tuple[Stream, Hit]]:
-        yield from signatures.files(batch, self.budget)
+        yield from carving.files(batch, self.budget)
         if self.least and not batch.may_hold_ascii(self.least):
             return
         judged, flags = Counter[int](), Counter[int]()
@@ -49,11 +53,11 @@ class Recogniser:
         blobs = re.compile(_BASE64).finditer(run.stream.data, run.start, run.end)
         for blob in islice(filter(_looks_encoded, blobs), texts.MOST):
             decoded = self._decoded(run, blob, layers)
-            if decoded and 3 * len(blob[0]) > 2 * (run.end - run.start):  # The text is nothing but this.
+            if decoded and len(blob[0]) > _NOTHING_BUT * (run.end - run.start):
                 found = [
                     hit
                     for hit in found
-                    if hit.type != "txt" or hit.flagged or len(hit.data) > len(blob[0]) + 8
+                    if hit.type != "txt" or hit.flagged or len(hit.data) > len(blob[0]) + _FRINGE
                 ]
             found += decoded
         return found

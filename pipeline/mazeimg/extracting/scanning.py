@@ -4,22 +4,36 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from enum import IntEnum
 from math import gcd
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from mazeimg.core.errors import UsageError, memory_guard
+from mazeimg.core.picture import Array, Picture
 from mazeimg.extracting import frame
 from mazeimg.extracting.finding import Finding as Finding
-from mazeimg.extracting.finding import Hit
+from mazeimg.extracting.finding import Findings, Hit
 from mazeimg.extracting.recipe import Recipe, along, as_path
 from mazeimg.extracting.streams import Streams, batches, is_plain
 from mazeimg.loading import Source, load
 
 Pattern = str | bytes | re.Pattern[str] | re.Pattern[bytes]
 
-_TEXTS = 4
 _MOST_COVERING = 256
+"""Only so many of the strongest findings can explain others away, which bounds the comparisons."""
+_ECHO_SHARE = 1 / 4
+"""A finding that shares more of its points with stronger ones is their echo."""
+_WORDS_BEFORE, _WORDS_AFTER = 3, 8
+"""A signature with more bytes of text than these before and after its start is a word in that text."""
+_DEEPEST = 16
+
+
+class _Tier(IntEnum):
+    """The kinds of finding, best first."""
+
+    WHOLE_FRAME, CONFIRMED, PATTERN, OTHER_FILE, FLAG, TEXT = range(6)
 
 
 class _Placed(NamedTuple):
@@ -33,25 +47,75 @@ class _Placed(NamedTuple):
     """Whether it is an intact frame at the start of its stream, as `hide` writes it."""
 
 
-def scan(
-    picture: Source, path: Any, *, wide: bool = False, patterns: Iterable[Pattern] = ()
-) -> list[Finding]:
-    """What is hidden along `path`, an `(N, 2)` array of `x, y`, best first.
+class Walk(NamedTuple):
+    """Points to scan, and the flags that make `extract` read them instead of the path."""
 
-    `wide` tries more channel orders, bit counts and steps. `patterns` are regular expressions, matched
-    against the bytes of every stream.
+    points: Array
+    by_cell: bool = False
+    centerline: bool = False
+
+
+def scan(
+    picture: Source,
+    path: Any,
+    *,
+    wide: bool = False,
+    patterns: Iterable[Pattern] = (),
+    centerline: bool = False,
+) -> Findings:
+    """What is hidden along a path or after the picture's own end, as a list of `Finding`, best first.
+
+    picture: whatever `load` takes.
+    path: an `(N, 2)` array of `x, y`, such as `search` gives. Any points will do.
+    wide: try more channel orders, bit counts and steps, and every single bit plane.
+    patterns: regular expressions, matched against the bytes of every stream.
+    centerline: read only along the middle of the corridors. Without it, an enlarged maze is read both ways.
+
+    Each finding has its `type`, its `data`, and the `flags` with which `mazeimg extract` reads it.
+    Raises UsageError for a point outside the picture, or a pattern that is no regular expression.
 
     >>> import numpy as np
     >>> row = np.frombuffer(b"flag{a_short_walk}", np.uint8)[None, ::-1]
-    >>> [(found.data, found.flags) for found in scan(row, [(x, 0) for x in range(18)])]
-    [(b'flag{a_short_walk}', '--channels l --reverse')]
+    >>> findings = scan(row, [(x, 0) for x in range(18)])
+    >>> findings
+    [<Finding: flag, 18 bytes: flag{a_short_walk}>]
+    >>> findings[0].data, findings[0].flags
+    (b'flag{a_short_walk}', '--channels l --reverse')
     """
-    return _search(picture, path, wide, compile_patterns(patterns), everything=True)
+    from mazeimg.extracting.centerline import of_path
+
+    compiled, loaded = compile_patterns(patterns), load(picture)
+    points = as_path(path, loaded)
+    middle = Walk(of_path(loaded, points, insist=centerline), centerline=True)
+    return everything(loaded, [middle] if centerline else [Walk(points), middle], wide, compiled)
 
 
-def best(picture: Source, path: Any) -> Finding | None:
-    """The first finding of `scan`, without the streams that can't beat what has been found."""
-    return next(iter(_search(picture, path, False, [], everything=False)), None)
+def everything(
+    picture: Picture, walks: list[Walk], wide: bool, patterns: list[re.Pattern[bytes]]
+) -> Findings:
+    """The findings of all the walks, and those after the picture's end. Of two alike, the first is kept."""
+    from mazeimg.extracting import trailing
+
+    found: list[tuple[_Placed, Walk]] = []
+    for k, walk in enumerate(walks):
+        if not any(np.array_equal(walk.points, other.points) for other in walks[:k]):
+            new = _search(picture, walk.points, wide, patterns, only_best=False)
+            new = [placed for placed in new if not _is_part(placed, (old for old, _ in found))]
+            found = [pair for pair in found if not _is_part(pair[0], new)] + [(each, walk) for each in new]
+    along_path = [_finding(*pair) for pair in sorted(found, key=lambda pair: _rank(pair[0]))]
+    with memory_guard():
+        every = along_path + trailing.findings(picture, patterns)
+    return Findings(sorted(every, key=lambda finding: not finding.confirmed))
+
+
+def _is_part(placed: _Placed, others: Iterable[_Placed]) -> bool:
+    return any(placed.hit.type == other.hit.type and placed.hit.data in other.hit.data for other in others)
+
+
+def best(picture: Picture, walk: Walk) -> Finding | None:
+    """The first finding along a walk, without the streams that can't beat what has been found."""
+    found = _search(picture, walk.points, False, [], only_best=True)
+    return _finding(found[0], walk) if found else None
 
 
 def compile_patterns(patterns: Iterable[Pattern] | Pattern) -> list[re.Pattern[bytes]]:
@@ -67,35 +131,35 @@ def compile_patterns(patterns: Iterable[Pattern] | Pattern) -> list[re.Pattern[b
 
 
 def _search(
-    source: Source, path: Any, wide: bool, patterns: list[re.Pattern[bytes]], everything: bool
-) -> list[Finding]:
-    picture = load(source)
-    row = along(picture, as_path(path, picture))
+    picture: Picture, points: Array, wide: bool, patterns: list[re.Pattern[bytes]], only_best: bool
+) -> list[_Placed]:
+    row = along(picture, points)
     if is_plain(row):
         return []
 
-    from mazeimg.extracting import recognising, signatures
+    from mazeimg.extracting import recognising
+    from mazeimg.extracting.filetypes import carving
 
     with memory_guard():
         streams, recogniser = Streams(row, wide), recognising.Recogniser(patterns)
         found: list[_Placed] = []
         for stream in streams.beginning_with(frame.MAGIC):
-            if (hit := signatures.framed(stream.data, 0, recogniser.budget)) and hit.confirmed:
+            if (hit := carving.framed(stream.data, 0, recogniser.budget)) and hit.confirmed:
                 # The noise that `hide` adds is drawn from the payload, so its echoes fill the whole path.
                 found.append(_Placed(hit, stream.recipe, 0, streams.points - 1, whole=True))
-                if not everything:
-                    return [_finding(found[0])]
+                if only_best:
+                    return found
                 break
         for batch in batches(streams):
             for stream, hit in recogniser.hits(batch):
                 found.append(_place(hit, stream.recipe, streams))
-                if hit.confirmed and not everything:
+                if hit.confirmed and only_best:
                     streams.shortest = recogniser.least = max(streams.shortest, len(hit.data))
-        return [_finding(placed) for placed in sorted(_without_echoes(found), key=_rank)]
+        return sorted(_without_echoes(found), key=_rank)
 
 
 def _place(hit: Hit, recipe: Recipe, streams: Streams) -> _Placed:
-    width = len(recipe.channels) * (recipe.bits or streams.depth)
+    width = len(recipe.channels) * len(recipe.planes(streams.depth))
     first, last = (
         recipe.offset + bit // width * recipe.step
         for bit in (8 * hit.start, max(8 * hit.end - 1, 8 * hit.start))
@@ -105,16 +169,16 @@ def _place(hit: Hit, recipe: Recipe, streams: Streams) -> _Placed:
     return _Placed(hit, recipe, first, last)
 
 
-def _rank(placed: _Placed) -> tuple[int, float]:
-    """The frame that `hide` wrote; confirmed files by size; matches; other files; flags; texts."""
+def _rank(placed: _Placed) -> tuple[_Tier, float]:
+    """Within a tier, files go by size and texts by their evidence."""
     hit = placed.hit
     if hit.confirmed:
-        return (0, 0) if placed.whole else (1, -len(hit.data))
+        return (_Tier.WHOLE_FRAME, 0) if placed.whole else (_Tier.CONFIRMED, -len(hit.data))
     if hit.type == "pattern":
-        return 2, -len(hit.data)
+        return _Tier.PATTERN, -len(hit.data)
     if hit.framed or hit.type not in ("txt", "flag"):
-        return 3, -len(hit.data)
-    return _TEXTS + (not hit.flagged), -hit.evidence
+        return _Tier.OTHER_FILE, -len(hit.data)
+    return _Tier.FLAG if hit.flagged else _Tier.TEXT, -hit.evidence
 
 
 def _without_echoes(found: list[_Placed]) -> list[_Placed]:
@@ -122,9 +186,9 @@ def _without_echoes(found: list[_Placed]) -> list[_Placed]:
 
     def strength(placed: _Placed) -> tuple[int, float]:
         tier, within = _rank(placed)
-        return min(tier, _TEXTS), within
+        return min(tier, _Tier.FLAG), within
 
-    texts = [placed for placed in found if _rank(placed)[0] >= _TEXTS]
+    texts = [placed for placed in found if _rank(placed)[0] >= _Tier.FLAG]
     kept: list[_Placed] = []
     covering: list[_Placed] = []
     seen: set[tuple[str, bytes]] = set()
@@ -133,9 +197,10 @@ def _without_echoes(found: list[_Placed]) -> list[_Placed]:
         if (hit.type, hit.data) in seen:
             continue
         if not hit.confirmed and hit.type != "pattern":
-            if 4 * sum(_overlap(placed, other) for other in covering) > placed.last - placed.first + 1:
+            shared = sum(_overlap(placed, other) for other in covering)
+            if shared > _ECHO_SHARE * (placed.last - placed.first + 1):
                 continue
-            if _rank(placed)[0] < _TEXTS and any(_quoted(placed, text) for text in texts):
+            if _rank(placed)[0] < _Tier.FLAG and any(_quoted(placed, text) for text in texts):
                 continue
         seen.add((hit.type, hit.data))
         kept.append(placed)
@@ -154,17 +219,20 @@ def _overlap(weaker: _Placed, stronger: _Placed) -> int:
         plain = weaker.hit.type == "txt" and weaker.hit.layers == stronger.hit.layers
         unended = not (stronger.hit.confirmed or stronger.hit.framed or stronger.hit.type == "txt")
         return length * (plain and not unended)
+    if (
+        set(weaker.recipe.planes(_DEEPEST)).isdisjoint(stronger.recipe.planes(_DEEPEST))
+        and not stronger.whole
+    ):
+        return 0
     ours, theirs = (set(re.sub("[li]", "rgb", placed.recipe.channels)) for placed in (weaker, stronger))
     return length * bool(ours & theirs)
 
 
 def _quoted(file: _Placed, text: _Placed) -> bool:
     """Whether a signature is only a word in a text."""
-    inside = text.hit.start + 3 < file.hit.start < text.hit.end - 8 and not file.hit.layers
-    return inside and file.recipe == text.recipe
+    inside = text.hit.start + _WORDS_BEFORE < file.hit.start < text.hit.end - _WORDS_AFTER
+    return inside and not file.hit.layers and file.recipe == text.recipe
 
 
-def _finding(placed: _Placed) -> Finding:
-    hit = placed.hit
-    recipe = replace(placed.recipe, skip=hit.start, length=hit.end - hit.start)
-    return Finding(hit.type, hit.data, recipe, hit.preview, hit.confirmed, " ".join(["base64"] * hit.layers))
+def _finding(placed: _Placed, walk: Walk) -> Finding:
+    return Finding.of(placed.hit, placed.recipe, by_cell=walk.by_cell, centerline=walk.centerline)

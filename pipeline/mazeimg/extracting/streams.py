@@ -23,9 +23,23 @@ _WIDE_CHANNELS = (
 )
 _WIDE_BITS = (8, 7, 6, 5, 3)
 _WIDE_STEPS = (5, 6, 7, 8)
-_WIDE_COST = 5
 _FEW_CHANGES = 10
+"""Markers, and a line or two that crosses the path, change its colour no more often."""
+_MOST_CHANNELS = 4
 _BATCH_BYTES = 3 << 17
+"""A batch and the arrays made from it fit a processor's cache."""
+
+# What it takes to name a recipe, in bits. A choice that people make once in 2**N costs N.
+_WIDE_COST = 5
+"""For each part of a recipe that only `--all` tries."""
+_WHOLE_COST, _LOW_BITS_COST = 1, 2.6
+"""Half of all recipes take whole values, and the three counts of low bits share the rest."""
+_FORWARD_COST, _REVERSE_COST = 0.6, 1.6
+_MSB_COST, _LSB_COST = 0.4, 2
+_STEP_COST = 1
+"""Half take every point, and the longer steps and their offsets share the rest."""
+_SHIFT_COST = 3
+"""For one of the eight bits at which a byte may begin."""
 
 
 class Stream(NamedTuple):
@@ -83,7 +97,7 @@ def is_plain(row: Picture) -> bool:
     """
     values = row.data[0]
     changed = np.flatnonzero(values[1:] != values[:-1]) // (values[:1].size or 1)
-    if len(changed) > 4 * _FEW_CHANGES:
+    if len(changed) > _MOST_CHANNELS * _FEW_CHANGES:
         return False
     edges = np.array([-1, *sorted(set(changed.tolist())), len(values) - 1])
     return len(edges) - 2 <= _FEW_CHANGES and not (edges[2:] - edges[:-2] == 2).any()
@@ -104,11 +118,14 @@ class Streams:
         self.shortest = 1
         """Streams of fewer bytes are passed over. A search may raise it as it goes."""
         depths = BITS + (tuple(bits for bits in _WIDE_BITS if bits < self.depth) if wide else ())
-        self._sets = {bits: self._useful(bits) for bits in depths}
+        takes = [Recipe(bits=bits) for bits in depths]
+        takes += [Recipe(plane=plane) for plane in range(1, self.depth) if wide]
+        self._sets = {take: self._useful(take.planes(self.depth)) for take in takes}
+        """The channels to try for each choice of bits, which is held as a recipe."""
 
-    def _useful(self, bits: int | None) -> list[str]:
-        """The sets of channels whose lowest `bits` may hold something that no other set shows."""
-        mask = (1 << (bits or self.depth)) - 1
+    def _useful(self, planes: range) -> list[str]:
+        """The sets of channels whose `planes` may hold something that no other set shows."""
+        mask = (1 << planes.stop) - (1 << planes.start)
         twins: dict[bytes, str] = {}
         varying = {
             name: twins.setdefault((values & mask).tobytes(), name)
@@ -121,7 +138,7 @@ class Streams:
         elif sum(self._changing[name] > 0 for name in "rgb") < 2:
             singles.discard("l")  # It is only a blurred copy of the one colour that varies.
         # Where only the lowest bit or two change, reading more of them just spells those in other letters.
-        lowest = min(bits or 4, 4) // 2
+        lowest = min(len(planes) // 2, 2)
         return [
             names
             for names in dict.fromkeys(CHANNELS + (_WIDE_CHANNELS if self._wide else ()))
@@ -133,58 +150,62 @@ class Streams:
     def _walks(self, width: int) -> Iterator[tuple[int, int, float]]:
         """Offset, step and their cost, for points of `width` bits."""
         for step in STEPS:
-            yield from ((offset, step, 1 + log2(3 * step) * (step > 1)) for offset in range(step))
+            cost = _STEP_COST + log2((len(STEPS) - 1) * step) * (step > 1)
+            yield from ((offset, step, cost) for offset in range(step))
         if self._wide:
             for step in _WIDE_STEPS:
                 yield from ((offset, step, _WIDE_COST + log2(step)) for offset in range(step))
             # Data whose first point is not where a byte of the plain stream begins.
-            yield from ((offset, 1, _WIDE_COST + 3) for offset in range(1, 8 // gcd(8, width)))
+            yield from ((offset, 1, _WIDE_COST + _SHIFT_COST) for offset in range(1, 8 // gcd(8, width)))
 
-    def _values(self, names: str, ends: int | None = None) -> Array:
+    def _values(self, names: str, plane: int | None = None, ends: int | None = None) -> Array:
         parts = [self._columns[name] for name in names]
         if ends is not None and self.points > 2 * ends:
             parts = [np.concatenate([part[:ends], part[-ends:]]) for part in parts]
-        return np.column_stack(parts)
+        return np.column_stack(parts) >> plane if plane else np.column_stack(parts)
 
     def __iter__(self) -> Iterator[Stream]:
         """Plain recipes first."""
         seen: set[tuple[int, int]] = set()
-        for bits, sets in self._sets.items():
+        for take, sets in self._sets.items():
             usual = sum(names in CHANNELS for names in sets)
             for names in sets:
-                cost = log2(max(usual, 1)) + (1 if bits is None else 2.6)
-                cost += _WIDE_COST * ((names not in CHANNELS) + (bits not in BITS))
-                for stream in self._of(names, bits, cost):
+                cost = log2(max(usual, 1)) + (_WHOLE_COST if take == Recipe() else _LOW_BITS_COST)
+                cost += _WIDE_COST * ((names not in CHANNELS) + (take.bits not in BITS or bool(take.plane)))
+                for stream in self._of(replace(take, channels=names), cost):
                     key = len(stream.data), hash(stream.data)
                     if key not in seen and stream.data.lstrip(stream.data[:1]):
                         seen.add(key)
                         yield stream
 
-    def _of(self, names: str, bits: int | None, cost: float) -> Iterator[Stream]:
-        values, width = self._values(names), len(names) * (bits or self.depth)
+    def _of(self, take: Recipe, cost: float) -> Iterator[Stream]:
+        """The streams of some bits of some channels, by every walk and in both bit orders."""
+        names, bits = take.channels, len(take.planes(self.depth))
+        values, width = self._values(names, take.plane), len(names) * bits
         stride = width // gcd(8, width)
         for offset, step, walk in self._walks(width):
             for reverse in (False, True):
                 if len(range(offset, self.points, step)) * width // 8 >= self.shortest:
-                    recipe = Recipe(names, offset, step, reverse, bits)
-                    data, total = pack(_rows(values, recipe), bits), cost + walk + (1.6 if reverse else 0.6)
-                    yield Stream(data, recipe, total + 0.4, stride)
-                    yield Stream(
-                        data.translate(MIRRORED), replace(recipe, bit_order="lsb"), total + 2, stride
-                    )
+                    recipe = Recipe(names, offset, step, reverse, take.bits, plane=take.plane)
+                    data = pack(_rows(values, recipe), bits)
+                    total = cost + walk + (_REVERSE_COST if reverse else _FORWARD_COST)
+                    yield Stream(data, recipe, total + _MSB_COST, stride)
+                    mirrored = replace(recipe, bit_order="lsb")
+                    yield Stream(data.translate(MIRRORED), mirrored, total + _LSB_COST, stride)
 
     def beginning_with(self, magic: bytes) -> Iterator[Stream]:
         """The streams that begin with `magic`, found from the ends of the path alone."""
         orders = {magic: "msb", magic.translate(MIRRORED): "lsb"}
-        for bits, sets in self._sets.items():
+        for take, sets in self._sets.items():
+            bits = len(take.planes(self.depth))
             for names in sets:
-                width = len(names) * (bits or self.depth)
+                width = len(names) * bits
                 count = 8 * len(magic) // width + 1
-                ends = self._values(names, (count + 1) * max(_WIDE_STEPS))
+                ends = self._values(names, take.plane, (count + 1) * max(_WIDE_STEPS))
                 for offset, step, _ in self._walks(width):
                     for reverse, values in ((False, ends), (True, ends[::-1])):
                         if order := orders.get(pack(values[offset::step][:count], bits)[: len(magic)]):
-                            recipe = Recipe(names, offset, step, reverse, bits, order)
+                            recipe = Recipe(names, offset, step, reverse, take.bits, order, plane=take.plane)
                             yield Stream(read(self._values(names), recipe), recipe)
 
 

@@ -28,11 +28,36 @@ _ALONE = 8
 """The bits granted to a run that is all that a channel holds."""
 _AROUND_FLAG = 64
 """More unreadable characters than this round a flag are noise that happens to be printable."""
-_ORDER_WEIGHT = 8
-_ORDER_BY_CHANCE = 6
-_PRINTABLE_COST = log2(95)
-_NOISE_COST = 16
-_RANGE_COST = 24
+_LONG_PADDING = 128
+"""A text may itself begin with a rule or an indent, but not one so long."""
+_STRAY_BYTES = 2
+_FEWEST_CHARACTERS = 3
+"""Fewer different ones spell nothing."""
+_SHORTEST_FLAG = len("ab{c}") + 1
+_LONGEST_NAME = 24
+
+# Weighing a text against its echoes. All are in bits, or are factors on bits.
+_ORDER_BY_CHANCE, _CLEAR_ORDER = 6, 8
+"""Shuffled letters show as much order as the first. From the second on, the longest text wins."""
+_SOME_ORDER_WEIGHT, _ORDER_WEIGHT = 2, 8
+"""For any order, and for what exceeds chance."""
+_PLAINNESS_WEIGHT = 2
+"""For the cost of the recipe and the place."""
+
+# The costs, in bits, of other things that a run may be.
+_PRINTABLE_COST = log2(len(range(0x20, 0x7F)))
+_NOISE_COST, _RANGE_COST = 16, 24
+"""For supposing noise that is all printable, and noise between two values."""
+_SHADE_COST = 7
+"""For the first value of each further channel of shades."""
+
+# The costs, in bits, of the parts of a flag.
+_UNKNOWN_NAME, _KNOWN_NAME, _ODD_CASE = 4, 5, 4
+_NAME_CHARACTER, _PREFIX_CHARACTER = 6.0, 6.5
+_WORD_CHARACTER, _ODD_CHARACTER = 5.4, 9
+_ALNUM_CHARACTER, _ANY_CHARACTER = 6, 6.6
+_CAPITALS, _NO_WORDS, _BRACES = 2, 4, 6
+
 _FLAG = rb"\{[^\0-\x1f{}\x7f]{1,200}\}"
 _NAME = rb"[A-Za-z][A-Za-z0-9_]{0,23}\Z"
 _KNOWN_NAMES = (b"flag", b"FLAG", b"ctf", b"CTF", b"HTB", b"THM", b"key", b"KEY")
@@ -53,8 +78,10 @@ class Run(NamedTuple):
 
 def readable(values: Array) -> Mask:
     """The bytes that are printable ASCII, layout, a colour code's escape, or part of valid UTF-8."""
-    mask: Mask = (values - 32 < 95) | (values - 9 < 2) | (values == 13)
-    mask[:-1] |= (values[:-1] == 27) & (values[1:] == ord("["))
+    # Bytes wrap round, so `values - first < count` is one comparison for a range.
+    mask: Mask = (values - 0x20 < 0x5F) | (values - ord("\t") < 2) | (values == ord("\r"))
+    mask[:-1] |= (values[:-1] == ord("\x1b")) & (values[1:] == ord("["))
+    # UTF-8 (RFC 3629) of two, three and four bytes, but no C1 control, overlong form or surrogate.
     lead, second, tail = values[:-3], values[1:-2], values - 0x80 < 0x40
     two = (lead - 0xC2 < 30) & tail[1:-2] & ((lead != 0xC2) | (second >= 0xA0))
     both = tail[1:-2] & tail[2:-1]
@@ -101,13 +128,13 @@ def runs(batch: Batch) -> Iterator[Run]:
         for early in range(lag):
             steps[(firsts + early)[counts > early]] = 0
         mean = np.add.reduceat(steps, firsts, dtype=np.int64) / np.maximum(counts - lag, 1)
-        as_shades = evidence.smooth_cost(mean, counts - lag + 1) + 7 * (lag - 1)
+        as_shades = evidence.smooth_cost(mean, counts - lag + 1) + _SHADE_COST * (lag - 1)
         smooth = np.where(
             ((strides == lag) | (lag == 1)) & (counts > lag), np.minimum(smooth, as_shades), smooth
         )
     gain = np.where((8 * counts - cost >= needed) & (cost < smooth), 8 * counts - cost, 0)
     braces = np.logical_or.reduceat(own == ord("{"), firsts) & np.logical_or.reduceat(own == ord("}"), firsts)
-    for k in np.flatnonzero((gain > 0) | (braces & (ends - starts > 5))).tolist():
+    for k in np.flatnonzero((gain > 0) | (braces & (ends - starts >= _SHORTEST_FLAG))).tolist():
         start = int(offsets[k])
         yield Run(batch.streams[owners[k]], start, start + int(ends[k] - starts[k]), gain[k], order[k])
 
@@ -119,7 +146,7 @@ def joined(found: Iterator[Run]) -> Iterator[Run]:
         if (
             last
             and last.stream is run.stream
-            and run.start - last.end <= 2
+            and run.start - last.end <= _STRAY_BYTES
             and min(last.gain, run.gain) >= _SURE
         ):
             last = last._replace(end=run.end, gain=last.gain + run.gain, order=last.order + run.order)
@@ -138,7 +165,7 @@ def trimmed(run: Run) -> Run:
     before = len(content) - len(content.lstrip(content[:1])) if run.start == 0 else 0
     after = len(content) - len(content.rstrip(content[-1:])) if run.end == len(data) else 0
     after *= after >= _PADDING
-    before *= before >= 8 * _PADDING or (before > 1 and after > 0 and content[0] == content[-1])
+    before *= before >= _LONG_PADDING or (before > 1 and after > 0 and content[0] == content[-1])
     if not (before or after) or before == len(content):
         return run
     inner, padding = content[before : len(content) - after], content[-1:] if after else content[:1]
@@ -172,9 +199,13 @@ def _weight(run: Run) -> float:
     period = body.find(body[:_PADDING], 1)
     if 0 < period <= len(body) / 2 and body.startswith(body[period:]):  # Repeating adds no order.
         run = run._replace(order=run.order * period / length)
-    weight = run.gain + 2 * max(run.order, 0) + _ORDER_WEIGHT * max(run.order - _ORDER_BY_CHANCE, 0)
-    weight += min(length, run.gain) - 2 * evidence.needed(stream, run.start)
-    weight += 8 * length * (run.order > _ORDER_BY_CHANCE + 2)
+    weight = (
+        run.gain
+        + _SOME_ORDER_WEIGHT * max(run.order, 0)
+        + _ORDER_WEIGHT * max(run.order - _ORDER_BY_CHANCE, 0)
+    )
+    weight += min(length, run.gain) - _PLAINNESS_WEIGHT * evidence.needed(stream, run.start)
+    weight += 8 * length * (run.order > _CLEAR_ORDER)
     # Read backwards, a text in several channels keeps much of its order, and lies at the far end of the path.
     backwards = len(stream.recipe.channels) > 1 and run.start > len(stream.data) - run.end
     return float(weight - _SURE * backwards - _SURE / 2 * (stream.recipe.channels == "bgr"))
@@ -183,7 +214,7 @@ def _weight(run: Run) -> float:
 def _surplus(stream: Stream, start: int, end: int) -> float:
     """By how many bits a run beats chance, given the rest of its stream. What repeats counts once."""
     content = stream.data[start : min(end, start + _SAMPLE)]
-    if len(set(content)) < 3:
+    if len(set(content)) < _FEWEST_CHARACTERS:
         return -1
     contexts = {content[max(at - 2, 0) : at + 1]: at for at in reversed(range(len(content)))}
     novel = np.array(sorted(contexts.values()))
@@ -207,14 +238,14 @@ def _flags(stream: Stream, start: int, end: int, in_text: bool) -> Iterator[Hit]
     least = evidence.MARGIN + stream.cost
     name_of = re.compile(_NAME).search
     for body in re.compile(_FLAG).finditer(data, start, end):
-        name = name_of(data, max(start, body.start() - 24), body.start())
+        name = name_of(data, max(start, body.start() - _LONGEST_NAME), body.start())
         if name is None or len(name[0]) < 2:
             continue
         at = name.start()
         around = end - start - (body.end() - at)
         amid_noise = not in_text and (around > _AROUND_FLAG or (around > 0 and end - start == len(data)))
         if amid_noise and name[0].lower().endswith(b"flag"):
-            at = body.start() - 4
+            at = body.start() - len("flag")
         flag = data[at : body.end()]
         cost = _flag_cost(data[at : body.start()], body[0][1:-1])
         bound = len(flag) * (_PRINTABLE_COST if amid_noise else 8)
@@ -234,11 +265,15 @@ def _flags(stream: Stream, start: int, end: int, in_text: bool) -> Iterator[Hit]
 def _flag_cost(name: bytes, body: bytes) -> float:
     """The cost of `name{body}` among flags, which are mostly words, digits and underscores."""
     known = re.search(b"|".join(_KNOWN_NAMES), name, re.IGNORECASE)
-    naming = 4 + 6.0 * len(name)
+    naming = _UNKNOWN_NAME + _NAME_CHARACTER * len(name)
     if known:
-        naming = 5 + 6.5 * (len(name) - len(known[0])) + 4 * (known[0] not in _KNOWN_NAMES)
-    odd = body.translate(None, _WORD)
-    as_words = 5.4 * (len(body) - len(odd)) + 9 * len(odd)
-    as_capitals = 2 + 5.4 * len(body) + 3.6 * len(body.swapcase().translate(None, _WORD))
-    as_any = 4 + (6 if body.replace(b"_", b"").isalnum() else 6.6) * len(body)
-    return naming + min(as_words, as_capitals, as_any) + 6
+        naming = _KNOWN_NAME + _PREFIX_CHARACTER * (len(name) - len(known[0]))
+        naming += _ODD_CASE * (known[0] not in _KNOWN_NAMES)
+    each = _ALNUM_CHARACTER if body.replace(b"_", b"").isalnum() else _ANY_CHARACTER
+    content = min(_as_words(body), _CAPITALS + _as_words(body.swapcase()), _NO_WORDS + each * len(body))
+    return naming + content + _BRACES
+
+
+def _as_words(body: bytes) -> float:
+    odd = len(body.translate(None, _WORD))
+    return _WORD_CHARACTER * (len(body) - odd) + _ODD_CHARACTER * odd

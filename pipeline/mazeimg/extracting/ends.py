@@ -1,5 +1,0 @@
-"""Moved to `filetypes`."""
-
-from mazeimg.extracting.filetypes import Budget
-
-__all__ = ["Budget"]
