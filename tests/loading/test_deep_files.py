@@ -62,6 +62,36 @@ def test_an_eight_bit_planar_tiff_is_exact(compression, piece, extras):
     assert np.array_equal(mazeimg.load(content).data, values)
 
 
+@pytest.mark.parametrize("compression", [None, "zlib"])
+def test_extra_planes_of_eight_bits_are_exact(compression):
+    values = DEEP.astype(np.uint8)
+    grey = tiff(
+        values[..., :2], True, photometric="minisblack", extrasamples=["unassalpha"], compression=compression
+    )
+    assert np.array_equal(mazeimg.load(grey).data, values[..., [0, 0, 0, 1]])
+    colour = tiff(
+        values[..., :4], True, photometric="rgb", extrasamples=["unspecified"], compression=compression
+    )
+    assert np.array_equal(mazeimg.load(colour).data, values[..., :3])
+
+
+@pytest.mark.parametrize("kind", ["i2", "i4", "u4", "f2", "f4", "f8"])
+@pytest.mark.parametrize("order", "<>")
+def test_whole_numbers_keep_their_values_in_any_type(kind, order):
+    values = DEEP[..., :3] % 2000
+    for part, photometric in ((values, "rgb"), (values[..., 0], "minisblack")):
+        picture = mazeimg.load(
+            tiff(part.astype(kind), photometric=photometric, byteorder=order, compression="zlib")
+        )
+        assert np.array_equal(picture.data[..., 0], values[..., 0]) and not picture.doubts
+
+
+def test_floating_point_with_its_own_predictor_is_exact():
+    values = DEEP[..., 0].astype(np.float32)
+    content = saved(Image.fromarray(values), "TIFF", compression="tiff_lzw", tiffinfo={317: 3})
+    assert np.array_equal(mazeimg.load(content).data[..., 0], values)
+
+
 def test_premultiplied_samples_become_the_colour_shown():
     values = np.uint16([[[1, 2, 3, 65535], [100, 200, 0, 13107], [0, 0, 0, 0]]])
     picture = mazeimg.load(tiff(values, photometric="rgb", extrasamples=["assocalpha"]))
@@ -81,7 +111,7 @@ def test_sixteen_bit_cmyk_says_that_it_lost_its_low_bytes():
 
 
 @pytest.mark.parametrize(
-    ("kind", "settings"), [(np.float32, {}), (np.uint8, {"bigtiff": True, "byteorder": ">"})]
+    ("kind", "settings"), [(np.complex64, {}), (np.uint8, {"bigtiff": True, "byteorder": ">"})]
 )
 def test_a_kind_of_tiff_that_cannot_be_read_is_not_called_damaged(kind, settings):
     with pytest.raises(mazeimg.FileError, match=r"this kind of TIFF.*Save it as PNG"):

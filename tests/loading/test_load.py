@@ -147,6 +147,7 @@ def test_frame_picks_a_page(kind):
         (0, 2),
         (1, 2),
     ]
+    assert count_frames(base64.b64encode(content)) == 2
     assert (count_frames(content), count_frames(saved(pages[0], kind))) == (2, 1)
     with pytest.raises(mazeimg.UsageError, match="frames 0 to 1"):
         mazeimg.load(content, frame=2)
@@ -204,6 +205,10 @@ def test_samples_that_cannot_be_kept_give_a_doubt(values, expected, doubts):
     content = saved(Image.fromarray(values[None]), "TIFF")
     assert rgba(content)[0, :, 0].tolist() == expected
     assert [doubt.kind for doubt in mazeimg.load(content).doubts] == doubts
+
+
+def test_a_tga_whose_fourth_byte_is_always_zero_is_opaque():
+    assert rgba(saved(Image.new("RGBA", (2, 2), (9, 8, 7, 0)), "TGA"))[0, 0].tolist() == [9, 8, 7, 255]
 
 
 def test_a_locked_pdf_says_so():

@@ -122,6 +122,7 @@ def test_an_embedded_svg_is_drawn_and_reads_no_file_either(tmp_path):
         (lattice(30, 2, 0.2), 'viewBox="0 0 60 60"', 1200),
         (lattice(10, 1, 0.1), 'viewBox="-1 -1 12 12" width="240" height="240"', 240),
         (lattice(10, 10, 1), 'viewBox="0 0 100 100"', 100),
+        (lattice(10, 3, 1), 'viewBox="0 0 30 30"', 30),
         (lattice(10, 6, 2), 'viewBox="0 0 60 60"', 60),
         (
             "".join(f'<rect x="{x}" y="{y}" width="1" height="1"/>' for x, y in np.argwhere(NOISE)),
@@ -166,6 +167,12 @@ def test_a_drawing_that_would_never_be_done_is_refused(monkeypatch):
     noise = '<filter id="f"><feTurbulence baseFrequency=".1" numOctaves="999999999"/></filter>'
     with pytest.raises(mazeimg.FileError, match="takes more than 1 seconds"):
         mazeimg.load(svg(noise + '<rect width="20" height="20" filter="url(#f)"/>'))
+
+
+def test_elements_that_multiply_are_refused():
+    levels = "".join(f'<g id="a{k + 1}">' + f'<use href="#a{k}"/>' * 10 + "</g>" for k in range(12))
+    with pytest.raises(mazeimg.FileError, match="a million elements"):
+        mazeimg.load(svg(f'<rect id="a0" width="1" height="1"/>{levels}'))
 
 
 def test_an_svgz_that_unpacks_past_the_limit_is_refused(monkeypatch):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from mazeimg.core.errors import FileError
-from mazeimg.loading import documents, raster, read_bytes
+from mazeimg.loading import _unwrap_base64, documents, raster, read_bytes, text
 
 
 def count_frames(source: Any) -> int:
@@ -15,6 +15,10 @@ def count_frames(source: Any) -> int:
     """
     try:
         content = read_bytes(source)
-        return raster.count(content) or documents.count(content) or 1
+        return _count(content) or _count(_unwrap_base64(content) or b"") or text.count(content) or 1
     except FileError:
         return 1
+
+
+def _count(content: bytes) -> int | None:
+    return raster.count(content) or documents.count(content)

@@ -23,7 +23,9 @@ def picture_of(image: Image.Image, values: Array | None = None) -> Picture:
     elif image.mode in ("1", "L", "P"):
         picture = _indexed(image)
     elif image.mode.startswith("I") or image.mode == "F":
-        picture = _with_colour_key(_numbers(image), image)
+        grey, reason = fitted(np.asarray(image))
+        grey = grey.astype(np.uint16) if image.format in ("PNG", "PPM") else grey  # Their mode I is 16 bits.
+        picture = inexact(_with_colour_key(from_values(grey), image), reason)
     else:
         plain = image.convert("LA") if image.mode == "La" else image
         if plain.mode not in ("LA", "RGB", "RGBA"):
@@ -34,8 +36,8 @@ def picture_of(image: Image.Image, values: Array | None = None) -> Picture:
 
 
 def inexact(picture: Picture, reason: str) -> Picture:
-    """The picture with a doubt, for pixels that aren't quite the file's."""
-    return replace(picture, doubts=(*picture.doubts, Doubt("inexact", reason)))
+    """The picture with a doubt, if there is a reason why its pixels aren't quite the file's."""
+    return replace(picture, doubts=(*picture.doubts, Doubt("inexact", reason))) if reason else picture
 
 
 def _values(image: Image.Image) -> Array:
@@ -47,29 +49,23 @@ def _values(image: Image.Image) -> Array:
     return values
 
 
-def _numbers(image: Image.Image) -> Picture:
-    """Grey of 16 or 32 bits, or in floating point, where white is 1 unless a value is higher."""
-    values = np.asarray(image)
-    if image.mode.startswith("I;16"):
-        return from_values(values.astype(np.uint16))
-    if image.mode == "F":
+def fitted(values: Array) -> tuple[Array, str]:
+    """Samples of any type in 8 or 16 bits, and how that changed them. Of fractions up to 1, white is 1."""
+    if values.dtype.kind == "u" and values.itemsize <= 2:
+        return values.astype(f"u{values.itemsize}", copy=False), ""
+    if values.dtype.kind == "f":
         values = np.nan_to_num(values, posinf=0, neginf=0)
         values = values * 255 if values.min() >= 0 and values.max() <= 1 else values
     low, high = float(values.min()), float(values.max())
     if low < 0 or high > _DEEP_WHITE:
-        fitted = ((values.astype(np.float64) - low) * (_DEEP_WHITE / (high - low or 1))).round()
-        reason = f"its samples run from {low:g} to {high:g}, and were scaled to 16 bits"
+        whole = ((values.astype(np.float64) - low) * (_DEEP_WHITE / (high - low or 1))).round()
+        change = f"run from {low:g} to {high:g}, and were scaled to 16 bits"
     else:
-        fitted = values.round()
-        whole = np.allclose(values, fitted, rtol=np.finfo(np.float32).eps, atol=0)
-        reason = "" if whole else "its samples are fractions, and were rounded"
-    deep = fitted.max() > 255 or image.format in ("PNG", "PPM")
-    picture = from_values(fitted.astype(np.uint16 if deep else np.uint8))
-    return (
-        inexact(picture, f"{reason}, so `extract` and `scan` can't give them as stored")
-        if reason
-        else picture
-    )
+        whole = values.round()
+        same = np.allclose(values, whole, rtol=float(np.finfo(np.float32).eps), atol=0)
+        change = "" if same else "are fractions, and were rounded"
+    reason = change and f"its samples {change}, so `extract` and `scan` can't give them as stored"
+    return whole.astype(np.uint16 if whole.max() > 255 else np.uint8), reason
 
 
 def _indexed(image: Image.Image) -> Picture:

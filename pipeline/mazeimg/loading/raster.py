@@ -15,7 +15,6 @@ from PIL import Image
 from mazeimg.core.errors import FileError, MazeError, UsageError
 from mazeimg.core.picture import Picture
 from mazeimg.loading import images
-from mazeimg.loading.arrays import from_values
 
 # A format's name in Pillow, and how its files begin. The decoder is called directly, since `Image.open`
 # would apply Pillow's global pixel limit in place of ours, and would hand some formats to other programs.
@@ -154,6 +153,8 @@ def _at_frame(name: str, content: bytes, frame: int, max_pixels: int) -> tuple[A
 def _any(name: str, content: bytes, frame: int, max_pixels: int) -> Picture:
     image, frames = _at_frame(name, content, frame, max_pixels)
     image.load()
+    if name in ("Tga", "Bmp") and image.mode == "RGBA" and not image.getbbox():
+        image = image.convert("RGB")  # Older programs leave the fourth byte 0, and mean no alpha by it.
     notes = (EIGHT_BITS_KEPT,) if name == "Avif" and re.match(_DEEP_AVIF, content) else ()
     return replace(images.picture_of(image), frames=frames, notes=notes)
 
@@ -180,10 +181,9 @@ def _tiff(content: bytes, frame: int, max_pixels: int) -> Picture:
     check_frame(frame, len(pages))
     place, tags = pages[frame]
     check_size(tiff.size(tags), max_pixels)
-    if tiff.is_deep(tags):
-        check_size(tiff.deep_size(tags), max(max_pixels, tiff.ONE_TILE))
-        picture = from_values(images.upright(tiff.deep_values(content, tags), tiff.orientation(tags)))
-        return replace(picture, frames=len(pages), mode=picture.mode.replace("L;", "I;"))
+    if tiff.is_beyond_pillow(tags):
+        check_size(tiff.room(tags), max(max_pixels, tiff.ONE_TILE))
+        return replace(tiff.decode(content, tags), frames=len(pages))
     image = _open("Tiff", content)
     image.seek(place)
     check_size(image.size, max_pixels)
@@ -191,7 +191,7 @@ def _tiff(content: bytes, frame: int, max_pixels: int) -> Picture:
     picture = images.picture_of(image)
     if tiff.bits(tags) == 12:
         picture = netpbm.stretched(picture.data[..., 0], 2**12 - 1)
-    elif tiff.bits(tags) > 8 and image.mode not in ("I", "F") and picture.data.itemsize == 1:
+    elif tiff.bits(tags) > 8 and picture.data.itemsize == 1:
         picture = _cut_to_eight_bits(picture)
     return replace(picture, frames=len(pages))
 

@@ -1,17 +1,20 @@
-"""TIFF's pages, and its 16-bit samples, of which Pillow keeps only the high byte unless they are grey."""
+"""TIFF's pages, and the layouts of samples that Pillow cuts to 8 bits, garbles or refuses."""
 
 from __future__ import annotations
 
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PIL import Image
+from PIL import Image, TiffTags
 from PIL import TiffImagePlugin as Tiff
 from PIL.ExifTags import Base as Tag
 
-from mazeimg.core.picture import Array
+from mazeimg.core.picture import Array, Picture
+from mazeimg.loading import images
+from mazeimg.loading.arrays import from_values
 
 Directory = Tiff.ImageFileDirectory_v2
 
@@ -20,11 +23,13 @@ _NO_PAGE = 0b101
 _WHITE_IS_ZERO, _BLACK_IS_ZERO, _RGB = 0, 1, 2
 _PLANAR = 2
 _PREMULTIPLIED, _ALPHA = 1, 2
-_DIFFERENCES = 2
-"""The predictor with which each sample is stored less the one to its left."""
+_DIFFERENCES, _BYTE_DIFFERENCES = 2, 3
+"""Predictors: each sample less the one to its left; or each byte so, with a row's high bytes first."""
 _PREDICTED = (5, 8, 32946, 34925, 50000)
 """The compressions that heed a predictor: LZW, Deflate by its two numbers, LZMA and Zstandard."""
-_WHITE = 65535
+_JPEG = (6, 7)
+_SAMPLE_KINDS = {1: "u", 2: "i", 3: "f", 4: "u"}
+"""NumPy's letter for each SampleFormat. The last is "undefined"."""
 
 ONE_TILE = 4096 * 4096
 """Pixels that tiles may always take, however small the picture and the limit: the largest usual tile."""
@@ -64,69 +69,88 @@ def load(image: Any) -> None:
     image.load()
 
 
-def orientation(tags: Directory) -> object:
-    return tags.get(Tag.Orientation)
-
-
 def bits(tags: Directory) -> int:
     return int(max(tags.get(Tag.BitsPerSample, (1,))))
 
 
-def is_deep(tags: Directory) -> bool:
-    """Whether the page is grey or RGB, in unsigned samples of 16 bits."""
+def is_beyond_pillow(tags: Directory) -> bool:
+    """Whether the page is grey or RGB in samples of several bytes, or in planes of which some are extra."""
+    extra_planes = tags.get(Tag.PlanarConfiguration) == _PLANAR and Tag.ExtraSamples in tags
     return (
-        set(tags.get(Tag.BitsPerSample, ())) == {16}
-        and set(tags.get(Tag.SampleFormat, (1,))) == {1}
+        (bits(tags) in (16, 32, 64) or (bits(tags) == 8 and extra_planes))
+        and len(set(tags[Tag.BitsPerSample])) == len(set(tags.get(Tag.SampleFormat, (1,)))) == 1
         and tags.get(Tag.PhotometricInterpretation) in (_WHITE_IS_ZERO, _BLACK_IS_ZERO, _RGB)
+        and tags.get(Tag.SampleFormat, (1,))[0] in _SAMPLE_KINDS
+        and tags.get(Tag.Compression) not in _JPEG
     )
 
 
-def deep_size(tags: Directory) -> tuple[int, int]:
-    """The room that `deep_values` needs, in pixels of up to four samples: tiles overhang the picture."""
+def room(tags: Directory) -> tuple[int, int]:
+    """The size that `decode` needs, in pixels of up to four samples: tiles overhang the picture."""
     width, height = size(tags)
     across, down = tags.get(Tag.TileWidth, width), tags.get(Tag.TileLength, height)
     return (width + -width % across) * -(-tags.get(Tag.SamplesPerPixel, 1) // 4), height + -height % down
 
 
-def deep_values(content: bytes, tags: Directory) -> Array:
-    """A deep page as `(H, W, 1 to 4)`: grey or RGB, then any alpha."""
+def decode(content: bytes, tags: Directory) -> Picture:
+    """A page that is beyond Pillow."""
     photometric, samples = tags[Tag.PhotometricInterpretation], tags.get(Tag.SamplesPerPixel, 1)
     colours = 3 if photometric == _RGB else 1
     extra = tags.get(Tag.ExtraSamples, (_ALPHA,))[0] if samples > colours else None
     kept = colours + (extra in (_PREMULTIPLIED, _ALPHA))
     if tags.get(Tag.PlanarConfiguration) == _PLANAR:
-        values = np.dstack([_plane(content, tags, plane, samples) for plane in range(kept)])
+        stored = np.dstack([_plane(content, tags, plane, samples) for plane in range(kept)])
     else:
-        values = _plane(content, tags, 0, 1)[..., :kept]
+        stored = _plane(content, tags, 0, 1)[..., :kept]
+    values, reason = images.fitted(stored)
+    white = np.iinfo(values.dtype).max
     if photometric == _WHITE_IS_ZERO:
-        values[..., 0] = _WHITE - values[..., 0]
+        values[..., 0] = white - values[..., 0]
     if extra == _PREMULTIPLIED:
         alpha = values[..., -1:].clip(min=1)
-        values[..., :-1] = ((values[..., :-1] * np.uint32(_WHITE) + alpha // 2) // alpha).clip(max=_WHITE)
-    return values
+        values[..., :-1] = ((values[..., :-1] * np.uint32(white) + alpha // 2) // alpha).clip(max=white)
+    picture = from_values(images.upright(values, tags.get(Tag.Orientation)))
+    if kept == 1:  # Pillow's names for grey.
+        picture = replace(picture, mode={"u": f"I;{bits(tags)}", "i": "I", "f": "F"}[stored.dtype.kind])
+    return images.inexact(picture, reason)
 
 
 def _plane(content: bytes, tags: Directory, plane: int, planes: int) -> Array:
-    """One plane's samples. Its strips, or its tiles one below another, go to Pillow as a grey picture."""
+    """One plane as `(H, W, samples)`."""
     width, height = size(tags)
-    samples, tiled = tags.get(Tag.SamplesPerPixel, 1) // planes, Tag.TileOffsets in tags
-    across, down = (tags[Tag.TileWidth], tags[Tag.TileLength]) if tiled else (width, height)
+    samples, depth = tags.get(Tag.SamplesPerPixel, 1) // planes, bits(tags) // 8
+    across, down = tags.get(Tag.TileWidth, width), tags.get(Tag.TileLength, height)
     columns, rows = -(-width // across), -(-height // down)
-    grey = Directory(prefix=tags.prefix)
-    grey[Tag.ImageWidth], grey[Tag.ImageLength] = across * samples, rows * columns * down
-    grey[Tag.BitsPerSample], grey[Tag.PhotometricInterpretation] = 16, _BLACK_IS_ZERO
+    lines = _unpacked(content, tags, plane, planes, (across * samples * depth, rows * columns * down))
+    kind = f"{_SAMPLE_KINDS[tags.get(Tag.SampleFormat, (1,))[0]]}{depth}"
+    predictor = tags.get(Tag.Predictor) if tags.get(Tag.Compression) in _PREDICTED else None
+    order = "<" if tags.prefix == Tiff.II else ">"
+    if predictor == _BYTE_DIFFERENCES:
+        lines = lines.reshape(len(lines), -1, samples).cumsum(axis=1, dtype=np.uint8)
+        lines, order = np.ascontiguousarray(lines.reshape(len(lines), depth, -1).swapaxes(1, 2)), ">"
+    values = lines.view(f"{order}u{depth}").astype(f"u{depth}").reshape(rows, columns, down, across, samples)
+    if predictor == _DIFFERENCES:
+        values = values.cumsum(axis=3, dtype=values.dtype)
+    return values.swapaxes(1, 2).reshape(rows * down, columns * across, samples)[:height, :width].view(kind)
+
+
+def _unpacked(content: bytes, tags: Directory, plane: int, planes: int, extent: tuple[int, int]) -> Array:
+    """A plane's bytes. Its strips, or its tiles one below another, go to Pillow as an 8-bit grey picture."""
+    grey, tiled = Directory(), Tag.TileOffsets in tags
+    grey[Tag.ImageWidth], grey[Tag.ImageLength] = extent
+    grey[Tag.BitsPerSample], grey[Tag.PhotometricInterpretation] = 8, _BLACK_IS_ZERO
     grey[Tag.Compression], grey[Tag.FillOrder] = tags.get(Tag.Compression, 1), tags.get(Tag.FillOrder, 1)
-    grey[Tag.RowsPerStrip] = down if tiled else min(tags.get(Tag.RowsPerStrip, height), height)
+    grey[Tag.RowsPerStrip] = min(
+        tags.get(Tag.TileLength if tiled else Tag.RowsPerStrip, extent[1]), extent[1]
+    )
     for ours, theirs in ((Tag.StripOffsets, Tag.TileOffsets), (Tag.StripByteCounts, Tag.TileByteCounts)):
         pieces = tags[theirs if tiled else ours]
         grey[ours] = pieces[len(pieces) * plane // planes : len(pieces) * (plane + 1) // planes]
     if len(grey[Tag.StripOffsets]) * grey[Tag.RowsPerStrip] < grey[Tag.ImageLength]:
         raise ValueError("it lists too few strips or tiles")
+    grey.tagtype[Tag.StripOffsets] = TiffTags.LONG
     grey.save(file := io.BytesIO())  # This counts the strips' offsets from the end of what it writes.
     file.write(content)
     file.seek(0)
     load(image := Tiff.TiffImageFile(file))
-    values = np.array(image, np.uint16).reshape(rows, columns, down, across, samples)
-    if tags.get(Tag.Predictor) == _DIFFERENCES and grey[Tag.Compression] in _PREDICTED:
-        values = values.cumsum(axis=3, dtype=np.uint16)
-    return values.swapaxes(1, 2).reshape(rows * down, columns * across, samples)[:height, :width]
+    return np.asarray(image)

@@ -25,7 +25,7 @@ _REFUSED = 3
 
 
 class TooCostlyError(Exception):
-    """The renderer ran out of time or memory."""
+    """The renderer ran out of time, memory or room for elements."""
 
 
 def render(library: Any, svg: bytes, pixels: int, **settings: Any) -> bytes:
@@ -36,6 +36,8 @@ def render(library: Any, svg: bytes, pixels: int, **settings: Any) -> bytes:
     command = [sys.executable, "-I", "-S", __file__, json.dumps([home, seconds, memory, settings])]
     with suppress(subprocess.TimeoutExpired):
         done = subprocess.run(command, input=svg, capture_output=True, timeout=seconds * _WAIT_PER_SECOND)
+        if done.returncode == _REFUSED and b"nodes limit" in done.stdout:
+            raise TooCostlyError("a million elements, or a thousand that use one another in a chain")
         if done.returncode == _REFUSED:
             raise ValueError(done.stdout.decode(errors="replace"))
         if done.returncode == 0 and done.stdout:
