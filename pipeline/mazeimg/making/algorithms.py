@@ -109,15 +109,22 @@ def route(passages: Array, start: int, end: int) -> Array:
 
 def add_loops(neighbours: Array, steps: Array, doors: Sequence[int], share: float, rng: Random) -> Array:
     """More steps, which break a wall at a share of the dead ends. The cells `doors` open to the outside."""
-    exits = np.bincount(np.append(steps, doors).astype(np.intp), minlength=len(neighbours))
+    counts = np.bincount(np.append(steps, doors).astype(np.intp), minlength=len(neighbours))
     way_in = np.full(len(neighbours), OUTSIDE, np.intc)  # Of a dead end, which has but one.
     way_in[steps] = steps[:, ::-1]
-    dead = np.flatnonzero(exits == 1)
+    dead = np.flatnonzero(counts == 1)
+    dead = dead[shuffled(len(dead), rng)]
+    walled = np.where(neighbours[dead] == way_in[dead, None], OUTSIDE, neighbours[dead])
+    table, sides, exits = (
+        walled.ravel().data,
+        neighbours.shape[1],
+        bytearray(counts.astype(np.uint8).tobytes()),
+    )
     wanted, carved = max(round(share * len(dead)), 1), array("i")
-    for cell in dead[shuffled(len(dead), rng)].tolist():
+    for row, cell in enumerate(dead.tolist()):
         if wanted <= 0:
             break
-        behind_walls = [near for near in neighbours[cell].tolist() if near not in (OUTSIDE, way_in[cell])]
+        behind_walls = [near for near in table[row * sides : row * sides + sides] if near != OUTSIDE]
         if exits[cell] == 1 and behind_walls:
             # Breaking into another dead end would open two for one loop.
             choices = [near for near in behind_walls if exits[near] > 1] or behind_walls

@@ -25,7 +25,7 @@ _THIN = 0.3  # Ink that is less than this share of what it encloses is an outlin
 _SPECK = 0.004  # A piece or a hole under this share of the shape is dirt. The dot of an i is more.
 _FEWEST_CELLS = 4  # In a piece that is worth a bridge.
 _STROKE = 2.8  # Corridors across a shape's strokes, for letters that can be read and that have room to wind.
-_FINEST = 200  # Corridors across, at most, unless --size asks for more.
+_COARSEST, _FINEST = 12, 200  # Corridors across, unless --size says otherwise.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +39,11 @@ class Silhouette:
         framed = np.pad(self.pixels, 1)
         edge = sum(np.count_nonzero(np.diff(framed, axis=axis)) for axis in (0, 1))
         stroke = float(2 * np.count_nonzero(self.pixels) / edge)
-        return min(max(math.ceil(_STROKE * int(max(self.pixels.shape)) / stroke), 12), _FINEST)
+        return int(np.clip(np.ceil(_STROKE * max(self.pixels.shape) / stroke), _COARSEST, _FINEST))
 
     def rings(self, corridors: int) -> int:
         """The rings that cover the shape, where its longer side is so many corridors."""
-        return math.ceil(corridors * math.hypot(*self.pixels.shape) / max(self.pixels.shape) / 2)
+        return math.ceil(corridors * math.hypot(*self.pixels.shape) / int(max(self.pixels.shape)) / 2)
 
     def grid(self, shape: str, cols: int, rows: int | None = None) -> tuple[Grid, int]:
         """The cells in the shape, fitted into `cols` by `rows` corridors, and how many pieces they were."""
