@@ -19,7 +19,11 @@ def blocked(drawing, colour=0):
 def test_a_spoiled_drawing_is_solved_with_and_without_its_ends(kind):
     drawing = KINDS[kind](1)
     for ends in ({}, drawing.ends):
-        path = mazeimg.solve(drawing.pixels, **ends).path
+        solution = mazeimg.solve(drawing.pixels, **ends)
+        if ends and "two tones" in kind:  # With both ends given it is a bitmap, cracks and all.
+            assert "cracks" in [doubt.kind for doubt in solution.doubts]
+            continue
+        path = solution.path
         assert drawing.is_followed_by(path)
         assert (abs(np.diff(path, axis=0)).sum(axis=1) == 1).all()
 

@@ -38,6 +38,12 @@ def command(
     save_path: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the path, as .csv, .json or .npy.")
     ] = None,
+    save_distances: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Also write how far each place is from the start: .npy, or a heat map."
+        ),
+    ] = None,
     recursive: Annotated[
         bool, typer.Option("--recursive", help="Where the payload is a maze, solve it too.")
     ] = False,
@@ -80,7 +86,9 @@ def command(
 
         files.check_suffix(animate, animation.SUFFIXES, "--animate")
     depth = max_depth if recursive else 1
-    outputs = report.Outputs(out_dir, report.stem_of(file), output, color, scale, save_path, depth)
+    outputs = report.Outputs(
+        out_dir, report.stem_of(file), output, color, scale, save_path, depth, save_distances
+    )
     if animate is not None and animate.resolve() == (output or outputs.named("solved.png")).resolve():
         raise UsageError(f"--animate {animate} is the solved picture's name too. Choose another")
     shown = _Shown(moves, print_path, print_maze, watch, animate)
@@ -116,7 +124,8 @@ def _numbered(path: Path | None, frame: int) -> Path | None:
 
 def _for_frame(outputs: report.Outputs, frame: int) -> report.Outputs:
     stem, overlay = report.stem_for_frame(outputs.stem, frame), _numbered(outputs.overlay, frame)
-    return replace(outputs, stem=stem, overlay=overlay, path=_numbered(outputs.path, frame))
+    path, distances = _numbered(outputs.path, frame), _numbered(outputs.distances, frame)
+    return replace(outputs, stem=stem, overlay=overlay, path=path, distances=distances)
 
 
 def _together(pages: list[Record]) -> Record:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mazeimg.core.candidate import WIDE
+import numpy as np
+
+from mazeimg.core.candidate import CRACK, WIDE
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import NoPathError
 from mazeimg.core.graph import Route
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
+from mazeimg.core.picture import Point
 from mazeimg.core.points import rounded, show
 from mazeimg.judging import doors
 
@@ -41,11 +44,34 @@ def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
                 "the route runs round the outside of the maze; without --passable the outside is sealed",
                 candidate.pixel(rounded(outer[len(outer) // 2])),
             )
+    if not candidate.estimated and candidate.outside is not None and (at := _crack(maze, route)):
+        yield Doubt(
+            "cracks",
+            f"the route slips through a gap much narrower than the corridors at {show(at)}, since every pixel "
+            "is taken as it is. --block closes it; without --start or --end, a drawing's cracks are closed",
+            at,
+        )
     yield from doors.doubts_about(maze, route)
     if candidate.wall_chance is not None:
         from mazeimg.judging import drawn
 
         yield from drawn.doubts_about(maze, route, options)
+
+
+def _crack(maze: Maze, route: Route) -> Point | None:
+    """Where a route through exact pixels has walls close on both sides, across or down."""
+    floor, widest = maze.candidate.floor, int(2 * CRACK * maze.candidate.span)
+    if widest < 2:
+        return None
+    steps = np.arange(1, widest + 1)[:, None, None]
+    for axis in np.eye(2, dtype=int):
+        rays = (
+            (route.cells + sign * steps * axis).clip(0, np.subtract(floor.shape[::-1], 1)) for sign in (1, -1)
+        )
+        width = 1 + sum(floor[ray[..., 1], ray[..., 0]].cumprod(axis=0).sum(axis=0) for ray in rays)
+        if np.min(width) <= widest:
+            return maze.candidate.pixel(rounded(route.cells[np.argmin(width)]))
+    return None
 
 
 def is_tied(maze: Maze, route: Route) -> bool:

@@ -21,7 +21,7 @@ _MOVED, _DOUBTED = 0.85, 0.9
 """What it is worth for each given end that had to move, and for each doubt."""
 _OF_THE_READING = ("faint_wall", "ends")
 _SECONDED = 0.15
-"""How much of the worth of an attempt that agrees is added."""
+"""How much of the worth of an attempt that allows the same route is added."""
 _SURE = 0.7
 """Two attempts of this worth that agree settle the matter."""
 _CREDIBLE = 0.9
@@ -54,7 +54,7 @@ def best(tried: Sequence[Attempt]) -> Attempt:
         return tried[0]
 
     def support(attempt: Attempt) -> float:
-        return sum(_worth(other) for other in tried if other is not attempt and _agree(attempt, other))
+        return sum(_worth(other) for other in tried if other is not attempt and _allows(other, attempt))
 
     chosen = max(tried, key=lambda each: _worth(each) + _SECONDED * min(support(each), 2 * _worth(each)))
     if chosen.maze is None or chosen.route is None:
@@ -107,11 +107,15 @@ def _other_end(attempt: Attempt, other: Attempt) -> Point | None:
     return next((at for at in others if all(math.dist(at, end) > reach for end in own)), None)
 
 
-def _agree(one: Attempt, other: Attempt) -> bool:
-    """Whether both join the same ends, each by a route that the other allows or that is about as long."""
-    if one.route is None or other.route is None or _other_end(one, other) is not None:
+def _allows(other: Attempt, attempt: Attempt) -> bool:
+    """Whether another attempt joins the same ends, and sees no wall on this one's route."""
+    if attempt.route is None or other.route is None or _other_end(attempt, other) is not None:
         return False
-    return not len(_barred(one, other)) and not len(_barred(other, one))
+    return not len(_barred(attempt, other))
+
+
+def _agree(one: Attempt, other: Attempt) -> bool:
+    return _allows(one, other) and _allows(other, one)
 
 
 def _doubts(chosen: Attempt, tried: Sequence[Attempt]) -> list[Doubt]:

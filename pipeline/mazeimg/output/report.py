@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from mazeimg import driver, overlaying
 from mazeimg.core.doubt import Doubt
-from mazeimg.core.errors import MazeError, MisplacedError, NeedsEndsError, NoPathError, at_least, memory_guard
+from mazeimg.core.errors import (
+    MazeError,
+    MisplacedError,
+    NeedsEndsError,
+    NoPathError,
+    UsageError,
+    at_least,
+    memory_guard,
+)
 from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Picture
 from mazeimg.output import files, paths, records
@@ -29,12 +37,19 @@ class Outputs:
     path: Path | None = None
     depth: int = 1
     """How many nested mazes to follow."""
+    distances: Path | None = None
 
     def __post_init__(self) -> None:
         if self.overlay is not None:
             files.check_suffix(self.overlay, [*files.PICTURES, ".svg"], "-o")
         if self.path is not None:
             files.check_suffix(self.path, paths.SUFFIXES, "--save-path")
+        if self.distances is not None:
+            from mazeimg.output import distances
+
+            files.check_suffix(self.distances, distances.SUFFIXES, "--save-distances")
+            if self.distances in (self.overlay or self.named("solved.png"), self.path):
+                raise UsageError(f"--save-distances {self.distances} is another output's name too")
         if self.color is not None:
             overlaying.as_rgb(self.color)
         at_least("--scale", 1 if self.scale is None else self.scale, 1)
@@ -66,8 +81,15 @@ def write(name: str, attempt: Attempt, outputs: Outputs) -> Outcome:
     try:
         with memory_guard():
             if attempt.error is None:
-                return _write_solved(name, Solution.of(attempt), outputs)
-            return _write_failed(name, attempt, attempt.error, outputs)
+                outcome = _write_solved(name, Solution.of(attempt), outputs)
+            else:
+                outcome = _write_failed(name, attempt, attempt.error, outputs)
+            if (target := outputs.distances) and attempt.maze and not isinstance(attempt.error, UsageError):
+                from mazeimg.output import distances
+
+                files.write(target, distances.encode(attempt, target.suffix.lower() or ".npy"), [name])
+                outcome.record["files"]["distances"] = str(target)
+            return outcome
     except MazeError as error:
         return Outcome(records.failure(name, error, attempt), error=error)
 

@@ -21,7 +21,7 @@ _NARROWEST, _WIDEST = 9, 16
 """The corridor widths to work at, in pixels. A small maze gets the wider, which keeps its thin lines."""
 _CHEAP, _MOST_PIXELS = 300_000, 16_000_000
 """Up to the first area a look costs little. The second bounds the time, and fits 400x400 cells."""
-_DEAR, _SAMPLE = 600_000, 224
+DEAR, _SAMPLE = 600_000, 224
 """Before a look at more pixels than this, a square of that side is tried."""
 _CLEAR_FLOOR, _CLEAR_WALL = 0.15, 0.05
 """The least shares of sure floor and sure wall in a piece of maze."""
@@ -88,7 +88,7 @@ def focused(rgb: Array) -> tuple[Canvas, Sight]:
         scale = bounded(min(max(math.sqrt(_CHEAP / area), narrowest), widest), area)
         if 1 / _CLOSE_ENOUGH < scale / canvas.scale < _CLOSE_ENOUGH and corridor >= _NARROWEST - 1:
             break
-        if area * scale**2 > _DEAR and not _shows_a_maze(rgb, canvas, sight, scale):
+        if area * scale**2 > DEAR and not _shows_a_maze(rgb, canvas, sight, scale):
             break
         if scale != canvas.scale:
             canvas = Canvas.of(rgb, scale)

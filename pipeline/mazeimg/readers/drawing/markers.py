@@ -14,7 +14,7 @@ from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, nearest, points_in, rounded
 from mazeimg.readers.drawing.plan import Plan, middle_near
 
-NOTICED, _SURE = 0.3, 0.6
+NOTICED, SURE = 0.3, 0.6
 """The probabilities from which a mark is offered, and from which it counts beside two openings."""
 _LARGEST = 3.5
 """The size of a mark inside the maze at most. Clip art beside an opening may be larger."""
@@ -40,23 +40,15 @@ class Mark(NamedTuple):
     at_opening: bool
 
 
-def markers(plan: Plan, rgb: Array, seen: Array, openings: list[Spot], has_room: bool) -> list[Spot]:
-    """`seen` is the network's probability of a mark. Those that aren't meant as ends are spare."""
+def markers(plan: Plan, rgb: Array, chance: Array, openings: list[Spot], has_room: bool) -> list[Spot]:
+    """`chance` is the probability of a mark. Those that aren't meant as ends are spare."""
     gates = [spot.at for spot in openings]
     marks: list[Mark] = []
-    for mark in _marks(
-        plan,
-        rgb,
-        np.maximum(
-            np.maximum(seen, plan.dots * np.float32(_SURE)),
-            odd_colours(rgb, plan.outline.inside, plan.corridor),
-        ),
-        gates,
-    ):
+    for mark in _marks(plan, rgb, chance, gates):
         if all(math.dist(mark.spot.at, other.spot.at) > plan.corridor for other in marks):
             marks.append(mark)
     meant = _meant(marks, sum(not spot.spare for spot in openings), has_room)
-    rivals = sum(mark.chance >= _SURE for mark in marks if mark not in meant)
+    rivals = sum(mark.chance >= SURE for mark in marks if mark not in meant)
     is_plain = all(mark.at_opening for mark in meant) or {mark.spot.role for mark in meant} == {
         "start",
         "end",
@@ -101,7 +93,7 @@ def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> list[Ma
         if plan.outline.inside[around(middle, radius / 3)].any() and 2 * radius <= _LARGEST * plan.corridor:
             reach = radius + plan.corridor / 2
             at = middle_near(plan, main, middle, reach) or at or _in_a_nook(plan, floor, middle, peak)
-        elif at is None and peak >= _SURE:  # It may point at a gap that a line closes.
+        elif at is None and peak >= SURE:  # It may point at a gap that a line closes.
             tip = rounded(places[to_the_floor[window][core].argmin()])
             beyond = nearest(main, tip) or tip
             at, peak = beyond if math.dist(beyond, tip) <= _POINTING * plan.corridor else None, NOTICED
@@ -112,7 +104,7 @@ def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> list[Ma
                 at,
                 "marker",
                 role_of(colour),
-                doubt="took a faint mark as an end" * (peak < _SURE),
+                doubt="took a faint mark as an end" * (peak < SURE),
                 colour=colour,
             )
             marks.append(Mark(spot, peak, int(np.count_nonzero(core)), at_gate))
@@ -122,7 +114,7 @@ def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> list[Ma
 def _in_a_nook(plan: Plan, floor: Mask, middle: Point, chance: float) -> Point | None:
     """A plain mark that is walled in is an end all the same, and the maze then has no path."""
     is_inside = plan.outline.inside[around(middle, plan.corridor / 2)].all()
-    return middle_near(plan, floor, middle, plan.corridor / 2) if chance > _SURE and is_inside else None
+    return middle_near(plan, floor, middle, plan.corridor / 2) if chance > SURE and is_inside else None
 
 
 def _colour(pixels: Array) -> tuple[int, ...]:
@@ -133,7 +125,7 @@ def _colour(pixels: Array) -> tuple[int, ...]:
 
 def _meant(marks: list[Mark], openings: int, has_room: bool) -> list[Mark]:
     """The marks that are ends, as far as the picture shows it."""
-    sure = [mark for mark in marks if mark.chance >= _SURE]
+    sure = [mark for mark in marks if mark.chance >= SURE]
     lone = [mark for mark in sure if mark.at_opening or sum(_alike(mark, other) for other in marks) < 3]
     if len(at_openings := [mark for mark in lone if mark.at_opening]) == 2:
         return at_openings

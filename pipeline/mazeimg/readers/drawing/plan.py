@@ -8,16 +8,13 @@ import cv2
 import numpy as np
 
 from mazeimg.core.candidate import CRACK
-from mazeimg.core.masks import Components, clearance, dilate, fill_holes, labels_of, ridge
+from mazeimg.core.masks import Components, clearance, dilate, labels_of, ridge
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, points_in, rounded
 from mazeimg.readers.drawing import outline
 
 _DIRT = 0.33
 """A piece of wall smaller than this, in corridors, that stands alone is dirt."""
-_LARGEST_DOT, _SQUAT, _MOST_DOTS = 1.1, 0.7, 2
-_DISC = (0.65, 0.9)
-"""How much of its box a disc of few pixels fills. A square post fills all, and a corner of wall much less."""
 _OPEN_FIELD = 0.42
 """With this much of its outline open, the walls are obstacles in a field."""
 _MAIN_SHARE = 0.12
@@ -43,8 +40,6 @@ _PERSPECTIVE = (0.55, 1.2)
 class Plan(NamedTuple):
     chance: Array
     """The probability of a wall."""
-    dots: Mask
-    """Markers in the walls' own colour, which were taken off the walls."""
     outline: outline.Outline
     corridor: float
     widths: Array | None
@@ -77,8 +72,6 @@ class Plan(NamedTuple):
 def survey(chance: Array, wanted: Mask, corridor: float, as_field: bool = False) -> Plan | None:
     """The plan of the largest maze among the walls in `wanted`. None where there is nothing like one."""
     chance = _without_dirt(chance, corridor)
-    dots = np.zeros_like(wanted) if as_field else _dots(chance >= 0.5, wanted, corridor)
-    chance = chance * ~dilate(dots, 2)
     walls = chance >= 0.5
     if not (walls & wanted).any():
         return None
@@ -94,9 +87,7 @@ def survey(chance: Array, wanted: Mask, corridor: float, as_field: bool = False)
     middle &= room >= _IN_THE_MIDDLE
     regions = labels_of(room >= CRACK)
     lengths = np.bincount(regions[middle], minlength=regions.max() + 1) / corridor
-    return (
-        Plan(chance, dots, shape, corridor, widths, room, middle, regions, lengths) if lengths.any() else None
-    )
+    return Plan(chance, shape, corridor, widths, room, middle, regions, lengths) if lengths.any() else None
 
 
 def _without_dirt(chance: Array, corridor: float) -> Array:
@@ -104,21 +95,6 @@ def _without_dirt(chance: Array, corridor: float) -> Array:
     chains = Components.of(dilate(chance >= _UNSURE[0], 1))
     cleared: Array = chance * ~chains.select((chains.sizes - 2 < _DIRT * corridor) & (chains.areas > 0))
     return cleared
-
-
-def _dots(walls: Mask, wanted: Mask, corridor: float) -> Mask:
-    """One or two discs or rings that stand free of the walls. More are pillars."""
-    pieces = Components.of(walls)
-    short, long = pieces.boxes[:, 2:].min(axis=1), pieces.sizes
-    compact = (long <= _LARGEST_DOT * corridor) & (short >= _SQUAT * long) & (pieces.count_in(wanted) > 0)
-    dots, count = np.zeros_like(walls), 0
-    for label in np.flatnonzero(compact)[: 10 * _MOST_DOTS]:
-        window = pieces.window(label)
-        body = fill_holes(pieces.labels[window] == label)
-        if _DISC[0] < body.mean() < _DISC[1]:
-            dots[window] |= body
-            count += 1
-    return dots if count <= _MOST_DOTS else np.zeros_like(walls)
 
 
 def _perspective(distances: Array, middle: Mask, corridor: float) -> Array | None:

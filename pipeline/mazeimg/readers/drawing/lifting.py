@@ -1,0 +1,75 @@
+"""Taking solid markers off the walls. The network is unsure what lies under one, and a threshold calls it wall."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from mazeimg.core.masks import Components, clearance, dilate, fill_holes, ridge
+from mazeimg.core.picture import Array, Mask
+
+_THIN_WALLS = 0.2
+"""Up to this half-thickness, in corridors, a solid shape can't be a piece of wall."""
+_SOLID = 0.22
+"""A solid marker holds a disc of this radius, in corridors."""
+_LARGEST_SOLID, _LARGEST_DOT = 3, 1.1
+_SQUAT, _MOST_DOTS = 0.7, 2
+_DISC = (0.65, 0.9)
+"""How much of its box a disc of few pixels fills. A square post fills all, and a corner of wall much less."""
+_SOME_INK = 0.25
+_STUB, _ACROSS = 0.25, 2.2
+"""In radii of a marker: how much of a wall must show beside it, and how far the wall may run under it."""
+
+
+def lifted(chance: Array, marked: Mask, coloured: Mask, wanted: Mask, corridor: float) -> tuple[Array, Mask]:
+    """The wall probabilities without markers, and the markers that were taken off.
+
+    `marked` is what the network takes for a mark, and `coloured` what has a hue that the maze lacks.
+    """
+    walls = chance >= 0.5
+    dots = _free_dots(walls, wanted, corridor)
+    chance = chance * ~dilate(dots, 2)
+    depths = clearance(walls)
+    crests = depths[ridge(depths) & wanted]
+    if not crests.size or np.median(crests) - 0.5 > _THIN_WALLS * corridor:
+        return chance, dots
+    radius = max(_SOLID * corridor, float(np.median(crests)) + 1)
+    shapes = coloured | (dilate(marked, 2) & (chance > _SOME_INK))
+    solids = Components.of(dilate(clearance(shapes) > radius, radius + 1) & shapes & wanted)
+    for label in np.flatnonzero((solids.areas > 0) & (solids.sizes <= _LARGEST_SOLID * corridor)):
+        window = solids.window(label, int(corridor))
+        body = solids.labels[window] == label
+        visible = (chance[window] >= 0.5) & ~body & ~coloured[window]
+        lines = _continued(visible > dilate(body, 1), body, solids.sizes[label] / 2)
+        chance[window] = np.where(dilate(body, 1), lines | (visible & dilate(lines, 1)), chance[window])
+        dots[window] |= body
+    return chance, dots
+
+
+def _free_dots(walls: Mask, wanted: Mask, corridor: float) -> Mask:
+    """One or two discs or rings that stand free of the walls. More are pillars."""
+    pieces = Components.of(walls)
+    short, long = pieces.boxes[:, 2:].min(axis=1), pieces.sizes
+    sized = (long <= _LARGEST_DOT * corridor) & (short >= np.maximum(_SQUAT * long, 4))
+    dots, count = np.zeros_like(walls), 0
+    for label in np.flatnonzero(sized & (pieces.count_in(wanted) > 0))[: 10 * _MOST_DOTS]:
+        window = pieces.window(label)
+        body = fill_holes(pieces.labels[window] == label)
+        if _DISC[0] < body.mean() < _DISC[1]:
+            dots[window] |= body
+            count += 1
+    return dots if count <= _MOST_DOTS else np.zeros_like(walls)
+
+
+def _continued(walls: Mask, body: Mask, radius: float) -> Mask:
+    """Where the upright walls that touch a marker run on under it, up to the next wall."""
+    mask, touching = walls.astype(np.uint8), dilate(body, 3)
+    lines = np.zeros_like(walls)
+    for shape in ((1, -1), (-1, 1)):
+        stub, gap, reach = (
+            np.ones(int(share * radius + 3) | 1, np.uint8).reshape(shape)
+            for share in (_STUB, _ACROSS, 2 * _ACROSS)
+        )
+        stubs = cv2.morphologyEx(mask, cv2.MORPH_OPEN, stub) * touching
+        lines |= (cv2.dilate(stubs, reach) > 0) & (cv2.morphologyEx(mask, cv2.MORPH_CLOSE, gap) > 0)
+    return lines
