@@ -191,6 +191,11 @@ def test_what_follows_a_picture_is_told_from_it(name):
     assert after_end(FILES[name] + FILES["zip"]) == FILES["zip"]
 
 
+def test_a_sentence_with_a_p_and_numbers_is_no_picture():
+    text = b"Row P5 20 20 255 is full, and so is P4 8 2\nof the stalls. " + PROSE
+    assert [found.type for found in scan(text)] == ["txt"]
+
+
 def test_nothing_follows_a_file_whose_end_is_unknown():
     assert after_end(saved("TGA") + PROSE) == after_end(FILES["png"][:-20]) == after_end(b"") == b""
 

@@ -80,7 +80,8 @@ def _writes_to_stdout(args: Sequence[str]) -> bool:
         return False
     from mazeimg.output.files import is_standard
 
-    return any(map(is_standard, names))
+    inputs = ("/dev/stdin", "/dev/fd/0")  # On a terminal or a socket, these are the same file.
+    return any(is_standard(name) for name in names if name not in inputs)
 
 
 def _invoke(args: Sequence[str]) -> int:

@@ -50,8 +50,8 @@ class Header(NamedTuple):
         return row * self.height
 
 
-def header(content: bytes, start: int = 0) -> Header | None:
-    match = re.compile(_HEADER).match(content, start)
+def header(content: bytes) -> Header | None:
+    match = re.match(_HEADER, content)
     if match is None:
         return None
     kind, width, height, *maximum = (int(number) for number in match.groups() if number)

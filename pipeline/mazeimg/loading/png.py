@@ -108,7 +108,7 @@ def deep_colour(image: Image.Image, file: File) -> Array | None:
 
     encoded, frame = np.frombuffer(file.stripped(), np.uint8), image.tell()
     try:
-        values = cv2.imdecodemulti(encoded, cv2.IMREAD_UNCHANGED, range=(frame, frame + 1))[1][0]
+        values: Array = cv2.imdecodemulti(encoded, cv2.IMREAD_UNCHANGED, range=(frame, frame + 1))[1][0]
     except (cv2.error, IndexError):
         return None
     values = values[..., [2, 1, 0, 3][: len(image.getbands())]]

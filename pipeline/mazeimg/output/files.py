@@ -36,12 +36,12 @@ _DESCRIPTORS = ("/dev/std", "/dev/fd/", "/proc/self/fd/")
 
 
 def check_suffix(path: Path, suffixes: Iterable[str], flag: str) -> str:
-    """The path's ending in lower case, which must be one of `suffixes`. A pipe takes the first."""
+    """The path's ending in lower case, which must be one of `suffixes`. A pipe needs none."""
     allowed = list(suffixes)
     if path.suffix.lower() in allowed:
         return path.suffix.lower()
     if not path.suffix and _is_stream(path):
-        return allowed[0]
+        return ".png" if ".png" in allowed else allowed[0]
     raise UsageError(f"{flag} {path}: the name must end in one of {', '.join(allowed)}")
 
 

@@ -62,7 +62,7 @@ def _chunk_end(data: bytes, at: int) -> int:
 
 def boxes_end(data: bytes, start: int, _: Budget) -> Parsed | None:
     """MP4, MOV, HEIC and AVIF: boxes follow one another, and among them are an index and the media."""
-    at, names = start, set()
+    at, names = start, set[bytes]()
     while name := _BOX_NAME.match(data, at + 4):
         (size,) = struct.unpack_from(">I", data, at)
         if size == 1:  # The size takes 64 bits. With 0, the box runs to an end that can't be told.

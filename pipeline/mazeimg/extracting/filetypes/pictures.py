@@ -36,6 +36,11 @@ _TIFF_PIECES = ((273, 279), (324, 325), (513, 514))
 _TIFF_DIRECTORIES = (330, 34665, 34853, 40965)
 """The tags that point at further directories: smaller versions, EXIF, GPS, and EXIF's interoperability."""
 
+_LONGEST_NETPBM_HEADER = 1024
+"""Room for a dozen lines of comment."""
+_FEWEST_NETPBM_PIXELS = 16 * 16
+"""With no checksum to tell them by, smaller ones could be any text that has a P and some numbers."""
+
 
 def png_end(data: bytes, start: int, _: Budget) -> Parsed | None:
     width, height = struct.unpack_from(">II", data, start + 16)
@@ -177,7 +182,9 @@ def _fields(data: bytes, header: int, directory: int) -> Iterator[tuple[int, int
 
 def netpbm_end(data: bytes, start: int, _: Budget) -> Parsed | None:
     """PBM, PGM and PPM in their binary forms. The plain ones are text, with no end of their own."""
-    header = netpbm.header(data, start)
-    if header is None or header.plain or not header.length:
+    header = netpbm.header(data[start : start + _LONGEST_NETPBM_HEADER])
+    if header is None or header.plain or header.width * header.height < _FEWEST_NETPBM_PIXELS:
         return None
-    return Parsed(header.end + header.length, f"{header.width}x{header.height}")
+    if data[start + header.end - 1] != ord("\n"):  # Every writer ends it so, and a sentence doesn't.
+        return None
+    return Parsed(start + header.end + header.length, f"{header.width}x{header.height}")
