@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping
-from typing import Any, get_origin, get_type_hints
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin, get_type_hints
 
 from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options, Stroke
@@ -34,15 +35,22 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
+def _classes(kind: Any) -> tuple[type, ...]:
+    """What `isinstance` takes for an annotation such as `list[int] | None`."""
+    return tuple(
+        get_origin(each) or each for each in (get_args(kind) if isinstance(kind, UnionType) else [kind])
+    )
+
+
 def checked(values: Json, kinds: Mapping[str, Any]) -> Json:
     """The values, if each has a name among `kinds` and is of that type."""
     for name, value in values.items():
         if name not in kinds:
             raise UsageError(f"there is no {name!r} here; there are {', '.join(kinds)}")
-        kind = dict if get_origin(kinds[name]) is dict else kinds[name]
-        kind = list if get_origin(kind) is list else kind
-        if not isinstance(value, kind):
-            raise UsageError(f"{name} takes {getattr(kind, '__name__', kind)}, not {type(value).__name__}")
+        classes = _classes(kinds[name])
+        if not isinstance(value, classes):
+            expected = " or ".join(each.__name__ for each in classes if each is not NoneType)
+            raise UsageError(f"{name} takes {expected}, not {type(value).__name__}")
     return values
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import shlex
 import subprocess
@@ -31,6 +32,12 @@ class Desk:
         self._pages: dict[int, Picture] = {}
         self._kept: readers.Kept = {}
         self._attempts: dict[Options, Attempt] = {}
+
+    def file(self) -> io.BytesIO:
+        """The upload as an open file, whose name a worksheet prints in its caption."""
+        file = io.BytesIO(self._content)
+        file.name = self.name
+        return file
 
     def picture(self, frame: int) -> Picture:
         if frame not in self._pages:

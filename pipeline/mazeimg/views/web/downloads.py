@@ -24,7 +24,7 @@ def download(
     style: str = "udlr",
     rank: int = 1,
     wide: bool = False,
-    recipe: dict | None = None,  # type: ignore[type-arg]  # It is checked with isinstance.
+    recipe: Json | None = None,
 ) -> Reply:
     """`style` is for the `moves`, `rank` and `wide` for a `finding`, and `recipe` for the `bytes`."""
     one_of("kind", kind, _KINDS)

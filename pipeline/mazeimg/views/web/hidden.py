@@ -12,6 +12,8 @@ from mazeimg.views.web.arguments import Json, as_options, checked
 from mazeimg.views.web.desk import Desk
 
 _MOST_FINDINGS = 20
+_WALKS = ("by_cell", "centerline")
+"""Beside a recipe's own fields, these say which points it reads."""
 _HEAD = 512
 """So many bytes of a recipe's result are shown."""
 
@@ -23,7 +25,8 @@ def scan(desk: Desk, *, options: Json, wide: bool = False) -> Json:
     return {
         "count": len(findings),
         "findings": [
-            finding.record() | {"recipe": asdict(finding.recipe) | {"by_cell": finding.by_cell}}
+            finding.record()
+            | {"recipe": asdict(finding.recipe) | {name: getattr(finding, name) for name in _WALKS}}
             for finding in findings[:_MOST_FINDINGS]
         ],
         "command": desk.command(asked, "scan", *["--all"] * wide),
@@ -32,10 +35,12 @@ def scan(desk: Desk, *, options: Json, wide: bool = False) -> Json:
 
 def by_recipe(desk: Desk, options: Options, values: Json) -> tuple[bytes, Options, list[str]]:
     """The bytes that a recipe reads, and the options and the further flags with which `extract` does."""
-    values = dict(checked(values, get_type_hints(Recipe) | {"by_cell": bool}))
+    values = dict(checked(values, get_type_hints(Recipe) | dict.fromkeys(_WALKS, bool)))
     options = replace(options, cell="auto") if values.pop("by_cell", False) else options
+    centerline = values.pop("centerline", False)
     recipe = Recipe(**values)
-    return desk.solution(options).extract(**asdict(recipe)), options, recipe.flags.split()
+    data = desk.solution(options).extract(**asdict(recipe), centerline=centerline)
+    return data, options, ["--centerline"] * centerline + recipe.flags.split()
 
 
 def extract(desk: Desk, *, options: Json, recipe: Json) -> Json:

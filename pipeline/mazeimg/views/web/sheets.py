@@ -21,14 +21,11 @@ _CHOICES: dict[str, Any] = {
 
 
 def _made(desk: Desk | None, choices: Json) -> Worksheets:
-    return worksheets(**checked(choices, _CHOICES), mask=desk and desk.picture(0))
+    return worksheets(**checked(choices, _CHOICES), mask=desk and desk.file())
 
 
-def _command(desk: Desk | None, sheets: Worksheets, *output: str) -> str:
-    words = list(sheets.flags)
-    if desk is not None:
-        words[words.index("--mask") + 1] = desk.name
-    return quoted("mazeimg", "generate", *words, *output)
+def _command(sheets: Worksheets, *output: str) -> str:
+    return quoted("mazeimg", "generate", *sheets.flags, *output)
 
 
 def preview(desk: Desk | None, *, choices: Json, page: int = 0) -> Json:
@@ -46,7 +43,7 @@ def preview(desk: Desk | None, *, choices: Json, page: int = 0) -> Json:
         "score": shown.mazes[0].score.total,
         "notes": shown.notes,
         "warnings": shown.warnings,
-        "command": _command(desk, sheets, "-o", "mazes.pdf"),
+        "command": _command(sheets, "-o", "mazes.pdf"),
     }
 
 
@@ -54,6 +51,6 @@ def pdf(desk: Desk | None, *, choices: Json, key: bool = False) -> Reply:
     """The whole set, or with `key` its answers alone."""
     sheets = _made(desk, choices | {"answers": False} if key else choices)
     if key:
-        command = _command(desk, sheets, "-o", "mazes.pdf", "--answers-file", "answers.pdf")
+        command = _command(sheets, "-o", "mazes.pdf", "--answers-file", "answers.pdf")
         return Reply.of_file("answers.pdf", sheets.key().pdf(), command)
-    return Reply.of_file("mazes.pdf", sheets.pdf(), _command(desk, sheets, "-o", "mazes.pdf"))
+    return Reply.of_file("mazes.pdf", sheets.pdf(), _command(sheets, "-o", "mazes.pdf"))

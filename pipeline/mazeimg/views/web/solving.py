@@ -9,7 +9,8 @@ import numpy as np
 
 from mazeimg import locating, overlaying
 from mazeimg.core.candidate import Candidate
-from mazeimg.core.errors import MisplacedError
+from mazeimg.core.errors import UsageError
+from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Array, Point
 from mazeimg.core.points import as_point, nearest
 from mazeimg.locating import corrections, ends, snapping
@@ -20,6 +21,8 @@ from mazeimg.solution import Solution
 from mazeimg.views.web.arguments import Json, as_options
 from mazeimg.views.web.desk import Desk
 
+_CALM_GREEN = (0, 200, 83)
+"""The files' pure green glares on a screen, and hardly shows on white."""
 _MOST_SYMBOLS = 40_000
 """A larger typed grid is shown without its symbols."""
 
@@ -45,8 +48,9 @@ def solve(desk: Desk, *, options: Json) -> Json:
     else:
         record = records.failure(desk.name, attempt.error, attempt)
         record = records.with_doubts(record, attempt.maze.doubts if attempt.maze else ())
-    if isinstance(attempt.error, MisplacedError):
-        record["misplaced"] = attempt.error.at
+    if isinstance(attempt.error, UsageError) and attempt.candidate is not None:
+        points = (place for place in asked.places if isinstance(place, tuple))
+        record["misplaced"] = next((point for point in points if _settled(attempt, point) is None), None)
     if attempt.maze is not None:
         record["ring"] = overlaying.ring_size(attempt.maze)[0]
     if attempt.candidate is not None:
@@ -73,7 +77,7 @@ def _line(solution: Solution) -> Json:
     return {
         "points": _corners(line.points).round(2).ravel().tolist(),
         "width": float(line.width),
-        "color": f"#{bytes(line.rgb).hex()}",
+        "color": f"#{bytes(_CALM_GREEN if line.rgb == overlaying.GREEN else line.rgb).hex()}",
     }
 
 
@@ -93,13 +97,22 @@ def snap(desk: Desk, *, options: Json, at: list[Any], reach: int | float = 0) ->
     attempt, point = desk.attempt(as_options(options)), as_point(at, "at")
     if attempt.picture is None or (candidate := attempt.candidate) is None:
         return {"at": point}
-    floor = locating.sealed(candidate, attempt.options)
+    if not all(0 <= value < side for value, side in zip(point, attempt.picture.size, strict=True)):
+        raise UsageError("that point is outside the picture")
+    if (settled := _settled(attempt, point)) is not None:
+        return {"at": settled}
+    closest = nearest(locating.sealed(candidate, attempt.options), candidate.cell(point))
+    near = closest and candidate.pixel(closest)
+    return {"at": near if near and math.dist(near, point) <= reach else point}
+
+
+def _settled(attempt: Attempt, point: Point) -> Point | None:
+    """Where the library puts an end that is given as this pixel, unless it refuses."""
+    picture, candidate = attempt.picture, attempt.candidate
+    assert picture is not None and candidate is not None
+    ground = snapping.Ground(picture, candidate, locating.sealed(candidate, attempt.options))
     try:
-        placed = snapping.settle(snapping.Ground(attempt.picture, candidate, floor), "at", point)
-    except MisplacedError:
-        closest: Point | None = nearest(floor, candidate.cell(point))
-        if closest is not None and math.dist(candidate.pixel(closest), point) <= reach:
-            point = candidate.pixel(closest)
-    else:
-        point = placed.anchor or candidate.pixel(placed.at)
-    return {"at": point}
+        placed = snapping.settle(ground, "at", point)
+    except UsageError:
+        return None
+    return placed.anchor or candidate.pixel(placed.at)

@@ -9,11 +9,15 @@ async function post(path, body, signal) {
     response = await fetch(`api/${path}`, { method: "POST", body, signal });
   } catch {
     throw new Error(
-      signal?.aborted ? "it was stopped" : "the server doesn't answer. Check that mazeimg serve still runs, and try again",
+      signal?.aborted
+        ? "it was stopped"
+        : "the server doesn't answer. Check that mazeimg serve still runs, and try again",
     );
   }
   if (response.ok) return response;
-  const { message } = await response.json().catch(() => ({ message: `the server answered ${response.status}` }));
+  const { message } = await response
+    .json()
+    .catch(() => ({ message: `the server answered ${response.status}` }));
   throw Object.assign(new Error(message), { status: response.status });
 }
 
@@ -33,7 +37,7 @@ export class Upload {
 
   /** @param {(id: string) => Promise<Response>} request @param {AbortSignal} [signal] */
   async use(request, signal) {
-    for (let tries = 2; ; ) {
+    for (let tries = 2; ;) {
       if (this.#closed) throw new Error("the picture was closed");
       const sending = (this.#id ??= this.#send(signal));
       try {
@@ -48,7 +52,9 @@ export class Upload {
   /** @param {AbortSignal} [signal] @returns {Promise<string>} */
   async #send(signal) {
     try {
-      return (await (await post(`pictures?name=${encodeURIComponent(this.file.name)}`, this.file, signal)).json()).id;
+      return (
+        await (await post(`pictures?name=${encodeURIComponent(this.file.name)}`, this.file, signal)).json()
+      ).id;
     } catch (error) {
       this.#id = undefined;
       throw error;
@@ -67,7 +73,9 @@ export class Upload {
 
   /** Free the server's copy, and stop any work on it. */
   release() {
-    this.#id?.then((id) => fetch(`api/pictures/${id}`, { method: "DELETE", keepalive: true })).catch(() => {});
+    this.#id
+      ?.then((id) => fetch(`api/pictures/${id}`, { method: "DELETE", keepalive: true }))
+      .catch(() => {});
     this.#id = undefined;
   }
 
@@ -79,7 +87,8 @@ export class Upload {
 
 /** @param {string} job @param {object} values @param {Upload | undefined} mask @param {AbortSignal} signal */
 export function sheets(job, values, mask, signal) {
-  const request = (/** @type {string=} */ id) => post(`sheets/${job}`, JSON.stringify({ ...values, mask: id }), signal);
+  const request = (/** @type {string=} */ id) =>
+    post(`sheets/${job}`, JSON.stringify({ ...values, mask: id }), signal);
   return mask ? mask.use(request, signal) : request(undefined);
 }
 

@@ -6,7 +6,8 @@ import { clamp, spanned, whole, within } from "./geometry.js";
 /** Screen pixels for one of the picture's. */
 const CLOSEST = 64;
 /** Screen pixels beside the fitted picture, and above and below it, where the controls float. */
-const MARGIN = 20, CONTROLS = 56;
+const MARGIN = 20,
+  CONTROLS = 56;
 
 export class Camera {
   /** @type {Point} */ picture = [1, 1];
@@ -42,7 +43,11 @@ export class Camera {
   /** The picture can't be pushed out of sight. @param {number} dx @param {number} dy */
   pan(dx, dy) {
     const [x, y] = [dx, dy].map((change, axis) =>
-      clamp(this.corner[axis] + change, CONTROLS - this.picture[axis] * this.zoom, this.screen[axis] - CONTROLS),
+      clamp(
+        this.corner[axis] + change,
+        CONTROLS - this.picture[axis] * this.zoom,
+        this.screen[axis] - CONTROLS,
+      ),
     );
     this.corner = [x, y];
     this.fitted = false;

@@ -14,7 +14,8 @@ export function byId(id, _kind) {
 export const button = (id) => byId(id, HTMLButtonElement);
 
 /** @param {string} selector @param {ParentNode} [within] @returns {HTMLElement[]} */
-export const all = (selector, within = document) => /** @type {any} */ ([...within.querySelectorAll(selector)]);
+export const all = (selector, within = document) =>
+  /** @type {any} */ ([...within.querySelectorAll(selector)]);
 
 /**
  * @template {keyof HTMLElementTagNameMap} K
@@ -32,7 +33,10 @@ export function make(tag, properties, ...children) {
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** One of the library's messages as a sentence. @param {string} text */
-export const sentence = (text) => text.replace(/^[a-z]+(?=['\s,])/, (word) => word[0].toUpperCase() + word.slice(1)).replace(/([^.?!])$/, "$1.");
+export const sentence = (text) =>
+  text
+    .replace(/^[a-z]+(?=['\s,])/, (word) => word[0].toUpperCase() + word.slice(1))
+    .replace(/([^.?!])$/, "$1.");
 
 /** @param {HTMLFormElement} form @returns {HTMLInputElement[]} */
 const fields = (form) => /** @type {any} */ (all("[name]", form));
@@ -47,7 +51,8 @@ export function read(form) {
     if (type === "checkbox") values[name] = checked || undefined;
     else if (type === "radio" && !checked) continue;
     else if (value === "" && !("keepEmpty" in dataset)) values[name] = undefined;
-    else if ((type === "color" || "keepEmpty" in dataset) && value === field.defaultValue) values[name] = undefined;
+    else if ((type === "color" || "keepEmpty" in dataset) && value === field.defaultValue)
+      values[name] = undefined;
     else values[name] = type === "number" || "number" in dataset ? Number(value) : value;
   }
   return values;
@@ -92,7 +97,8 @@ export function tabs(list, onChoice) {
 
 /** Whether an event's target takes text, so that keys and pasting are its own. @param {Event} event */
 export const isTyping = ({ target }) =>
-  target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range])");
+  target instanceof Element &&
+  target.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range])");
 
 /** Hand a file to the browser's downloads. @param {Blob} blob @param {string} name */
 export function save(blob, name) {

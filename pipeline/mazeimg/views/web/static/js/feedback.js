@@ -21,7 +21,8 @@ function tick() {
   byId("waiting").hidden = time < NOTICEABLE;
   byId("stop").hidden = time < LONG;
   byId("waiting-time").textContent = time < LONG ? "" : `${Math.floor(time / 1000)} s`;
-  if (oldest && byId("waiting-text").textContent !== oldest.text) byId("waiting-text").textContent = oldest.text;
+  if (oldest && byId("waiting-text").textContent !== oldest.text)
+    byId("waiting-text").textContent = oldest.text;
   clearTimeout(ticker);
   if (oldest) ticker = setTimeout(tick, NOTICEABLE);
 }

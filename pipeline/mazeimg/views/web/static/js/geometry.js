@@ -12,13 +12,19 @@ export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const whole = ([width, height]) => [0, 0, width - 1, height - 1];
 
 /** @param {Box} box @param {Point} point */
-export const holds = ([left, top, right, bottom], [x, y]) => x >= left && x <= right && y >= top && y <= bottom;
+export const holds = ([left, top, right, bottom], [x, y]) =>
+  x >= left && x <= right && y >= top && y <= bottom;
 
 /** @param {Box} box @param {Point} point @returns {Point} */
 export const within = ([left, top, right, bottom], [x, y]) => [clamp(x, left, right), clamp(y, top, bottom)];
 
 /** @param {Point} a @param {Point} b @returns {Box} */
-export const spanned = ([x0, y0], [x1, y1]) => [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
+export const spanned = ([x0, y0], [x1, y1]) => [
+  Math.min(x0, x1),
+  Math.min(y0, y1),
+  Math.max(x0, x1),
+  Math.max(y0, y1),
+];
 
 /** Whether any of the line from `a` to `b` lies in a box. @param {Box} box @param {Point} a @param {Point} b */
 export function crosses(box, a, b) {
@@ -39,7 +45,11 @@ export function straightened(points, tolerance) {
   const [first, last] = [points[0], points[points.length - 1]];
   const [dx, dy] = [last[0] - first[0], last[1] - first[1]];
   const strays = points.map((point) => {
-    const along = clamp(((point[0] - first[0]) * dx + (point[1] - first[1]) * dy) / (dx * dx + dy * dy || 1), 0, 1);
+    const along = clamp(
+      ((point[0] - first[0]) * dx + (point[1] - first[1]) * dy) / (dx * dx + dy * dy || 1),
+      0,
+      1,
+    );
     return distance(point, [first[0] + along * dx, first[1] + along * dy]);
   });
   const farthest = strays.indexOf(Math.max(...strays));

@@ -10,7 +10,13 @@ import { download, waiting } from "./feedback.js";
 /** Milliseconds without a change, after which the route is scanned unasked. */
 const SETTLED = 400;
 /** Findings that are shown as pictures. SVG is not among them, since it is a document. @type {Record<string, string>} */
-const PICTURES = { png: "image/png", jpg: "image/jpeg", gif: "image/gif", bmp: "image/bmp", webp: "image/webp" };
+const PICTURES = {
+  png: "image/png",
+  jpg: "image/jpeg",
+  gif: "image/gif",
+  bmp: "image/bmp",
+  webp: "image/webp",
+};
 const MOST_PICTURES = 3;
 const ROW = 8;
 
@@ -20,7 +26,10 @@ function hexView(bytes) {
   return Array.from({ length: Math.ceil(bytes.length / ROW) }, (_, index) => {
     const row = [...bytes.subarray(index * ROW, (index + 1) * ROW)];
     const text = row.map((value) => (value >= 32 && value < 127 ? String.fromCharCode(value) : "·")).join("");
-    return `${hex(index * ROW, 4)}  ${row.map((value) => hex(value)).join(" ").padEnd(3 * ROW)} ${text}`;
+    return `${hex(index * ROW, 4)}  ${row
+      .map((value) => hex(value))
+      .join(" ")
+      .padEnd(3 * ROW)} ${text}`;
   }).join("\n");
 }
 
@@ -71,7 +80,12 @@ export class Hidden {
       this.#scanned = undefined;
       this.command = byId("hex").textContent = "";
       byId("byte-count").textContent = "Download";
-      this.#list([], this.#solved || !session.current ? "Looking along the route…" : "Data is read along the route, so solve the maze first.");
+      this.#list(
+        [],
+        this.#solved || !session.current
+          ? "Looking along the route…"
+          : "Data is read along the route, so solve the maze first.",
+      );
     }
     if (this.open) this.#scan().then(this.#extract);
     else if (session.answer?.reading !== "drawing") this.#timer = setTimeout(this.#scan, SETTLED);
@@ -83,14 +97,19 @@ export class Hidden {
     const [{ options }, wide] = [session, this.#wide];
     const ask = (/** @type {AbortSignal=} */ signal) => session.upload.ask("scan", { options, wide }, signal);
     try {
-      const { findings, count } = await (this.open ? waiting("Looking for hidden data", ask) : ask(undefined));
+      const { findings, count } = await (this.open
+        ? waiting("Looking for hidden data", ask)
+        : ask(undefined));
       if (options !== this.#solved?.options) return;
       this.#scanned = options;
       const nothing =
         session.answer?.reading === "drawing"
           ? "Nothing found. Data survives only in a picture with exact pixels, and this is a drawing or a photo."
           : "Nothing found along the route. If you know the recipe, enter it below.";
-      this.#list(findings, count ? `${counted(count, "finding")} along the route${count > 1 ? ", best first" : ""}.` : nothing);
+      this.#list(
+        findings,
+        count ? `${counted(count, "finding")} along the route${count > 1 ? ", best first" : ""}.` : nothing,
+      );
       button("scan-wide").hidden = wide;
       if (count && !this.#own) fill(this.#form, findings[0].recipe);
     } catch (error) {
@@ -123,13 +142,21 @@ export class Hidden {
     if (type in PICTURES && rank <= MOST_PICTURES) {
       this.#solved?.upload
         .call("download", { options: this.#scanned, ...which })
-        .then(async (response) => (picture.src = URL.createObjectURL(new Blob([await response.blob()], { type: PICTURES[type] }))))
+        .then(
+          async (response) =>
+            (picture.src = URL.createObjectURL(new Blob([await response.blob()], { type: PICTURES[type] }))),
+        )
         .catch(() => {}); // Its preview in words stays.
     }
     return make(
       "li",
       {},
-      make("div", { className: "row" }, make("strong", {}, type), make("span", { className: "faint" }, facts.filter(Boolean).join(", "))),
+      make(
+        "div",
+        { className: "row" },
+        make("strong", {}, type),
+        make("span", { className: "faint" }, facts.filter(Boolean).join(", ")),
+      ),
       make("code", { hidden: !preview }, preview),
       picture,
       make(
@@ -160,6 +187,7 @@ export class Hidden {
   /** @param {object} what */
   #save(what) {
     const session = this.#solved;
-    if (session) download((signal) => session.upload.call("download", { options: session.options, ...what }, signal));
+    if (session)
+      download((signal) => session.upload.call("download", { options: session.options, ...what }, signal));
   }
 }

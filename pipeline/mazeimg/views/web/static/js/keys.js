@@ -13,8 +13,17 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const STRIDE = 10;
 /** The element that each key clicks. @type {Record<string, string>} */
 const SHORTCUTS = {
-  v: "[data-tool=move]", b: "[data-tool=block]", e: "[data-tool=clear]", c: "[data-tool=crop]", w: "#walls",
-  "+": "#zoom-in", "=": "#zoom-in", "-": "#zoom-out", 0: "#fit", "[": "#previous", "]": "#next",
+  v: "[data-tool=move]",
+  b: "[data-tool=block]",
+  e: "[data-tool=clear]",
+  c: "[data-tool=crop]",
+  w: "#walls",
+  "+": "#zoom-in",
+  "=": "#zoom-in",
+  "-": "#zoom-out",
+  0: "#fit",
+  "[": "#previous",
+  "]": "#next",
 };
 
 /** @param {Stage} stage @param {Tools} tools */
@@ -70,7 +79,13 @@ export function listenToKeys(stage, tools) {
   });
 
   document.addEventListener("keydown", (event) => {
-    if (isTyping(event) || !element.checkVisibility() || byId("typing", HTMLDialogElement).open || event.altKey) return;
+    if (
+      isTyping(event) ||
+      !element.checkVisibility() ||
+      byId("typing", HTMLDialogElement).open ||
+      event.altKey
+    )
+      return;
     const key = event.key.toLowerCase();
     const history = { z: event.shiftKey ? "#redo" : "#undo", y: "#redo" }[key];
     const selector = event.ctrlKey || event.metaKey ? history : SHORTCUTS[key];

@@ -29,20 +29,31 @@ export class Layer {
 
   /** @param {Box} box @param {number} shrink @param {AbortSignal} [signal] @returns {Promise<Patch>} */
   async #fetch(box, shrink, signal) {
-    const response = await this.upload.call("layer", { options: this.options, kind: this.kind, box, shrink }, signal);
+    const response = await this.upload.call(
+      "layer",
+      { options: this.options, kind: this.kind, box, shrink },
+      signal,
+    );
     return { image: await createImageBitmap(await response.blob()), box, shrink };
   }
 
   /** @param {AbortSignal} [signal] */
   async load(signal) {
-    this.#overview = await this.#fetch(whole(this.size), Math.ceil(Math.max(...this.size) / OVERVIEW_SIDE), signal);
+    this.#overview = await this.#fetch(
+      whole(this.size),
+      Math.ceil(Math.max(...this.size) / OVERVIEW_SIDE),
+      signal,
+    );
     return this;
   }
 
   /** Fetch the part in sight, unless it is here already. @param {Camera} camera */
   async sharpen({ box, shrink }) {
     const serves = (/** @type {Patch=} */ patch) =>
-      patch && patch.shrink <= shrink && holds(patch.box, [box[0], box[1]]) && holds(patch.box, [box[2], box[3]]);
+      patch &&
+      patch.shrink <= shrink &&
+      holds(patch.box, [box[0], box[1]]) &&
+      holds(patch.box, [box[2], box[3]]);
     if (!serves(this.#overview) && !serves(this.#detail)) this.#detail = await this.#fetch(box, shrink);
   }
 

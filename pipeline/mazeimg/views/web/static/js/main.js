@@ -38,7 +38,8 @@ function receive(data, onDisk) {
   const [file, text = ""] = [data?.files[0], data?.getData("text/plain")];
   if (file && !byId("make").hidden) maker.setMask(file);
   else if (file) open(file, onDisk);
-  else if (/^\s*https?:\S+\s*$/.test(text)) complain("that is an address, and mazeimg fetches nothing. Copy the picture itself, or save it first");
+  else if (/^\s*https?:\S+\s*$/.test(text))
+    complain("that is an address, and mazeimg fetches nothing. Copy the picture itself, or save it first");
   else if (text.trim()) openText(text);
 }
 
@@ -87,7 +88,9 @@ document.onsubmit = (event) => event.preventDefault();
 
 const root = document.documentElement;
 button("theme").onclick = () => {
-  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const dark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   localStorage.setItem("theme", (root.dataset.theme = dark ? "light" : "dark"));
 };
 root.dataset.theme = localStorage.getItem("theme") ?? "";

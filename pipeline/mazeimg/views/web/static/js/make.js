@@ -15,7 +15,8 @@ let page = 0;
 let timer = 0;
 
 /** @param {string} id @param {string[]} messages */
-const list = (id, messages) => byId(id).replaceChildren(...messages.map((text) => make("li", {}, sentence(text))));
+const list = (id, messages) =>
+  byId(id).replaceChildren(...messages.map((text) => make("li", {}, sentence(text))));
 
 const preview = coalesced(() =>
   waiting("Making the mazes", async (signal) => {
@@ -82,7 +83,10 @@ button("shuffle").onclick = () => {
 button("sheet-previous").onclick = () => turnPage(-1);
 button("sheet-next").onclick = () => turnPage(1);
 button("drop-mask").onclick = () => setMask();
-for (const [id, key] of /** @type {const} */ ([["save-pdf", false], ["save-key", true]])) {
+for (const [id, key] of /** @type {const} */ ([
+  ["save-pdf", false],
+  ["save-key", true],
+])) {
   button(id).onclick = async () => {
     if (!form.seed.value) await preview();
     await download((signal) => sheets("pdf", { choices: read(form), key }, mask, signal));

@@ -21,17 +21,36 @@ export class Marks {
   build(session) {
     /** @type {Map<string, Mark>} */
     const marks = new Map();
-    for (const [kind, title] of /** @type {const} */ ([["start", "Start"], ["end", "End"]])) {
+    for (const [kind, title] of /** @type {const} */ ([
+      ["start", "Start"],
+      ["end", "End"],
+    ])) {
       const at = session.end(kind);
-      if (at) marks.set(kind, { kind, at, label: title[0], title: `${title} at ${at}. Drag it, or use the arrow keys` });
+      if (at)
+        marks.set(kind, {
+          kind,
+          at,
+          label: title[0],
+          title: `${title} at ${at}. Drag it, or use the arrow keys`,
+        });
     }
     session.options.via?.forEach((at, index) =>
-      marks.set(`via ${index}`, { kind: "via", at, label: "•", title: `Stop ${index + 1} at ${at}. Click to remove it` }),
+      marks.set(`via ${index}`, {
+        kind: "via",
+        at,
+        label: "•",
+        title: `Stop ${index + 1} at ${at}. Click to remove it`,
+      }),
     );
     const spots = session.answer?.spots ?? [];
     if (session.missing || spots.length <= FEW) {
       spots.forEach(({ at, kind }, index) =>
-        marks.set(`spot ${index}`, { kind: "spot", at, label: `${index + 1}`, title: `Candidate ${index + 1}: ${kind} at ${at}` }),
+        marks.set(`spot ${index}`, {
+          kind: "spot",
+          at,
+          label: `${index + 1}`,
+          title: `Candidate ${index + 1}: ${kind} at ${at}`,
+        }),
       );
     }
     for (const [key, { element }] of this.#shown) {
@@ -41,7 +60,9 @@ export class Marks {
       this.#shown.delete(key);
     }
     for (const [key, mark] of marks) {
-      const element = this.#shown.get(key)?.element ?? byId("marks").appendChild(make("button", { className: `mark ${mark.kind}` }));
+      const element =
+        this.#shown.get(key)?.element ??
+        byId("marks").appendChild(make("button", { className: `mark ${mark.kind}` }));
       Object.assign(element, { textContent: mark.label, title: mark.title, ariaLabel: mark.title });
       element.classList.toggle("misplaced", String(session.answer?.misplaced) === String(mark.at));
       this.#shown.set(key, { ...mark, element });
@@ -50,7 +71,9 @@ export class Marks {
 
   /** @param {Camera} camera @param {{role: Role, at: Point}} [dragged] */
   arrange(camera, dragged) {
-    const ends = ["start", "end"].flatMap((role) => this.#shown.get(role) ?? []).map(({ at }) => camera.place(at));
+    const ends = ["start", "end"]
+      .flatMap((role) => this.#shown.get(role) ?? [])
+      .map(({ at }) => camera.place(at));
     for (const { element, kind, at } of this.#shown.values()) {
       const place = camera.place(dragged?.role === kind ? dragged.at : at);
       const covered = kind === "spot" && ends.some((end) => distance(end, place) < OVERLAP);

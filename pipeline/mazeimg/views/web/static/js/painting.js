@@ -23,7 +23,10 @@ function pieces(points) {
     const [xs, ys] = [0, 1].map((axis) => part.filter((_, index) => index % 2 === axis));
     const path = new Path2D();
     xs.forEach((x, index) => path.lineTo(x + 0.5, ys[index] + 0.5));
-    made.push({ path, box: /** @type {Box} */ ([Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)]) });
+    made.push({
+      path,
+      box: /** @type {Box} */ ([Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)]),
+    });
   }
   return made;
 }
@@ -35,7 +38,12 @@ export function route(pen, camera, { points, width, color }) {
   pen.strokeStyle = color;
   pen.lineWidth = Math.max(width, 2 / camera.zoom);
   for (const { path, box } of piecesOf.get(points) ?? []) {
-    if (box[0] <= right + width && box[2] >= left - width && box[1] <= bottom + width && box[3] >= top - width) {
+    if (
+      box[0] <= right + width &&
+      box[2] >= left - width &&
+      box[1] <= bottom + width &&
+      box[3] >= top - width
+    ) {
       pen.stroke(path);
     }
   }
@@ -67,7 +75,8 @@ export function crop(pen, camera, [left, top, right, bottom]) {
 
 /** @param {Pen} pen @param {Camera} camera @param {Answer} answer */
 export function doubts(pen, camera, { doubts = [], ring = 0 }) {
-  for (const { at } of doubts) if (at) outline(pen, camera, circle(at, Math.max(ring, 22 / camera.zoom)), RING_COLOUR, 3);
+  for (const { at } of doubts)
+    if (at) outline(pen, camera, circle(at, Math.max(ring, 22 / camera.zoom)), RING_COLOUR, 3);
 }
 
 /** @param {Pen} pen @param {Camera} camera @param {string[][]} rows @param {Point} origin */
@@ -76,10 +85,20 @@ export function symbols(pen, camera, rows, [x0, y0]) {
   const [left, top, right, bottom] = camera.box;
   pen.save();
   pen.scale(1 / camera.zoom, 1 / camera.zoom); // Browsers won't set a font of less than a pixel.
-  Object.assign(pen, { font: `${camera.zoom / 2}px monospace`, fillStyle: "#7c8194", textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, {
+    font: `${camera.zoom / 2}px monospace`,
+    fillStyle: "#7c8194",
+    textAlign: "center",
+    textBaseline: "middle",
+  });
   for (let y = top; y <= bottom; y++) {
     for (let x = left; x <= right; x++) {
-      pen.fillText(rows[y - y0]?.[x - x0] ?? "", (x + 0.5) * camera.zoom, (y + 0.5) * camera.zoom, camera.zoom);
+      pen.fillText(
+        rows[y - y0]?.[x - x0] ?? "",
+        (x + 0.5) * camera.zoom,
+        (y + 0.5) * camera.zoom,
+        camera.zoom,
+      );
     }
   }
   pen.restore();
@@ -88,7 +107,12 @@ export function symbols(pen, camera, rows, [x0, y0]) {
 /** The keyboard's place in the picture. @param {Pen} pen @param {Camera} camera @param {Point} at */
 export function cursor(pen, camera, [x, y]) {
   const [path, near, far] = [new Path2D(), 0.5 + 3 / camera.zoom, 0.5 + 14 / camera.zoom];
-  for (const [dx, dy] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+  for (const [dx, dy] of [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ]) {
     path.moveTo(x + 0.5 + near * dx, y + 0.5 + near * dy);
     path.lineTo(x + 0.5 + far * dx, y + 0.5 + far * dy);
   }
@@ -105,7 +129,10 @@ export function circle([x, y], radius) {
 /** A line with a white edge, which shows on any picture.
  * @param {Pen} pen @param {Camera} camera @param {Path2D} path @param {string} colour */
 function outline(pen, camera, path, colour, width = 2) {
-  for (const [strokeStyle, more] of /** @type {const} */ ([["#fff", 2], [colour, 0]])) {
+  for (const [strokeStyle, more] of /** @type {const} */ ([
+    ["#fff", 2],
+    [colour, 0],
+  ])) {
     Object.assign(pen, { strokeStyle, lineWidth: (width + more) / camera.zoom }).stroke(path);
   }
 }

@@ -12,7 +12,9 @@ import { drawPatch } from "./layer.js";
 import { circle } from "./painting.js";
 
 /** Milliseconds for a step, and the least and the most for a whole search. */
-const STEP_TIME = 30, SHORTEST = 2000, LONGEST = 8000;
+const STEP_TIME = 30,
+  SHORTEST = 2000,
+  LONGEST = 8000;
 /** The share of the search that is coloured as just visited. */
 const RECENT_SHARE = 1 / 60;
 /** Every pixel is coloured anew for each frame, so there can't be too many. */
@@ -30,10 +32,14 @@ export class Player {
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    byId("play").onclick = () => (this.#frame ? this.#pause() : this.#play());
+    byId("play").onclick = () => {
+      this.#moment = 0;
+      this.#play();
+    };
+    byId("pause").onclick = () => (this.#frame ? this.#pause() : this.#play());
     byId("stop-playing").onclick = () => {
       this.#close();
-      byId("play").focus();
+      stage.element.focus();
     };
     this.#slider.oninput = () => {
       this.#pause();
@@ -64,10 +70,24 @@ export class Player {
     if (!session) return;
     const [{ options }, { box }] = [session, camera];
     const shrink = Math.ceil((Math.max(box[2] - box[0], box[3] - box[1]) + 1) / LONGEST_SIDE);
-    const { steps, heads, moments, size: [width, height] } = await session.upload.ask("search", { options, box, shrink }, signal);
+    const {
+      steps,
+      heads,
+      moments,
+      size: [width, height],
+    } = await session.upload.ask("search", { options, box, shrink }, signal);
     if (options !== this.stage.session?.options) return;
     const [image, pixels] = [make("canvas", { width, height }), new ImageData(width, height)];
-    this.#search = { options, box, shrink, steps, heads, image, pixels, moments: new Uint16Array(fromBase64(moments).buffer) };
+    this.#search = {
+      options,
+      box,
+      shrink,
+      steps,
+      heads,
+      image,
+      pixels,
+      moments: new Uint16Array(fromBase64(moments).buffer),
+    };
     this.#seek(this.#moment);
   }
 
@@ -101,8 +121,8 @@ export class Player {
 
   /** @param {string} text */
   #label(text) {
-    byId("play-text").textContent = text;
-    byId("play-icon").setAttribute("href", `#i-${text.toLowerCase()}`);
+    byId("pause").ariaLabel = text;
+    byId("pause-icon").setAttribute("href", `#i-${text.toLowerCase()}`);
   }
 
   #close() {
@@ -118,10 +138,13 @@ export class Player {
     const { moments, heads, steps, pixels, image } = this.#search;
     this.#moment = this.#slider.valueAsNumber = moment;
     byId("playing").hidden = false;
-    byId("played").textContent = `${Math.round(moment * steps).toLocaleString("en")} of ${steps.toLocaleString("en")}`;
+    byId("played").textContent =
+      `${Math.round(moment * steps).toLocaleString("en")} of ${steps.toLocaleString("en")}`;
     const now = Math.round(moment * heads.length);
     const old = moment < 1 ? now - Math.ceil(heads.length * RECENT_SHARE) : now;
-    const colours = new Uint32Array(heads.length + 1).fill(RECENT, 1, now + 1).fill(VISITED, 1, Math.max(old, 0) + 1);
+    const colours = new Uint32Array(heads.length + 1)
+      .fill(RECENT, 1, now + 1)
+      .fill(VISITED, 1, Math.max(old, 0) + 1);
     const target = new Uint32Array(pixels.data.buffer);
     for (let index = 0; index < target.length; index++) target[index] = colours[moments[index]];
     /** @type {HTMLCanvasElement} */ (image).getContext("2d")?.putImageData(pixels, 0, 0);

@@ -11,7 +11,9 @@ import { readOut } from "./readout.js";
 /** Screen pixels. A press that moves less is a tap. */
 const TAP = 5;
 /** How much a pixel of scrolling zooms, and how many a line of it counts for. A trackpad's pinch sends fewer. */
-const WHEEL = 0.002, PINCH = 0.01, LINE = 30;
+const WHEEL = 0.002,
+  PINCH = 0.01,
+  LINE = 30;
 
 /** @param {Stage} stage @param {Tools} tools */
 export function listenToPointers(stage, tools) {
@@ -38,7 +40,13 @@ export function listenToPointers(stage, tools) {
     tools.abandon();
     const idle = down.size > 1 || event.button === 1; // A second finger, or the wheel's button, only moves the view.
     const gesture = idle ? undefined : tools.begin(session, camera.pixel(place));
-    press = { place, moved: false, idle: idle || !byId("menu").hidden, mark: stage.marks.under(event), gesture };
+    press = {
+      place,
+      moved: false,
+      idle: idle || !byId("menu").hidden,
+      mark: stage.marks.under(event),
+      gesture,
+    };
     readOut(session, camera.pixel(place));
   };
 
@@ -52,11 +60,15 @@ export function listenToPointers(stage, tools) {
     const other = [...down.values()].find((each) => each !== place);
     if (other) {
       camera.pan((place[0] - before[0]) / 2, (place[1] - before[1]) / 2);
-      camera.zoomBy(distance(place, other) / (distance(before, other) || 1), [(place[0] + other[0]) / 2, (place[1] + other[1]) / 2]);
+      camera.zoomBy(distance(place, other) / (distance(before, other) || 1), [
+        (place[0] + other[0]) / 2,
+        (place[1] + other[1]) / 2,
+      ]);
       return;
     }
     const { mark } = press;
-    if (!press.idle && (mark?.kind === "start" || mark?.kind === "end")) press.gesture ??= tools.dragging(session, mark.kind, mark.at);
+    if (!press.idle && (mark?.kind === "start" || mark?.kind === "end"))
+      press.gesture ??= tools.dragging(session, mark.kind, mark.at);
     if (press.gesture) press.gesture.move(camera.pixel(place));
     else camera.pan(place[0] - before[0], place[1] - before[1]);
     readOut(session, camera.pixel(place));
@@ -87,7 +99,10 @@ export function listenToPointers(stage, tools) {
     (event) => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? LINE : 1);
-      camera.zoomBy(Math.exp(-pixels * (event.ctrlKey && Math.abs(pixels) < 50 ? PINCH : WHEEL)), placeOf(event));
+      camera.zoomBy(
+        Math.exp(-pixels * (event.ctrlKey && Math.abs(pixels) < 50 ? PINCH : WHEEL)),
+        placeOf(event),
+      );
     },
     { passive: false },
   );

@@ -24,8 +24,12 @@ export function readOut(session, at) {
 function show() {
   byId("readout").hidden = !wanted;
   if (!wanted) return true;
-  const { session, at: [x, y] } = wanted;
-  const known = tile?.session === session && tile.frame === session.frame && holds(tile.box, [x, y]) ? tile : undefined;
+  const {
+    session,
+    at: [x, y],
+  } = wanted;
+  const known =
+    tile?.session === session && tile.frame === session.frame && holds(tile.box, [x, y]) ? tile : undefined;
   const values = Object.entries(known?.channels ?? {}).map(([name, rows]) => {
     const [left, top, right] = known?.box ?? [0, 0, 0];
     return `${name.toUpperCase()} ${rows[(y - top) * (right - left + 1) + x - left]}`;
@@ -36,7 +40,11 @@ function show() {
 
 const fetchTile = coalesced(async () => {
   if (show() || !wanted) return;
-  const { session, session: { frame, facts }, at } = wanted;
+  const {
+    session,
+    session: { frame, facts },
+    at,
+  } = wanted;
   const [left, top] = at.map((value) => value - (value % TILE));
   /** @type {import("./types.js").Box} */
   const box = [left, top, ...within(whole(facts.size), [left + TILE - 1, top + TILE - 1])];

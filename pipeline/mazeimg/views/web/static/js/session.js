@@ -70,7 +70,8 @@ export class Session {
       let [answer, picture] = [this.answer, this.picture];
       try {
         answer = await this.upload.ask("solve", { options }, signal);
-        if (this.facts.typed) picture = await new Layer(this.upload, "picture", options, this.facts.size).load(signal);
+        if (this.facts.typed)
+          picture = await new Layer(this.upload, "picture", options, this.facts.size).load(signal);
       } catch (error) {
         answer = { status: "failed", message: messageOf(error) };
       }
@@ -120,7 +121,10 @@ export class Session {
   /** The end that the user is to point at next, if any. @returns {Role | undefined} */
   get missing() {
     if (this.answer?.status !== "needs_ends") return undefined;
-    return this.options.start ? "end" : "start";
+    const { start } = this.options;
+    return !start || (typeof start === "string" && this.answer.message?.startsWith("--start"))
+      ? "start"
+      : "end";
   }
 
   /** The changes that put an end, or a stop on the way, on the floor near a point. The other end stays.
@@ -140,7 +144,8 @@ export class Session {
   /** Keep a region. Ends and strokes beyond it go. @param {Box} crop */
   crop(crop) {
     const { start, end, via, strokes } = this.options;
-    const kept = (/** @type {Point | string=} */ at) => (Array.isArray(at) && !holds(crop, at) ? undefined : at);
+    const kept = (/** @type {Point | string=} */ at) =>
+      Array.isArray(at) && !holds(crop, at) ? undefined : at;
     this.change({
       crop,
       start: kept(start),

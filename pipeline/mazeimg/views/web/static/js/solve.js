@@ -106,7 +106,7 @@ function refresh() {
   byId("downloads", HTMLFieldSetElement).disabled = answer?.status !== "solved";
   if (options !== filled) [endsForm, optionsForm].forEach((form) => fill(form, options));
   filled = options;
-  for (const role of ROLES) endsForm[role].placeholder = answer?.[role] ? `auto: ${answer[role]}` : "x,y or a name";
+  for (const role of ROLES) endsForm[role].placeholder = String(answer?.[role] ?? "x,y or top");
   stage.refresh();
   tools.refresh();
   hidden.refresh(session);
@@ -126,16 +126,23 @@ button("redo").onclick = () => stage.session?.step(1);
 button("reset").onclick = () => stage.session?.reset();
 button("previous").onclick = () => turnPage(-1);
 button("next").onclick = () => turnPage(1);
-button("zoom-in").onclick = () => stage.camera.zoomBy(ZOOM_STEP, stage.cursor && stage.camera.place(stage.cursor));
-button("zoom-out").onclick = () => stage.camera.zoomBy(1 / ZOOM_STEP, stage.cursor && stage.camera.place(stage.cursor));
+button("zoom-in").onclick = () =>
+  stage.camera.zoomBy(ZOOM_STEP, stage.cursor && stage.camera.place(stage.cursor));
+button("zoom-out").onclick = () =>
+  stage.camera.zoomBy(1 / ZOOM_STEP, stage.cursor && stage.camera.place(stage.cursor));
 button("fit").onclick = () => stage.camera.fit();
-button("swap").onclick = () => stage.session?.change({ start: stage.session.end("end"), end: stage.session.end("start") });
-button("original").onclick = () => stage.session && save(stage.session.upload.file, stage.session.upload.file.name);
+button("swap").onclick = () =>
+  stage.session?.change({ start: stage.session.end("end"), end: stage.session.end("start") });
+button("original").onclick = () =>
+  stage.session && save(stage.session.upload.file, stage.session.upload.file.name);
 
 optionsForm.onchange = () => stage.session?.change(read(optionsForm));
 endsForm.onchange = ({ target }) => {
   const { name, value } = /** @type {HTMLInputElement} */ (target);
-  const point = value.match(/^\s*(\d+)\s*[,\s]\s*(\d+)\s*$/)?.slice(1).map(Number);
+  const point = value
+    .match(/^\s*(\d+)\s*[,\s]\s*(\d+)\s*$/)
+    ?.slice(1)
+    .map(Number);
   stage.session?.change({ [name]: point ?? (value.trim() || undefined) });
 };
 
@@ -144,6 +151,9 @@ for (const each of all("[data-kind]")) {
     const { session } = stage;
     const kind = each.dataset.kind === "csv" ? byId("path-kind", HTMLSelectElement).value : each.dataset.kind;
     const style = byId("moves-style", HTMLSelectElement).value;
-    if (session) download((signal) => session.upload.call("download", { options: session.options, kind, style }, signal));
+    if (session)
+      download((signal) =>
+        session.upload.call("download", { options: session.options, kind, style }, signal),
+      );
   };
 }

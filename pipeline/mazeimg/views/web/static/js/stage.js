@@ -35,8 +35,8 @@ export class Stage {
   player = new Player(this);
   #canvas = byId("canvas", HTMLCanvasElement);
   #walls = byId("walls", HTMLInputElement);
-  /** The walls, or what the ends reach. @type {Layer | undefined} */
-  #overlay;
+  /** What the ends reach, and the walls. @type {Layer[]} */
+  #overlays = [];
   #frame = 0;
   #timer = 0;
 
@@ -56,7 +56,7 @@ export class Stage {
   show(session) {
     Object.assign(this, { session, draft: {}, cursor: undefined });
     Object.assign(this.camera, { picture: session.facts.size, fitted: true });
-    this.#overlay = undefined;
+    this.#overlays = [];
     this.#measure();
   }
 
@@ -80,15 +80,21 @@ export class Stage {
     const { session } = this;
     if (!session?.current) return; // The route comes first.
     const { answer, answered, upload, facts } = session;
-    const kind = this.#walls.checked && answer?.reading ? "walls" : answer?.status === "no_path" ? "reach" : undefined;
+    const wanted = { reach: answer?.status === "no_path", walls: this.#walls.checked && answer?.reading };
     await waiting("Drawing the picture", async (signal) => {
-      if (kind !== this.#overlay?.kind || answered !== this.#overlay?.options) {
-        const overlay = kind && (await new Layer(upload, kind, answered, facts.size).load(signal).catch(() => undefined));
-        if (session.answered === answered && session === this.session) this.#overlay = overlay;
-        this.repaint();
-      }
+      const loading = Object.entries(wanted)
+        .filter(([, isWanted]) => isWanted)
+        .map(([kind]) => {
+          const kept = this.#overlays.find((layer) => layer.kind === kind && layer.options === answered);
+          return kept ?? new Layer(upload, kind, answered, facts.size).load(signal).catch(() => []);
+        });
+      const overlays = (await Promise.all(loading)).flat();
+      if (session.answered === answered && session === this.session) this.#overlays = overlays;
+      this.repaint();
       // If these fail the coarse picture stays, and the next solve says what is wrong.
-      await Promise.allSettled([session.picture, this.#overlay, this.player].map((each) => each?.sharpen(this.camera)));
+      await Promise.allSettled(
+        [session.picture, ...this.#overlays, this.player].map((each) => each?.sharpen(this.camera)),
+      );
     });
     this.repaint();
   });
@@ -105,7 +111,8 @@ export class Stage {
     const { camera, draft, player } = this;
     const { answer, options } = session;
     const [width, height] = camera.screen.map((side) => Math.round(side * devicePixelRatio));
-    if (this.#canvas.width !== width || this.#canvas.height !== height) Object.assign(this.#canvas, { width, height });
+    if (this.#canvas.width !== width || this.#canvas.height !== height)
+      Object.assign(this.#canvas, { width, height });
     const pen = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
     pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
@@ -117,12 +124,16 @@ export class Stage {
     pen.fill();
     pen.clip();
     session.picture?.draw(pen, camera);
-    this.#overlay?.draw(pen, camera);
+    for (const overlay of this.#overlays) overlay.draw(pen, camera);
     player.draw(pen, camera);
     painting.strokes(pen, camera, [...(options.strokes ?? []), ...(draft.strokes ?? [])], answer?.brush);
     pen.restore();
 
-    const [line, crop, [left, top] = [0, 0]] = [draft.line ?? answer?.line, draft.crop ?? options.crop, session.answered.crop];
+    const [line, crop, [left, top] = [0, 0]] = [
+      draft.line ?? answer?.line,
+      draft.crop ?? options.crop,
+      session.answered.crop,
+    ];
     if (crop) painting.crop(pen, camera, crop);
     pen.globalAlpha = draft.line || (session.current && !draft.pin) ? 1 : 0.35; // An outdated route is faint.
     if (line && !player.searching) painting.route(pen, camera, line);

@@ -11,8 +11,14 @@ import { complain, waiting } from "./feedback.js";
 import { clamp, holds, spanned, straightened, whole, within } from "./geometry.js";
 
 /** In screen pixels: how far an end may jump to find floor, how far a hand strays, and the smallest crop. */
-const REACH = 30, TREMOR = 4, LEAST_CROP = 12;
-const HINTS = { block: "Draw where a wall is missing", clear: "Rub out what is no wall", crop: "Drag a box round the maze" };
+const REACH = 30,
+  TREMOR = 4,
+  LEAST_CROP = 12;
+const HINTS = {
+  block: "Draw where a wall is missing",
+  clear: "Rub out what is no wall",
+  crop: "Drag a box round the maze",
+};
 
 export class Tools {
   /** @type {Tool} */ tool = "move";
@@ -22,7 +28,8 @@ export class Tools {
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    for (const each of all("#tools button")) each.onclick = () => this.choose(/** @type {Tool} */ (each.dataset.tool));
+    for (const each of all("#tools button"))
+      each.onclick = () => this.choose(/** @type {Tool} */ (each.dataset.tool));
     byId("uncrop").onclick = () => stage.session?.change({ crop: undefined });
     this.#menu.onkeydown = (event) => {
       const [items, step] = [all("button", this.#menu), { ArrowUp: -1, ArrowDown: 1 }[event.key]];
@@ -39,13 +46,18 @@ export class Tools {
   /** @param {Tool} tool */
   choose(tool) {
     this.tool = this.stage.element.dataset.tool = tool;
-    for (const each of all("#tools button")) each.setAttribute("aria-pressed", String(each.dataset.tool === tool));
+    for (const each of all("#tools button"))
+      each.setAttribute("aria-pressed", String(each.dataset.tool === tool));
     this.refresh();
   }
 
   refresh() {
-    const { tool, stage: { session, element } } = this;
-    const hint = tool === "move" ? session?.missing && `Point at the ${session.missing}` : HINTS[tool];
+    const {
+      tool,
+      stage: { session, element },
+    } = this;
+    const asking = session?.missing && `Point at the ${session.missing}`;
+    const hint = tool === "move" ? asking : HINTS[tool];
     element.classList.toggle("asking", Boolean(session?.missing));
     byId("hint").hidden = !hint;
     byId("hint-text").textContent = hint ?? "";
@@ -55,7 +67,12 @@ export class Tools {
 
   /** The gesture of the brush or the crop that begins at a pixel. @param {Session} session @param {Point} at */
   begin(session, at) {
-    const gesture = this.tool === "move" ? undefined : this.tool === "crop" ? this.#cropping(session, at) : this.#brushing(session, this.tool, at);
+    const gesture =
+      this.tool === "move"
+        ? undefined
+        : this.tool === "crop"
+          ? this.#cropping(session, at)
+          : this.#brushing(session, this.tool, at);
     gesture?.move(at);
     return gesture;
   }
@@ -63,7 +80,10 @@ export class Tools {
   /** @param {Session} session @param {Stroke[0]} kind @param {Point} first @returns {Gesture} */
   #brushing(session, kind, first) {
     const { stage } = this;
-    const [trail, width] = [[first], this.#brush.value ? [clamp(Math.round(this.#brush.valueAsNumber), 1, 10_000)] : []];
+    const [trail, width] = [
+      [first],
+      this.#brush.value ? [clamp(Math.round(this.#brush.valueAsNumber), 1, 10_000)] : [],
+    ];
     /** @type {Stroke[]} */
     let strokes = [];
     return {
@@ -106,7 +126,10 @@ export class Tools {
     const pin = { role, at: from };
     const follow = coalesced(async () => {
       if (stage.draft.pin !== pin) return;
-      const options = { ...session.options, ...(await session.placing(role, pin.at, REACH / stage.camera.zoom)) };
+      const options = {
+        ...session.options,
+        ...(await session.placing(role, pin.at, REACH / stage.camera.zoom)),
+      };
       const { line } = await session.upload.ask("solve", { options });
       if (stage.draft.pin === pin) stage.draft.line = line;
       stage.repaint();
@@ -141,7 +164,8 @@ export class Tools {
    * @param {Session} session @param {Point} at @param {Mark} [mark] */
   tap(session, at, mark) {
     if (!holds(session.region, at) || !session.answer) return;
-    if (mark?.kind === "via") session.change({ via: session.options.via?.filter((stop) => stop !== mark.at) });
+    if (mark?.kind === "via")
+      session.change({ via: session.options.via?.filter((stop) => stop !== mark.at) });
     else if (mark && mark.kind !== "spot") return;
     else if (session.missing) this.place(session, session.missing, at);
     else this.#offer(session, at);

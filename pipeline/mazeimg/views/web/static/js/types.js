@@ -33,7 +33,7 @@
  * @property {string} [command]
  * @property {Point} [start]
  * @property {Point} [end]
- * @property {Point} [misplaced]
+ * @property {Point | null} [misplaced]
  * @property {number} [steps]
  * @property {number} [cost]
  * @property {string} [reading]

@@ -12,37 +12,58 @@ const ICONS = { good: "check", asking: "pin", waiting: "again" };
 const CLOSE_LOOK = 60;
 
 /** @param {Session} session @returns {Verdict} */
-function verdictOf({ answer, answered, edited }) {
+function verdictOf({ answer, answered, edited, missing, facts }) {
   if (!answer) return { tone: "waiting", title: "Reading the maze…", text: "The route appears by itself." };
   const { status, message: cause, steps = 0, cost = steps, doubts = [], spots = [] } = answer;
   if (status === "solved") {
-    const length = counted(steps, "step") + (cost === steps ? "" : `, at a cost of ${cost.toLocaleString("en")}`);
-    if (!doubts.length) return { tone: "good", title: "Solved", text: `${length}. Drag either end to move it.` };
+    const length =
+      counted(steps, facts.typed || answer.reading === "cells" ? "step" : "pixel") +
+      (cost === steps ? "" : `, at a cost of ${cost.toLocaleString("en")}`);
+    if (!doubts.length) return { tone: "good", title: "Solved", text: `${length}. Drag an end to move it.` };
     const text = `${length}. Check ${doubts.some(({ at }) => at) ? "what is ringed" : "the route"} before you trust it.`;
-    return { tone: "wary", title: `Solved, with ${doubts.length > 1 ? `${doubts.length} doubts` : "a doubt"}`, text };
+    return {
+      tone: "wary",
+      title: `Solved, with ${doubts.length > 1 ? `${doubts.length} doubts` : "a doubt"}`,
+      text,
+    };
   }
   if (status === "needs_ends" && !answer.reading) {
-    const text = "Crop to the maze, or say under Options what the floor looks like.";
+    const text = "Crop to the maze, point at its ends, or say under Options what the floor looks like.";
     return { tone: "bad", title: "No maze found", text, cause, actions: ["Crop"] };
   }
   if (status === "needs_ends") {
     const named = [answered.start, answered.end].some((place) => typeof place === "string");
     return {
       tone: "asking",
-      title: answered.start ? "Where does it end?" : "Where does it start?",
-      text: spots.length ? "Pick one of the numbers, or any place in the maze." : "Point at the place in the maze.",
+      title: `Where does it ${missing}?`,
+      text: spots.length
+        ? "Pick one of the numbers, or any place in the maze."
+        : "Point at the place in the maze.",
       cause: named ? cause : undefined,
     };
   }
   if (status === "no_path") {
-    const text = "The start reaches the green part, and the end the red. Erase the false wall between them, or move an end.";
+    const text =
+      "The start reaches the green part, and the end the red. Erase the false wall between them, or move an end.";
     return { tone: "bad", title: "No way through", text, actions: ["Erase a wall"] };
   }
   if (status === "gave_up") {
-    return { tone: "wary", title: "This solver gave up", text: "Another may get through.", cause, actions: ["Search breadth first"] };
+    return {
+      tone: "wary",
+      title: "This solver gave up",
+      text: "Another may get through.",
+      cause,
+      actions: ["Search breadth first"],
+    };
   }
   if (answer.misplaced) {
-    return { tone: "bad", title: "That place is off the floor", text: "Drag it into a corridor, or erase the wall under it.", cause, actions: ["Undo"] };
+    return {
+      tone: "bad",
+      title: "That place is off the floor",
+      text: "Drag it into a corridor, or erase the wall under it.",
+      cause,
+      actions: ["Undo"],
+    };
   }
   const actions = [...(edited ? ["Undo"] : []), ...(status === "failed" ? ["Try again"] : ["Crop"])];
   const text = edited ? "Undo the last change, or put it right." : "Try again, or open another picture.";
@@ -66,14 +87,21 @@ export function showVerdict(session, stage, tools) {
   byId("verdict-title").textContent = title;
   byId("verdict-text").textContent = text;
   Object.assign(byId("verdict-cause"), { hidden: !cause, textContent: sentence(cause ?? "") });
-  byId("verdict-actions").replaceChildren(...actions.map((name) => make("button", { onclick: does[name] }, name)));
+  byId("verdict-actions").replaceChildren(
+    ...actions.map((name) => make("button", { onclick: does[name] }, name)),
+  );
 
   const doubts = (answer?.doubts ?? []).map(({ message, at }) => {
     const onclick = () => {
       if (at) stage.camera.look(at, Math.max(stage.camera.zoom, CLOSE_LOOK / (answer?.corridor ?? 1)));
       stage.element.scrollIntoView({ block: "nearest" });
     };
-    return make("li", {}, make("span", {}, sentence(message)), at ? make("button", { className: "link", onclick }, "Show") : "");
+    return make(
+      "li",
+      {},
+      make("span", {}, sentence(message)),
+      at ? make("button", { className: "link", onclick }, "Show") : "",
+    );
   });
   byId("doubts").replaceChildren(...doubts);
   // The library's note on pages counts them as --frame does. The page has its own, counted from 1.
