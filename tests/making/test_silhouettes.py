@@ -69,6 +69,12 @@ def test_a_blank_picture_is_refused():
         mazeimg.generate(mask=Image.new("RGB", (50, 50), "white"))
 
 
+def test_an_open_file_is_named_in_the_flags_as_its_path_is(tmp_path):
+    disc("L", 255, fill=0).save(tmp_path / "disc.png")
+    with (tmp_path / "disc.png").open("rb") as file:
+        assert worksheets(mask=file).flags[:2] == ["--mask", "disc.png"]
+
+
 def test_the_mask_is_never_written_over(generate, tmp_path):
     disc("L", 255, fill=0).save(tmp_path / "disc.png")
     before = (tmp_path / "disc.png").read_bytes()

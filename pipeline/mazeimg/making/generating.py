@@ -248,7 +248,8 @@ class Design:
         """The flags that make these mazes, given a seed. A file is named without its folder."""
 
         def name(file: object) -> str:
-            return os.path.basename(file) if isinstance(file, str | os.PathLike) else "PICTURE"
+            named = file if isinstance(file, str | os.PathLike) else getattr(file, "name", None)
+            return os.path.basename(named) if isinstance(named, str | os.PathLike) else "PICTURE"
 
         sized = self.given_size is not None
         values = {
