@@ -1,25 +1,107 @@
-"""What a typed grid holds beside its pixels."""
+"""A typed grid's symbols, and what each of them looks like before the grid's own evidence is heard."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+BLANK = " "
+BOX = frozenset(map(chr, range(0x2500, 0x2580))) - {chr(code) for code in (0x2571, 0x2572, 0x2573)}
+"""The box-drawing characters, without the diagonal ones."""
+
+WALL, LIKELY_WALL, LIKELY_FLOOR, FLOOR = 3, 1, -1, -3
+"""How much a symbol looks like a wall. One that looks like neither has 0."""
+
+_LOOKS = {
+    WALL: "# X x % | █ ▓ ▒ ■ ◼ ◾ ▮ ▇ ▉ ▩ ▦ ⬛ 🧱 🟫 \uff03 wall blocked obstacle",
+    LIKELY_WALL: "* + = @ W w & H ● ⚫ 🌲 🌳 -1 100 inf",
+    LIKELY_FLOOR: "o O - _ ░ ○ ⚪",
+    FLOOR: ". · ∙ • ・ \uff0e \u3000 □ ◻ ◽ ⬜ floor path open free empty space road",
+}
+_LOOK_OF = {symbol: look for look, symbols in _LOOKS.items() for symbol in symbols.split(" ")}
+_LOOK_OF |= dict.fromkeys(BOX, WALL) | {BLANK: FLOOR}
+
+_STARTS = (
+    "start begin entrance entry in S s \uff33 🟩 🟢 🐭 🐁 🚶 🏃 🤖 A a P p @ M m R r I i O o ^ K C Y 2"
+)
+_ENDS = (
+    "end exit goal finish target out E e \uff25 🟥 🔴 🏁 🚩 🧀 🎯 🚪 G g \uff27 F f X x T t D d Z z $ . * 9 3 B b"
+)
+STARTS, ENDS = tuple(_STARTS.split()), tuple(_ENDS.split())
+"""What people mark the ends with, the most telling first."""
 
 
-@dataclass(frozen=True)
+def plain(symbol: str) -> str:
+    """A symbol as the tables of conventions spell it: words are in lower case."""
+    return symbol.lower() if len(symbol) > 1 else symbol
+
+
+def look(symbol: str) -> int:
+    """From `WALL` to `FLOOR`.
+
+    >>> look("#"), look("Wall"), look("1"), look(".")
+    (3, 3, 0, -3)
+    """
+    return _LOOK_OF.get(plain(symbol), 0)
+
+
+def counted(symbols: NDArray[Any]) -> dict[str, int]:
+    """How often each symbol occurs, the commonest first."""
+    if symbols.dtype == "U1":  # Counting code points is many times as fast as sorting text.
+        counts = np.bincount(symbols.view(np.uint32).ravel())
+        found = {chr(code) if code else "": int(counts[code]) for code in np.flatnonzero(counts)}
+    else:
+        found = dict(zip(*(part.tolist() for part in np.unique(symbols, return_counts=True)), strict=True))
+    return dict(sorted(found.items(), key=lambda item: -item[1]))
+
+
+def among(symbols: NDArray[Any], wanted: Any) -> NDArray[np.bool_]:
+    """The cells that hold one of the wanted symbols."""
+    if symbols.dtype == "U1":
+        codes = [ord(symbol or "\0") for symbol in wanted if len(symbol) <= 1]
+        return np.isin(symbols.view(np.uint32), np.array(codes, np.uint32), kind="sort")
+    return np.isin(symbols, list(wanted))
+
+
+@dataclass(frozen=True, eq=False)
 class Typed:
-    """What a typed grid says beside its cells."""
+    """The cells of a typed grid or a map."""
 
-    digits: bool
-    """Whether the cells were 0 and 1, of which either may be the wall."""
-    start: tuple[int, int] | None = None
-    end: tuple[int, int] | None = None
+    symbols: NDArray[Any]
+    """The text of each cell."""
+    lines: tuple[int, ...] = ()
+    """The line of the file that each row is on. Empty where the rows are not lines."""
+    left: int = 0
+    pitch: float = 1
+    """How many columns of the file lie left of the first cell, and how many each cell takes."""
+    between: str = ""
+    """What stood between the cells."""
+    walls: frozenset[str] | None = None
+    """The symbols that are wall by the file's format, which then marks no ends."""
+    pictured: bool = False
+    """Whether the symbols were derived from an image, which is the picture's own pixels."""
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How often each symbol occurs, the commonest first."""
+        return counted(self.symbols)
+
+    @property
+    def digits(self) -> bool:
+        """Whether most cells are numbers."""
+        numbers = sum(count for symbol, count in self.counts.items() if symbol[-1:].isdecimal())
+        return numbers > 0 and 2 * numbers >= self.symbols.size - sum(n == 1 for n in self.counts.values())
+
+    def where(self, x: int, y: int) -> str:
+        """What a message calls a cell. Among separated values, the column is a spreadsheet's."""
+        row = f"line {self.lines[y]}" if self.lines else f"row {y + 1}"
+        return f"{row}, column {self.left + int(x * self.pitch) + 1}"
 
     def cropped(self, rows: slice, columns: slice) -> Typed:
-        """What holds for a part of the grid."""
-        start, end = (
-            (at[0] - columns.start, at[1] - rows.start)
-            if at and columns.start <= at[0] < columns.stop and rows.start <= at[1] < rows.stop
-            else None
-            for at in (self.start, self.end)
-        )
-        return Typed(self.digits, start, end)
+        """A part of the grid."""
+        left = self.left + int(columns.start * self.pitch)
+        return replace(self, symbols=self.symbols[rows, columns], lines=self.lines[rows], left=left)

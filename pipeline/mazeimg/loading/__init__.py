@@ -1,4 +1,4 @@
-"""Load: a file, bytes, an image, an array or a typed grid becomes a Picture."""
+"""Load: a file, bytes, an image, an array, a typed grid or a map becomes a Picture."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def load(source: Source, *, frame: int = 0, max_pixels: int = MAX_PIXELS) -> Pic
         return picture
     content = read_bytes(source)
     try:
-        return _decode(content, frame, max_pixels)
+        return _decode(content, _folder_of(source), frame, max_pixels)
     except FileError as error:
         raise FileError(f"can't read {name_of(source)}: {error}") from None
 
@@ -50,6 +50,10 @@ def _is_path(source: object) -> bool:
     if not isinstance(source, str) or source == "-":
         return isinstance(source, os.PathLike)
     return ("\n" not in source and not source.startswith(_BASE64_STARTS)) or os.path.lexists(source)
+
+
+def _folder_of(source: Any) -> Path | None:
+    return Path(source).parent if _is_path(source) else None
 
 
 def name_of(source: Any) -> str:
@@ -81,25 +85,44 @@ def read_bytes(source: Any) -> bytes:
     raise UsageError(f"can't load a {type(source).__name__}: give a path, bytes, a PIL image or an array")
 
 
-def _decode(content: bytes, frame: int, max_pixels: int) -> Picture:
+def _decode(content: bytes, folder: Path | None, frame: int, max_pixels: int) -> Picture:
+    """`folder` is where the content came from, if it came from a path."""
     if not content:
         raise FileError("it is empty")
     picture = raster.decode(content, frame, max_pixels)
-    if picture is not None:
+    if picture is not None and not content.startswith((b"P2", b"P5")):
         return picture
 
-    from mazeimg.loading import documents, text
+    from mazeimg.loading import documents, maps
 
+    if picture is not None:
+        return maps.as_saved_by_ros(picture)
     picture = documents.decode(content, frame, max_pixels)
     if picture is None and (inner := _unwrap_base64(content)):
-        picture = raster.decode(inner, frame, max_pixels)
-    if picture is None and (picture := text.decode(content)):
-        raster.check_frame(frame, 1)
-        raster.check_size(picture.size, max_pixels)
+        picture = raster.decode(inner, frame, max_pixels) or documents.decode(inner, frame, max_pixels)
+    picture = picture or _grid(content, folder, frame, max_pixels)
     if picture is None:
         raise FileError(
-            "it is not an image (PNG, JPEG, GIF, BMP, TIFF, WebP, PNM, TGA, PDF, SVG, HEIC) or a typed grid"
+            "it is not an image (PNG, JPEG, GIF, BMP, TIFF, WebP, AVIF, PNM, TGA, PDF, SVG, HEIC), "
+            "a typed grid or a map"
         )
+    return picture
+
+
+def _grid(content: bytes, folder: Path | None, frame: int, max_pixels: int) -> Picture | None:
+    """A map or a typed grid."""
+    from mazeimg.loading import maps, text
+
+    picture = maps.from_binary(content)
+    if picture is None and (decoded := text.as_text(content)):
+        picture = (
+            maps.from_moving_ai(decoded)
+            or maps.from_ros(decoded, folder, lambda image: raster.decode(image, 0, max_pixels))
+            or text.parse(decoded, frame)
+        )
+    if picture is not None:
+        raster.check_frame(frame, picture.frames)
+        raster.check_size(picture.size, max_pixels)
     return picture
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,11 @@ import numpy as np
 from mazeimg.core.errors import FileError, UsageError
 from mazeimg.core.picture import Array, Picture, grey_palette
 from mazeimg.core.typed import Typed
-from mazeimg.loading import rows
+
+_LARGEST_SYMBOL = 9
+"""Whole numbers up to this are a grid's symbols. As grey they would all be black."""
+_UNKNOWN, _OCCUPIED = -1, 100
+"""An occupancy grid's values run from the one to the other."""
 
 
 def from_values(values: Array) -> Picture:
@@ -25,15 +30,15 @@ def from_values(values: Array) -> Picture:
 
 
 def from_array(source: Any) -> Picture:
-    """Booleans are a mask, true for floor; characters, or only 0 and 1, a typed grid; the rest pixels."""
-    if isinstance(source, np.ndarray) and source.dtype.kind in "OU" and source.ndim:
-        source = source.tolist()
+    """Booleans are a mask, true for floor; characters or digits a typed grid; the rest pixels."""
+    if isinstance(source, np.ndarray) and source.dtype.kind in "OUS" and source.ndim:
+        source = (np.char.decode(source, "latin-1") if source.dtype.kind == "S" else source).tolist()
     if not isinstance(source, np.ndarray):
         try:
             if any(_is_text(row) for row in source):
-                return rows.from_rows(
-                    [rows.Row(f"row {k}", _as_text(row)) for k, row in enumerate(source, 1)]
-                )
+                from mazeimg.loading import text
+
+                return text.from_list(source)
             source = _as_array(source)
         except FileError as error:
             raise UsageError(str(error)) from None
@@ -45,12 +50,15 @@ def from_array(source: Any) -> Picture:
     if source.ndim == 2 and source.dtype == bool:
         return Picture(source.astype(np.uint8), grey_palette(2), "mask")
     low, high = source.min(), source.max()
+    if source.ndim == 2 and low == _UNKNOWN and high <= _OCCUPIED and _is_whole(source):
+        return Picture((source == 1).view(np.uint8), grey_palette(2), "grid", "text", _as_typed(source))
     if not 0 <= low <= high <= 65535:
         raise UsageError(f"an array's values must lie between 0 and 65535, not between {low} and {high}")
-    if source.ndim == 2 and high == 1 and ((source == 0) | (source == 1)).all():
-        return rows.from_cells(source, Typed(digits=True))
-    if source.ndim == 2 and high == 0 and source.dtype != np.uint8:
-        return rows.from_cells(source, Typed(digits=True))
+    if source.ndim == 2 and high <= _LARGEST_SYMBOL and _is_whole(source) and (high or source.dtype != np.uint8):
+        cells = source.astype(np.uint8)
+        if high <= 1:
+            return Picture(cells, grey_palette(2), "grid", "text", _as_typed(cells))
+        return replace(from_values(cells), typed=_as_typed(cells))
     if source.dtype.kind in "bf":
         source = (source * (255.0 if high <= 1 else 1.0)).round()
     deep = high > 255 or (source.dtype.kind, source.dtype.itemsize) == ("u", 2)
@@ -61,17 +69,22 @@ def _is_text(row: Any) -> bool:
     return isinstance(row, str) or (isinstance(row, list | tuple) and str in map(type, row))
 
 
-def _as_text(row: Any) -> str:
-    if isinstance(row, str) or not np.iterable(row):
-        return str(row).rstrip("\r\n")
-    return ",".join(map(str, row))
+def _is_whole(values: Array) -> bool:
+    return values.dtype.kind != "f" or bool((values == values.round()).all())
+
+
+def _as_typed(values: Array) -> Typed:
+    low, high = int(values.min()), int(values.max())
+    names = np.array([str(value) for value in range(low, high + 1)])
+    return Typed(names.take(values.astype(np.int8) - low), between=" ")
 
 
 def _as_array(source: Any) -> Array:
     try:
         return np.array(source)
     except ValueError:
-        rows.check_lengths(
-            [(f"row {k}", len(row) if hasattr(row, "__len__") else 1) for k, row in enumerate(source, 1)]
-        )
+        from mazeimg.loading.text.rows import Row, check_lengths
+
+        lengths = [len(row) if hasattr(row, "__len__") else 1 for row in source]
+        check_lengths([Row(0, "")] * len(lengths), lengths)
         raise UsageError("the grid's cells are not all alike: each is a number, or each a colour") from None

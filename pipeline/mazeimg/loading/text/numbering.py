@@ -1,0 +1,86 @@
+"""Taking the numbers of rows and columns off a grid, and the marks of a quotation or a comment."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mazeimg.core.typed import BLANK
+from mazeimg.loading.text.rows import SPACE, Block, Row, census
+
+_PREFIX = re.compile(r" *(?:>|//+) ")
+_LABEL = re.compile(r" *([0-9]{1,4}|[A-Za-z])(?:[:)]|\.(?= )| ?\|(?= ?[0-9])|(?=[ \t|#])|(?<=[0-9])(?=[^0-9,;]))")
+_NO_CHANCE = 5
+"""So many numbers don't count up by chance, even in a grid of costs."""
+_FEW_SYMBOLS, _FEW_SHARE = 3, 0.8
+"""In a grid that so few symbols fill so much of, three numbers that count up are no cells either."""
+
+
+def _counts_up(labels: Sequence[str]) -> bool:
+    """
+    >>> _counts_up("0123456789012"), _counts_up(["C", "B", "A"]), _counts_up("0110")
+    (True, True, False)
+    """
+    if len(labels) < 3:
+        return False
+    series = (str, lambda k: str(k % 10), lambda k: chr(ord("a") + k % 26))
+    return any(
+        all(label.lower() == name(k) for k, label in enumerate(order, first))
+        for order in (labels, labels[::-1])
+        for name in series
+        for first in (0, 1)
+    )
+
+
+def _is_numbering(labels: Sequence[str], rest: Sequence[Row]) -> bool:
+    if not _counts_up(labels):
+        return False
+    counts = census(rest)
+    few = sum(count for _, count in counts.most_common(_FEW_SYMBOLS)) >= _FEW_SHARE * counts.total()
+    return few or len(labels) >= _NO_CHANCE
+
+
+def without_margins(lines: list[Row]) -> tuple[list[Row], int]:
+    """The lines without what stands before each row, and how many columns that took."""
+    filled = [row for row in lines if row.text.strip(SPACE)]
+    if filled and all(_PREFIX.match(row.text + BLANK) for row in filled):
+        left = filled[0].text.index(BLANK, filled[0].indent) + 1 if BLANK in filled[0].text.lstrip() else 0
+        return [Row(row.line, row.text[left:]) for row in lines], left
+    matches = {row.line: match for row in filled if (match := _LABEL.match(row.text))}
+    if len(matches) <= len(filled) / 2:
+        return lines, 0
+    labelled = [row for row in filled if row.line in matches]
+    for rows in (labelled, labelled[1:], labelled[:-1], labelled[1:-1], labelled[2:]):
+        rest = [Row(row.line, row.text[matches[row.line].end() :]) for row in rows]
+        bare = [Row(row.line, re.sub("[\t|]", "", row.text)) for row in rest]
+        if len(rows) > len(filled) / 2 and _is_numbering([matches[row.line][1] for row in rows], bare):
+            left = max(matches[row.line].end() for row in rows)
+            aligned = all(not row.text[matches[row.line].end() : left].strip(BLANK) for row in rows)
+            ends = {row.line: left if aligned else matches[row.line].end() for row in rows}
+            rest = [
+                Row(row.line, row.text[ends.get(row.line, left) :].removeprefix("\t"))
+                for row in lines
+                if row.line in ends or not row.text[:left].strip(BLANK)
+            ]
+            labels = {row.line: f" {matches[row.line][1]}" for row in rows}
+            if all(row.text.rstrip(SPACE).endswith(labels[row.line]) for row in rows):  # On both sides.
+                rest = [Row(row.line, row.text.rstrip(SPACE).removesuffix(labels.get(row.line, ""))) for row in rest]
+            return rest, left
+    return lines, 0
+
+
+def without_numbers(block: Block) -> Block:
+    """Without a first or last row that counts the columns, and a first column that counts the rows."""
+    rows, left = block.rows, block.left
+    for edge in (0, -1):
+        filled = [row for row in rows if row.length]
+        labels = [cell for cell in filled[edge].cells if cell != BLANK]
+        rest = [row for row in filled if row is not filled[edge]]
+        if len(rest) > 1 and (_is_numbering(labels, rest) or (block.between and _is_numbering(labels[1:], rest))):
+            rows = [row for row in rows if row is not filled[edge]]
+    filled = [row for row in rows if row.length]
+    rest = [Row(row.line, row.cells[1:]) for row in rows]
+    if block.between and any(row.length for row in rest) and _is_numbering([row.cells[0] for row in filled], rest):
+        rows, left = rest, left + 1
+    return replace(block, rows=rows, left=left)

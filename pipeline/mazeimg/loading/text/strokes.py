@@ -1,0 +1,114 @@
+"""Drawings in which one line holds two rows: half blocks, `_|`, and box lines with no line between them."""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from mazeimg.core.picture import Array, Mask
+from mazeimg.core.typed import BLANK, BOX, Typed, among
+
+_ARMS = {"UP": "VERTICAL", "DOWN": "VERTICAL", "LEFT": "HORIZONTAL", "RIGHT": "HORIZONTAL"}
+"""The words in a box-drawing character's Unicode name that say which way it reaches."""
+_MOST_MARKERS = 2
+"""A symbol that occurs more often than this is part of the drawing."""
+
+
+def unfolded(typed: Typed) -> Typed | None:
+    """The drawing with a row for each row of walls or of floor. None where its lines are its rows already."""
+    common = {symbol for symbol, count in typed.counts.items() if count > _MOST_MARKERS}
+    if typed.counts.keys() & set("▀▄"):
+        return _half_blocks(typed)
+    if {"_", "|"} <= typed.counts.keys() and common <= set("_|. *o"):
+        return _underscores(typed)
+    return _box_lines(typed) if typed.counts.keys() & BOX and not common - BOX - set(" .·*") else None
+
+
+def _interleaved(typed: Typed, upper: Array, lower: Array) -> Typed:
+    symbols = np.stack([upper, lower], axis=1).reshape(-1, upper.shape[1])
+    filled = np.flatnonzero((symbols != BLANK).any(axis=1))
+    both = replace(typed, symbols=symbols, lines=tuple(line for line in typed.lines for _ in "12"))
+    return both.cropped(slice(int(filled[0]), int(filled[-1]) + 1), slice(0, None))
+
+
+def _half_blocks(typed: Typed) -> Typed:
+    """A marker fills its whole character, so it goes to the half that is a row of rooms."""
+    symbols = typed.symbols
+    marked = ~among(symbols, "▀▄█ ")
+    upper, lower = (np.where(among(symbols, half), "█", BLANK).astype(symbols.dtype) for half in ("▀█", "▄█"))
+    rooms_are_upper = (upper != BLANK).sum() < (lower != BLANK).sum()
+    for y, x in np.argwhere(marked):
+        at_edge = y == (0 if not rooms_are_upper else len(symbols) - 1) or (y == len(symbols) - 1 and not (lower[y] != BLANK).any())
+        (upper if rooms_are_upper != at_edge else lower)[y, x] = symbols[y, x]
+    return _interleaved(typed, upper, lower)
+
+
+def _underscores(typed: Typed) -> Typed | None:
+    """An underscore is the wall below its room."""
+    symbols = typed.symbols
+    bars, floors = symbols == "|", symbols == "_"
+    if bars[0].any() or not floors[0].any() or not (bars.any(axis=1) & floors.any(axis=1)).any():
+        return None
+    columns = np.flatnonzero(bars.any(axis=0))
+    pitch = int(np.gcd.reduce(columns - columns[0]))
+    posts = np.zeros_like(bars)
+    if pitch > 1:
+        posts[:, columns[0] : columns[-1] + 1 : pitch] = True
+    upper = np.where(floors | (posts & (symbols == ".")), BLANK, symbols)
+    lower = np.where(bars, "|", np.where(floors | posts, "_", BLANK)).astype(symbols.dtype)
+    above = ~among(upper[0], BLANK + ".")
+    lower[0, above], upper[0] = upper[0, above], BLANK
+    return _interleaved(typed, upper, lower)
+
+
+@cache
+def _reaching(way: str) -> frozenset[str]:
+    return frozenset(char for char in BOX if {way, _ARMS[way]} & set(unicodedata.name(char).split()))
+
+
+def _box_lines(typed: Typed) -> Typed | None:
+    """Where walls lie on neighbouring lines, the corridor is the space between those lines."""
+    symbols = typed.symbols
+    if len(symbols) < 2 or not _are_close(symbols, "LEFT", "RIGHT", "DOWN", "UP"):
+        return None
+    typed = replace(
+        typed,
+        symbols=_with_joints(symbols, "DOWN", "UP", "│"),
+        lines=tuple(line for line in typed.lines for _ in "12")[:-1],
+    )
+    if not _are_close(symbols.T, "UP", "DOWN", "RIGHT", "LEFT"):
+        return typed
+    return replace(typed, symbols=_with_joints(typed.symbols.T, "RIGHT", "LEFT", "─").T.copy(), pitch=0.5)
+
+
+def _joined(symbols: Array, forth: str, back: str) -> Mask:
+    return among(symbols[:-1], _reaching(forth)) | among(symbols[1:], _reaching(back))
+
+
+def _with_joints(symbols: Array, forth: str, back: str, stroke: str) -> Array:
+    """With a row between each two, which carries on the strokes that cross it."""
+    spread = np.full((2 * len(symbols) - 1, symbols.shape[1]), BLANK, symbols.dtype)
+    spread[::2] = symbols
+    walls = among(symbols, BOX)
+    spread[1::2][_joined(symbols, forth, back) & walls[:-1] & walls[1:]] = stroke
+    return spread
+
+
+def _are_close(symbols: Array, one: str, other: str, forth: str, back: str) -> bool:
+    """Whether walls run along neighbouring rows with a way between them, and not as a thick wall's outline."""
+    along = among(symbols, _reaching(one) | _reaching(other)).any(axis=1)
+    if not (along[:-1] & along[1:]).any():
+        return False
+    walls = among(symbols, BOX)
+    narrows = walls[:-1] & walls[1:] & ~_joined(symbols, forth, back)
+    if not narrows.any():
+        return bool(along.all())
+    from mazeimg.core.masks import labels_of
+
+    floor = ~among(_with_joints(symbols, forth, back, "│"), BOX)
+    labels = labels_of(floor)
+    main = np.bincount(labels[floor]).argmax()
+    return bool((labels[1::2][narrows] == main).mean() > 0.5)
