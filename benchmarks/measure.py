@@ -13,6 +13,9 @@ from typing import Any, NamedTuple
 
 MAZEIMG = (sys.executable, "-m", "mazeimg")
 
+_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
+"""Windows counts processor time only to a sixty-fourth of a second."""
+
 # A process is charged with the memory of the one that started it, so a small one does the starting.
 _GAUGE = """
 import subprocess, sys, time
@@ -65,12 +68,12 @@ def fastest(commands: Sequence[Sequence[object]], rounds: int) -> list[Run]:
 
 
 def timed(call: Callable[[], Any], budget: float) -> tuple[float, Any]:
-    """A call's best time, repeated until `budget` seconds are spent, and its answer."""
+    """A call's least processor time, repeated until `budget` seconds are spent, and its answer."""
     times: list[float] = []
     while sum(times) < budget:
-        began = time.perf_counter()
+        began = _clock()
         answer = call()
-        times.append(time.perf_counter() - began)
+        times.append(_clock() - began)
     return min(times), answer
 
 

@@ -1,6 +1,6 @@
 """Measure mazeimg beside its peers, check that the answers agree, and print Markdown tables.
 
-It needs `pip install -e '.[bench]'`. A wrong answer gives exit code 1; a missed target is only shown.
+It needs `pip install -e '.[bench]'`. A wrong answer gives exit code 1.
 """
 
 from __future__ import annotations
@@ -18,33 +18,42 @@ from pathlib import Path
 import batches
 import generate
 import mazeimg
+import pictures
 import scaling
 import searching
 import solving
 import subjects
+import weighing
 from mazeimg.searching import engine_name
 from measure import Disagreement
 
 
 def carving(quick: bool) -> None:
-    """`mazeimg generate` with each algorithm"""
-    generate.main("50x50" if quick else "1000x1000")
-    print()
+    """`mazeimg generate` with each algorithm, and for a class"""
+    generate.main(*(("50x50", "2") if quick else ()))
 
 
 SECTIONS = {
     section.__name__: section
     for section in (
         searching.search,
+        weighing.scenarios,
+        weighing.weights,
+        solving.solvers,
         solving.solve,
         solving.memory,
         solving.photo,
+        pictures.drawings,
         scaling.scaling,
         batches.batch,
         carving,
     )
 }
-_PEERS = {"pyastar2d": ("search", "solve"), "scikit-image": ("search",)}
+_PEERS = {
+    "pyastar2d": ("search", "scenarios", "weights", "solve"),
+    "scikit-image": ("search",),
+    "tcod": ("scenarios", "weights"),
+}
 
 
 def _processor() -> str:
@@ -55,7 +64,7 @@ def _processor() -> str:
 
 
 def main() -> int:
-    listing = "\n".join(f"  {name:9} {section.__doc__}" for name, section in SECTIONS.items())
+    listing = "\n".join(f"  {name:10} {section.__doc__}" for name, section in SECTIONS.items())
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog=f"sections:\n{listing}",

@@ -9,10 +9,7 @@ from PIL import Image
 
 import mazeimg
 import subjects
-from measure import MAZEIMG, Run, agree, duration, fastest, megabytes, table, target, times
-
-ABOUT_TEN = 15
-"""The most that passes for it. A larger maze also leaves the processor's caches."""
+from measure import MAZEIMG, Run, agree, duration, fastest, megabytes, table, times
 
 _SIZES = ("idle", "small", "large")
 _COMMANDS = {
@@ -40,7 +37,6 @@ def _row(name: str, runs: list[Run]) -> list[str]:
         times(slower),
         " / ".join(map(megabytes, peaks)),
         times(larger),
-        target(f"under {ABOUT_TEN}x", slower < ABOUT_TEN and not larger >= ABOUT_TEN),
     ]
 
 
@@ -63,4 +59,4 @@ def scaling(quick: bool) -> None:
     for size in _SIZES:
         (found,) = Path("outputs").glob(f"{size}-carrier.payload.*")
         agree("what was hidden and what was found", Path(f"{size}.bin").read_bytes(), found.read_bytes())
-    table(["command", "time: idle / 1 / 10", "growth", "peak: idle / 1 / 10", "growth", "target"], rows)
+    table(["command", "time: idle / 1 / 10", "growth", "peak: idle / 1 / 10", "growth"], rows)

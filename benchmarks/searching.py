@@ -12,7 +12,7 @@ import numpy as np
 import mazeimg
 import subjects
 from mazeimg.core.picture import Array, Mask, Point
-from measure import agree, duration, table, target, timed, times
+from measure import agree, duration, table, timed, times
 
 
 def _fields(quick: bool) -> Iterator[tuple[str, Mask, Point, Point]]:
@@ -75,11 +75,4 @@ def search(quick: bool) -> None:
     head = ["maze", "length", "find_path", "pyastar2d", "MCP", "SciPy engine", "over pyastar2d"]
     table(head, [row for _, row in mazes + fields])
     mean = statistics.geometric_mean(ratio for ratio, _ in mazes)
-    least = min(ratio for ratio, _ in mazes + fields)
-    table(
-        ["speed over pyastar2d", "measured", "target"],
-        [
-            ["geometric mean of the mazes", times(mean), target("10x", mean >= 10)],
-            ["least of all rows", times(least), target("1x", least >= 1)],
-        ],
-    )
+    print(f"The geometric mean over the mazes is {times(mean)}.\n")

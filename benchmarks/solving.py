@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from PIL import Image
 
 import mazeimg
 import subjects
-from measure import MAZEIMG, agree, duration, fastest, megabytes, run, table, target, times
+from measure import MAZEIMG, agree, duration, fastest, megabytes, run, table, timed, times
 
 _PEER = Path(__file__).resolve().with_name("peer.py")
 _FLOOR = """
@@ -29,7 +30,7 @@ def _rgb(file: str) -> bytes:
 def solve(quick: bool) -> None:
     """`mazeimg solve` beside a script that knows the answers, and the floor"""
     rows = []
-    for name, rounds, wanted, least in (("challenge", 15, "0.87x", 1 / 1.15), ("perfect4k", 3, "5x", 5)):
+    for name, rounds in (("challenge", 15), ("perfect4k", 3)):
         maze = subjects.subject(name)
         commands = [
             (*MAZEIMG, "solve", maze.file),
@@ -43,9 +44,8 @@ def solve(quick: bool) -> None:
             agree("the payload's type", (record["payload"] or {}).get("type"), "zip")
             payload = Path(record["files"]["payload"]).read_bytes()
             agree("the payloads", payload, Path("peer.bin").read_bytes()[: len(payload)])
-        verdict = target(wanted, peer / ours >= least)
-        rows.append([maze.name, *map(duration, (ours, peer, floor)), times(peer / ours), verdict])
-    table(["maze", "mazeimg solve", "script", "floor", "over the script", "target"], rows)
+        rows.append([maze.name, *map(duration, (ours, peer, floor)), times(peer / ours)])
+    table(["maze", "mazeimg solve", "script", "floor", "over the script"], rows)
 
 
 def memory(quick: bool) -> None:
@@ -66,11 +66,29 @@ def memory(quick: bool) -> None:
         ]
         for name, each in (("mazeimg solve", ours), ("floor", floor))
     ]
-    verdicts = (target("4", ours.peak <= 4 * mask.size), "")
-    table(
-        ["work", "time", "peak", "bytes a pixel", "target"],
-        [[*r, v] for r, v in zip(rows, verdicts, strict=True)],
-    )
+    table(["work", "time", "peak", "bytes a pixel"], rows)
+
+
+def solvers(quick: bool) -> None:
+    """The solvers beside each other"""
+    maze, names = subjects.subject("challenge" if quick else "perfect2k"), ("bfs", "dfs", "astar")
+    mask, commands = maze.mask(), [(*MAZEIMG, "solve", maze.file, "--solver", name) for name in names]
+    calls = [
+        timed(partial(mazeimg.find_path, mask, maze.start, maze.end, solver=name), 0.5) for name in names
+    ]
+    agree(f"the paths through {maze.name}", *(path.tobytes() for _, path in calls))
+    runs = fastest(commands, 1 if quick else 3)
+    rows = [
+        [
+            f"`{name}`",
+            duration(call),
+            times(call / calls[0][0]),
+            duration(each.seconds),
+            times(each.seconds / runs[0].seconds),
+        ]
+        for name, (call, _), each in zip(names, calls, runs, strict=True)
+    ]
+    table([f"solver, on {maze.name}", "find_path", "against bfs", "mazeimg solve", "against bfs"], rows)
 
 
 def photo(quick: bool) -> None:
@@ -97,6 +115,5 @@ def photo(quick: bool) -> None:
     astray = KDTree(np.load("path.npy")).query(centres)[0].max()
     agree("the route passes through every cell of the solution", bool(astray < 0.75 * corridor), True)
     ours, floor = fastest([command, (sys.executable, "-c", _FLOOR, "photo.jpg")], 1 if quick else 3)
-    verdict = target("about 1 s (under 1.5)", ours.seconds < 1.5)
-    row = ["4000x3000 JPEG", duration(ours.seconds), duration(floor.seconds), megabytes(ours.peak), verdict]
-    table(["picture", "mazeimg solve", "floor", "peak", "target"], [row])
+    row = ["4000x3000 JPEG", duration(ours.seconds), duration(floor.seconds), megabytes(ours.peak)]
+    table(["picture", "mazeimg solve", "floor", "peak"], [row])

@@ -1,4 +1,4 @@
-"""The C searches. `start` and the ends index the flat mask, and `grid` is scratch, a cell larger all round."""
+"""The C searches. `start` and the ends index the flat mask, and `grid` is scratch, with a frame."""
 
 Found = tuple[bytearray, int, bool, int]
 """The path as `x, y` pairs of int64, empty where there is none; cells visited; a tie; the first heading."""

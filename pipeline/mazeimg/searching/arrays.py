@@ -12,7 +12,7 @@ from mazeimg.core.options import CONNECTIVITIES, SOLVERS
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import as_point, show
 from mazeimg.searching.engines import engine
-from mazeimg.searching.routes import find_route
+from mazeimg.searching.routes import distances_from, find_route
 
 
 def find_path(
@@ -47,18 +47,22 @@ def find_path(
     [[0, 0], [0, 1], [1, 1], [2, 1], [2, 0]]
     """
     one_of("solver", solver, SOLVERS)
-    with memory_guard():
-        graph = _graph(mask, connectivity, cost, turn_cost, slide)
-        start, end = _on_floor(graph, start, "start"), _on_floor(graph, end, "end")
-        stops = [_on_floor(graph, point, "via") for point in _several(via)]
-        cells = None
-        if solver == "bfs" and cost is None and not (turn_cost or slide or stops):
-            cells = engine().shortcut(graph.mask, start, end, connectivity)
-        if cells is None:
+    floor = _floor(mask)
+    start, end = _on_floor(floor, start, "start"), _on_floor(floor, end, "end")
+    stops = [_on_floor(floor, at, "via") for at in _several(via)]
+    cells = None
+    if solver == "bfs" and cost is None and not (turn_cost or slide or stops):
+        try:  # On a small map, a context manager would take as long as the search.
+            cells = engine().shortcut(floor, start, end, connectivity)
+        except MemoryError:
+            cells = None
+    if cells is None:
+        with memory_guard():
+            graph = _graph(floor, connectivity, cost, turn_cost, slide)
             cells = find_route(graph, start, [end], stops, solver).cells
     if not len(cells):
         way = "".join(f"via {show(point)} " for point in stops)
-        raise NoPathError(f"no path from {show(start)} {way}to {show(end)}{' by sliding' * graph.slide}")
+        raise NoPathError(f"no path from {show(start)} {way}to {show(end)}{' by sliding' * bool(slide)}")
     return cells
 
 
@@ -79,21 +83,23 @@ def distances(
     >>> distances([[1, 1, 1], [1, 0, 1]], (0, 0)).tolist()
     [[0.0, 1.0, 2.0], [1.0, inf, 3.0]]
     """
-    from mazeimg.searching import cheapest
-
     with memory_guard():
-        graph = _graph(mask, connectivity, cost, turn_cost, slide)
-        return cheapest.distances(graph, _on_floor(graph, start, "start"))
+        graph = _graph(_floor(mask), connectivity, cost, turn_cost, slide)
+        return distances_from(graph, _on_floor(graph.mask, start, "start"))
 
 
-def _graph(mask: Any, connectivity: int | str, cost: Any, turn_cost: Any, slide: bool) -> Graph:
-    one_of("connectivity", connectivity, CONNECTIVITIES)
+def _floor(mask: Any) -> Mask:
     try:
         floor: Mask = np.asarray(mask, bool)
     except (TypeError, ValueError):
         raise UsageError("the mask must be a 2-D array of booleans") from None
     if floor.ndim != 2:
         raise UsageError(f"the mask must be a 2-D array of booleans, not of shape {floor.shape}")
+    return floor
+
+
+def _graph(floor: Mask, connectivity: int | str, cost: Any, turn_cost: Any, slide: bool) -> Graph:
+    one_of("connectivity", connectivity, CONNECTIVITIES)
     try:
         costs = None if cost is None else np.asarray(cost)
     except ValueError:
@@ -103,12 +109,12 @@ def _graph(mask: Any, connectivity: int | str, cost: Any, turn_cost: Any, slide:
     return Graph(floor, connectivity, costs, float(turn_cost), bool(slide))
 
 
-def _on_floor(graph: Graph, point: Any, name: str) -> Point:
+def _on_floor(floor: Mask, point: Any, name: str) -> Point:
     x, y = as_point(point, name)
-    height, width = graph.mask.shape
+    height, width = floor.shape
     if not (0 <= x < width and 0 <= y < height):
         raise UsageError(f"{name} {x},{y} is outside the {width}x{height} mask")
-    if not graph.mask[y, x]:
+    if not floor[y, x]:
         raise UsageError(f"{name} {x},{y} is on a wall")
     return x, y
 

@@ -1,4 +1,4 @@
-"""The search for every graph whose steps differ: octile, costs, a turn cost, sliding, bridges, and any mix."""
+"""The search for every graph whose steps differ: octile, costs, turns, slides, bridges, and any mix."""
 
 from __future__ import annotations
 
@@ -29,8 +29,8 @@ def route(
 ) -> Route:
     """The cheapest route to the nearest of each of `targets` in turn. All but the last are single points.
 
-    The heading at a via point bears on the next leg. So each leg keeps a route for every heading that costs at
-    most one turn more than the best, and the next leg sets out from all of them.
+    The heading at a via point bears on the next leg. So each leg keeps a route for every heading that costs
+    at most one turn more than the best, and the next leg sets out from all of them.
     """
     board, visited = Board.of(graph), 0
     arrivals = dict.fromkeys(range(board.layers), _Arrival(0, ()))
@@ -77,7 +77,6 @@ def _priced(graph: Graph, route: Route) -> Route:
 
 
 def distances(graph: Graph, start: Point) -> Array:
-    """The cost of the cheapest route to each cell, and infinity where there is none."""
     board = Board.of(graph)
     board = board._replace(diagonal=math.sqrt(2)) if board.octile else board  # No tie is broken here.
     field = _everywhere(board, start)
@@ -120,8 +119,8 @@ def _count_visits(
 ) -> int:
     """Dijkstra's search visits the cells by their cost, up to that of the end.
 
-    A* adds the least that the rest of the way `towards` the ends can cost. It finds the same route, so it needs
-    no search of its own: its visits are those cells, in that order, whose sum is within the end's cost.
+    A* adds the least that the rest of the way `towards` the ends can cost. It finds the same route, so it
+    needs no search of its own: its visits are those cells, in that order, whose sum is within the end's cost.
     """
     costs = _by_cell(field)
     within = costs <= best if best < math.inf else costs < math.inf

@@ -56,10 +56,23 @@ def shortest(mask: Mask, start: Point, ends: Sequence[Point], neighbours: int) -
     return _route(_kernel.breadth_first(*_flat(mask, start), indices, neighbours, _grid(mask).data))
 
 
+def _with_one_turn(mask: Mask, start: Point, end: Point) -> Array | None:
+    """A diagonal and a straight run, in either order. If one is free, no route is shorter or straighter."""
+    apart = np.subtract(end, start)
+    steps = np.arange(np.abs(apart).max() + 1, dtype=np.int64)[:, None]
+    diagonal_first = start + np.sign(apart) * np.minimum(steps, np.abs(apart))
+    both = diagonal_first, np.add(start, end) - diagonal_first[::-1]
+    free = [path for path in both if mask[path[:, 1], path[:, 0]].all()]
+    return min(free, key=lambda path: path[:2, ::-1].tolist(), default=None)
+
+
 def shortcut(mask: Mask, start: Point, end: Point, connectivity: int | str) -> Array | None:
+    if connectivity == 8:
+        return _with_one_turn(mask, start, end)
     mask, found = np.ascontiguousarray(mask), None
     if connectivity == "octile":
-        found = _kernel.jump(*_flat(mask, start), _index(mask, end))
+        width = mask.shape[1]
+        found = _kernel.jump(mask.data, width, start[1] * width + start[0], end[1] * width + end[0])
     elif connectivity == 4 and (found := _room_by_room(mask, start, end, counting=False)) is None:
         some = mask[:: len(mask) // 16 | 1]
         if np.count_nonzero(some) > _OPEN_GROUND * some.size:
@@ -100,7 +113,11 @@ def _laid_out(
 def spread(board: Board, field: Array, start: int, slack: float) -> None:
     head_start = field[start].max(where=field[start] < np.inf, initial=0)
     dearest = max(board.most * board.diagonal + board.turn, head_start)
-    _kernel.spread(*_laid_out(board, field, start), board.least, dearest, slack)
+    least = board.least
+    if not least and not board.octile and board.turn % 1 == 0:
+        # Where all costs are whole, a bucket one wide holds equal sums, and so a free step may stay in it.
+        least = float(board.costs is None or np.array_equal(board.costs, np.floor(board.costs)))
+    _kernel.spread(*_laid_out(board, field, start), least, dearest, slack)
 
 
 def straightest(board: Board, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:

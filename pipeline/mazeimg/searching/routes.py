@@ -63,6 +63,13 @@ def reach(graph: Graph, start: Point) -> Mask:
     return engine().reach(graph.mask, start, 8 if graph.connectivity == 8 else 4)
 
 
+def distances_from(graph: Graph, start: Point) -> Array:
+    """The cost of the cheapest route to each cell, and infinity where there is none."""
+    from mazeimg.searching import cheapest
+
+    return cheapest.distances(graph, start)
+
+
 def _search(
     graph: Graph,
     start: Point,

@@ -126,7 +126,7 @@ SOLVERS = {"dfs": dfs, "astar": astar, "wall-follower": wall_follower}
 def walk(
     solver: str, mask: Mask, start: Point, ends: Sequence[Point], neighbours: int, watched: list[Array] | None
 ) -> Route:
-    """Run a solver until it meets an end. `watched`, if it is given, gets its visits, even where it gives up."""
+    """Run a solver until it meets an end. `watched` gets its visits, even where it gives up."""
     course = Course.of(mask, start, ends, neighbours)
     steps, seen, order = SOLVERS[solver](course), bytearray(len(course.open)), []
     try:

@@ -8,23 +8,17 @@ enum { LOOKAHEAD = 6 };
 typedef struct {
     Entries buckets[RING]; /* As a heap, it uses the first alone. */
     double scale, limit, slack;
-    Index waiting;
+    Index waiting, last; /* The ring is no longer than it need be, so that it stays in the cache. */
 } Frontier;
 
 INLINE int offer(Frontier *frontier, double *field, Index state, double cost, const int ring)
 {
-    const double known = field[state];
+    const Entry entry = {field[state] = cost, state};
     if (!ring)
-        return !(cost < known) || (field[state] = cost, heap_push(frontier->buckets, (Entry){cost, state}));
-    /* Without branches, which varied costs make unpredictable: always write, and keep what was better. */
-    const double least = cost < known ? cost : known, bounded = cost < 1e300 ? cost : 0;
-    Entries *bucket = &frontier->buckets[(int64_t)(bounded * frontier->scale) & (RING - 1)];
-    if (!RESERVE(*bucket, 1))
-        return 0;
-    bucket->items[bucket->size] = (Entry){cost, state};
-    bucket->size += cost < known, frontier->waiting += cost < known;
-    field[state] = least;
-    return 1;
+        return heap_push(frontier->buckets, entry);
+    Entries *bucket = &frontier->buckets[(int64_t)(cost * frontier->scale) & frontier->last];
+    frontier->waiting++;
+    return APPEND(*bucket, entry);
 }
 
 /* Offers the neighbours of a state. `count` and `layers` are the board's, as constants. */
@@ -39,25 +33,31 @@ INLINE int expand(const Board *board, Frontier *frontier, double *field, Entry e
     const int may_turn = !sliding && !(board->cells[cell] & BRIDGE);
     if (board->cells[cell] & GOAL && !sliding && entry.key + frontier->slack < frontier->limit)
         frontier->limit = entry.key + frontier->slack;
-    int fits = 1;
+    /* Which neighbours gain is found without branches, since varied costs make that unpredictable. */
+    double costs[8];
+    Index states[8];
+    unsigned gaining = 0;
     for (int k = 0; k < count; k++) {
         const int way = way_of(k, count), turns = layers > 1 && k != heading;
         const Index next = cell + offset(way, board->stride);
         if (layers > 1 && ((turns && !may_turn) || next == board->start))
             continue;
-        if ((!board->costs || is_diagonal(way)) && !can_step(board, cell, way))
-            continue;
-        const double step = step_cost(board, next, way), cost = entry.key + (turns ? step + board->turn : step);
-        fits &= offer(frontier, field, next * layers + (layers > 1 ? k : 0), cost, ring);
+        const int open = board->costs && !(board->octile && is_diagonal(way)) ? 1 : can_step(board, cell, way);
+        const double step = step_cost(board, next, way);
+        costs[k] = entry.key + (turns ? step + board->turn : step), states[k] = next * layers + (layers > 1 ? k : 0);
+        gaining |= (unsigned)(open & (costs[k] < field[states[k]])) << k;
     }
-    return fits;
+    for (; gaining; gaining &= gaining - 1)
+        if (!offer(frontier, field, states[lowest_bit(gaining)], costs[lowest_bit(gaining)], ring))
+            return 0;
+    return 1;
 }
 
 INLINE int by_ring(const Board *shared, Frontier *frontier, double *field, const int count, const int layers)
 {
     const Board board = *shared; /* A copy, which no write to the field can be thought to change. */
     for (int64_t at = 0; frontier->waiting > 0 && (double)at <= frontier->limit * frontier->scale; at++) {
-        Entries *bucket = &frontier->buckets[at & (RING - 1)];
+        Entries *bucket = &frontier->buckets[at & frontier->last];
         for (Index k = 0; k < bucket->size; k++) {
             if (layers == 1 && k + LOOKAHEAD < bucket->size) {
                 const Index soon = bucket->items[k + LOOKAHEAD].state;
@@ -93,12 +93,11 @@ Outcome spread(const Board *board, double *field, double least, double most, dou
         return NO_MEMORY;
     const int ring = fits_ring(least, most), count = board->count, layers = board->layers;
     frontier->scale = ring ? ring_scale(least) : 0, frontier->limit = INFINITY, frontier->slack = slack;
+    frontier->last = ring ? (2 << highest_bit((uint64_t)(most * frontier->scale) + 2)) - 1 : 0;
     int fits = 1;
-    for (Index state = board->start * layers; state < (board->start + 1) * layers; state++) {
-        const double cost = field[state];
-        field[state] = INFINITY;
-        fits &= offer(frontier, field, state, cost, ring);
-    }
+    for (Index state = board->start * layers; state < (board->start + 1) * layers; state++)
+        if (field[state] < INFINITY)
+            fits &= offer(frontier, field, state, field[state], ring);
     if (fits && layers == 1)
         fits = count == 4 ? run(board, frontier, field, 4, 1) : run(board, frontier, field, 8, 1);
     else if (fits)

@@ -105,9 +105,8 @@ INLINE Index framed(const Maze *maze, Point at) { return (Index)((at.y + 1) * (m
 INLINE int can_step(const Board *board, Index cell, int way)
 {
     const uint8_t *at = board->cells + cell;
-    if (board->octile && is_diagonal(way) && !(at[MOVES[way].x] && at[MOVES[way].y * board->stride]))
-        return 0;
-    return at[offset(way, board->stride)] != 0;
+    const int beside = board->octile && is_diagonal(way) ? at[MOVES[way].x] & at[MOVES[way].y * board->stride] : FLOOR;
+    return at[offset(way, board->stride)] & beside & FLOOR;
 }
 
 /* Whether a move that has entered `cell` with some heading has not come to rest. */
@@ -121,7 +120,7 @@ INLINE int is_sliding(const Board *board, Index cell, int heading)
 INLINE double step_cost(const Board *board, Index cell, int way)
 {
     const double cost = board->costs ? board->costs[cell] : board->unit;
-    if (!is_diagonal(way))
+    if (!board->octile || !is_diagonal(way))
         return cost;
     const volatile double product = cost * board->diagonal;
     return product;

@@ -2,7 +2,7 @@
  *
  * Where every step costs at least `least`, no entry can improve another that is within `least` of it. So entries go
  * into buckets of that width, in any order, and the buckets form a ring as long as the dearest step (Dial, Dinitz).
- * Where a step may be free, or the costs are too far apart for the ring, it is a binary heap.
+ * Where there is no such least cost, or the costs are too far apart for the ring, it is a binary heap.
  */
 #ifndef QUEUE_H
 #define QUEUE_H
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef LIST(Entry) Entries;
 
-INLINE int fits_ring(double least, double most) { return least > 1e-100 && most < least * (RING - 8); }
+INLINE int fits_ring(double least, double most) { return least > 1e-100 && most >= least && most < least * (RING - 8); }
 
 /* Buckets to a unit of cost. They are a little narrow, so that no rounding leaves a step in its own bucket. */
 INLINE double ring_scale(double least) { return (1 + 1.0 / 65536) / least; }
