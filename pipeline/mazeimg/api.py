@@ -11,13 +11,11 @@ import numpy as np
 from mazeimg import driver, locating, readers
 from mazeimg.core.errors import NeedsEndsError, at_least
 from mazeimg.core.maze import Attempt, Maze
-from mazeimg.core.options import Keywords, Options, Passable, Place, takes_keywords
+from mazeimg.core.options import MAX_DEPTH, Keywords, Options, Passable, Place, takes_keywords
 from mazeimg.core.picture import Array, Mask
 from mazeimg.core.rules import given_floor
 from mazeimg.loading import Source, load
 from mazeimg.solution import Solution
-
-MAX_DEPTH = 100
 
 
 @takes_keywords
@@ -63,8 +61,8 @@ def classify(picture: Source, passable: Passable = "auto") -> Mask:
     """
     picture, options = load(picture), Options(passable=passable)
     if options.rule is not None and not picture.typed:
-        return given_floor(picture, passable).mask
-    return _floor_of(driver.attempt(picture, options))
+        return given_floor(picture, passable).mask.copy()  # The caller may change it, and not the picture.
+    return _floor_of(driver.attempt(picture, options)).copy()
 
 
 def locate(

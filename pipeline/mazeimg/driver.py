@@ -51,7 +51,7 @@ def attempt(source: Source, options: Options, kept: readers.Kept | None = None) 
 
 
 def _follow(picture: Picture, candidate: Candidate, options: Options) -> Attempt:
-    candidate = locating.corrected(candidate, options.strokes)
+    candidate = locating.corrected(candidate, options)
     try:
         maze = locating.locate(picture, candidate, options)
     except MazeError as error:

@@ -6,13 +6,13 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from mazeimg import api, driver
+from mazeimg import driver
 from mazeimg.cli import console, summary
 from mazeimg.cli.options import File, Json, OutDir, with_options
 from mazeimg.core.errors import DoubtError, UsageError
 from mazeimg.core.maze import Attempt, Maze
 from mazeimg.core.moves import coordinates, words_of
-from mazeimg.core.options import Options
+from mazeimg.core.options import MAX_DEPTH, Options
 from mazeimg.output import files, report
 from mazeimg.output.records import Record
 from mazeimg.solution import Solution
@@ -49,7 +49,7 @@ def command(
     ] = False,
     max_depth: Annotated[
         int, typer.Option(metavar="N", help="The most mazes --recursive solves.")
-    ] = api.MAX_DEPTH,
+    ] = MAX_DEPTH,
     as_json: Json = False,
     moves: Annotated[
         str | None,

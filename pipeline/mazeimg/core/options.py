@@ -20,6 +20,8 @@ Place = Point | str
 Numbers = str | Sequence[int]
 
 MAX_PIXELS = 500_000_000
+MAX_DEPTH = 100
+"""How many nested mazes are followed."""
 SOLVERS = ("bfs", "dfs", "astar", "wall-follower")
 CONNECTIVITIES = (4, 8, "octile")
 COSTS = ("digits", "r", "g", "b", "a", "l")

@@ -74,7 +74,7 @@ class Picture:
     format: str = "array"
     typed: Typed | None = None
     content: bytes = b""
-    """The file that it was decoded from, where there was one."""
+    """The file that it was decoded from, where bytes may follow its end."""
     maximum: int | None = None
     """The file's value for white, where `data` was stretched from that to the full range."""
     frame: int = 0

@@ -28,6 +28,8 @@ _COMPARISONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_SHARED = 10_000_000
+"""From so many pixels on, a 1-bit picture's own data is its mask, since a copy is a third of the memory."""
 _MAX_DEPTH = 50
 _HELP = "A rule is auto, dark, light, a colour such as '#00ff00~30', or a comparison such as 'g==0 and b==0'"
 
@@ -150,12 +152,19 @@ class _Parser:
 def apply(test: Test, picture: Picture) -> Mask:
     """The pixels that pass. A palette is tested once, and the pixels then by their index."""
     width, height = picture.size
+    table = None if picture.palette is None else np.broadcast_to(test(picture.palette), len(picture.palette))
+    if (
+        table is not None
+        and table.tolist() == [False, True]
+        and width * height >= _SHARED
+        and picture.data.max() <= 1
+    ):
+        return picture.data.view(bool)
     mask = np.empty((height, width), bool)
-    if picture.palette is None:
+    if table is None:
         for rows in bands(height, width):
             mask[rows] = test(picture.data[rows])
         return mask
-    table = np.broadcast_to(test(picture.palette), len(picture.palette))
     changes = np.flatnonzero(table[1:] != table[:-1])
     if len(changes) == 1:  # One comparison is several times as fast as a look-up.
         return (np.less_equal if table[0] else np.greater)(picture.data, int(changes[0]), out=mask)

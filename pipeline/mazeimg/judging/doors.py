@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mazeimg.core.candidate import WIDE
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.graph import Route
 from mazeimg.core.maze import Maze
@@ -32,7 +31,7 @@ _SOFT_EDGE = 3
 def doubts_about(maze: Maze, route: Route) -> Iterator[Doubt]:
     candidate, picture = maze.candidate, maze.picture
     has_two_colours = picture.palette is not None and len(picture.palette) <= 2
-    if candidate.corridor < WIDE or candidate.as_given or picture.typed or has_two_colours:
+    if candidate.as_given or picture.typed or has_two_colours:
         return
     path = join(candidate.to_pixels(route.cells), diagonal=True)
     colours = over(picture.rgba(path)).astype(np.int32)

@@ -14,7 +14,6 @@ from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Point
 from mazeimg.core.points import rounded, show
-from mazeimg.judging import doors
 
 _MOSTLY, _DETOUR = 0.5, 0.1
 """A route runs round the outside where so much of it is there, or so much between entering and leaving."""
@@ -51,7 +50,10 @@ def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
             "is taken as it is. --block closes it; without --start or --end, a drawing's cracks are closed",
             at,
         )
-    yield from doors.doubts_about(maze, route)
+    if candidate.corridor >= WIDE:
+        from mazeimg.judging import doors
+
+        yield from doors.doubts_about(maze, route)
     if candidate.wall_chance is not None:
         from mazeimg.judging import drawn
 

@@ -9,10 +9,17 @@ from mazeimg.core.errors import UsageError
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Mask, Picture
-from mazeimg.locating import costs, ends, names, rooms, snapping
-from mazeimg.locating.corrections import corrected
+from mazeimg.locating import ends, names, snapping
 
-__all__ = ["corrected", "locate", "sealed"]
+
+def corrected(candidate: Candidate, options: Options) -> Candidate:
+    """The candidate after `--block` and `--clear`."""
+    if not options.strokes:
+        return candidate
+
+    from mazeimg.locating import corrections
+
+    return corrections.with_strokes(candidate, options.strokes)
 
 
 def sealed(candidate: Candidate, options: Options) -> Mask:
@@ -48,17 +55,24 @@ def locate(picture: Picture, candidate: Candidate, options: Options) -> Maze:
         end.others,
         tuple(place.at for place in via),
         (start.anchor, end.anchor),
-        costs.of_elements(picture, candidate, options.cost),
         notes=(*picture.remarks(), *candidate.notes, *(place.note for place in placed if place.note)),
         doubts=(*picture.doubts, *candidate.doubts, *doubts),
     )
+    if options.cost is not None:
+        from mazeimg.locating import costs
+
+        maze = replace(maze, costs=costs.of_elements(picture, candidate, options.cost))
     if candidate.outside is None and candidate.wall_chance is not None and not options.allow_outside:
         maze = replace(maze, doubts=(*maze.doubts, ends.NO_OUTER_WALL))
     if candidate.wall_chance is not None:
         from mazeimg.locating import passage
 
         return passage.surest(maze, placed, options)
-    return rooms.between_rooms(maze) if options.cell == "room" else maze
+    if options.cell == "room":
+        from mazeimg.locating import rooms
+
+        return rooms.between_rooms(maze)
+    return maze
 
 
 def no_grid() -> UsageError:

@@ -18,10 +18,8 @@ _WIDTHS = {"block": 0.3, "clear": 0.8}
 """The default widths, in corridors: a wall leaves the next corridor open, and a way is one to walk through."""
 
 
-def corrected(candidate: Candidate, strokes: Sequence[Stroke]) -> Candidate:
+def with_strokes(candidate: Candidate, strokes: Sequence[Stroke]) -> Candidate:
     """The candidate with the strokes applied in order. They close openings, and make new ones."""
-    if not strokes:
-        return candidate
     floor = candidate.floor.copy()
     chance = None if candidate.wall_chance is None else candidate.wall_chance.copy()
     for stroke in strokes:

@@ -9,10 +9,8 @@ from mazeimg.core.errors import UsageError
 from mazeimg.core.picture import Array, Picture, channel
 
 
-def of_elements(picture: Picture, candidate: Candidate, cost: str | Array | None) -> Array | None:
+def of_elements(picture: Picture, candidate: Candidate, cost: str | Array) -> Array:
     """The costs that `--cost` names: a typed grid's numbers, a channel, or an array of the picture's size."""
-    if cost is None:
-        return None
     if isinstance(cost, str) and cost == "digits":
         return _numbers(candidate)
     if candidate.by_pixel:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ _PLAINLY_OUTSIDE = 0.8
 _OTHER_SCALES = (1.4, 0.7)
 _FAR_SCALES = (0.35, 3)
 """The last resort, where the scale may have been taken from what surrounds the maze."""
+_SHARP = 300_000
+"""A small canvas is thresholded at up to this area, where hairlines and markers don't run together."""
 _BUDGET = 1_800_000
 """Further scales are tried up to so many pixels in all, so that a hopeless picture is declined quickly."""
 
@@ -35,24 +38,40 @@ class Look(NamedTuple):
     """Where mazes are. Walls elsewhere are frames, captions and clip art."""
     odd: Array
     """How surely each pixel has a hue that the maze lacks."""
+    ink: Array | None
+    """The probability of a wall by a threshold, in the shade that the network's walls have."""
+    marked: Mask
+    """Where marks may lie. There only the network can tell what is wall, but for `lines`."""
+    lines: Mask
+    """The thin ink of the walls' colour that runs into the marks."""
 
     @classmethod
-    def of(cls, canvas: Canvas, sight: Sight) -> Look:
-        corridor = corridor_of(sight) or _USUAL_CORRIDOR
+    def of(cls, canvas: Canvas, sight: Sight, corridor: float | None = None) -> Look:
+        corridor, rgb = corridor or corridor_of(sight) or _USUAL_CORRIDOR, canvas.rgb
+        maze, walled = sight.outside < 0.5, sight.wall > 0.5
         wanted = dilate(
             sight.outside < _PLAINLY_OUTSIDE, corridor / 2
         )  # The outer wall may count as outside.
-        return cls(canvas, sight, corridor, wanted, odd_colours(canvas.rgb, sight.outside < 0.5, corridor))
+        odd = odd_colours(rgb, maze, corridor)
+        walls, floor = (sum(cv2.mean(rgb, (maze & part).view(np.uint8))) for part in (walled, ~walled))
+        chance = ink.wall_chance(rgb if walls <= floor else ~rgb, maze, corridor)
+        marked = dilate((sight.mark > NOTICED) | ((odd > 0.5) & ~walled), corridor / 8)
+        lines = (
+            np.zeros_like(maze) if chance is None else ink.lines_into(marked, (chance >= 0.5) & (odd < 0.5))
+        )
+        return cls(canvas, sight, corridor, wanted, odd, chance, marked, lines)
 
     def as_field(self) -> Look:
         """The same with nothing outside."""
-        return Look.of(self.canvas, self.sight._replace(outside=np.zeros_like(self.sight.outside)))
+        return Look.of(
+            self.canvas, self.sight._replace(outside=np.zeros_like(self.sight.outside)), self.corridor
+        )
 
     def closer(self, rgb: Array, zoom: float) -> Look:
         """The same on a larger canvas, on which a threshold sees more."""
         canvas = Canvas.of(rgb, bounded(zoom * self.canvas.scale, rgb[..., 0].size))
         sight = Sight(*(cv2.resize(plane, canvas.rgb.shape[1::-1]) for plane in self.sight))
-        return Look.of(canvas, sight._replace(corridor=sight.corridor * canvas.scale / self.canvas.scale))
+        return Look.of(canvas, sight, self.corridor * canvas.scale / self.canvas.scale)
 
 
 class Guess(NamedTuple):
@@ -68,20 +87,14 @@ def by_network(look: Look) -> Guess:
 
 
 def by_threshold(look: Look) -> Iterator[Guess]:
-    """Ink of the shade that the network's walls have, if any. At a mark, the network tells what else is wall."""
-    rgb, sight = look.canvas.rgb, look.sight
-    maze, walled, odd = sight.outside < 0.5, sight.wall > 0.5, look.odd > 0.5
-    walls, floor = (sum(cv2.mean(rgb, (maze & part).view(np.uint8))) for part in (walled, ~walled))
-    if (chance := ink.wall_chance(rgb if walls <= floor else ~rgb, maze, look.corridor)) is not None:
-        marked = dilate((sight.mark > NOTICED) | (odd > walled), 2)
-        yield _guess(
-            look, np.where(marked > ink.lines_into(marked, (chance >= 0.5) > odd), sight.wall, chance)
-        )
+    """One guess, or none where there is no ink."""
+    if look.ink is not None:
+        yield _guess(look, np.where(look.marked > look.lines, look.sight.wall, look.ink))
 
 
 def _guess(look: Look, chance: Array) -> Guess:
     marks = look.sight.mark
-    chance, dots = lifted(chance, marks > NOTICED, look.odd > 0.5, look.wanted, look.corridor)
+    chance, dots = lifted(chance, marks, look.odd > 0.5, look.lines, look.wanted, look.corridor)
     return Guess(look, chance, np.maximum.reduce([marks, look.odd, dots * np.float32(SURE)]))
 
 
@@ -90,7 +103,8 @@ def after(first: Look, rgb: Array, unsure: bool) -> Iterator[Guess]:
 
     Where walls are as wide as corridors the network calls the darker material wall, so a negative swaps them.
     """
-    yield from by_threshold(first)
+    zoom = min(1 / first.canvas.scale, math.sqrt(_SHARP / first.wanted.size))
+    yield from by_threshold(first.closer(rgb, zoom) if zoom > _OTHER_SCALES[0] else first)
     if unsure:
         swapped = Look.of(first.canvas, network.look(~first.canvas.rgb))
         yield by_network(swapped)

@@ -7,6 +7,7 @@ import numpy as np
 
 from mazeimg.core.masks import Components, clearance, dilate, fill_holes, ridge
 from mazeimg.core.picture import Array, Mask
+from mazeimg.readers.drawing.markers import NOTICED
 
 _THIN_WALLS = 0.2
 """Up to this half-thickness, in corridors, a solid shape can't be a piece of wall."""
@@ -16,15 +17,20 @@ _LARGEST_SOLID, _LARGEST_DOT = 3, 1.1
 _SQUAT, _MOST_DOTS = 0.7, 2
 _DISC = (0.65, 0.9)
 """How much of its box a disc of few pixels fills. A square post fills all, and a corner of wall much less."""
-_SOME_INK = 0.25
+_SOME_INK, _MOST_SOLIDS = 0.25, 40
+_HALO = 2
+"""For so many pixels round a marker, the network is unsure."""
 _STUB, _ACROSS = 0.25, 2.2
 """In radii of a marker: how much of a wall must show beside it, and how far the wall may run under it."""
 
 
-def lifted(chance: Array, marked: Mask, coloured: Mask, wanted: Mask, corridor: float) -> tuple[Array, Mask]:
+def lifted(
+    chance: Array, marks: Array, coloured: Mask, lines: Mask, wanted: Mask, corridor: float
+) -> tuple[Array, Mask]:
     """The wall probabilities without markers, and the markers that were taken off.
 
-    `marked` is what the network takes for a mark, and `coloured` what has a hue that the maze lacks.
+    `marks` is the network's probability of one, `coloured` has a hue that the maze lacks, and `lines` is the
+    thin ink that stays.
     """
     walls = chance >= 0.5
     dots = _free_dots(walls, wanted, corridor)
@@ -34,15 +40,19 @@ def lifted(chance: Array, marked: Mask, coloured: Mask, wanted: Mask, corridor: 
     if not crests.size or np.median(crests) - 0.5 > _THIN_WALLS * corridor:
         return chance, dots
     radius = max(_SOLID * corridor, float(np.median(crests)) + 1)
-    shapes = coloured | (dilate(marked, 2) & (chance > _SOME_INK))
+    shapes = coloured | (chance > _SOME_INK)
     solids = Components.of(dilate(clearance(shapes) > radius, radius + 1) & shapes & wanted)
-    for label in np.flatnonzero((solids.areas > 0) & (solids.sizes <= _LARGEST_SOLID * corridor)):
+    for label in np.flatnonzero((solids.areas > 0) & (solids.sizes <= _LARGEST_SOLID * corridor))[
+        :_MOST_SOLIDS
+    ]:
         window = solids.window(label, int(corridor))
         body = solids.labels[window] == label
-        visible = (chance[window] >= 0.5) & ~body & ~coloured[window]
-        lines = _continued(visible > dilate(body, 1), body, solids.sizes[label] / 2)
-        chance[window] = np.where(dilate(body, 1), lines | (visible & dilate(lines, 1)), chance[window])
-        dots[window] |= body
+        if np.maximum(marks[window], coloured[window])[body].max() > NOTICED:
+            halo = dilate(body, _HALO)
+            shown = np.where(halo, lines[window], chance[window])
+            hidden = _continued(shown >= 0.5, body, solids.sizes[label] / 2)
+            chance[window] = np.maximum(shown, hidden)
+            dots[window] |= body
     return chance, dots
 
 
@@ -62,14 +72,17 @@ def _free_dots(walls: Mask, wanted: Mask, corridor: float) -> Mask:
 
 
 def _continued(walls: Mask, body: Mask, radius: float) -> Mask:
-    """Where the upright walls that touch a marker run on under it, up to the next wall."""
-    mask, touching = walls.astype(np.uint8), dilate(body, 3)
+    """Where the upright walls that touch a marker run on under its rim, to a wall on its other side."""
+    mask, covered = walls.astype(np.uint8), dilate(body, _HALO)
     lines = np.zeros_like(walls)
     for shape in ((1, -1), (-1, 1)):
-        stub, gap, reach = (
-            np.ones(int(share * radius + 3) | 1, np.uint8).reshape(shape)
-            for share in (_STUB, _ACROSS, 2 * _ACROSS)
+        stub, gap = (
+            np.ones(int(share * radius + 3) | 1, np.uint8).reshape(shape) for share in (_STUB, _ACROSS)
         )
-        stubs = cv2.morphologyEx(mask, cv2.MORPH_OPEN, stub) * touching
-        lines |= (cv2.dilate(stubs, reach) > 0) & (cv2.morphologyEx(mask, cv2.MORPH_CLOSE, gap) > 0)
+        stubs = cv2.morphologyEx(mask, cv2.MORPH_OPEN, stub) * dilate(covered, 1)
+        bridges = (cv2.morphologyEx(mask, cv2.MORPH_CLOSE, gap) > mask) & (cv2.dilate(stubs, gap) > 0)
+        impossible = bridges & (
+            ~covered | (clearance(body) > radius / 2)
+        )  # In plain view, or under its middle.
+        lines |= bridges & (cv2.dilate(impossible.view(np.uint8), gap) == 0)
     return lines
