@@ -1,6 +1,7 @@
 """How often `scan` reports something in a maze that holds only noise: `python benchmarks/false_alarms.py`.
 
-Each maze is a new one of 10 to 160 cells a side. The kinds of noise take turns.
+Each maze is a new one of 10 to 160 cells a side. The kinds of noise take turns. Every ninth maze has
+wide corridors, so that their middle line is scanned as well as the path.
 """
 
 import argparse
@@ -49,6 +50,17 @@ NOISES = {
 }
 
 
+def scan_thin(maze, noise, rng, wide):
+    path = mazeimg.find_path(maze.mask, maze.start, maze.end)
+    return mazeimg.scan(noise(rng, maze.mask.shape), path, wide=wide)
+
+
+def scan_wide(maze, noise, rng, wide):
+    mask = maze.mask.repeat(3, axis=0).repeat(3, axis=1)
+    start, end = (3 * np.array(at) + 1 for at in (maze.start, maze.end))
+    return mazeimg.solve(noise(rng, mask.shape), passable=mask, start=start, end=end).scan(wide=wide)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mazes", type=int, default=1000)
@@ -59,8 +71,7 @@ def main():
     for number in range(args.mazes):
         name = list(NOISES)[number % len(NOISES)]
         maze = mazeimg.generate(int(10 * 16 ** rng.random()), seed=int(rng.integers(1 << 30)))
-        path = mazeimg.find_path(maze.mask, maze.start, maze.end)
-        findings = mazeimg.scan(NOISES[name](rng, maze.mask.shape), path, wide=args.all)
+        findings = (scan_wide if number % 9 == 8 else scan_thin)(maze, NOISES[name], rng, args.all)
         tried[name] += 1
         alarms[name] += bool(findings)
         for finding in findings[:1]:

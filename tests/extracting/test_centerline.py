@@ -77,6 +77,24 @@ def test_an_end_beside_the_line_begins_on_it():
     assert solution.extract(channels="rgb", centerline=True) == data
 
 
+def test_a_corner_cut_from_a_larger_maze_is_read():
+    pixels, line, data = lined(3, 1, b"")
+    line = line[: np.argmax((line >= 38).any(axis=1))]
+    line = line[: np.flatnonzero((line % 4 == 2).all(axis=1))[-1] + 1]
+    solution = mazeimg.solve(pixels[:39, :40], start=line[0], end=line[-1])
+    assert solution.extract(channels="rgb", centerline=True) == data[: 3 * len(line)]
+
+
+def test_without_a_grid_the_middle_is_farthest_from_the_walls():
+    mask, pixels = np.zeros((40, 47), bool), np.zeros((40, 47, 3), np.uint8)
+    mask[:33, 4:9] = mask[28:33, 4:30] = mask[7:33, 25:30] = mask[7:12, 25:] = mask[37, 1] = True
+    line = join(np.array([(6, 0), (6, 30), (27, 30), (27, 9), (46, 9)]))
+    pixels[mask] = 255
+    pixels[line[:, 1], line[:, 0], 0] = np.arange(len(line))
+    solution = mazeimg.solve(pixels, passable="g>0", start=line[0], end=line[-1])
+    assert solution.extract(centerline=True) == bytes(range(len(line)))
+
+
 def test_one_pixel_corridors_are_their_own_middle():
     solution = mazeimg.solve(mazeimg.hide(b"thin", seed=1))
     assert solution.extract(centerline=True) == solution.extract()

@@ -107,7 +107,7 @@ def test_ends_on_the_walls_of_a_maze_follow_them_with_a_doubt(scale, cell, margi
 
 def test_walls_without_their_posts_are_doubted():
     mask = MAZE.mask.copy()
-    mask[2:-1:4, 2:-1:4] = True
+    mask[2:-1:4, 2:-1:4] = ~mask[1:-2:4, 2:-1:4] & ~mask[3::4, 2:-1:4]
     pixels = painted(enlarged(mask, 9, 1))
     ends = {"start": (5, 5), "end": (105, 75)}
     assert kinds(mazeimg.solve(pixels, **ends)) == ["cracks"]
@@ -128,7 +128,7 @@ def test_a_third_ground_is_not_crossed_and_says_so():
 @pytest.mark.parametrize(("inset", "expected"), [(0, ["doors"]), (3, [])], ids=["a door", "a coin"])
 def test_crossing_a_door_is_doubted(inset, expected):
     pixels = enlarged(painted(MAZE.mask), 12)
-    for x, y in PATH[[9, 15, 21]] * 12:
+    for x, y in PATH[[10, 16, 22]] * 12:
         pixels[y + inset : y + 12 - inset, x + inset : x + 12 - inset] = (0, 80, 240)
     assert kinds(mazeimg.solve(pixels)) == expected
 
@@ -139,3 +139,15 @@ def test_a_field_runs_from_its_green_pixel_to_its_red_one():
     expected = mazeimg.find_path(pixels[..., 0], start, end)
     pixels[0, 0], pixels[-1, -1] = (0, 255, 0), (255, 0, 0)
     assert np.array_equal(mazeimg.solve(pixels).path, expected)
+
+
+def test_a_maze_among_other_things_on_a_page_keeps_its_route_inside():
+    maze = enlarged(MAZE.mask, 8, 2)
+    page = np.ones((300, 420), bool)
+    page[:20] = page[120:280, 250:400:30] = False
+    for left in (20, 270):
+        page[40 : 40 + len(maze), left : left + maze.shape[1]] = maze
+    inside = mazeimg.solve(painted(maze))
+    start, end = inside.path[[0, -1]]
+    solution = mazeimg.solve(painted(page), start=start + np.array((20, 40)), end=end + np.array((20, 40)))
+    assert len(solution.path) == len(mazeimg.find_path(maze, start, end))

@@ -225,3 +225,11 @@ assert not {"cv2", "scipy"} & sys.modules.keys()
     if engine_name() != "native":
         pytest.skip("without the C kernel the search itself is SciPy's")
     assert subprocess.run([sys.executable, "-c", script, SMALL]).returncode == 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_closed_maze_in_a_margin_of_wall_runs_between_its_markers(seed):
+    mask = np.pad(mazeimg.generate("14x10", seed=seed).mask[1:-1, 1:-1], 15)
+    pixels = painted(mask)
+    pixels[15, 15], pixels[-16, -16] = (0, 255, 0), (255, 0, 0)
+    assert np.array_equal(mazeimg.solve(pixels).path, mazeimg.find_path(mask, (15, 15), (41, 33)))

@@ -18,7 +18,7 @@ from mazeimg.readers.exact import bitmap, colours, floors, lattice, lined, surve
 from mazeimg.readers.exact.colours import Census
 
 _DRAWN_CORRIDOR = 5
-"""Corridors of so many pixels may hold ends that only the reader of drawings knows, as a central room."""
+"""Corridors of so many pixels may hold what only the reader of drawings knows, such as a central room."""
 _MARKED_FIELD = 4
 """The colours of a field with two markers."""
 
@@ -78,8 +78,9 @@ def _of_trial(picture: Picture, found: Census, trial: floors.Trial, options: Opt
     if size_is_given or shows_cells or floors.is_exact(trial, found):
         candidate = survey.survey(picture, trial.floor, options, trial.grid)
         lacks_ends = len(candidate.spots) + len(options.places) < 2
-        may_be_drawn = lacks_ends and candidate.by_pixel and candidate.corridor >= _DRAWN_CORRIDOR
-        return replace(candidate, final=not may_be_drawn)
+        is_plain = len(found.colours) <= 2 or trial.is_maze()  # Else a colour may mean what we don't know.
+        is_wide = candidate.by_pixel and candidate.corridor >= _DRAWN_CORRIDOR
+        return replace(candidate, final=not is_wide or (is_plain and not lacks_ends))
     if options.cell == 1 and found.is_flat and len(found.colours) <= _MARKED_FIELD:
         return bitmap.of_field(picture, given_floor(picture, trial.floor.rule), options)
     return None

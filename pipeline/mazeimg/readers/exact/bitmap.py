@@ -14,7 +14,7 @@ from mazeimg.core.candidate import WIDE, Candidate, Floor, Spot
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Picture, Point, describe_colour
-from mazeimg.core.points import rounded, show
+from mazeimg.core.points import around, rounded, show
 from mazeimg.core.rules import apply
 from mazeimg.readers.exact import border as borders
 from mazeimg.readers.exact import colours, lattice, outline, polarity, texture
@@ -29,6 +29,10 @@ _AT_AN_OPENING = 3.5
 """An end so many corridors outside an opening belongs to it. That takes in an arrow or a word."""
 _FIELD_CORRIDORS = 50
 """An open field has no corridors. Its route is drawn as if so many spanned the picture."""
+_BESIDE = 2
+"""An end in a maze, or at its opening, has a wall within so many corridors."""
+_PAGE_MAZE = 6
+"""A maze among other things is at least so many corridors across."""
 _LEAST_THIRD = 0.01
 """A third colour with less of the picture is marks, and no ground."""
 
@@ -110,6 +114,9 @@ def of_field(picture: Picture, floor: Floor, options: Options) -> Candidate | No
 def _candidate(mask: Mask, rule: str, options: Options) -> Candidate:
     corridor = texture.corridor_width(mask)
     wall = _outer_wall(mask, corridor)
+    may_be_a_page = wall is None or (not wall.openings and corridor >= WIDE and lattice.of_maze(mask) is None)
+    if may_be_a_page and (on_page := _on_a_page(mask, corridor, options.given)):
+        wall, corridor = on_page
     if wall is None:
         width = max(1, min(corridor, max(mask.shape) // _FIELD_CORRIDORS))
         return Candidate(mask, rule, corridor=width, spots=tuple(borders.around_picture(mask).openings))
@@ -145,12 +152,8 @@ def _outer_wall(mask: Mask, corridor: int) -> _OuterWall | None:
     border = borders.around_walls(mask)
     inner = mask[border.box]
     page = borders.within_frame(mask, border.box)
-    if page and (shaped := outline.find(mask[page], corridor)):
-        top, left = (part.start for part in page)
-        outside = np.ones_like(mask)
-        outside[page] = shaped.outside
-        moved = [Spot((spot.at[0] + left, spot.at[1] + top), "opening") for spot in shaped.openings]
-        return _OuterWall(moved, outside.view)
+    if page and (framed := _in_box(mask, page, corridor)):
+        return framed
     is_large = np.count_nonzero(texture.sample(inner)) >= _LEAST_FLOOR and _is_long(inner, corridor)
     if is_large and border.open_share <= _MOST_OPEN and borders.encloses(mask, border):
         return _OuterWall(
@@ -158,6 +161,41 @@ def _outer_wall(mask: Mask, corridor: int) -> _OuterWall | None:
         )
     shaped = outline.find(mask, corridor)
     return shaped and _OuterWall(shaped.openings, shaped.outside.view)
+
+
+def _in_box(mask: Mask, box: borders.Box, corridor: int) -> _OuterWall | None:
+    """The outer wall of a maze in one part of the picture. All the rest is outside."""
+    shaped = outline.find(np.pad(mask[box], outline.MARGIN, constant_values=True), corridor)
+    if shaped is None:
+        return None
+    outside = np.ones_like(mask)
+    outside[box] = shaped.outside[outline.MARGIN : -outline.MARGIN, outline.MARGIN : -outline.MARGIN]
+    top, left = (part.start - outline.MARGIN for part in box)
+    moved = [Spot((spot.at[0] + left, spot.at[1] + top), "opening") for spot in shaped.openings]
+    return _OuterWall(moved, outside.view)
+
+
+def _on_a_page(mask: Mask, corridor: int, ends: list[Point]) -> tuple[_OuterWall, int] | None:
+    """The outer wall and the corridor width of a maze among other things: it is the walls beside the ends."""
+    if corridor < WIDE or not ends:
+        return None
+    from mazeimg.core.masks import Components
+
+    walls = Components.of(~mask)
+    beside = np.unique(
+        np.concatenate([walls.labels[around(end, _BESIDE * corridor)].ravel() for end in ends])
+    )
+    boxes = walls.boxes[beside[walls.sizes[beside] >= _PAGE_MAZE * corridor]]
+    if not len(boxes):
+        return None
+    (left, top), (right, bottom) = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
+    box = slice(int(top), int(bottom)), slice(int(left), int(right))
+    width = texture.corridor_width(mask[box])
+    is_cut = min(left, top) == 0 or right == mask.shape[1] or bottom == mask.shape[0]
+    if is_cut or min(mask[box].shape) < _PAGE_MAZE * width:
+        return None
+    wall = _in_box(mask, box, width)
+    return wall and (wall, width)
 
 
 def _is_long(floor: Mask, corridor: int) -> bool:

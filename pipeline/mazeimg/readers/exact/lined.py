@@ -19,6 +19,8 @@ _BESIDE_THE_LINE = 0.6
 """The share of the picture in the walls' and the floor's colours. In the narrowest maze it is 3/4."""
 _OUTER_WALL = 0.05
 """A piece of wall with this share of the maze's edge belongs to the outer wall. A line only ends there."""
+_MOST_OPEN = 0.7
+"""A corner that was cut from a larger maze has an outer wall on two sides only."""
 _NARROWEST = 3
 _STRAYS = 0.25
 """For each odd pixel on the line there may be so many off it, as in a marker. Soft edges have far more."""
@@ -31,7 +33,7 @@ def find(picture: Picture, found: Census) -> tuple[Floor, Grid] | None:
     first, second = (pixels_of(picture, colour) for colour in found.colours[:2])
     for walls, floor, colour in ((second, first, found.colours[1]), (first, second, found.colours[0])):
         edge = border.around_walls(~walls)
-        if edge.open_share > border.MOSTLY_CLOSED or (grid := lattice.find(~_outer(walls, edge.box))) is None:
+        if edge.open_share > _MOST_OPEN or (grid := lattice.find(~_outer(walls, edge.box))) is None:
             continue
         cells = ~walls[np.ix_(grid.ys[:-1], grid.xs[:-1])]
         if lattice.corridor_width(cells, grid) < _NARROWEST or not texture.is_thin(cells[1:-1, 1:-1]):

@@ -18,13 +18,15 @@ _SQUARE = 3
 """The sliding square's side in corridors. An opening in a round maze may be two wide."""
 _LEAST_SIDE = 12
 """In fewer elements, a margin leaves no room for a maze."""
-_RIM_DEPTH, _OPEN_RIM = 3, 0.8
+MARGIN, _OPEN_RIM = 3, 0.8
 """A margin shows as this share of floor in the picture's outermost lines. A round maze may touch them."""
 _MAIN_WALL = 0.25
 """A piece of wall whose box is smaller than this share of the largest one's is a letter or an arrow."""
 _MAIN_FLOOR, _NOOK = 0.05, 12
 """A piece of floor with less than this share of the largest, or so few elements, is a nook outside."""
-_MOST_OPENINGS = 7
+_MOST_OPENINGS = 8
+_MOST_PIECES = 2
+"""Of the floor of a maze that is blocked. Walls, seen as a floor, have a piece for each opening."""
 _MOST_OPEN = 0.16
 """The share of the outer wall that may be open. Between obstacles that lie close, the gaps take up more."""
 _LEAST_FLOOR_SHARE = 0.3
@@ -51,7 +53,7 @@ def of_thin(mask: Mask) -> Outline | None:
 def _has_margin(mask: Mask) -> bool:
     if min(mask.shape) < _LEAST_SIDE:
         return False
-    insets = (mask[k : len(mask) - k, k : -k or None] for k in range(_RIM_DEPTH))
+    insets = (mask[k : len(mask) - k, k : -k or None] for k in range(MARGIN))
     return bool(np.concatenate([side for part in insets for side in border.sides(part)]).mean() >= _OPEN_RIM)
 
 
@@ -67,7 +69,8 @@ def find(mask: Mask, corridor: int) -> Outline | None:
     areas[0] = 0
     if areas.max() < max(_LEAST_LENGTH * corridor**2, _LEAST_FLOOR):
         return None
-    floor = (areas >= max(_MAIN_FLOOR * areas.max(), _NOOK)).take(labels)
+    is_main = areas >= max(_MAIN_FLOOR * areas.max(), _NOOK)
+    floor = is_main.take(labels)
     floor_area = np.count_nonzero(floor)
     if corridor == 1 and texture.flaws(floor).squares > _MOST_SQUARES * floor_area:
         return None
@@ -78,6 +81,7 @@ def find(mask: Mask, corridor: int) -> Outline | None:
     count = len(gaps.areas) - 1
     if (
         not 1 <= count <= _MOST_OPENINGS
+        or is_main.sum() > _MOST_PIECES
         or gaps.areas.sum() > _MOST_OPEN * np.count_nonzero(rim)
         or floor_area < _LEAST_FLOOR_SHARE * np.count_nonzero(inside)
         or floor[border.box_of_walls(~floor)].size < _LEAST_SPREAD * inside[border.box_of_walls(~inside)].size
