@@ -5,8 +5,10 @@ import os
 import stat
 import subprocess
 import sys
+import zlib
 
 import numpy as np
+import png
 import pytest
 from PIL import Image
 
@@ -33,6 +35,17 @@ def test_transparent_floor_looks_as_it_does_in_a_png(suffix, form):
     picture = mazeimg.Picture(INDICES, palette) if form == "palette" else mazeimg.Picture(colours)
     error = abs(on("white", files.encode(picture, suffix)) - on("white", files.encode(picture))).max()
     assert error <= (4 if files.PICTURES[suffix] == "JPEG" else 1)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+def test_a_png_of_many_bands_is_one_sound_stream(kind, monkeypatch):
+    monkeypatch.setattr("mazeimg.core.picture._BAND_PIXELS", 1000)
+    colours = np.random.default_rng(0).integers(0, 256, (4, 4), np.uint8)
+    for picture in (mazeimg.Picture(INDICES, colours), mazeimg.Picture(colours[INDICES], format=kind)):
+        content = files.encode(picture)
+        bodies = [body for name, body in png.Reader(bytes=content).chunks() if name == b"IDAT"]
+        assert len(bodies) > 10 and zlib.decompress(b"".join(bodies))
+        assert np.array_equal(Image.open(io.BytesIO(content)).convert("RGBA"), colours[INDICES])
 
 
 @pytest.mark.parametrize("suffix", [".bmp", ".ppm"])

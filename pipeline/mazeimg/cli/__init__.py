@@ -24,6 +24,9 @@ _BROKEN_PIPE = 141
 """What a shell reports for a program that SIGINT or SIGPIPE ended: 128 and the signal's number."""
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """More than the imports make. They leave no garbage, so looking for it would only slow the start."""
+_KEPT_BLOCK = 16 << 20
+"""Once a block this large has been freed, glibc keeps smaller ones for reuse. Else every temporary array is
+mapped afresh, and its page faults take longer than the work on it."""
 
 
 def _version(wanted: bool) -> None:
@@ -128,6 +131,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     if not sys.warnoptions:  # Pillow warns of damaged metadata, in words meant for programmers.
         warnings.filterwarnings("ignore", module=r"PIL\.")
+    bytes(_KEPT_BLOCK)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     code = run(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
