@@ -8,6 +8,7 @@ from dataclasses import replace
 from mazeimg import judging, locating, overlaying, readers, searching
 from mazeimg.core.candidate import Candidate
 from mazeimg.core.errors import DoubtError, MazeError, NoPathError, memory_guard
+from mazeimg.core.graph import Graph
 from mazeimg.core.maze import Attempt, Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
@@ -79,10 +80,19 @@ def search(maze: Maze, options: Options) -> Attempt:
 
 def _with_break(best: Attempt) -> Attempt:
     """Where there is no path, the error gets a picture of what each end reaches."""
-    if isinstance(best.error, NoPathError) and (maze := best.maze) is not None:
-        regions = [searching.reach(maze.graph(best.options), at) for at in (maze.start, maze.end)]
-        best.error.picture = overlaying.tint(maze, regions)
-    return best
+    if not isinstance(best.error, NoPathError) or (maze := best.maze) is None:
+        return best
+    graph = maze.graph(best.options)
+    regions = [searching.reach(graph, at) for at in (maze.start, maze.end)]
+    in_cells = (
+        graph.connectivity == 4
+        and maze.candidate.span == 1
+        and not (maze.in_rooms or maze.via or graph.slide)
+    )
+    by_corners = in_cells and bool(searching.reach(Graph(graph.mask, 8), maze.start)[maze.end[::-1]])
+    error = judging.no_path(maze, best.options, by_corners)
+    error.picture = overlaying.tint(maze, regions)
+    return replace(best, error=error)
 
 
 def each_frame(source: Source, options: Options) -> Iterator[Attempt]:

@@ -63,8 +63,8 @@ def doubts_about(maze: Maze, route: Route) -> Iterator[Doubt]:
 
 
 def _spans(maze: Maze, at: Array) -> bool:
-    """Whether the colour at a pixel reaches from wall to wall, across or down."""
-    return any(all(_meets_a_wall(maze, at, sign * axis) for sign in (1, -1)) for axis in np.eye(2, dtype=int))
+    """Whether the colour at a pixel reaches a wall on two sides."""
+    return sum(_meets_a_wall(maze, at, sign * axis) for sign in (1, -1) for axis in np.eye(2, dtype=int)) >= 2
 
 
 def _meets_a_wall(maze: Maze, at: Array, step: Array) -> bool:

@@ -15,15 +15,22 @@ from mazeimg.core.options import Options
 from mazeimg.core.picture import Point
 from mazeimg.core.points import rounded, show
 
+LEAST_REACH = 0.4
+"""The ends of a drawn maze reach at least this share of its floor."""
+
 _MOSTLY, _DETOUR = 0.5, 0.1
 """A route runs round the outside where so much of it is there, or so much between entering and leaving."""
 
 
-def no_path(maze: Maze, options: Options) -> NoPathError:
+def no_path(maze: Maze, options: Options, by_corners: bool = False) -> NoPathError:
+    """`by_corners` says that diagonal steps would give a route."""
     start, *via, end = (show(maze.candidate.pixel(at)) for at in (maze.start, *maze.via, maze.end))
     way = f"from {start} {''.join(f'via {at} ' for at in via)}to {'any end' if maze.other_ends else end}"
+    remarks = ["with diagonal steps there is one: --connectivity 8"] * by_corners
+    if maze.reach < LEAST_REACH:
+        remarks.append("the floor lies in many pieces, as it does where corridors cross on bridges")
     return NoPathError(
-        "; ".join([f"no path {way}{' by sliding' * options.slide}", *maze.notes, *maze.warnings])
+        "; ".join([f"no path {way}{' by sliding' * options.slide}", *remarks, *maze.notes, *maze.warnings])
     )
 
 
@@ -55,9 +62,29 @@ def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
 
         yield from doors.doubts_about(maze, route)
     if candidate.wall_chance is not None:
-        from mazeimg.judging import drawn
+        yield from _about_an_estimate(maze, route)
 
-        yield from drawn.doubts_about(maze, route, options)
+
+def faint_wall(at: Point) -> Doubt:
+    return Doubt(
+        "faint_wall",
+        f"the route crosses what may be a wall at {show(at)}. If it is one, --block draws it",
+        at,
+    )
+
+
+def _about_an_estimate(maze: Maze, route: Route) -> Iterator[Doubt]:
+    candidate = maze.candidate
+    assert candidate.wall_chance is not None
+    chances = candidate.wall_chance[route.cells[:, 1], route.cells[:, 0]]
+    if chances.max() > 0.5:
+        yield faint_wall(candidate.pixel(rounded(route.cells[chances.argmax()])))
+    if maze.reach < LEAST_REACH:
+        yield Doubt(
+            "unclear_walls",
+            f"the ends reach only {maze.reach:.0%} of the floor, so the walls may be misread. "
+            "`mazeimg inspect` shows them, and --crop or --passable helps",
+        )
 
 
 def _crack(maze: Maze, route: Route) -> Point | None:

@@ -14,6 +14,7 @@ from mazeimg.core.errors import NeedsEndsError
 from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Array, Point
 from mazeimg.core.points import rounded, show
+from mazeimg.judging.doubts import faint_wall
 
 _BLOCKED, _NO_ENDS = 0.7, 0.55
 """What an attempt is worth, against one with a route, when its ends are apart or not found."""
@@ -138,12 +139,7 @@ def _dispute(chosen: Attempt, rival: Attempt) -> Doubt | None:
     if (at := _other_end(chosen, rival)) is not None:
         return Doubt("ends", f"{show(at)} may be an end instead; --start and --end choose", at)
     if len(barred := _barred(chosen, rival)):
-        at = rounded(barred[len(barred) // 2])
-        return Doubt(
-            "faint_wall",
-            f"the route crosses what may be a wall at {show(at)}. If it is one, --block draws it",
-            at,
-        )
+        return faint_wall(rounded(barred[len(barred) // 2]))
     if rival.route is not None and len(barred := _barred(rival, chosen)):
         at = rounded(barred[len(barred) // 2])
         return Doubt(

@@ -12,7 +12,7 @@ from mazeimg.core.candidate import WIDE, Candidate, Spot
 from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Stroke
 from mazeimg.core.picture import Mask
-from mazeimg.core.points import rounded
+from mazeimg.core.points import points_in, rounded
 
 _WIDTHS = {"block": 0.3, "clear": 0.8}
 """The default widths, in corridors: a wall leaves the next corridor open, and a way is one to walk through."""
@@ -73,9 +73,16 @@ def _is_walled_up(spot: Spot, candidate: Candidate, floor: Mask) -> bool:
 
 def _breaches(candidate: Candidate, floor: Mask) -> list[Spot]:
     """The openings that rubbing out the outer wall has made."""
+    import cv2
+
     from mazeimg.core.masks import Components, rim_of
 
-    inside = np.ones_like(floor) if candidate.outside is None else ~candidate.outside()
-    gaps = Components.of(rim_of(inside) & (floor > candidate.floor))
-    places = (np.argwhere(gaps.labels == label)[:, ::-1] for label in range(1, len(gaps.areas)))
+    left, top, width, height = cv2.boundingRect((floor > candidate.floor).view(np.uint8))
+    if not width:
+        return []
+    window = np.s_[max(top - 1, 0) : top + height + 1, max(left - 1, 0) : left + width + 1]
+    cleared = floor[window] > candidate.floor[window]
+    inside = np.ones_like(cleared) if candidate.outside is None else ~candidate.outside()[window]
+    gaps = Components.of(rim_of(inside) & cleared)
+    places = (points_in(gaps.labels == label, window) for label in range(1, len(gaps.areas)))
     return [Spot(rounded(each[len(each) // 2]), "opening") for each in places]

@@ -144,7 +144,7 @@ def tint(maze: Maze, regions: Sequence[Mask]) -> Picture:
     palette = np.column_stack([np.vstack(shades), np.full(192, 255)]).round().astype(np.uint8)
     data = np.empty(picture.data.shape[:2], np.uint8)
     for rows in bands(*picture.data.shape[:2]):
-        data[rows] = channel(over(eight_bit(picture.colours(rows))), "l") >> 2
+        data[rows] = np.asarray(Image.fromarray(over(picture.colours(rows))).convert("L")) >> 2
     for k, region in enumerate(regions, 1):
         np.bitwise_or(data, 64 * k, out=data, where=maze.candidate.spread(region, picture.size))
     return Picture(data, palette, "P", typed=picture.typed)

@@ -14,8 +14,8 @@ import numpy as np
 from mazeimg.core.candidate import Candidate
 from mazeimg.core.masks import Components, dilate
 from mazeimg.core.options import Options
-from mazeimg.core.picture import Array, Mask, Picture
-from mazeimg.core.points import show
+from mazeimg.core.picture import Array, Mask, Picture, Point
+from mazeimg.core.points import around, show
 from mazeimg.readers.drawing import canvas, cells, guesses, markers, openings, weave
 from mazeimg.readers.drawing.guesses import Guess, Look
 from mazeimg.readers.drawing.plan import Plan, merit, survey
@@ -95,6 +95,7 @@ def _candidates(
 def _candidate(guess: Guess, plan: Plan) -> Candidate:
     view, sight, outside = guess.look.canvas, guess.look.sight, ~plan.outline.inside
     gates, centre = openings.openings(plan, sight.opening), openings.centre(plan)
+    gates = [gate for gate in gates if not _is_torn(gate.at, guess, plan)]
     has_room = any(not spot.doubt for spot in centre)
     believed = 1 - sight.outside[plan.middle].mean() if plan.sealed else 1
     return Candidate(
@@ -111,6 +112,12 @@ def _candidate(guess: Guess, plan: Plan) -> Candidate:
         final=False,
         notes=_others_noted(guess.look, plan),
     )
+
+
+def _is_torn(gate: Point, guess: Guess, plan: Plan) -> bool:
+    """Whether a gap in the outer wall came only of taking a marker off it."""
+    window = around(gate, plan.corridor / 2)
+    return bool(guess.lifted[window].any() and guess.look.sight.opening[window].max() < openings.SEEN)
 
 
 def _others_noted(look: Look, plan: Plan) -> tuple[str, ...]:

@@ -80,6 +80,8 @@ class Guess(NamedTuple):
     """The probability of a wall, with the markers taken off."""
     marks: Array
     """The probability of a mark."""
+    lifted: Mask
+    """The markers that were taken off."""
 
 
 def by_network(look: Look) -> Guess:
@@ -95,7 +97,7 @@ def by_threshold(look: Look) -> Iterator[Guess]:
 def _guess(look: Look, chance: Array) -> Guess:
     marks = look.sight.mark
     chance, dots = lifted(chance, marks, look.odd > 0.5, look.lines, look.wanted, look.corridor)
-    return Guess(look, chance, np.maximum.reduce([marks, look.odd, dots * np.float32(SURE)]))
+    return Guess(look, chance, np.maximum.reduce([marks, look.odd, dots * np.float32(SURE)]), dots)
 
 
 def after(first: Look, rgb: Array, unsure: bool) -> Iterator[Guess]:

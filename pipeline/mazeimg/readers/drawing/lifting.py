@@ -18,6 +18,8 @@ _SQUAT, _MOST_DOTS = 0.7, 2
 _DISC = (0.65, 0.9)
 """How much of its box a disc of few pixels fills. A square post fills all, and a corner of wall much less."""
 _SOME_INK, _MOST_SOLIDS = 0.25, 40
+_GUESSED = 0.45
+"""The probability of a wall that a marker may hide: the route avoids it, unless there is no other way."""
 _HALO = 2
 """For so many pixels round a marker, the network is unsure."""
 _STUB, _ACROSS = 0.25, 2.2
@@ -47,11 +49,12 @@ def lifted(
     ]:
         window = solids.window(label, int(corridor))
         body = solids.labels[window] == label
-        if np.maximum(marks[window], coloured[window])[body].max() > NOTICED:
+        is_squat = solids.boxes[label, 2:].min() >= _SQUAT * solids.sizes[label]
+        if coloured[window][body].mean() > 0.5 or (is_squat and marks[window][body].max() > NOTICED):
             halo = dilate(body, _HALO)
             shown = np.where(halo, lines[window], chance[window])
             hidden = _continued(shown >= 0.5, body, solids.sizes[label] / 2)
-            chance[window] = np.maximum(shown, hidden)
+            chance[window] = np.maximum(shown, hidden * _GUESSED)
             dots[window] |= body
     return chance, dots
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from mazeimg.core.candidate import Spot, role_of
-from mazeimg.core.masks import Components, clearance, dilate
+from mazeimg.core.masks import Components, dilate
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, nearest, points_in, rounded
 from mazeimg.readers.drawing.plan import Plan, middle_near
@@ -18,18 +19,25 @@ NOTICED, SURE = 0.3, 0.6
 """The probabilities from which a mark is offered, and from which it counts beside two openings."""
 _LARGEST = 3.5
 """The size of a mark inside the maze at most. Clip art beside an opening may be larger."""
+_ONE_FIGURE = 0.25
+"""Marks that are less than twice this apart are parts of one figure."""
+_CORE = 0.8
+_MOSTLY, _PARTLY, _STANDING = 0.8, 0.3, 0.3
+"""The shares of a blob that lie inside the outline, and that are floor, for it to stand in the maze."""
+_BEHIND_A_WALL = 0.55
+"""A mark outside that points at no opening is never a sure one."""
 _POINTING = 2.0
 """A mark outside points at an opening that is within this of its edge."""
 _AT_AN_OPENING = 1.5
-_ODD_COLOUR, _PLAINLY_ODD = 12, 36
+_ODD_COLOUR, _PLAINLY_ODD = 12, 48
 """How far a colour is from those of the walls and the floor, in CIELAB, to be noticed and to be sure."""
 _COMMON = 6
 """A colour that covers more than so many squares of a corridor's width is the maze's own."""
 _HUE_BIN = 4
 _ALIKE = 40
 """Marks whose colours differ by less than this in each channel may be of one kind."""
-_STANDS_OUT = 2.5
-"""How many times larger two marks must be than the rest to be the ends."""
+_STANDS_OUT, _SURER = 2.5, 0.15
+"""How many times larger two marks must be than the rest to be the ends, or how much surer."""
 _MOST = 40
 
 
@@ -73,48 +81,55 @@ def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
     return np.interp(distances, (_ODD_COLOUR, _PLAINLY_ODD), (0, 1)).astype(np.float32).take(index)
 
 
-def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> list[Mark]:
-    """Each blob near the maze with its place on the floor, the weightiest first."""
-    blobs = Components.of(chance >= NOTICED)
+def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> Iterator[Mark]:
+    """Each blob near the maze that has a place on the floor, the weightiest first."""
+    blobs = Components.of(dilate(chance >= SURE, _ONE_FIGURE * plan.corridor) | (chance >= NOTICED))
     near = blobs.count_in(dilate(plan.outline.inside, _POINTING * plan.corridor)) > 0
     weights = np.bincount(blobs.labels.ravel(), chance.ravel() ** 3) * near
-    marks, main, floor = [], plan.main, plan.regions > 0
-    to_the_floor = clearance(~main)
+    main = plan.main
     for label in np.argsort(-weights)[: min(_MOST, np.count_nonzero(weights))]:
         window = blobs.window(label)
-        blob = blobs.labels[window] == label
-        peak = float(chance[window][blob].max())
-        core = blob & (chance[window] >= 0.8 * peak)
-        places = points_in(core, window)
-        middle, radius = rounded(places.mean(axis=0)), float(np.ptp(places, axis=0).max() + 1) / 2
-        gate = min(gates, key=lambda gate: np.hypot(*(places - gate).T).min(), default=None)
-        to_gate = math.inf if gate is None else np.hypot(*(places - gate).T).min() / plan.corridor
-        at = gate if to_gate <= _POINTING else None
-        if plan.outline.inside[around(middle, radius / 3)].any() and 2 * radius <= _LARGEST * plan.corridor:
-            reach = radius + plan.corridor / 2
-            at = middle_near(plan, main, middle, reach) or at or _in_a_nook(plan, floor, middle, peak)
-        elif at is None and peak >= SURE:  # It may point at a gap that a line closes.
-            tip = rounded(places[to_the_floor[window][core].argmin()])
-            beyond = nearest(main, tip) or tip
-            at, peak = beyond if math.dist(beyond, tip) <= _POINTING * plan.corridor else None, NOTICED
+        blob = chance[window] * (blobs.labels[window] == label)
+        core = blob >= min(_CORE * blob.max(), SURE)
+        at, share = _place(plan, main, points_in(core, window), gates)
         if at is not None:
-            colour = _colour(rgb[window][core])
-            at_gate = gate is not None and math.dist(at, gate) <= _AT_AN_OPENING * plan.corridor
-            spot = Spot(
-                at,
-                "marker",
-                role_of(colour),
-                doubt="took a faint mark as an end" * (peak < SURE),
-                colour=colour,
-            )
-            marks.append(Mark(spot, peak, int(np.count_nonzero(core)), at_gate))
-    return marks
+            colour, peak = _colour(rgb[window][core]), float(blob.max()) * share
+            doubt = "took a faint mark as an end" * (peak < SURE)
+            at_gate = any(math.dist(at, gate) <= _AT_AN_OPENING * plan.corridor for gate in gates)
+            spot = Spot(at, "marker", role_of(colour), doubt=doubt, colour=colour)
+            yield Mark(spot, peak, int(np.count_nonzero(core)), at_gate)
 
 
-def _in_a_nook(plan: Plan, floor: Mask, middle: Point, chance: float) -> Point | None:
-    """A plain mark that is walled in is an end all the same, and the maze then has no path."""
+def _place(plan: Plan, main: Mask, pixels: Array, gates: list[Point]) -> tuple[Point | None, float]:
+    """The floor that a blob stands for, and how much of its probability counts there."""
+    middle, size = rounded(pixels.mean(axis=0)), float(np.ptp(pixels, axis=0).max() + 1)
+    inside = plan.outline.inside[pixels[:, 1], pixels[:, 0]].mean()
+    on_floor = main[pixels[:, 1], pixels[:, 0]]
+    gate = min(gates, key=lambda gate: np.hypot(*(pixels - gate).T).min(), default=None)
+    if gate is not None and np.hypot(*(pixels - gate).T).min() > _POINTING * plan.corridor:
+        gate = None
+    if inside > _MOSTLY and size > _LARGEST * plan.corridor / 2 and on_floor.mean() > _STANDING:
+        return rounded(pixels[on_floor][_towards_the_middle(plan, pixels[on_floor])]), 1  # Clip art in a bay.
+    if inside > _PARTLY and size <= _LARGEST * plan.corridor:
+        at = middle_near(plan, main, middle, (size + plan.corridor) / 2)
+        return at or gate or _in_a_nook(plan, middle), 1
+    if gate is not None or inside > _PARTLY:
+        return gate, 1
+    beyond = nearest(main, middle) or middle  # It may point at a gap that a line closes.
+    return beyond if np.hypot(
+        *(pixels - beyond).T
+    ).min() <= _POINTING * plan.corridor else None, _BEHIND_A_WALL
+
+
+def _towards_the_middle(plan: Plan, pixels: Array) -> int:
+    moments = cv2.moments(plan.outline.inside.view(np.uint8), binaryImage=True)
+    return int(np.hypot(*(pixels - np.array([moments["m10"], moments["m01"]]) / moments["m00"]).T).argmin())
+
+
+def _in_a_nook(plan: Plan, middle: Point) -> Point | None:
+    """A mark that is walled in is an end all the same, and the maze then has no path."""
     is_inside = plan.outline.inside[around(middle, plan.corridor / 2)].all()
-    return middle_near(plan, floor, middle, plan.corridor / 2) if chance > SURE and is_inside else None
+    return middle_near(plan, plan.regions > 0, middle, plan.corridor / 2) if is_inside else None
 
 
 def _colour(pixels: Array) -> tuple[int, ...]:
@@ -126,13 +141,16 @@ def _colour(pixels: Array) -> tuple[int, ...]:
 def _meant(marks: list[Mark], openings: int, has_room: bool) -> list[Mark]:
     """The marks that are ends, as far as the picture shows it."""
     sure = [mark for mark in marks if mark.chance >= SURE]
-    lone = [mark for mark in sure if mark.at_opening or sum(_alike(mark, other) for other in marks) < 3]
+    lone = [mark for mark in sure if mark.at_opening or sum(_alike(mark, other) for other in sure) < 3]
     if len(at_openings := [mark for mark in lone if mark.at_opening]) == 2:
         return at_openings
     if len(lone) > 2:
         starts, ends = ([mark for mark in lone if mark.spot.role == role] for role in ("start", "end"))
         if len(starts) == len(ends) == 1 and (openings != 2 or len(sure) == len(lone)):
             return starts + ends
+        first, second, third = sorted(lone, key=lambda mark: -mark.chance)[:3]
+        if second.chance > third.chance + _SURER:
+            return [first, second]
         if min(lone[0].area, lone[1].area) > _STANDS_OUT * max(mark.area for mark in lone[2:]):
             return lone[:2]
         return [] if openings == 2 else lone

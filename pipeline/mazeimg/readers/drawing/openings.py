@@ -22,7 +22,7 @@ _INWARDS = 0.55
 """An opening leads at least this far into the maze."""
 _SIDE_SHOW = 3
 """A blocked maze's other opening may lead into only this length of corridor."""
-_SEEN = 0.4
+SEEN = 0.4
 """From this probability on, the network has seen an opening."""
 _FLAWED = 3
 """A third gap may be a flaw in the wall. With more, the choice is in doubt."""
@@ -41,7 +41,7 @@ def openings(plan: Plan, seen: Array | None) -> list[Spot]:
         found = wider
     if len(found) <= 2 or seen is None:
         return [Spot(at, "opening") for at in found]
-    likely = [bool(seen[around(at, plan.corridor / 2)].max() >= _SEEN) for at in found]
+    likely = [bool(seen[around(at, plan.corridor / 2)].max() >= SEEN) for at in found]
     doubt = f"of {len(found)} gaps in the outer wall, took the clearest" * (len(found) > _FLAWED)
     return [
         Spot(at, "opening", doubt=doubt, spare=sum(likely) >= 2 and not sure)
