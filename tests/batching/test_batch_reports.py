@@ -114,10 +114,13 @@ def test_every_file_that_opened_has_a_thumbnail(batch):
     assert all(blue > red + 100 for red, _, blue in badges)
 
 
-def test_a_ros_map_is_never_skipped_since_its_picture_is_another_file(batch):
-    Path("map.yaml").write_text(GRIDS["sure.txt"])
-    batch("map.yaml sure.txt")
-    assert batch("map.yaml sure.txt --json").json["skipped"] == 1
+def test_a_map_whose_picture_changed_is_redone(batch):
+    terms = "resolution: 1\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
+    Path("map.yaml").write_text(f"image: map.pgm\n{terms}")
+    for size in (4, 5):
+        mazeimg.generate(size, seed=1).image().convert("L").save("map.pgm")
+        batch("map.yaml --start 1,1 --end 7,7")
+        assert lines()[0]["size"][0] == 2 * size + 1
 
 
 def test_the_ends_that_are_needed_can_be_filled_in(batch):

@@ -173,3 +173,14 @@ def test_a_large_maze_s_thumbnail_still_shows_its_route():
 def test_a_transparent_floor_is_white_in_the_thumbnail():
     clear = mazeimg.load(np.zeros((3, 3000, 4), np.uint8))
     assert Image.open(io.BytesIO(thumbnail.encode(clear, None))).getextrema() == ((255, 255),) * 3
+
+
+def test_candidates_that_lie_close_each_keep_a_badge():
+    picture = mazeimg.load(np.full((1000, 1000, 3), 255, np.uint8))
+
+    def blue_area(candidates):
+        return (
+            np.asarray(Image.open(io.BytesIO(thumbnail.encode(picture, None, candidates))))[..., 0] < 128
+        ).sum()
+
+    assert blue_area([(999, 0), (998, 1), (997, 0)]) > 2.5 * blue_area([(999, 0)])
