@@ -5,10 +5,9 @@ import sys
 import tempfile
 from contextlib import chdir
 
-from measure import MAZEIMG, agree, duration, run, table, target
+from measure import MAZEIMG, agree, duration, run, table
 
 SEEDS = 3
-TARGET = 2.0
 ALGORITHMS = ["dfs", "prim", "kruskal", "wilson", "kruskal --loops 0.5"]
 SETS = ["round easy", "rect expert", "round expert", "hex expert", "triangle expert"]
 
@@ -16,7 +15,7 @@ SETS = ["round easy", "rect expert", "round expert", "hex expert", "triangle exp
 def row(label: str, flags: str) -> list[str]:
     times = [run(*MAZEIMG, "generate", *flags.split(), "--seed", seed).seconds for seed in range(SEEDS)]
     median, slowest = statistics.median(times), max(times)
-    return [f"`{label}`", duration(median), duration(slowest), target(f"{TARGET:g} s", slowest <= TARGET)]
+    return [f"`{label}`", duration(median), duration(slowest)]
 
 
 def worksheets(case: str, count: str) -> list[str]:
@@ -28,7 +27,7 @@ def worksheets(case: str, count: str) -> list[str]:
 
 def main(size: str = "1000x1000", count: str = "30") -> None:
     """It writes into the working directory."""
-    head = [f"median of {SEEDS} seeds", "slowest", "target"]
+    head = [f"median of {SEEDS} seeds", "slowest"]
     table(
         [f"{size} cells", *head],
         [row(case, f"--size {size} --algorithm {case} -o maze.png") for case in ALGORITHMS],

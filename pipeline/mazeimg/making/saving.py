@@ -50,7 +50,7 @@ def contents(sheets: Worksheets, path: Path | None, answers_file: Path | None) -
 
 
 def _files(sheets: Worksheets, path: Path, ending: str) -> Contents:
-    suffix = path.suffix.lower()
+    suffix = path.suffix.lower() or ".png"  # A pipe has no ending.
     if suffix == ".pdf":
         return {path: _later(sheets.pdf)}
     encode, count = (_page, sheets.pages) if sheets.style.paged else (_maze, len(sheets))
