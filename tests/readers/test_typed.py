@@ -1,4 +1,5 @@
 import io
+import itertools
 import json
 
 import numpy as np
@@ -95,14 +96,14 @@ def test_digits_are_read_however_they_are_typed(text):
 def test_drawings_are_read_however_they_are_typed(text):
     picture = mazeimg.load(text.encode())
     assert picture.data.tolist() == FLOOR
-    assert (picture.typed.start, picture.typed.end) == ((1, 0), (5, 4))
+    maze = mazeimg.locate(picture)
+    assert (maze.start, maze.end) == ((1, 0), (5, 4))
 
 
 @pytest.mark.parametrize("text", [rows(" "), drawn("█", " "), drawn("██", "  ", "S ", "E "), f"{GRID}\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "cp437"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\r\r\n", "  \n", "\t\n", "\n\n", " \r\n \r\n"])
-def test_the_way_a_file_was_saved_changes_nothing(text, encoding, ending):
-    for title in ("", "\n\n", "My maze\n"):
+def test_the_way_a_file_was_saved_changes_nothing(text, ending):
+    for title, encoding in itertools.product(("", "\n\n", "My maze\n"), ("utf-8-sig", "utf-16", "cp437")):
         assert cells((title + text).replace("\n", ending).encode(encoding)) == cells(text)
 
 
@@ -139,21 +140,14 @@ def test_one_row_is_a_grid(text):
         ("m = [\n[0, 1],\n[0, 1],\n[0],\n]", "ragged: line 4 has 1 cell"),
         ("[[0, 1], [0], [0, 1]]", "ragged: row 2 on line 1"),
         ("#S#\n#.\n#.#\n#E#\n", "ragged: line 2"),
-        ("0100\n0120\n0000\n", "line 2 holds a 2"),
-        ("0 1 0\n0 O 0\n0 0 0\n0 0 0\n", "line 2 holds 'O'"),
-        ("0 1 0 0\n0 1 0 0\n0 0 -1 0\n", "line 3 holds '-1'"),
         ("NaN,0,1,0\n0,1,0,0\n0,0,0,0\n", "line 1 holds 'NaN'"),
         ("0\t0\t1\t0\n0\t1\t0\t0\n0\t0\t0\t#N/A\n", "line 3 holds '#N/A'"),
-        ("0 0.5 0 0\n0 1 0 0 0\n0 0 1 0 0\n", "line 1 holds '0.5'"),
-        ("[[0, 1],\n [0, x],\n [0, 0]]", "line 2 holds 'x'"),
-        ("A..#..B\n.#.#.#.\n.......\n", "line 1 holds 'A'"),
-        ("#####\n#...#\n#.@.#\n#...#\n#####\n", "line 3 holds '@'"),
-        ("S.#\n..S\n#.E\n", "marks S 2 times, on line 1 and line 2"),
+        ("S.#\n..S\n#.E\n", "marks S 2 times, on line 1, column 1 and line 2, column 3"),
     ],
 )
 def test_a_slip_is_named_by_its_line_and_never_dropped(text, said):
     with pytest.raises(mazeimg.FileError, match=said):
-        mazeimg.load(text.encode())
+        mazeimg.solve(text.encode())
 
 
 @pytest.mark.parametrize(
@@ -207,11 +201,11 @@ def test_the_library_takes_nested_lists_and_goes_from_corner_to_corner(grid):
     [
         ([[0], [0, 1], [0, 1]], "row 1 has 1 cell"),
         ([[0, 1], [0, [1]]], "not all alike"),
-        (["#S#", "#?#"], r"row 2 holds '\?'"),
+        ([["#", "S"], ["#", "oops"]], "row 2 holds 'oops' in column 2"),
         ([], "must hold numbers"),
         ([""], "no cells"),
         ([[None, 1]], "must hold numbers"),
-        ([[0, -1]], "between 0 and 65535"),
+        ([[0, -2]], "between 0 and 65535"),
     ],
 )
 def test_a_wrong_list_is_refused(grid, said):

@@ -54,7 +54,12 @@ def from_array(source: Any) -> Picture:
         return Picture((source == 1).view(np.uint8), grey_palette(2), "grid", "text", _as_typed(source))
     if not 0 <= low <= high <= 65535:
         raise UsageError(f"an array's values must lie between 0 and 65535, not between {low} and {high}")
-    if source.ndim == 2 and high <= _LARGEST_SYMBOL and _is_whole(source) and (high or source.dtype != np.uint8):
+    if (
+        source.ndim == 2
+        and high <= _LARGEST_SYMBOL
+        and _is_whole(source)
+        and (high or source.dtype != np.uint8)
+    ):
         cells = source.astype(np.uint8)
         if high <= 1:
             return Picture(cells, grey_palette(2), "grid", "text", _as_typed(cells))

@@ -41,7 +41,9 @@ def from_binary(content: bytes) -> Picture | None:
             raise FileError(str(error)) from None
         except Exception as error:  # NumPy's parser of headers lets many kinds through.
             raise FileError(f"it is a damaged .npy, or holds Python objects ({str(error)[:80]})") from None
-    zipped = content.startswith(b"PK") and re.search(rb"xl/work|opendocument\.spreadsheet|Index/Tables", content)
+    zipped = content.startswith(b"PK") and re.search(
+        rb"xl/work|opendocument\.spreadsheet|Index/Tables", content
+    )
     if zipped or (content.startswith(b"\xd0\xcf\x11\xe0") and "Workbook".encode("utf-16-le") in content):
         raise FileError("it is a spreadsheet. Save the sheet as CSV, and give that file")
     return _from_maz(content)
@@ -85,7 +87,9 @@ def from_moving_ai(text: str) -> Picture | None:
                 f"but a Moving AI map has only {' '.join(_TERRAIN + _OBSTACLES)}"
             )
         if len(row) != width:
-            raise FileError(f"line {number} ends at column {len(row)}, but the header gives a width of {width}")
+            raise FileError(
+                f"line {number} ends at column {len(row)}, but the header gives a width of {width}"
+            )
     symbols = np.array(list(rows.values())).view("U1").reshape(height, width)
     typed = Typed(symbols, tuple(rows), walls=frozenset(_OBSTACLES))
     floor = among(symbols, _TERRAIN).view(np.uint8)
@@ -102,11 +106,15 @@ def from_ros(text: str, folder: Path | None, decode: Callable[[bytes], Picture |
     try:
         fields = yaml.load(text, yaml.BaseLoader)  # It makes only strings, lists and dictionaries.
     except (yaml.YAMLError, RecursionError, ValueError) as error:
-        raise FileError(f"it is a ROS map whose YAML is broken: {' '.join(str(error).split())[:200]}") from None
+        raise FileError(
+            f"it is a ROS map whose YAML is broken: {' '.join(str(error).split())[:200]}"
+        ) from None
     if not isinstance(fields, dict) or not isinstance(name := fields.get("image"), str):
         return None
     if folder is None:
-        raise FileError("a ROS map's image lies beside it: give the path of the YAML file, or the image itself")
+        raise FileError(
+            "a ROS map's image lies beside it: give the path of the YAML file, or the image itself"
+        )
     try:
         image = decode((folder / name).read_bytes()) if (folder / name).is_file() else None
     except (OSError, ValueError, FileError) as error:
@@ -131,9 +139,13 @@ def as_saved_by_ros(picture: Picture) -> Picture:
 def _occupancy(image: Picture, fields: dict[str, Any], what: str) -> Picture:
     """Each pixel as free, occupied or unknown, by the rules of ROS's map_server."""
     free, occupied = (_threshold(fields, key) for key in _SAVED_THRESHOLDS)
-    mode, negate = (str(_scalar(fields, key, default)).lower() for key, default in (("mode", "trinary"), ("negate", 0)))
+    mode, negate = (
+        str(_scalar(fields, key, default)).lower() for key, default in (("mode", "trinary"), ("negate", 0))
+    )
     if mode not in ("trinary", "scale", "raw") or negate not in ("0", "1", "false", "true"):
-        raise FileError(f"a ROS map's mode is trinary, scale or raw, and its negate 0 or 1, not {mode!r} and {negate!r}")
+        raise FileError(
+            f"a ROS map's mode is trinary, scale or raw, and its negate 0 or 1, not {mode!r} and {negate!r}"
+        )
 
     def kinds(colours: Array) -> Array:
         white = np.iinfo(colours.dtype).max

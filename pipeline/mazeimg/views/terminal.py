@@ -17,6 +17,7 @@ from rich.style import Style
 from mazeimg.core.maze import Maze
 from mazeimg.core.picture import Array, Mask, bands
 from mazeimg.making import formats
+from mazeimg.views import own_characters
 from mazeimg.views.playback import Ink, Playback, Scene
 from mazeimg.views.viewport import Viewport
 
@@ -27,9 +28,17 @@ _FRAMES, _SECONDS = 120, 6
 
 
 def show(maze: Maze, cells: Array) -> None:
-    """Draw a maze with its path, whose cells are in the mask's coordinates."""
+    """Draw a maze with its path, whose cells are in the mask's coordinates. A typed grid keeps its symbols."""
     console, mask = Console(), maze.candidate.floor
-    if _is_terminal(console):
+    on_screen = _is_terminal(console)
+    room = (console.width, console.height) if on_screen else None
+    if lines := own_characters.drawn(maze, cells, console.encoding, room):
+        if on_screen:
+            console.print(*lines, sep="\n", soft_wrap=True)
+        else:
+            sys.stdout.writelines(f"{line.plain}\n" for line in lines)
+            sys.stdout.flush()
+    elif on_screen:
         _Screen(console, Playback.of_mask(mask, cells, (maze.start, maze.end))).print()
     else:
         _write_plain(mask, cells)

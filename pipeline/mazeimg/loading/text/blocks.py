@@ -50,7 +50,9 @@ def find(text: str) -> list[Block]:
 
 def _is_wordy(text: str) -> bool:
     words = (match[0] for match in _WORD.finditer(text))
-    return any(len(set(word)) > 2 + word.isupper() and not values.is_known(values.symbol(word)) for word in words)
+    return any(
+        len(set(word)) > 2 + word.isupper() and not values.is_known(values.symbol(word)) for word in words
+    )
 
 
 def _shapes(text: str) -> set[tuple[str, int]]:
@@ -99,7 +101,9 @@ def _blocks(run: list[Row]) -> Iterator[Block]:
 def _by_size(run: list[Row]) -> Block | None:
     """Where blanks are the floor, only a line with the size above a drawing tells them from padding."""
     head, *rows = itertools.dropwhile(lambda row: not row.text.strip(SPACE), [*run, Row(0, ".")])
-    sizes = [int(number) for number in re.findall("[0-9]+", head.text)] if _NUMBERS.fullmatch(head.text) else []
+    sizes = (
+        [int(number) for number in re.findall("[0-9]+", head.text)] if _NUMBERS.fullmatch(head.text) else []
+    )
     rows = [Row(row.line, values.characters(row.text)) for row in rows[:-1]]
     symbols = census(rows)
     if len(sizes) != 2 or not symbols or any(map(str.isdecimal, symbols)) or values.separator_of(rows):
@@ -136,18 +140,24 @@ def _are_two(upper: list[str], lower: list[str]) -> bool:
         return True
     if any(all("".join(part).count(mark) == 1 for part in (upper, lower)) for mark in "SEAP@"):
         return True
-    edges = [Counter(text.strip(SPACE)).most_common(1)[0] for text in (upper[0], upper[-1], lower[0], lower[-1])]
-    solid = all(count >= len(upper[0].strip(SPACE)) / 2 for _, count in edges[:2])
-    return solid and len({symbol for symbol, _ in edges}) == 1 and look(edges[0][0]) > 0 or all(
-        text.strip(SPACE)[0] in "+┌└╔╚" for text in (upper[0], upper[-1], lower[0], lower[-1])
+    edges = [
+        Counter(text.strip(SPACE)).most_common(1)[0] for text in (upper[0], upper[-1], lower[0], lower[-1])
+    ]
+    parts = (upper, upper, lower, lower)
+    solid = all(
+        count > _SHORT * len(max(part, key=len)) for (_, count), part in zip(edges, parts, strict=True)
     )
+    ruled = all(text.strip(SPACE)[0] in "+┌└╔╚" for text in (upper[0], upper[-1], lower[0], lower[-1]))
+    return ruled or (solid and len({symbol for symbol, _ in edges}) == 1 and look(edges[0][0]) > 0)
 
 
 def _unquoted(lines: list[Row]) -> list[Row]:
     """Without the quotes and commas that a spreadsheet puts round rows that each stand in one cell."""
     filled = [row.text for row in sample(lines) if row.text.strip(" \t,;")]
     for pattern in (r'\s*"(.*)"[ \t,;]*', r"(.*[^ \t,;] *)[,;][ \t,;]*"):
-        if sum(bool(re.fullmatch(pattern, text)) for text in filled if text.rstrip(SPACE)[-1] in '",;') > _SHORT * len(filled):
+        if sum(
+            bool(re.fullmatch(pattern, text)) for text in filled if text.rstrip(SPACE)[-1] in '",;'
+        ) > _SHORT * len(filled):
             return [Row(row.line, re.sub(f"^{pattern}$|^[,;]+$", r"\1", row.text)) for row in lines]
     return lines
 
@@ -187,7 +197,9 @@ class _Body:
         padded = usual(len(row.cells) for row in block.filled)
         widest = max(row.length for row in rows)
         rows_with = Counter(symbol for row in rows for symbol in set(row.cells))
-        return cls(width, widest, padded, frozenset(own), rows_with, gaps or len(own) < 2, bool(block.between))
+        return cls(
+            width, widest, padded, frozenset(own), rows_with, gaps or len(own) < 2, bool(block.between)
+        )
 
     def without_remark(self, row: Row) -> Row:
         """A row without the words that stand to the right of the grid."""
@@ -198,7 +210,9 @@ class _Body:
     def foreign(self, rows: list[Row], texts: dict[int, str]) -> set[int]:
         """The lines that are no rows."""
         filled = [row for row in rows if row.length]
-        foreign = {row.line for row in filled if row.length != self.width and self._is_odd(row, texts[row.line])}
+        foreign = {
+            row.line for row in filled if row.length != self.width and self._is_odd(row, texts[row.line])
+        }
         for is_foreign, group in itertools.groupby(filled, lambda row: row.line in foreign):
             part = list(group)
             if is_foreign or len(part) < 3:
@@ -228,9 +242,15 @@ class _Body:
 
     def _is_heading(self, row: Row) -> bool:
         """Of a row at the edge: whether it is a title, a ruled line or the columns' names."""
-        new = [cell for cell in row.cells if cell != BLANK and self.rows_with[cell] <= (row.length == self.width)]
+        new = [
+            cell for cell in row.cells if cell != BLANK and self.rows_with[cell] <= (row.length == self.width)
+        ]
         if len(set(row.text.strip(SPACE))) == 1 and row.text.strip(SPACE)[0] in _RULERS:
-            return bool(new) and "|" not in self.own and (row.text.strip(SPACE)[0] != "*" or row.length != self.width)
+            return (
+                bool(new)
+                and "|" not in self.own
+                and (row.text.strip(SPACE)[0] != "*" or row.length != self.width)
+            )
         if len(self.own) > 2 * _FEW_SYMBOLS and not self.own & BOX:
             return self.separated and sum(not values.is_known(cell) for cell in new) > row.length / 2
         if self.separated:
@@ -286,7 +306,9 @@ def _with_neighbours(grids: list[Block], found: list[Block], lines: Sequence[Row
             continue
         problem = f"line {between[0].line} ({between[0].text.strip(SPACE)[:40]!r}) is no row"
         if len(kept) == 1:
-            raise FileError(f"{problem} from column 1 on, yet there are rows above and below it. Mend or remove it")
+            raise FileError(
+                f"{problem} from column 1 on, yet there are rows above and below it. Mend or remove it"
+            )
         if not _are_two(*([row.text for row in block.filled] for block in kept)):
             for block in kept:
                 doubts[id(block)].append(Doubt("symbols", f"{problem}, so it was taken to part two grids"))

@@ -39,9 +39,15 @@ def to_picture(block: Block) -> Picture:
     gaps = _has_gaps(block)
     rows, doubts = _rows(block, gaps)
     lines = tuple(row.line for row in rows)
-    typed = Typed(_array(rows), lines if len(set(lines)) == len(lines) > 1 else (), block.left, 1, block.between)
+    typed = Typed(
+        _array(rows), lines if len(set(lines)) == len(lines) > 1 else (), block.left, 1, block.between
+    )
     if not block.exact:
         typed = _trimmed(typed, rows, gaps)
+        if not block.between and (typed.symbols[:, [0, -1]] == BLANK).all(axis=0).any():
+            doubts.append(
+                Doubt("symbols", "a column of spaces at the edge was read as floor; --crop leaves it out")
+            )
     if not block.between:
         typed = strokes.unfolded(typed) or _narrowed(typed)
     elif (kept := (typed.symbols != BLANK).any(axis=0)).any() and not gaps:
@@ -50,7 +56,9 @@ def to_picture(block: Block) -> Picture:
         _check_even(typed, [row for row in rows if row.length] if not gaps else rows)
     if _UNREADABLE in typed.counts:
         y, x = np.argwhere(typed.symbols == _UNREADABLE)[0].tolist()
-        message = f"{typed.where(x, y)} is not UTF-8, and all such bytes were read as one symbol. Save it as UTF-8"
+        message = (
+            f"{typed.where(x, y)} is not UTF-8, and all such bytes were read as one symbol. Save it as UTF-8"
+        )
         doubts.append(Doubt("symbols", message, (x, y)))
     return replace(from_typed(typed), doubts=(*block.doubts, *doubts))
 
@@ -85,10 +93,16 @@ def _folded(block: Block) -> Block:
     """A program often holds its maze as one string, row after row."""
     cells = block.filled[0].cells if len(block.filled) == 1 else ""
     side = math.isqrt(len(cells))
-    if side < _LEAST_FOLDED or side * side != len(cells) or len(_materials(census(block.rows))) + (BLANK in cells) < 2:
+    if (
+        side < _LEAST_FOLDED
+        or side * side != len(cells)
+        or len(_materials(census(block.rows))) + (BLANK in cells) < 2
+    ):
         return block
     rows = [Row(0, cells[k : k + side]) for k in range(0, len(cells), side)]
-    doubt = Doubt("symbols", f"one line of {len(cells):,} cells was folded into a square; line breaks say otherwise")
+    doubt = Doubt(
+        "symbols", f"one line of {len(cells):,} cells was folded into a square; line breaks say otherwise"
+    )
     return replace(block, rows=rows, exact=True, doubts=(*block.doubts, doubt))
 
 
@@ -100,11 +114,19 @@ def _aligned(rows: list[Row]) -> list[Row]:
     even = {row.length - row.indent for row in (first, *rest)}
     indent, right = min(row.indent for row in rest), max(row.length for row in rest)
     bare = not any(BLANK in row.cells[row.indent : row.length] for row in (first, *rest))
-    if len(even) == 1 and bare and len({row.indent for row in (first, *rest)}) > 1 and len(_materials(census(rows))) > 1:
+    if (
+        len(even) == 1
+        and bare
+        and len({row.indent for row in (first, *rest)}) > 1
+        and len(_materials(census(rows))) > 1
+    ):
         return [Row(row.line, row.cells[row.indent :]) for row in rows]
-    walled = sum(row.indent == indent for row in rest) > _WALLED * len(rest)
+    walled = sum(row.indent == indent for row in rest) > _WALLED * len(rest) and right - indent > 2
     if first.indent < indent and first.length - first.indent == right - indent and walled:
-        return [Row(row.line, [BLANK] * indent + list(row.cells[row.indent :])) if row is first else row for row in rows]
+        return [
+            Row(row.line, [BLANK] * indent + list(row.cells[row.indent :])) if row is first else row
+            for row in rows
+        ]
     return rows
 
 
@@ -125,9 +147,17 @@ def _in_columns(rows: list[Row]) -> list[Row]:
 def _check_values(block: Block) -> None:
     """A value such as `#N/A` is a slip, unless it is used again and again."""
     for index, row in enumerate(block.rows if block.between else ()):
-        odd = () if isinstance(row.cells, str) else [word for word in set(row.cells) if not values.is_known(word)]
+        odd = (
+            ()
+            if isinstance(row.cells, str)
+            else [word for word in set(row.cells) if not values.is_known(word)]
+        )
         for word in sorted(odd, key=row.cells.index):
-            if word.lower() in ("nan", "#n/a", "na", "none", "null") or len(block.rows) < 2 or _is_rare(word, block):
+            if (
+                word.lower() in ("nan", "#n/a", "na", "none", "null")
+                or len(block.rows) < 2
+                or _is_rare(word, block)
+            ):
                 column = block.left + row.cells.index(word) + 1
                 raise FileError(
                     f"{place(block.rows, index)} holds {word[:40]!r} in column {column}, "
@@ -145,7 +175,9 @@ def _is_rare(word: str, block: Block) -> bool:
 
 def _has_gaps(block: Block) -> bool:
     """Whether blanks are cells of this grid, rather than padding."""
-    if len(_materials(census(block.rows))) < 2 and not any(symbol.isdecimal() for symbol in census(block.rows)):
+    if len(_materials(census(block.rows))) < 2 and not any(
+        symbol.isdecimal() for symbol in census(block.rows)
+    ):
         return True
     rows = block.filled
     if block.between:  # Doubled separators leave whole columns blank.
@@ -165,7 +197,9 @@ def _rows(block: Block, gaps: bool) -> tuple[list[Row], list[Doubt]]:
     """The rows with those blank lines that are all floor: they have the length of the others."""
     filled = block.filled
     if block.exact:
-        return [row for row in block.rows if row.cells or (gaps and (block.between or row is not block.rows[-1]))], []
+        return [
+            row for row in block.rows if row.cells or (gaps and (block.between or row is not block.rows[-1]))
+        ], []
     lengths = {usual(len(row.cells) for row in filled), max(row.length for row in filled)}
     inner = [row for row in block.rows if filled[0].line < row.line < filled[-1].line and not row.length]
     materials = _materials(census(filled))
@@ -178,7 +212,11 @@ def _rows(block: Block, gaps: bool) -> tuple[list[Row], list[Doubt]]:
     walled = sum(row.indent == indent for row in filled) > (1 + _WALLED) / 2 * len(filled) and len(filled) > 2
     if floored and not walled and block.between in "\t":
         problem = "if it is a row of floor, fill it with blanks"
-    elif len(dropped) == 1 and len(filled) > 5 and 2 * sum(row.line < dropped[0] for row in filled) == len(filled):
+    elif (
+        len(dropped) == 1
+        and len(filled) > 5
+        and 2 * sum(row.line < dropped[0] for row in filled) == len(filled)
+    ):
         problem = "if it parts two grids, put a title above the second"
     else:
         return rows, []
@@ -237,7 +275,9 @@ def _narrowed(typed: Typed) -> Typed:
         return typed
     pairs = np.pad(symbols, ((0, 0), (0, symbols.shape[1] % 2)), mode="edge")
     markers = _markers(typed.counts)
-    return replace(typed, symbols=np.where(among(pairs[:, 1::2], markers), pairs[:, 1::2], pairs[:, ::2]), pitch=2)
+    return replace(
+        typed, symbols=np.where(among(pairs[:, 1::2], markers), pairs[:, 1::2], pairs[:, ::2]), pitch=2
+    )
 
 
 def _is_spaced(typed: Typed) -> bool:

@@ -15,7 +15,9 @@ _COMMENT = re.compile(rf"({_STRING})|//.*|#(?![,\]]).*|/\*(?s:.*?)(?:\*/|\Z)")
 _STRINGS = re.compile(_STRING)
 _BRACKETED = re.compile(r"(?:(?<![\w\]])\[|[{(])([^\[\]{}()]+)[\]})]")
 _FIELD = re.compile(rf"{_STRING}|[^\s,]+")
-_BETWEEN = re.compile(r"(?:[\s,;+\\]|\b[bruLf]\b|new [\w<>]+ ?\[\]|\.\w+\((?:''|\"\")?\)|\w+!?(?=[\[({]|$)|[\[\](){}])*+")
+_BETWEEN = re.compile(
+    r"(?:[\s,;+\\]|\b[bruLf]\b|new [\w<>]+ ?\[\]|\.\w+\((?:''|\"\")?\)|\w+!?(?=[\[({]|$)|[\[\](){}])*+"
+)
 """What stands between two rows of one literal."""
 _LONGEST_BETWEEN = 120
 _RIVAL = 0.9
@@ -39,7 +41,11 @@ def better_than(text: str, blocks: list[Block]) -> list[Block]:
         shared = sum(first <= row.line <= last for row in block.filled)
         if 2 * shared < len(block.filled) and block.area > _size(largest):
             return blocks
-    rivals = [block for block in found if block.between == largest.between and _size(block) >= _RIVAL * _size(largest)]
+    rivals = [
+        block
+        for block in found
+        if block.between == largest.between and _size(block) >= _RIVAL * _size(largest)
+    ]
     return sorted(rivals, key=lambda block: -_size(block))
 
 
@@ -72,13 +78,19 @@ def _runs(code: str, matches: Iterator[re.Match[str]]) -> Iterator[list[Row]]:
 def _arrays(code: str) -> Iterator[Block]:
     for run in _runs(code, _BRACKETED.finditer(code)):
         if len(run) == 1:
-            nested = re.search(r"^[^\[{]*[\[{]\s*[\[{][^\[\]{}]+[\]}]\s*[\]}][^\[{]*$", code[:_LONGEST_BETWEEN * 100])
+            nested = re.search(
+                r"^[^\[{]*[\[{]\s*[\[{][^\[\]{}]+[\]}]\s*[\]}][^\[{]*$", code[: _LONGEST_BETWEEN * 100]
+            )
             run = _flat(run[0])
             if len(run) == 1 and not nested:
                 continue
         fields = [Row(row.line, _FIELD.findall(row.text)) for row in run]
-        if usual(len(row.cells) for row in fields) > 1 or all(re.fullmatch(r"\s*\w\s*", row.text) for row in run):
-            yield Block([Row(row.line, list(map(values.symbol, row.cells))) for row in fields], BLANK, exact=True)
+        if usual(len(row.cells) for row in fields) > 1 or all(
+            re.fullmatch(r"\s*\w\s*", row.text) for row in run
+        ):
+            yield Block(
+                [Row(row.line, list(map(values.symbol, row.cells))) for row in fields], BLANK, exact=True
+            )
 
 
 def _flat(row: Row) -> list[Row]:
@@ -99,7 +111,10 @@ def _strings(code: str) -> Iterator[Block]:
             for part in re.split(r"(?:\\r)?\\n", re.sub(r"(?:\\r)?\\n$", "", row.text))
         ]
         if any("\\u" in row.text for row in rows):  # JSON spells the other characters so.
-            rows = [Row(row.line, re.sub(r"\\u([0-9a-cA-CefEF][0-9a-fA-F]{3})", _character, row.text)) for row in rows]
+            rows = [
+                Row(row.line, re.sub(r"\\u([0-9a-cA-CefEF][0-9a-fA-F]{3})", _character, row.text))
+                for row in rows
+            ]
         rows = list(itertools.dropwhile(lambda row: not row.cells, rows))
         if len(rows) > 1 and usual(len(row.cells) for row in rows) > 1:
             yield values.cut(rows, values.separator_of(rows), exact=True)
@@ -113,8 +128,8 @@ def _is_grid(block: Block, marks: int) -> bool:
     """Any program has pairs of brackets or strings. A grid is even, and has few symbols or is much of the text."""
     counts, lengths = census(block.rows), [len(row.cells) for row in block.rows]
     width = usual(lengths)
-    if not counts or not width:
-        return False
+    if not counts:
+        return width > 1 and _SMALL * _size(block) >= marks
     cells = sum(count for symbol, count in counts.items() if values.is_known(symbol) or count > 2)
     if cells < 0.8 * counts.total():
         return False
@@ -123,4 +138,6 @@ def _is_grid(block: Block, marks: int) -> bool:
     if min(len(lengths), width) >= 3 and even and not letters:
         return True
     repeats = len(counts) <= max(4, counts.total() / 3)
-    return (repeats or (even and bool(block.between))) and _SMALL * (1 + bool(block.between)) * _size(block) >= marks
+    return (repeats or (even and bool(block.between))) and _SMALL * (1 + bool(block.between)) * _size(
+        block
+    ) >= marks

@@ -10,7 +10,9 @@ from mazeimg.core.typed import BLANK
 from mazeimg.loading.text.rows import SPACE, Block, Row, census
 
 _PREFIX = re.compile(r" *(?:>|//+) ")
-_LABEL = re.compile(r" *([0-9]{1,4}|[A-Za-z])(?:[:)]|\.(?= )| ?\|(?= ?[0-9])|(?=[ \t|#])|(?<=[0-9])(?=[^0-9,;]))")
+_LABEL = re.compile(
+    r" *([0-9]{1,4}|[A-Za-z])(?:[:)]|\.(?= )| ?\|(?= ?[0-9])|(?=[ \t|#])|(?<=[0-9])(?=[^0-9,;]))"
+)
 _NO_CHANCE = 5
 """So many numbers don't count up by chance, even in a grid of costs."""
 _FEW_SYMBOLS, _FEW_SHARE = 3, 0.8
@@ -65,7 +67,10 @@ def without_margins(lines: list[Row]) -> tuple[list[Row], int]:
             ]
             labels = {row.line: f" {matches[row.line][1]}" for row in rows}
             if all(row.text.rstrip(SPACE).endswith(labels[row.line]) for row in rows):  # On both sides.
-                rest = [Row(row.line, row.text.rstrip(SPACE).removesuffix(labels.get(row.line, ""))) for row in rest]
+                rest = [
+                    Row(row.line, row.text.rstrip(SPACE).removesuffix(labels.get(row.line, "")))
+                    for row in rest
+                ]
             return rest, left
     return lines, 0
 
@@ -77,10 +82,16 @@ def without_numbers(block: Block) -> Block:
         filled = [row for row in rows if row.length]
         labels = [cell for cell in filled[edge].cells if cell != BLANK]
         rest = [row for row in filled if row is not filled[edge]]
-        if len(rest) > 1 and (_is_numbering(labels, rest) or (block.between and _is_numbering(labels[1:], rest))):
+        if len(rest) > 1 and (
+            _is_numbering(labels, rest) or (block.between and _is_numbering(labels[1:], rest))
+        ):
             rows = [row for row in rows if row is not filled[edge]]
     filled = [row for row in rows if row.length]
     rest = [Row(row.line, row.cells[1:]) for row in rows]
-    if block.between and any(row.length for row in rest) and _is_numbering([row.cells[0] for row in filled], rest):
+    if (
+        block.between
+        and any(row.length for row in rest)
+        and _is_numbering([row.cells[0] for row in filled], rest)
+    ):
         rows, left = rest, left + 1
     return replace(block, rows=rows, left=left)

@@ -32,7 +32,9 @@ def drawn(walls: Mask, start: Point | None = None, goal: Sequence[Point] = ()) -
     height, width = walls.shape[:2]
     solid = np.zeros((2 * height + 1, 2 * width + 1), bool)
     solid[::2, ::2] = True
-    for side, where in enumerate((np.s_[:-1:2, 1::2], np.s_[1::2, 2::2], np.s_[2::2, 1::2], np.s_[1::2, :-1:2])):
+    for side, where in enumerate(
+        (np.s_[:-1:2, 1::2], np.s_[1::2, 2::2], np.s_[2::2, 1::2], np.s_[1::2, :-1:2])
+    ):
         solid[where] |= walls[..., side]
     symbols = np.where(solid, "#", BLANK)
     for (x, y), marker in [*((at, "G") for at in goal), *([(start, "S")] if start else [])]:
@@ -74,41 +76,58 @@ def from_table(text: str) -> Picture | None:
     """
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(' \t,;"')]
     for index, (_, line) in enumerate(lines[:10]):
-        names = [re.sub(r"_?(?:wall|open|door)s?_?|has_?", "", name) for name in re.findall(r"[a-z_]+", line[:200].lower())]
+        names = [
+            re.sub(r"_?(?:wall|open|door)s?_?|has_?", "", name)
+            for name in re.findall(r"[a-z_]+", line[:200].lower())
+        ]
         sides = [_SIDE_OF[name] for name in names if name in _SIDE_OF]
         if sorted(sides) == [0, 1, 2, 3] and len(names) <= 7:
             first = names[0] in _SIDE_OF
             rows = [(number, _VALUE.findall(line)) for number, line in lines[index + 1 :]]
-            rows = [(number, row[4:] + row[:4] if first else row[-6:]) for number, row in rows if len(row) > 2]
+            rows = [
+                (number, row[4:] + row[:4] if first else row[-6:]) for number, row in rows if len(row) > 2
+            ]
             if len(rows) > 1 and 2 * sum(len(row) == 6 for _, row in rows) > len(rows) and len(names) > 4:
                 return _from_rooms(rows, sides, headed=True)
     if len(lines) >= 4 and all(_BARE_ROW.fullmatch(line) for _, line in lines):
-        return _from_rooms([(number, _VALUE.findall(line)) for number, line in lines], [0, 1, 2, 3], headed=False)
+        return _from_rooms(
+            [(number, _VALUE.findall(line)) for number, line in lines], [0, 1, 2, 3], headed=False
+        )
     return None
 
 
 def _from_rooms(rows: list[tuple[int, list[str]]], sides: list[int], headed: bool) -> Picture | None:
     for number, row in rows:
         if len(row) != 6:
-            raise FileError(f"line {number} has {len(row)} values, not a room's two coordinates and four sides")
-    table = np.array([[{"t": 1, "f": 0}.get(value[0].lower(), value) for value in row] for _, row in rows], float)
+            raise FileError(
+                f"line {number} has {len(row)} values, not a room's two coordinates and four sides"
+            )
+    table = np.array(
+        [[{"t": 1, "f": 0}.get(value[0].lower(), value) for value in row] for _, row in rows], float
+    )
     places = (table[:, :2] - table[:, :2].min(axis=0)).astype(np.intp)
     shape = (places.max(axis=0) + 1).tolist()
     if not shape[0] * shape[1] == len(rows) == len(np.unique(places, axis=0)):
         if not headed:
             return None
-        raise FileError(f"the table spans {shape[0]}x{shape[1]} rooms, and its {len(rows):,} lines don't list each once")
+        raise FileError(
+            f"the table spans {shape[0]}x{shape[1]} rooms, and its {len(rows):,} lines don't list each once"
+        )
     listed = np.zeros((*shape, 5), np.intp)
     listed[places[:, 0], places[:, 1], 4] = [number for number, _ in rows]
     listed[places[:, :1], places[:, 1:], sides] = table[:, 2:] != 0
     across = listed.swapaxes(0, 1)
     ways = [listed, across, across[::-1], listed[::-1]] if headed else [across[::-1]]
-    best = min(ways, key=lambda way: (disagreements(way[..., :4] > 0).sum(), -abs(_rim(way[..., :4] > 0) - 0.5)))
+    best = min(
+        ways, key=lambda way: (disagreements(way[..., :4] > 0).sum(), -abs(_rim(way[..., :4] > 0) - 0.5))
+    )
     walls = best[..., :4] > 0
     if (odd := disagreements(walls)).any():
         if not headed and (odd.mean() > _MOST_OPEN or _rim(walls) < 1):
             return None
-        raise FileError(f"the room on line {best[odd][0, 4]} and its neighbour differ on the wall between them")
+        raise FileError(
+            f"the room on line {best[odd][0, 4]} and its neighbour differ on the wall between them"
+        )
     if headed:
         return drawn(walls if _rim(walls) >= 0.5 else ~walls)
     return for_mouse(walls) if _rim(walls) == 1 and min(shape) > 1 else None

@@ -41,7 +41,9 @@ def _half_blocks(typed: Typed) -> Typed:
     upper, lower = (np.where(among(symbols, half), "█", BLANK).astype(symbols.dtype) for half in ("▀█", "▄█"))
     rooms_are_upper = (upper != BLANK).sum() < (lower != BLANK).sum()
     for y, x in np.argwhere(marked):
-        at_edge = y == (0 if not rooms_are_upper else len(symbols) - 1) or (y == len(symbols) - 1 and not (lower[y] != BLANK).any())
+        at_edge = y == (0 if not rooms_are_upper else len(symbols) - 1) or (
+            y == len(symbols) - 1 and not (lower[y] != BLANK).any()
+        )
         (upper if rooms_are_upper != at_edge else lower)[y, x] = symbols[y, x]
     return _interleaved(typed, upper, lower)
 

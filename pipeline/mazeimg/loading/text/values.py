@@ -15,7 +15,9 @@ SEPARATORS = ";\t,|│"
 """In the order of trying. The comma is late, since it may be a decimal one."""
 _SPACES, _BRACKETS = " ", "]["
 
-_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,12}(?:[.,][0-9]{0,30})?|\.[0-9]{1,30})(?:[eE][-+]?[0-9]{1,2})?(?<![eE])[fFL]?")
+_NUMBER = re.compile(
+    r"[-+]?(?:[0-9]{1,12}(?:[.,][0-9]{0,30})?|\.[0-9]{1,30})(?:[eE][-+]?[0-9]{1,2})?(?<![eE])[fFL]?"
+)
 _GAP = re.compile(r"[ \t,;|]+")
 _BRACKETED = re.compile(r" *(?:\[[^\[\]]{1,3}\] *){2,}")
 _QUOTED = re.compile(r"""(?:np\.\w+\(|[bu])?(["'])(.*)\1\)?""")
@@ -88,7 +90,8 @@ def _parts(lines: list[str], separator: str) -> bool:
     counts = Counter(symbol(field) for fields in split for field in fields)
     alike = sum(len(fields) == usual(map(len, split)) for fields in split) / len(split)
     if ruled:  # Bars also draw walls, and then they are not in every place.
-        return alike == 1 and len(counts) > 1 and not counts.keys() & (BOX | {"_"}) and _are_cells(counts)
+        drawn = counts.keys() & (BOX | {"_"}) or any(line.lstrip()[:1] == "+" for line in lines)
+        return alike == 1 and len(counts) > 1 and not drawn and _are_cells(counts)
     if separator != "\t" and BLANK in counts and alike < _MOST and look(max(counts, key=look)) <= 0:
         return False
     del counts[BLANK]
@@ -103,7 +106,9 @@ def _are_cells(counts: Counter[str]) -> bool:
             return len(word) <= 5
         return is_known(word) or (repeats and bool(is_name or (word.isalpha() and len(set(word)) > 2)))
 
-    return bool(counts) and sum(n for word, n in counts.items() if is_cell(word)) >= _CELL_LIKE * counts.total()
+    return (
+        bool(counts) and sum(n for word, n in counts.items() if is_cell(word)) >= _CELL_LIKE * counts.total()
+    )
 
 
 def _is_spaced(lines: list[str]) -> bool:
@@ -117,7 +122,10 @@ def _is_spaced(lines: list[str]) -> bool:
     if all(_NUMBER.fullmatch(word) for word, count in counts.items() if count > 1) and "0" in counts:
         return True
     lines_with = Counter(word for fields in split for word in set(map(symbol, fields)))
-    return alike and len({word[0] if len(set(word)) == 1 else word for word, n in lines_with.items() if n > 1}) > 1
+    return (
+        alike
+        and len({word[0] if len(set(word)) == 1 else word for word, n in lines_with.items() if n > 1}) > 1
+    )
 
 
 def _is_rule(line: str) -> bool:
@@ -133,7 +141,11 @@ def _fields(line: str, separator: str) -> list[str]:
     if separator == _SPACES:
         fields = _GAP.split(line.strip(" \t,;|"))
         grouped = any(len(field) > 1 and field[0] == "0" and not field.strip("01") for field in fields)
-        return list("".join(fields)) if grouped and len(fields) > 1 and not "".join(fields).strip("01SE") else fields
+        return (
+            list("".join(fields))
+            if grouped and len(fields) > 1 and not "".join(fields).strip("01SE")
+            else fields
+        )
     if separator in "|│":
         line = line.strip(BLANK).removeprefix(separator).removesuffix(separator)
     return (line.rstrip("; \t") if separator == "," else line).split(separator)

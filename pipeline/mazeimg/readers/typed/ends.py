@@ -18,6 +18,8 @@ from mazeimg.readers.typed.lattice import Lattice
 from mazeimg.readers.typed.markers import Markers
 from mazeimg.readers.typed.materials import rim_of
 
+_MOST_OPEN = 0.26
+"""A border with more floor is no outer wall. The two openings of a maze of one room are just under it."""
 _BESIDE = 1.5
 """An end this near an opening is in it."""
 _ARROW = 3
@@ -32,7 +34,7 @@ _Known = dict[Role, Point | None]
 def placed(candidate: Candidate, markers: Markers, rooms: Lattice | None, options: Options) -> Candidate:
     """The candidate with its spots. Those that are not to be taken unasked are spare."""
     rim = _outer_wall(candidate, markers)
-    walled = rim.open_share <= border.MOSTLY_CLOSED
+    walled = rim.open_share <= _MOST_OPEN
     openings = [_at_corner(spot, candidate.floor) if walled else spot for spot in rim.openings]
     spots = _marked(candidate, markers)
     lone = len(spots) == 1 and not markers.usual and spots[0].at not in _cells(openings)
@@ -88,13 +90,15 @@ class _Site(NamedTuple):
             spots = [Spot(start, "marker", "start"), Spot(goal, "marker", "end", extent=tuple(others))]
             note = "a micromouse maze: the start is at the bottom left, and the goal in the centre"
             return [spot for spot in spots if spot.role in missing], note
-        walled = self.rim.open_share <= border.MOSTLY_CLOSED and len(self.openings) == 2
+        walled = self.rim.open_share <= _MOST_OPEN and len(self.openings) == 2
         if walled or not (floor[0, 0] and floor[-1, -1]):
             free, sides = self.free(known), Counter(spot.side for spot in self.openings)
             if len(missing) in (len(free), sum(sides[spot.side] == 1 for spot in free)):
                 return (free if len(free) == len(missing) else self.openings), ""
         corners = _corners(floor, self.rim, missing, known)
-        return (corners, "took the missing ends from the corners: top left to bottom right") if corners else None
+        return (
+            (corners, "took the missing ends from the corners: top left to bottom right") if corners else None
+        )
 
 
 def _symbol_at(candidate: Candidate, place: Place | None) -> Point | None:
@@ -116,13 +120,16 @@ def _outer_wall(candidate: Candidate, markers: Markers) -> border.Border:
     """The grid's own border, or that of its walls where only blanks and markers lie beyond them."""
     floor, whole = candidate.floor, border.around_picture(candidate.floor)
     box = border.box_of_walls(floor)
-    if whole.open_share <= border.MOSTLY_CLOSED or min(floor[box].shape) < 3 or candidate.symbols is None:
+    if whole.open_share <= _MOST_OPEN or min(floor[box].shape) < 3 or candidate.symbols is None:
         return whole
     inner = border.along(floor, box)
     beyond = candidate.symbols[inner.outside(floor.shape)]
     bare = np.count_nonzero(beyond != BLANK) <= 2 * _ARROW
-    marked = all(inner.holds(at) or any(math.dist(at, spot.at) <= _ARROW + 1 for spot in inner.openings) for at in markers.points)
-    return inner if inner.open_share <= border.MOSTLY_CLOSED and inner.openings and bare and marked else whole
+    marked = all(
+        inner.holds(at) or any(math.dist(at, spot.at) <= _ARROW + 1 for spot in inner.openings)
+        for at in markers.points
+    )
+    return inner if inner.open_share <= _MOST_OPEN and inner.openings and bare and marked else whole
 
 
 def _at_corner(opening: Spot, floor: Mask) -> Spot:

@@ -49,7 +49,9 @@ class Lattice(NamedTuple):
         if floor.shape == candidate.floor.shape:
             return replace(candidate, rooms=(1, 1))
         symbols: Array = grid.sample(candidate.symbols)
-        ys, xs = np.nonzero(candidate.floor & (candidate.symbols != " "))  # What is written in a room is its symbol.
+        ys, xs = np.nonzero(
+            candidate.floor & (candidate.symbols != " ")
+        )  # What is written in a room is its symbol.
         marked = [np.array(marker.cells) for marker in markers.found]
         for points in (np.column_stack([xs, ys]), *marked):
             columns, rows = grid.cells(points).T

@@ -14,7 +14,12 @@ from mazeimg.core.typed import BLANK, ENDS, FLOOR, STARTS, WALL, Typed, look, pl
 
 _ARROWS = {
     arrow: step
-    for arrows, step in (("→⇒⇨➡▶►>👉", (1, 0)), ("←⇐⇦⬅◀◄<👈", (-1, 0)), ("↑⇑⇧⬆▲^👆", (0, -1)), ("↓⇓⇩⬇▼vV👇", (0, 1)))
+    for arrows, step in (
+        ("→⇒⇨➡▶►>👉", (1, 0)),
+        ("←⇐⇦⬅◀◄<👈", (-1, 0)),
+        ("↑⇑⇧⬆▲^👆", (0, -1)),
+        ("↓⇓⇩⬇▼vV👇", (0, 1)),
+    )
     for arrow in arrows
 }
 _SEVERAL = frozenset("SsEeG")
@@ -54,7 +59,10 @@ def find(typed: Typed, taken: Collection[str], options: Options) -> Markers:
     counts = typed.counts
     pool = [symbol for symbol in counts if symbol not in taken and _may_mark(symbol, counts, taken)]
     pool = [symbol for symbol in pool if symbol not in options.via]
-    start, end = (place if isinstance(place, str) and place in counts else None for place in (options.start, options.end))
+    start, end = (
+        place if isinstance(place, str) and place in counts else None
+        for place in (options.start, options.end)
+    )
     if not pool and not start and not end:
         return _twins(typed, taken)
     pool = [symbol for symbol in pool if symbol not in (start, end)]
@@ -73,7 +81,7 @@ def find(typed: Typed, taken: Collection[str], options: Options) -> Markers:
         return _pair(typed, [_marker(typed, symbol) for symbol in rest])
     elif len(rest) == 1 and start is end is None:
         end = rest[0]
-    markers = Markers(*(symbol and _marker(typed, symbol) or None for symbol in (start, end)), usual or named)
+    markers = Markers(*((symbol and _marker(typed, symbol)) or None for symbol in (start, end)), usual or named)
     if len(markers.found) == 1 and not markers.usual and (lone := markers.found[0]).symbol not in "APp@^":
         first = max(lone.cells[0]) <= 1  # Else a lone 2, say, is the goal.
         markers = Markers(lone if first else None, None if first else lone, usual=False)
@@ -83,12 +91,16 @@ def find(typed: Typed, taken: Collection[str], options: Options) -> Markers:
 
 
 def _may_mark(symbol: str, counts: dict[str, int], taken: Collection[str]) -> bool:
-    if _PAC_MAN <= counts.keys() and symbol in "Go":
+    if counts.keys() >= _PAC_MAN and symbol in "Go":
         return symbol == "G" and counts[symbol] == 1 and "." not in counts
     if counts[symbol] > 1:
         return symbol in _SEVERAL and (symbol.isupper() or symbol.upper() not in counts)
     if look(symbol) == WALL:  # Then it must stand out from the walls.
-        return symbol.upper() == "X" and symbol.swapcase() not in taken or all(look(other) < WALL for other in taken)
+        return (
+            (symbol.upper() == "X"
+            and symbol.swapcase() not in taken)
+            or all(look(other) < WALL for other in taken)
+        )
     return look(symbol) > FLOOR or (symbol == "." and BLANK in taken)
 
 

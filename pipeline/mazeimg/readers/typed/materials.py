@@ -46,7 +46,11 @@ def strokes(typed: Typed) -> frozenset[str]:
         level = np.pad(among(typed.symbols, "-_=─"), ((0, 0), (1, 1)))
         at_ends = typed.symbols[level[:, :-2] | level[:, 2:]]
         for symbol in np.unique(at_ends).tolist():
-            is_post = counts[symbol] > 2 and symbol != " " and between_rooms[(typed.symbols == symbol).any(axis=1)].all()
+            is_post = (
+                counts[symbol] > 2
+                and symbol != " "
+                and between_rooms[(typed.symbols == symbol).any(axis=1)].all()
+            )
             lines |= {symbol} if is_post else set()
     return frozenset(lines)
 
@@ -62,15 +66,21 @@ def main_two(typed: Typed, lines: frozenset[str], named: Collection[str]) -> lis
         )
 
     pool = [symbol for symbol in counts if symbol not in lines and not is_marker(symbol)]
-    pool.sort(key=lambda symbol: (counts[symbol] <= 2 and symbol not in "01" and not look(symbol), -counts[symbol]))
+    pool.sort(
+        key=lambda symbol: (counts[symbol] <= 2 and symbol not in "01" and not look(symbol), -counts[symbol])
+    )
     if not pool:
         return []
     first = pool[0]
     if lines and (among(typed.symbols[1:-1, 1:-1], lines).any() or look(first) < 0):
         return [symbol for symbol in pool if look(symbol) < WALL][:1]
     rest = [symbol for symbol in pool[1:] if not look(symbol) == look(first) == WALL]
-    if look(first) <= LIKELY_FLOOR:  # A second floor, such as dots beside spaces, is no wall while there is another.
-        rest.sort(key=lambda symbol: look(symbol) <= LIKELY_FLOOR or (counts[symbol] <= 2 and not look(symbol)))
+    if (
+        look(first) <= LIKELY_FLOOR
+    ):  # A second floor, such as dots beside spaces, is no wall while there is another.
+        rest.sort(
+            key=lambda symbol: look(symbol) <= LIKELY_FLOOR or (counts[symbol] <= 2 and not look(symbol))
+        )
     if not rest:
         return [first]
     walls = [s for s in rest if look(s) == WALL and counts[s] >= _RIVAL * counts[rest[0]] and counts[s] > 1]
@@ -160,7 +170,8 @@ class _Two(NamedTuple):
         rim = self.cells[rim_of(self.cells.shape) & ~self.other]
         wall = round(float(rim.mean()))
         closed = (self.cells[corners] == wall).all() and (rim != wall).sum() <= max(2, _MOST_OPEN * len(rim))
-        return wall if closed and self.floor(1 - wall)[1:-1, 1:-1].mean() >= _LEAST_FLOOR else None
+        inner = self.floor(1 - wall) if self.other.sum() > len(self.marks) else self.cells != wall
+        return wall if closed and inner[1:-1, 1:-1].mean() >= _LEAST_FLOOR else None
 
     def encloses(self, wall: int) -> bool:
         """Whether that border is a wall. In a small grid it may be floor by chance."""

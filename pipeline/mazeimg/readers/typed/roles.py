@@ -57,7 +57,9 @@ def read(picture: Picture, typed: Typed, options: Options) -> Legend:
         walls, reason = walls | ({wall} - named), choice.reason
         if not choice.sure:
             swap = f"--passable {wall}" if typed.digits else _flag([choice.floor, *lines])
-            doubts.append(Doubt("symbols", f"{_pairing([choice.floor], [wall])}, {reason}; {swap} swaps them"))
+            doubts.append(
+                Doubt("symbols", f"{_pairing([choice.floor], [wall])}, {reason}; {swap} swaps them")
+            )
     elif pair and not lines and look(pair[0]) > 0 and pair[0] not in named:
         walls.add(pair[0])
     rest = [s for s in typed.counts if s not in {*pair, *lines, *costs, *named, *found.symbols}]
@@ -88,11 +90,15 @@ def _symbols_in(text: object, typed: Typed) -> set[str]:
 def _given(picture: Picture, typed: Typed, walls: Collection[str], options: Options, reason: str) -> Legend:
     walls, doubts = {symbol for symbol in typed.counts if symbol in walls}, []
     if options.walls and not walls:
-        doubts.append(Doubt("symbols", f"--walls names none of the grid's symbols, which are {_listed(typed.counts)}"))
+        doubts.append(
+            Doubt("symbols", f"--walls names none of the grid's symbols, which are {_listed(typed.counts)}")
+        )
     found = Markers()
     if typed.walls is None:
         is_costs = isinstance(options.cost, str) and options.cost == "digits"
-        commonest = [symbol for symbol, count in typed.counts.items() if symbol not in walls and count > 1][:1]
+        commonest = [symbol for symbol, count in typed.counts.items() if symbol not in walls and count > 1][
+            :1
+        ]
         found = markers.find(typed, {*walls, *commonest, *(_costs(typed) if is_costs else ())}, options)
     floor = ~among(typed.symbols, walls)
     note = _legend(typed, walls, found, reason)
@@ -123,7 +129,9 @@ def _rule(picture: Picture, typed: Typed, floor: Mask, walls: Collection[str], f
 def _check_explained(typed: Typed, symbols: set[str]) -> None:
     counts = typed.counts
     explained = sum(count for symbol, count in counts.items() if symbol in symbols or look(symbol))
-    if explained < _EXPLAINED * typed.symbols.size and not any(look(symbol) == WALL and not symbol.isalpha() for symbol in counts):
+    if explained < _EXPLAINED * typed.symbols.size and not any(
+        look(symbol) == WALL and not symbol.isalpha() for symbol in counts
+    ):
         costs = "--cost digits reads them as costs, and " if typed.digits else ""
         raise UsageError(
             f"can't tell the walls among {len(counts):,} symbols ({_listed(counts)}). "
@@ -131,7 +139,9 @@ def _check_explained(typed: Typed, symbols: set[str]) -> None:
         )
 
 
-def _choice(typed: Typed, pair: list[str], found: Markers, named: set[str], options: Options) -> materials.Choice:
+def _choice(
+    typed: Typed, pair: list[str], found: Markers, named: set[str], options: Options
+) -> materials.Choice:
     if floors := [symbol for symbol in pair if symbol in named]:
         return materials.Choice(floors[0], "by the given ends")
     marks = found.points if found.usual or len(found.points) == 2 else []
@@ -155,13 +165,28 @@ def _others(
     rim = typed.symbols[materials.rim_of(typed.symbols.shape)]
     floors = [symbol for symbol in pair if symbol not in walls]
     if min(typed.symbols.shape) > 3 and 1 - among(rim, floors).mean() >= _CLOSED:
-        more |= {symbol for symbol in rest[:_LISTED] if (rim == symbol).mean() >= _PART_OF_WALL and look(symbol) > -WALL}
-    unsure = [s for s in rest if s not in more and (look(s) >= 0 or typed.digits) and not (s == "G" and "%" in walls)]
+        more |= {
+            symbol
+            for symbol in rest[:_LISTED]
+            if (rim == symbol).mean() >= _PART_OF_WALL and look(symbol) > -WALL
+        }
+    unsure = [
+        s
+        for s in rest
+        if s not in more and (look(s) >= 0 or typed.digits) and not (s == "G" and "%" in walls)
+    ]
     if not unsure or _is_trail(among(typed.symbols, {*unsure, *found.symbols}), found.points):
         return more, []
-    likely = {symbol for symbol in unsure if look(symbol) > 0 and symbol != "*" and (typed.counts[symbol] > 1 or symbol in ("+", "-1"))}
+    likely = {
+        symbol
+        for symbol in unsure
+        if look(symbol) > 0 and symbol != "*" and (typed.counts[symbol] > 1 or symbol in ("+", "-1"))
+    }
     if likely:
-        joins = [materials.connects(~among(typed.symbols, walls | more | extra), found.points) for extra in (likely, set())]
+        joins = [
+            materials.connects(~among(typed.symbols, walls | more | extra), found.points)
+            for extra in (likely, set())
+        ]
         more |= set() if joins == [False, True] else likely
     return more, unsure
 
@@ -188,12 +213,18 @@ def _doubt_of(typed: Typed, unsure: list[str], walls: set[str]) -> Doubt:
 def _legend(typed: Typed, walls: Collection[str], found: Markers, reason: str) -> str:
     floors = [symbol for symbol in typed.counts if symbol not in walls and symbol not in found.symbols]
     note = f"{_pairing(floors, [symbol for symbol in typed.counts if symbol in walls])}, {reason}"
-    ends = [f"{_name(marker.symbol)} is the {role}" for marker, role in zip(found, ("start", "end"), strict=False) if marker]
+    ends = [
+        f"{_name(marker.symbol)} is the {role}"
+        for marker, role in zip(found, ("start", "end"), strict=False)
+        if marker
+    ]
     return "; ".join([note, " and ".join(ends)]) if ends else note
 
 
 def _pairing(floors: list[str], walls: list[str]) -> str:
-    parts = [f"{_listed(symbols)} as {role}" for symbols, role in ((floors, "floor"), (walls, "wall")) if symbols]
+    parts = [
+        f"{_listed(symbols)} as {role}" for symbols, role in ((floors, "floor"), (walls, "wall")) if symbols
+    ]
     return "read " + (" and ".join(parts) or "only markers")
 
 
