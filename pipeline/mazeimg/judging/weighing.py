@@ -18,9 +18,10 @@ from mazeimg.judging.doubts import faint_wall
 
 _BLOCKED, _NO_ENDS = 0.7, 0.55
 """What an attempt is worth, against one with a route, when its ends are apart or not found."""
-_MOVED, _DOUBTED = 0.85, 0.9
-"""What it is worth for each given end that had to move, and for each doubt."""
-_OF_THE_READING = ("faint_wall", "ends")
+_MOVED = 0.85
+"""What it is worth for each given end that had to move."""
+_DOUBTED = {"faint_wall": 0.72, "ends": 0.82}
+"""What it is worth for a doubt of these kinds: little more than one that declines."""
 _SECONDED = 0.15
 """How much of the worth of an attempt that allows the same route is added."""
 _SURE = 0.7
@@ -58,8 +59,8 @@ def best(tried: Sequence[Attempt]) -> Attempt:
         return sum(_worth(other) for other in tried if other is not attempt and _allows(other, attempt))
 
     chosen = max(tried, key=lambda each: _worth(each) + _SECONDED * min(support(each), 2 * _worth(each)))
-    if chosen.maze is None or chosen.route is None:
-        return chosen
+    if chosen.maze is None or chosen.route is None:  # The likeliest reading says best why there is no route.
+        return max((each for each in tried if each.route is None), key=lambda each: _seen(each).merit)
     raised = [doubt.kind for doubt in chosen.maze.doubts]
     more = [doubt for doubt in _doubts(chosen, tried) if doubt.kind not in raised]
     return replace(chosen, maze=replace(chosen.maze, doubts=(*chosen.maze.doubts, *more)))
@@ -75,11 +76,8 @@ def _worth(attempt: Attempt) -> float:
         return _seen(attempt).merit * _NO_ENDS
     ends = zip((attempt.options.start, attempt.options.end), maze.anchors, strict=True)
     moved = sum(isinstance(given, tuple) and anchor is None for given, anchor in ends)
-    outcome = (
-        _BLOCKED
-        if attempt.route is None
-        else _DOUBTED ** sum(doubt.kind in _OF_THE_READING for doubt in maze.doubts)
-    )
+    doubted = math.prod(_DOUBTED.get(kind, 1) for kind in {doubt.kind for doubt in maze.doubts})
+    outcome = _BLOCKED if attempt.route is None else doubted
     return float(_seen(attempt).merit * math.sqrt(maze.reach) * outcome * _MOVED**moved)
 
 
@@ -109,10 +107,10 @@ def _other_end(attempt: Attempt, other: Attempt) -> Point | None:
 
 
 def _allows(other: Attempt, attempt: Attempt) -> bool:
-    """Whether another attempt joins the same ends, and sees no wall on this one's route."""
-    if attempt.route is None or other.route is None or _other_end(attempt, other) is not None:
-        return False
-    return not len(_barred(attempt, other))
+    """Whether another attempt fails alike, or joins the same ends and sees no wall on this one's route."""
+    if attempt.route is None or other.route is None:
+        return type(attempt.error) is type(other.error)
+    return _other_end(attempt, other) is None and not len(_barred(attempt, other))
 
 
 def _agree(one: Attempt, other: Attempt) -> bool:

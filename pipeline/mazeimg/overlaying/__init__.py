@@ -13,7 +13,7 @@ from mazeimg.core.candidate import WIDE, Candidate
 from mazeimg.core.errors import FileError, UsageError, at_least
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import MAX_PIXELS
-from mazeimg.core.picture import Array, Mask, Picture, bands, channel, eight_bit, grey_palette, over
+from mazeimg.core.picture import Array, Mask, Picture, bands, grey_palette, over
 from mazeimg.core.points import join
 from mazeimg.core.rules import parse_colour
 from mazeimg.loading import Source, load

@@ -17,7 +17,8 @@ from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Picture, Point
 from mazeimg.core.points import around, show
 from mazeimg.readers.drawing import canvas, cells, guesses, markers, openings, weave
-from mazeimg.readers.drawing.guesses import Guess, Look
+from mazeimg.readers.drawing.guesses import Guess
+from mazeimg.readers.drawing.look import Look
 from mazeimg.readers.drawing.plan import Plan, merit, survey
 
 _THICK = 0.3
@@ -58,8 +59,10 @@ def _readings(rgb: Array) -> Iterator[Candidate]:
     first = guesses.by_network(look)
     plan = survey(first.chance, look.wanted, look.corridor)
     if plan is not None and plan.unity < _IN_PIECES and look.wanted.size < canvas.DEAR:
-        closer = _candidates(guesses.by_threshold(look.closer(rgb, _WEAVE_ZOOM)))
-        yield from filter(None, map(weave.with_bridges, closer))
+        closer = look.closer(rgb, _WEAVE_ZOOM)
+        for drawn in _candidates(guesses.by_threshold(closer)):
+            if closer.ink is not None and (woven := weave.with_bridges(drawn, closer.ink)) is not None:
+                yield woven
     if plan is not None:
         yield _candidate(first, plan)
     is_poor = plan is None or merit(plan) < _POOR

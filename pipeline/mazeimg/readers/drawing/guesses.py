@@ -6,19 +6,18 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from mazeimg.core.masks import dilate
 from mazeimg.core.picture import Array, Mask
-from mazeimg.readers.drawing import ink, network
-from mazeimg.readers.drawing.canvas import Canvas, bounded, corridor_of
+from mazeimg.readers.drawing import network
+from mazeimg.readers.drawing.canvas import Canvas
 from mazeimg.readers.drawing.lifting import lifted
-from mazeimg.readers.drawing.markers import NOTICED, SURE, odd_colours
+from mazeimg.readers.drawing.look import Look
+from mazeimg.readers.drawing.markers import SURE
 from mazeimg.readers.drawing.network import Sight
 
-_USUAL_CORRIDOR = 12
-_PLAINLY_OUTSIDE = 0.8
+_TRUST_IN_MARKS, _TRUST_IN_HUES = 0.88, 0.8
+"""How often the network alone, and an odd hue alone, are right about a mark. Together they are surer."""
 _OTHER_SCALES = (1.4, 0.7)
 _FAR_SCALES = (0.35, 3)
 """The last resort, where the scale may have been taken from what surrounds the maze."""
@@ -26,52 +25,6 @@ _SHARP = 300_000
 """A small canvas is thresholded at up to this area, where hairlines and markers don't run together."""
 _BUDGET = 1_800_000
 """Further scales are tried up to so many pixels in all, so that a hopeless picture is declined quickly."""
-
-
-class Look(NamedTuple):
-    """What the network saw on a canvas, and what follows from that."""
-
-    canvas: Canvas
-    sight: Sight
-    corridor: float
-    wanted: Mask
-    """Where mazes are. Walls elsewhere are frames, captions and clip art."""
-    odd: Array
-    """How surely each pixel has a hue that the maze lacks."""
-    ink: Array | None
-    """The probability of a wall by a threshold, in the shade that the network's walls have."""
-    marked: Mask
-    """Where marks may lie. There only the network can tell what is wall, but for `lines`."""
-    lines: Mask
-    """The thin ink of the walls' colour that runs into the marks."""
-
-    @classmethod
-    def of(cls, canvas: Canvas, sight: Sight, corridor: float | None = None) -> Look:
-        corridor, rgb = corridor or corridor_of(sight) or _USUAL_CORRIDOR, canvas.rgb
-        maze, walled = sight.outside < 0.5, sight.wall > 0.5
-        wanted = dilate(
-            sight.outside < _PLAINLY_OUTSIDE, corridor / 2
-        )  # The outer wall may count as outside.
-        odd = odd_colours(rgb, maze, corridor)
-        walls, floor = (sum(cv2.mean(rgb, (maze & part).view(np.uint8))) for part in (walled, ~walled))
-        chance = ink.wall_chance(rgb if walls <= floor else ~rgb, maze, corridor)
-        marked = dilate((sight.mark > NOTICED) | ((odd > 0.5) & ~walled), corridor / 8)
-        lines = (
-            np.zeros_like(maze) if chance is None else ink.lines_into(marked, (chance >= 0.5) & (odd < 0.5))
-        )
-        return cls(canvas, sight, corridor, wanted, odd, chance, marked, lines)
-
-    def as_field(self) -> Look:
-        """The same with nothing outside."""
-        return Look.of(
-            self.canvas, self.sight._replace(outside=np.zeros_like(self.sight.outside)), self.corridor
-        )
-
-    def closer(self, rgb: Array, zoom: float) -> Look:
-        """The same on a larger canvas, on which a threshold sees more."""
-        canvas = Canvas.of(rgb, bounded(zoom * self.canvas.scale, rgb[..., 0].size))
-        sight = Sight(*(cv2.resize(plane, canvas.rgb.shape[1::-1]) for plane in self.sight))
-        return Look.of(canvas, sight, self.corridor * canvas.scale / self.canvas.scale)
 
 
 class Guess(NamedTuple):
@@ -96,8 +49,9 @@ def by_threshold(look: Look) -> Iterator[Guess]:
 
 def _guess(look: Look, chance: Array) -> Guess:
     marks = look.sight.mark
-    chance, dots = lifted(chance, marks, look.odd > 0.5, look.lines, look.wanted, look.corridor)
-    return Guess(look, chance, np.maximum.reduce([marks, look.odd, dots * np.float32(SURE)]), dots)
+    chance, dots = lifted(chance, look)
+    either = 1 - (1 - _TRUST_IN_MARKS * marks) * (1 - _TRUST_IN_HUES * look.odd)
+    return Guess(look, chance, np.maximum(either, dots * np.float32(SURE)), dots)
 
 
 def after(first: Look, rgb: Array, unsure: bool) -> Iterator[Guess]:

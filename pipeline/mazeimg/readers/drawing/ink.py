@@ -43,7 +43,7 @@ def lines_into(marked: Mask, ink: Mask) -> Mask:
     if not crests.size or not marked.any():
         return np.zeros_like(ink)
     half = float(np.median(crests))
-    lines = Components.of(ink > dilate(depths > half + 1, half + 2))
+    lines = Components.of(ink > dilate(depths > half + 1, half + 1))
     return lines.select(lines.count_in(~marked) > 0)
 
 

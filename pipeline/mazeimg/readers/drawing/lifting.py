@@ -7,6 +7,7 @@ import numpy as np
 
 from mazeimg.core.masks import Components, clearance, dilate, fill_holes, ridge
 from mazeimg.core.picture import Array, Mask
+from mazeimg.readers.drawing.look import Look
 from mazeimg.readers.drawing.markers import NOTICED
 
 _THIN_WALLS = 0.2
@@ -26,14 +27,10 @@ _STUB, _ACROSS = 0.25, 2.2
 """In radii of a marker: how much of a wall must show beside it, and how far the wall may run under it."""
 
 
-def lifted(
-    chance: Array, marks: Array, coloured: Mask, lines: Mask, wanted: Mask, corridor: float
-) -> tuple[Array, Mask]:
-    """The wall probabilities without markers, and the markers that were taken off.
-
-    `marks` is the network's probability of one, `coloured` has a hue that the maze lacks, and `lines` is the
-    thin ink that stays.
-    """
+def lifted(chance: Array, look: Look) -> tuple[Array, Mask]:
+    """The wall probabilities without markers, and the markers that were taken off."""
+    wanted, corridor, coloured = look.wanted, look.corridor, look.odd > 0.5
+    plain = np.zeros_like(wanted) if look.ink is None else (look.ink >= 0.5) & ~coloured
     walls = chance >= 0.5
     dots = _free_dots(walls, wanted, corridor)
     chance = chance * ~dilate(dots, 2)
@@ -50,9 +47,10 @@ def lifted(
         window = solids.window(label, int(corridor))
         body = solids.labels[window] == label
         is_squat = solids.boxes[label, 2:].min() >= _SQUAT * solids.sizes[label]
-        if coloured[window][body].mean() > 0.5 or (is_squat and marks[window][body].max() > NOTICED):
-            halo = dilate(body, _HALO)
-            shown = np.where(halo, lines[window], chance[window])
+        if coloured[window][body].mean() > 0.5 or (
+            is_squat and look.sight.mark[window][body].max() > NOTICED
+        ):
+            shown = np.where(dilate(body, _HALO), look.lines[window] | (plain[window] > body), chance[window])
             hidden = _continued(shown >= 0.5, body, solids.sizes[label] / 2)
             chance[window] = np.maximum(shown, hidden * _GUESSED)
             dots[window] |= body

@@ -38,6 +38,8 @@ _ALIKE = 40
 """Marks whose colours differ by less than this in each channel may be of one kind."""
 _STANDS_OUT, _SURER = 2.5, 0.15
 """How many times larger two marks must be than the rest to be the ends, or how much surer."""
+_A_PATTERN = 4
+"""More marks than this don't beat two openings, whichever stand out."""
 _MOST = 40
 
 
@@ -148,6 +150,8 @@ def _meant(marks: list[Mark], openings: int, has_room: bool) -> list[Mark]:
         starts, ends = ([mark for mark in lone if mark.spot.role == role] for role in ("start", "end"))
         if len(starts) == len(ends) == 1 and (openings != 2 or len(sure) == len(lone)):
             return starts + ends
+        if openings == 2 and len(sure) > _A_PATTERN:
+            return []
         first, second, third = sorted(lone, key=lambda mark: -mark.chance)[:3]
         if second.chance > third.chance + _SURER:
             return [first, second]

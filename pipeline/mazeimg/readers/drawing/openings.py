@@ -22,13 +22,18 @@ _INWARDS = 0.55
 """An opening leads at least this far into the maze."""
 _SIDE_SHOW = 3
 """A blocked maze's other opening may lead into only this length of corridor."""
-SEEN = 0.4
-"""From this probability on, the network has seen an opening."""
+SEEN, _UNSEEN = 0.2, 0.1
+"""The network's probability at most true openings is above the first, and at most flaws below the second."""
+_PLAINLY_SEEN = 0.45
+_RUNNER_UP = 0.5
+"""A third gap is a flaw if it has less than this share of the second's probability."""
 _FLAWED = 3
 """A third gap may be a flaw in the wall. With more, the choice is in doubt."""
 _CENTRAL = 0.15
 """A central room lies within this share of the maze's radius from its middle."""
 _ROOM, _WIDER_THAN_CROSSINGS = 0.75, 1.15
+_CONVEX = 0.94
+"""A round or hexagonal maze fills this share of its convex hull."""
 _MOST = 100
 
 
@@ -39,14 +44,16 @@ def openings(plan: Plan, seen: Array | None) -> list[Spot]:
     found = _gaps(plan, plan.main)
     if len(found) == 1 and len(wider := _gaps(plan, (plan.lengths >= _SIDE_SHOW).take(plan.regions))) == 2:
         found = wider
-    if len(found) <= 2 or seen is None:
+    if seen is None or len(found) < 2:
         return [Spot(at, "opening") for at in found]
-    likely = [bool(seen[around(at, plan.corridor / 2)].max() >= SEEN) for at in found]
-    doubt = f"of {len(found)} gaps in the outer wall, took the clearest" * (len(found) > _FLAWED)
-    return [
-        Spot(at, "opening", doubt=doubt, spare=sum(likely) >= 2 and not sure)
-        for at, sure in zip(found, likely, strict=True)
-    ]
+    chances = [float(seen[around(at, plan.corridor / 2)].max()) for at in found]
+    first, second = sorted(chances, reverse=True)[:2]
+    least = _RUNNER_UP * second if second >= SEEN else 0
+    doubt = "the gaps in the outer wall may be flaws" * (first < _UNSEEN)
+    if len(found) > _FLAWED:
+        least *= second > _PLAINLY_SEEN
+        doubt = f"of {len(found)} gaps in the outer wall, took the clearest"
+    return [Spot(at, "opening", doubt=doubt, spare=p < least) for at, p in zip(found, chances, strict=True)]
 
 
 def _gaps(plan: Plan, floor: Mask) -> list[Point]:
@@ -99,6 +106,7 @@ def centre(plan: Plan) -> list[Spot]:
         return [Spot(rounded(places[np.linalg.norm(places - middle, axis=1).argmin()]), "centre")]
     hull = cv2.convexHull(cv2.findNonZero(rim_of(inside).view(np.uint8)))
     is_round = len(cv2.approxPolyDP(hull, 0.06 * radius, True)) > 5
+    is_round &= moments["m00"] > _CONVEX * cv2.contourArea(hull)
     at = middle_near(plan, floor, middle, plan.corridor) if is_round else None
     return (
         [Spot(at, "centre", doubt="found only one way in, and took the middle as the other end")]

@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 
 from mazeimg.core.candidate import Candidate, Spot
+from mazeimg.core.masks import dilate
 from mazeimg.core.picture import Array, Mask
 from mazeimg.readers.drawing import cells
 
@@ -27,11 +28,14 @@ _DOORS = (0.9, 1.3)
 """A maze has about as many doors as rooms, with each bridge counted as two rooms."""
 
 
-def with_bridges(drawn: Candidate) -> Candidate | None:
-    """A drawing's candidate on its grid of rooms, with the bridges. None where it is no such maze."""
+def with_bridges(drawn: Candidate, all_ink: Array) -> Candidate | None:
+    """A drawing's candidate on its grid of rooms, with the bridges. None where it is no such maze.
+
+    `all_ink` still has the markers, and the outlines that touch them.
+    """
     assert drawn.wall_chance is not None
     inside = np.ones_like(drawn.floor) if drawn.outside is None else ~drawn.outside()
-    ink = drawn.wall_chance * inside
+    ink = all_ink * dilate(inside, drawn.span)
     xs, ys = _outlines(ink, drawn.span), _outlines(ink.T, drawn.span)
     if xs is None or ys is None:
         return None
