@@ -7,19 +7,17 @@ import cv2
 import torch
 import typer
 
+from training import CHECKPOINTS, MODEL
 from training.export import export
 from training.trainer import train
-
-ROOT = Path(__file__).parent.parent
 
 
 def main(
     seed: int = 0,
-    steps: int = 19_000,
+    steps: int = 14_000,
     threads: int = 1,
-    folder: Annotated[Path, typer.Option(help="Holds the checkpoint to resume from.")] = ROOT
-    / "build/training",
-    model: Path = ROOT / "pipeline/mazeimg/readers/drawing/walls.onnx",
+    folder: Annotated[Path, typer.Option(help="Holds the checkpoint to resume from.")] = CHECKPOINTS,
+    model: Path = MODEL,
     compiled: Annotated[bool, typer.Option(help="Faster steps, but needs a C++ compiler.")] = True,
 ) -> None:
     """Train the network that finds walls, on synthetic pictures."""

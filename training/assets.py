@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from mazeimg.core.picture import Array
 
 FONT_FOLDER = Path("/usr/share/fonts")
-FONT_FILES = ("DejaVuS*.ttf", "LiberationS*.ttf", "ComicNeue*.otf")
+FONT_FILES = ("DejaVuS*.ttf", "ComicNeue*.otf")
 EMOJI_FILE = "NotoColorEmoji.ttf"
 EMOJI_SIZE = 109  # The one size that the font holds.
 # Plants, food, toys, animals, things, faces and vehicles.

@@ -76,7 +76,17 @@ def marks(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
         return bright if plain_to_see and dice.chance(0.8) else unlike(dice, look.floor, look.wall)
 
     def kind() -> str:
-        return dice.pick(dot=4, block=4, sprite=4, letter=2, ring=1.5, star=1, ball=1.5, cross=0.5, arrow=1)
+        return dice.pick(
+            dot=4,
+            block=9 if layout.tiles else 4,
+            sprite=4,
+            letter=2,
+            ring=1.5,
+            star=1,
+            ball=1.5,
+            cross=0.5,
+            arrow=1,
+        )
 
     for gap, way in layout.doors:
         middle, size = gap.mean(0), unit * dice.scale(0.8, 2.5)
@@ -104,7 +114,7 @@ def marks(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
                 cover |= bar
     spots = [at for at in layout.spots.round().astype(int) if min(at) >= 0 and max(at) < len(cover)]
     spots = [at for at in spots if not layout.wall[at[1], at[0]]]
-    for at in dice.sample(spots, min(dice.choice([0, 1, 2, 2, 3, 5]), len(spots))):
+    for at in dice.sample(spots, min(dice.choice([0, 2, 2, 3, 5, 8]), len(spots))):
         shape, ink = kind(), colour()
         size = unit * dice.uniform(0.35, 0.75 if ink is look.wall else 1.15)
         if shape == "block" and ink is not look.wall:

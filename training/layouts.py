@@ -118,6 +118,8 @@ def lines(dice: Dice, side: int, corridor: float) -> Layout:
     if len(doors) and dice.chance(0.12):  # An opening several cells wide.
         away = np.hypot(*(grid.middles[grid.borders[0]] - grid.middles[doors[0]]).T)
         doors = np.union1d(doors, grid.borders[0][away < dice.uniform(0.7, 1.6)])
+    elif len(doors) and len(grid.outer) > 30 and dice.chance(0.5):  # More of them to learn from.
+        doors = np.union1d(doors, dice.choices(grid.borders[0], k=3))
     standing[grid.outer] = bounded = dice.chance(0.97)
     doors = doors if bounded else doors[:0]
     standing[doors] = False
@@ -198,7 +200,7 @@ def tiles(dice: Dice, side: int, corridor: float) -> Layout:
     size = np.array(solid.shape[::-1])
     corner = corner_for(dice, side, size * tile)
     doors = []
-    for _ in range(dice.choice([0, 2, 2])):
+    for _ in range(dice.choice([0, 3, 6])):
         way = np.array(dice.choice([(0, 1), (1, 0), (0, -1), (-1, 0)]))
         x, y = at = np.where(way, (way > 0) * (size - 1), dice.arrays.integers(1, size - 1))
         if solid[y, x] and not solid[y - way[1], x - way[0]]:
@@ -229,7 +231,7 @@ def freeform(dice: Dice, side: int, corridor: float) -> Layout:
     if dice.chance(0.65):
         seams = [side / 2 + np.array([dice.way(), dice.way()]) * radius for _ in range(dice.randint(0, 3))]
         depth = cv2.distanceTransform(inside & ~stroked(side, seams, 1, square=True), cv2.DIST_L2, 5)
-        rings = [(depth > level).view(np.uint8) for level in np.arange(0.5, depth.max(), pitch)[:40]]
+        rings = [(depth > level).view(np.uint8) for level in np.arange(0.5, min(depth.max(), side), pitch)]
         found = [c[:, 0] for ring in rings for c in cv2.findContours(ring, cv2.RETR_LIST, 1)[0]]
         strokes = []
         for contour in found:

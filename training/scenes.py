@@ -53,14 +53,11 @@ def corridor_width(dice: Dice) -> float:
 
 
 def thickened(wall: Array, corridor: float) -> Array:
-    """The wall's label: hairlines count as closed barriers, about two pixels thick."""
-    strongest = cv2.dilate(wall, np.ones((3, 3), np.uint8))
-    line = cv2.divide(wall, np.maximum(strongest, 48), scale=255)
-    if corridor < 5:
-        return line
-    thin = line & cv2.inRange(cv2.blur(line, (3, 3)), 0, 135)
-    spread = cv2.convertScaleAbs(cv2.GaussianBlur(thin, (3, 3), 0), alpha=2.1)
-    return np.maximum(line, spread)
+    """The wall's label: hairlines count as closed barriers, two or three pixels thick."""
+    spread = cv2.GaussianBlur(wall, (3, 3), 0) if corridor > 6 else wall
+    peaks = cv2.dilate(spread, np.ones((3, 3), np.uint8))[wall > 20]
+    gain = 255 / max(np.quantile(peaks, 0.25), 16) if len(peaks) else 1
+    return np.maximum(wall, cv2.convertScaleAbs(spread, alpha=gain))
 
 
 def cores(wall: Array) -> Array:
