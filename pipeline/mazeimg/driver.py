@@ -1,4 +1,4 @@
-"""The one place where the stages meet: load, read, locate, search. Everything that solves a maze comes here."""
+"""The one place where the stages meet: load, read, locate, search. All solving comes through here."""
 
 from __future__ import annotations
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import replace
 
 from mazeimg.cli import console
@@ -38,6 +39,12 @@ def solved(record: Record, solution: Solution, aside: bool) -> None:
         looked_at = "cells" if candidate.reading == "enlarged" else unit
         length += f" ({solution.options.solver} visited {solution.visited:,} {looked_at})"
     tell(f"{show(solution.start)} to {show(solution.end)} in {length}", "solved   ")
+    if picture.typed and not aside:
+        from mazeimg.views import own_characters
+
+        encoding = sys.stdout.encoding or "utf-8"
+        for line in own_characters.drawn(solution.maze, solution.cells, encoding, own_characters.SMALL):
+            tell(line.plain, "         ")
     for depth, inner in enumerate(record.get("chain", [])[1:], 2):
         tell(f"maze {depth}: {inner['size'][0]}x{inner['size'][1]}, {inner['length']:,} pixels", "nested   ")
     if payload := record["payload"]:

@@ -19,7 +19,7 @@ WIDE = 4
 """From this many pixels on, a corridor has room for many routes that are the same way through the maze."""
 
 CRACK = 0.15
-"""In a drawing, a way that keeps less than this share of a corridor from the walls on both sides is no way."""
+"""In a drawing, a gap with less than this share of a corridor on each side of its middle is no way."""
 
 _LEAST_TINT = 25
 """A colour whose channels differ by less than this is a grey."""

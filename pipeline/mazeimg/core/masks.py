@@ -1,4 +1,4 @@
-"""Measuring masks: distances, connected components, and the middle lines of corridors. This imports OpenCV."""
+"""Measuring masks: distances, connected components, and middle lines. This imports OpenCV."""
 
 from __future__ import annotations
 

@@ -47,7 +47,7 @@ class Maze:
         return tuple(doubt.message for doubt in self.doubts)
 
     def graph(self, options: Options) -> Graph:
-        """What the search takes. Between rooms the doors are free, so that a move costs what its room does."""
+        """What the search takes. Doors between rooms are free, so a move costs what its room does."""
         costs = self.costs
         if self.in_rooms and costs is None and options.turn_cost and not options.slide:
             costs = np.zeros(self.mask.shape, np.uint8)

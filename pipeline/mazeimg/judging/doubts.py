@@ -53,7 +53,7 @@ def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
     if not candidate.estimated and candidate.outside is not None and (at := _crack(maze, route)):
         yield Doubt(
             "cracks",
-            f"the route slips through a gap much narrower than the corridors at {show(at)}, since every pixel "
+            f"the route slips through a gap much narrower than the corridors at {show(at)}, as each pixel "
             "is taken as it is. --block closes it; without --start or --end, a drawing's cracks are closed",
             at,
         )
@@ -104,6 +104,6 @@ def _crack(maze: Maze, route: Route) -> Point | None:
 
 
 def is_tied(maze: Maze, route: Route) -> bool:
-    """Whether another way through is as short. Within a wide corridor that is always so, and means nothing."""
+    """Whether another way through is as short. Within a wide corridor that always holds."""
     candidate = maze.candidate
     return route.tied and (candidate.by_cell or (not candidate.by_pixel and candidate.corridor < WIDE))

@@ -1,4 +1,4 @@
-"""Locate: a candidate becomes a maze, whichever reader made it. The outside is sealed, and the ends are placed."""
+"""Locate: a candidate becomes a maze, whichever reader made it, with its outside sealed and its ends placed."""
 
 from __future__ import annotations
 

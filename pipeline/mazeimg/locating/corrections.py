@@ -15,7 +15,7 @@ from mazeimg.core.picture import Mask
 from mazeimg.core.points import points_in, rounded
 
 _WIDTHS = {"block": 0.3, "clear": 0.8}
-"""The default widths, in corridors: a wall leaves the next corridor open, and a way is one to walk through."""
+"""The default widths, in corridors: a wall leaves the next corridor open, and a way can be walked."""
 
 
 def with_strokes(candidate: Candidate, strokes: Sequence[Stroke]) -> Candidate:

@@ -27,7 +27,7 @@ _POSITIONS = {
 }
 """Where these lie, as shares of the maze's width and height."""
 _CORNER, _MIDDLE = 0.25, 0.1
-"""How far from a corner, and from the middle, a spot still goes by that name, as a share of the maze's size."""
+"""How far from a corner, and from the middle, a spot goes by that name, as a share of the maze."""
 _LISTED = 6
 _HELP = (
     "Give X,Y (column, row), a side (top), a corner (bottom-right), center, a marker's colour (red), "

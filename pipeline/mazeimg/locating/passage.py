@@ -26,7 +26,7 @@ _MAIN_SHARE = 0.12
 
 
 def _room(candidate: Candidate, floor: Mask, allowed: Mask) -> Array:
-    """The distance from the walls in corridors, as it would be without perspective, and 0 where not allowed."""
+    """The distance from the walls in corridors, corrected for perspective, and 0 where not allowed."""
     room = (clearance(floor) - 0.5) / candidate.span
     return np.asarray(room * allowed if candidate.widths is None else room * allowed / candidate.widths)
 

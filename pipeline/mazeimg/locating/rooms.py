@@ -54,7 +54,7 @@ def _first_room(mask: Mask) -> Point:
     y, x = divmod(int((sums - sums[::-1, ::-1]).argmax()), 2)
     if sums[y, x] < _LEAST_OPEN_ROOMS * sizes[y, x] or sums[1 - y, 1 - x] > _MOST_OPEN_POSTS * sums[y, x]:
         raise UsageError(
-            "--cell room needs rooms with a line of wall between them, and this maze's walls are whole cells. "
+            "--cell room needs lines of wall between rooms, and this maze's walls are whole cells. "
             "--cell auto goes by those"
         )
     return int(columns[0]) + x, int(rows[0]) + y

@@ -19,7 +19,7 @@ _LEAST_CORRIDOR = 3
 _FROM_A_CELL = 0.5
 """How far a point on an exact wall may be from the floor, in corridors: beyond that, the wall was meant."""
 _LONGEST_LANE = 3.5
-"""How far outside an opening a point may lie, in corridors. That takes in an arrow or a word that points at it."""
+"""How far outside an opening a point may lie, in corridors. That takes in an arrow or a word."""
 _ELBOW_ROOM = 0.2
 """In a drawing a point moves to floor that is this far from the walls, in corridors, and not into a crack."""
 _TRIED = 200

@@ -74,7 +74,7 @@ def backdrop(maze: Maze) -> Picture:
 
 
 def draw(maze: Maze, path: Array, colour: Colour | None, scale: int | None) -> Picture:
-    """The solved picture: the path's own pixels in narrow corridors, a line in wide ones. Doubts are ringed."""
+    """The solved picture: the path's own pixels in narrow corridors, else a line. Doubts are ringed."""
     picture, rgb = backdrop(maze), None if colour is None else as_rgb(colour)
     if maze.candidate.corridor < WIDE:
         whole = maze.candidate.grid is None and not maze.in_rooms

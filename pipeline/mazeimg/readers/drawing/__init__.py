@@ -33,9 +33,9 @@ _NOOK = 25
 """Obstacles in a field may enclose this length of corridor, in widths, by chance."""
 _MOST_MAZES = 8
 _SMALLER_MAZE = 0.65
-"""The share of its merit that a page's smaller maze keeps: it wins where it holds the ends, and not before."""
+"""The share of its merit that a page's smaller maze keeps: it wins only where it holds the ends."""
 _BELIEVED, _DISBELIEVED = (0.4, 0.85), 0.6
-"""Between these shares of corridors that the network sees as inside, a plan's merit grows from that to all."""
+"""Between these shares of corridors that the network sees as inside, the merit grows from that to all."""
 _FELLOW = 0.4
 """Something like a maze with this share of the chosen one's area is worth a note."""
 

@@ -97,7 +97,7 @@ def focused(rgb: Array) -> tuple[Canvas, Sight]:
 
 
 def _shows_a_maze(rgb: Array, canvas: Canvas, sight: Sight, scale: float) -> bool:
-    """Whether a sample at this scale has clear corridors. Noise and texture look like a fine maze from afar."""
+    """Whether a sample at this scale has clear corridors. From afar, noise looks like a fine maze."""
     inside = cv2.blur(
         1 - sight.outside, (int(_SAMPLE * canvas.scale / scale) | 1,) * 2, borderType=cv2.BORDER_CONSTANT
     )

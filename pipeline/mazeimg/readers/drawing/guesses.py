@@ -1,4 +1,4 @@
-"""The guesses at a drawing's walls: by the network and by a threshold, in both polarities and at other scales."""
+"""Guesses at a drawing's walls: by the network and a threshold, in both polarities and at other scales."""
 
 from __future__ import annotations
 
@@ -44,7 +44,8 @@ def by_network(look: Look) -> Guess:
 def by_threshold(look: Look) -> Iterator[Guess]:
     """One guess, or none where there is no ink."""
     if look.ink is not None:
-        yield _guess(look, np.where(look.marked > look.lines, look.sight.wall, look.ink))
+        overruled = (look.marked > look.lines) & ((look.sight.wall < 0.5) | (look.odd > 0.5))
+        yield _guess(look, np.where(overruled, look.sight.wall, look.ink))
 
 
 def _guess(look: Look, chance: Array) -> Guess:

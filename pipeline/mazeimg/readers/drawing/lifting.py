@@ -1,4 +1,4 @@
-"""Taking solid markers off the walls. The network is unsure what lies under one, and a threshold calls it wall."""
+"""Taking solid markers off the walls. The network is unsure of them, and a threshold calls them wall."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ _SQUAT, _MOST_DOTS = 0.7, 2
 _DISC = (0.65, 0.9)
 """How much of its box a disc of few pixels fills. A square post fills all, and a corner of wall much less."""
 _SOME_INK, _MOST_SOLIDS = 0.25, 40
+_TINTED = 0.1
+"""A shape with this share in an odd hue is a coloured marker."""
 _GUESSED = 0.45
 """The probability of a wall that a marker may hide: the route avoids it, unless there is no other way."""
 _HALO = 2
@@ -47,9 +49,9 @@ def lifted(chance: Array, look: Look) -> tuple[Array, Mask]:
         window = solids.window(label, int(corridor))
         body = solids.labels[window] == label
         is_squat = solids.boxes[label, 2:].min() >= _SQUAT * solids.sizes[label]
-        if coloured[window][body].mean() > 0.5 or (
-            is_squat and look.sight.mark[window][body].max() > NOTICED
-        ):
+        if is_coloured := coloured[window][body].mean() > _TINTED:
+            body = fill_holes(dilate(body & coloured[window], 1))  # Ink that touches it is no part of it.
+        if is_coloured or (is_squat and look.sight.mark[window][body].max() > NOTICED):
             shown = np.where(dilate(body, _HALO), look.lines[window] | (plain[window] > body), chance[window])
             hidden = _continued(shown >= 0.5, body, solids.sizes[label] / 2)
             chance[window] = np.maximum(shown, hidden * _GUESSED)

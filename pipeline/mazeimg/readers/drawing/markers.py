@@ -68,10 +68,10 @@ def markers(plan: Plan, rgb: Array, chance: Array, openings: list[Spot], has_roo
 
 
 def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
-    """How surely each pixel has a hue that the maze itself lacks. This finds dots too small for the network."""
+    """How surely each pixel has a hue that the maze lacks. This finds dots too small for the network."""
     hues = cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab)[..., 1:] // _HUE_BIN
     bins = 256 // _HUE_BIN
-    index = hues[..., 0].astype(np.intp) * bins + hues[..., 1]
+    index: Array = hues[..., 0].astype(np.intp) * bins + hues[..., 1]
     counts = np.bincount(index[maze], minlength=bins**2).reshape(bins, bins).astype(np.float32)
     crowded = cv2.boxFilter(counts, -1, (5, 5), normalize=False) > _COMMON * corridor**2
     own = ((counts >= cv2.dilate(counts, np.ones((5, 5), np.uint8)) / 50) & (counts > 0) & crowded) | (

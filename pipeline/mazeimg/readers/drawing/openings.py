@@ -38,7 +38,7 @@ _MOST = 100
 
 
 def openings(plan: Plan, seen: Array | None) -> list[Spot]:
-    """Where the main floor reaches the outline. Of many, those that the network didn't see as such are spare."""
+    """Where the main floor reaches the outline. Of many, those that the network hardly sees are spare."""
     if not plan.sealed:
         return []
     found = _gaps(plan, plan.main)

@@ -162,7 +162,7 @@ class _Sketch:
 
 
 def _main_walls(pieces: Components, corridor: float) -> Mask:
-    """Which pieces give the maze its outline. Outer ones are peeled off while the rest encloses it as well."""
+    """Which pieces give the maze its outline. Outer ones go while the rest encloses it as well."""
     sketch, sizes = _Sketch(pieces, corridor), pieces.sizes
     large = (sizes >= min(_LONG_WALL * corridor, sizes.max())) & (sizes > 0)
     best, tried = sketch.trial(large), np.zeros_like(large)

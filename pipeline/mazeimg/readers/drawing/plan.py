@@ -58,7 +58,7 @@ class Plan(NamedTuple):
 
     @property
     def unity(self) -> float:
-        """How much the floor hangs together. The second region counts nearly in full: a blocked maze has two."""
+        """How much the floor hangs together. A second region counts nearly in full, as in a blocked maze."""
         largest = np.sort(self.lengths)[::-1][:2]
         return float((largest[0] + _SECOND_REGION * largest[1:].sum()) / self.lengths.sum())
 

@@ -7,6 +7,7 @@ on two, is a bridge.
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import cv2
@@ -35,12 +36,12 @@ def with_bridges(drawn: Candidate, all_ink: Array) -> Candidate | None:
     """
     assert drawn.wall_chance is not None
     inside = np.ones_like(drawn.floor) if drawn.outside is None else ~drawn.outside()
-    ink = all_ink * dilate(inside, drawn.span)
+    ink, walls = all_ink * dilate(inside, drawn.span), drawn.wall_chance * inside
     xs, ys = _outlines(ink, drawn.span), _outlines(ink.T, drawn.span)
     if xs is None or ys is None:
         return None
-    across, walled_across = _doors(ink, xs, ys)
-    down, walled_down = (part.T for part in _doors(ink.T, ys, xs))
+    across, walled_across = _doors(ink, walls, xs, ys)
+    down, walled_down = (part.T for part in _doors(ink.T, walls.T, ys, xs))
     floor = np.zeros((len(ys) + 1, len(xs) + 1), bool)
     floor[1::2, 2:-1:2], floor[2:-1:2, 1::2] = across, down
     doors = sum(
@@ -60,8 +61,8 @@ def with_bridges(drawn: Candidate, all_ink: Array) -> Candidate | None:
     markers = [spot for spot in found.spots if spot.kind == "marker" and not spot.spare]
     gates = [
         spot
-        for spot in _openings(ink, xs, ys)
-        if all(max(abs(np.subtract(spot.at, m.at))) > 1 for m in markers)
+        for spot in _openings(walls, xs, ys)
+        if floor[spot.at[::-1]] and all(math.dist(spot.at, marker.at) > 1 for marker in markers)
     ]
     note = f"the corridors pass over and under each other at {np.count_nonzero(bridges):,} bridges"
     return replace(
@@ -84,7 +85,7 @@ def _outlines(ink: Array, corridor: float) -> Array | None:
 
 
 def _ink_at(ink: Array, xs: Array, ys: Array, along: tuple[int, int]) -> Mask:
-    """Whether there is ink at each crossing of these columns and rows, give or take a pixel `along` an axis."""
+    """Whether there is ink where these columns and rows cross, give or take a pixel `along` an axis."""
     near = cv2.dilate(np.ascontiguousarray(ink), np.ones(along, np.uint8))
     rows, columns = (
         places.astype(np.intp).clip(0, side - 1) for places, side in zip((ys, xs), ink.shape, strict=True)
@@ -96,11 +97,12 @@ def _middles(lines: Array) -> Array:
     return np.asarray((lines[:-1] + lines[1:]) / 2)
 
 
-def _doors(ink: Array, xs: Array, ys: Array) -> tuple[Mask, Mask]:
-    """Whether each room is joined to the one on its right, and whether it has a line on its left and its right."""
+def _doors(ink: Array, walls: Array, xs: Array, ys: Array) -> tuple[Mask, Mask]:
+    """Whether each room is joined to the one on its right, and whether it has lines left and right."""
     outlined = _ink_at(ink, _middles(xs)[1::2], ys, (3, 1))
-    sides = _ink_at(ink, xs, _middles(ys)[::2], (1, 3))
-    return outlined[::2] & outlined[1::2], sides[:, ::2] & sides[:, 1::2]
+    sides = _ink_at(walls, xs, _middles(ys)[::2], (1, 3))
+    plainly_open = ~sides[:, 1:-1:2] & ~sides[:, 2::2]  # A marker's room may have no outlines.
+    return (outlined[::2] & outlined[1::2]) | plainly_open, sides[:, ::2] & sides[:, 1::2]
 
 
 def _openings(ink: Array, xs: Array, ys: Array) -> list[Spot]:

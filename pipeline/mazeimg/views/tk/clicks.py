@@ -30,7 +30,7 @@ def ends_of(attempt: Attempt) -> tuple[Point | None, Point | None]:
 
 
 def aimed_at(attempt: Attempt, point: Point, radius: float) -> Point:
-    """The floor that a click has missed by at most `radius` pixels. In a drawing the library allows for that."""
+    """The floor that a click has missed by at most `radius` pixels. A drawing allows for that itself."""
     candidate = attempt.candidate
     if candidate is None or candidate.estimated:
         return point
