@@ -207,6 +207,10 @@ def test_candidates_are_numbered_and_two_clicks_choose(page):
 
 def test_a_keyboard_alone_types_mends_and_moves(page):
     page.get_by_role("button", name="Type a grid").press("Enter")
+    page.keyboard.insert_text("Hello")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#typing-error")).to_be_visible()
+    page.keyboard.press("Control+a")
     page.keyboard.insert_text(RING)
     page.keyboard.press("Control+Enter")
     says(page, "6 steps")
@@ -257,7 +261,7 @@ def test_a_huge_maze_zooms_down_to_crisp_pixels(page):
     floor[:, 1] = True
     floor[1:-1:2, 1:-1] = True
     pick(page, "comb.png", encoded(Image.fromarray(floor), compress_level=1))
-    says(page, "4,000 pixels")
+    says(page, "4,001 pixels")
     page.locator("#stage").focus()
     for key in ["ArrowDown", *"+" * 10]:
         page.keyboard.press(key)
@@ -321,14 +325,14 @@ def test_a_doubt_is_ringed_and_has_its_sentence(page):
     pick(page, "framed.png", encoded(Image.fromarray(framed)))
     says(page, "Solved")
     page.get_by_role("tab", name="Options").click()
-    page.get_by_label("The floor is").fill("light")
+    page.locator("#options").get_by_label("Floor").fill("light")
     page.get_by_role("tab", name="Route").click()
     for name, place in (("start", "7,6"), ("end", "29 30")):
         page.fill(f"#ends [name={name}]", place)
         page.keyboard.press("Enter")
     shows_command(page, "--start 7,6 --end 29,30 --passable light")
     says(page, "Solved, with")
-    expect(page.locator("#doubts")).to_contain_text(doubt.message, ignore_case=True)
+    expect(page.locator("#doubts")).to_contain_text(doubt.message.split("--")[0], ignore_case=True)
     x, y = Ruler(page)(*doubt.at)
     shows_colour(page, [x + 22, y], "r > 230 && g > 140 && b < 60")
 

@@ -101,7 +101,7 @@ def test_strokes_apply_in_their_order(upload):
 @pytest.mark.parametrize("name", ["my maze's $(x) é.png", "-o.png"])
 def test_the_command_gives_the_same_record(upload, rerun, name):
     maze = upload(sample("four-doors.png"), name)
-    strokes = [["clear", [60, 60, 300, 60]], ["block", [400, 400, 400, 500, 3]]]
+    strokes = [["clear", [60, 60, 300, 60]], ["block", [-20, 10, 100, 10, 3]]]
     answer = maze.solve(start="top", end="left", crop=[5, 5, 590, 590], strokes=strokes, solver="astar")
     code, printed = rerun(answer["command"] + " --json", {name: maze.content})
     record = json.loads(printed)
@@ -265,9 +265,10 @@ def test_the_worksheet_is_what_its_command_writes(client, upload, rerun):
     choices = {"count": 3, "shape": "hex", "size": 9, "title": "<Friday>", "per_page": 2, "answers": True}
     preview = client.post("sheets/preview", json={"choices": choices, "mask": mask.id}).json()
     asked = {"choices": choices | {"seed": preview["seed"]}, "mask": mask.id}
-    assert preview["svg"] == mazeimg.worksheets(**asked["choices"], mask=mask.content).svg()
     assert preview["pages"] == 3
     assert rerun(preview["command"], {mask.name: mask.content})[0] == 0
+    same = preview["svg"] == mazeimg.worksheets(**asked["choices"], mask=mask.name).svg()
+    assert same  # pytest would take a minute to show the difference.
     assert client.post("sheets/pdf", json=asked).content == Path("mazes.pdf").read_bytes()
     key = client.post("sheets/pdf", json=asked | {"key": True})
     assert rerun(unquote(key.headers["X-Command"]))[0] == 0

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 import io
+import itertools
 import os
 import shlex
 import subprocess
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from mazeimg import driver, readers
@@ -22,6 +25,8 @@ _ATTEMPTS = 2
 """What the page shows, and what it tries while an end is dragged."""
 _READINGS = 4
 """Each crop has its own, and undoing one should be quick."""
+_AHEAD = 4
+"""An edit that breaks the route has the driver try further candidates. It seldom needs more than these."""
 
 
 class Desk:
@@ -56,6 +61,15 @@ class Desk:
             for key in list(kept)[:-most]:
                 del kept[key]
         return attempt
+
+    def read_ahead(self) -> Iterator[None]:
+        """Compute, one at each step, the candidates that an edit may need. Kept ones cost nothing."""
+        for key in list(self._kept)[-1:]:
+            try:
+                for _ in itertools.islice(copy.copy(self._kept[key]), _AHEAD):
+                    yield
+            except Exception:  # The reading is cut short now. An attempt that needs it must meet this itself.
+                del self._kept[key]
 
     def solution(self, options: Options) -> Solution:
         """Raises the error of an attempt without a route."""

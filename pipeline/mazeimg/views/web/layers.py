@@ -12,12 +12,12 @@ from PIL import Image
 from mazeimg import locating, overlaying
 from mazeimg.core.errors import NoPathError, UsageError, at_least, one_of
 from mazeimg.core.maze import Attempt
-from mazeimg.core.picture import Picture, eight_bit
+from mazeimg.core.picture import Picture, eight_bit, grey_palette
 from mazeimg.core.points import whole_numbers
 from mazeimg.extracting.recipe import has_index
 from mazeimg.output import files
 from mazeimg.views.playback import Playback, Scene
-from mazeimg.views.viewport import Viewport
+from mazeimg.views.viewport import Viewport, backdrop
 from mazeimg.views.web.arguments import Json, as_options
 from mazeimg.views.web.desk import Desk
 from mazeimg.views.web.messages import Reply
@@ -56,11 +56,18 @@ class _Window(NamedTuple):
         width, height = (len(range(at.start, at.stop, self.shrink)) for at in (self.columns, self.rows))
         return width, height
 
-    def show(self, picture: Picture) -> Picture:
-        """Shrinking takes the mean, since a sample of a fine maze may hit nothing but walls."""
+    def show(self, picture: Picture, coarse: bool) -> Picture:
+        """Shrinking takes the mean, since a sample may hit nothing but walls, unless those are `coarse`."""
         part = replace(picture, data=eight_bit(picture.data[self.rows, self.columns]))
-        if self.shrink == 1:
-            return part
+        if self.shrink == 1 or coarse:
+            return replace(part, data=part.data[:: self.shrink, :: self.shrink])
+        if (
+            part.palette is not None
+            and part.palette[:, 3].min() == 255
+            and not np.ptp(part.palette[:, :3], 1).any()
+        ):
+            greys = np.asarray(backdrop(part).reduce(self.shrink))  # A quarter of the work.
+            return replace(part, data=greys, palette=grey_palette())
         step = self.shrink * -(-_BAND_ROWS // self.shrink)
         bands = (part.colours(np.s_[top : top + step]) for top in range(0, part.size[1], step))
         data = np.vstack([np.asarray(Image.fromarray(band).reduce(self.shrink)) for band in bands])
@@ -81,8 +88,9 @@ def layer(desk: Desk, *, options: Json, kind: str, box: list[Any], shrink: int =
         picture = error.picture
     elif picture.typed and (candidate := desk.attempt(asked).candidate) is not None:
         picture = overlaying.backdrop_of(picture, candidate)
-    shown = window.show(picture)
-    if picture.format == "JPEG" and shrink > 1:  # These aren't the file's own pixels anyway.
+    read = None if kind == "picture" else desk.attempt(asked).candidate
+    shown = window.show(picture, coarse=read is not None and read.estimated)
+    if picture.format in ("JPEG", "HEIC") and shrink > 1:  # These aren't the file's own pixels anyway.
         return Reply(files.encode(shown, ".jpg"), "image/jpeg")
     return Reply(files.encode(shown), "image/png")
 

@@ -9,10 +9,16 @@ import queue
 import signal
 import sys
 import threading
-from typing import NoReturn
+from contextlib import suppress
+from typing import TYPE_CHECKING, NoReturn
 
 from mazeimg.views.web.messages import LENGTH, Job, packed
 
+if TYPE_CHECKING:
+    from mazeimg.views.web.desk import Desk
+
+_LULL = 0.4
+"""Seconds without a job, after which the page has all that it needs."""
 _SLOW_IMPORTS = ("cv2", "scipy.ndimage", "scipy.sparse.csgraph", "mazeimg.readers.drawing")
 
 
@@ -24,6 +30,16 @@ def _listen(jobs: queue.SimpleQueue[Job | None]) -> NoReturn:
             jobs.put(pickle.loads(sys.stdin.buffer.read(length)))
     finally:
         os._exit(0)
+
+
+def _next(waiting: queue.SimpleQueue[Job | None], desk: Desk | None) -> Job | None:
+    """Wait for a job. While the user looks at the route, read ahead."""
+    with suppress(queue.Empty):
+        return waiting.get(timeout=_LULL)
+    for _ in desk.read_ahead() if desk else ():
+        if not waiting.empty():
+            break
+    return waiting.get()
 
 
 def main() -> NoReturn:
@@ -41,7 +57,7 @@ def main() -> NoReturn:
             importlib.import_module(name)
     desk = None
     while True:
-        if (job := waiting.get()) is None:
+        if (job := _next(waiting, desk)) is None:
             desk = None
             continue
         desk = desk if job.upload is None else Desk(job.upload)

@@ -32,9 +32,29 @@ export function make(tag, properties, ...children) {
 /** @param {number} number @param {string} noun */
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-/** One of the library's messages as a sentence. @param {string} text */
+/** What the page calls each flag that has a control on it. @type {Record<string, string>} */
+const CONTROLS = {
+  "--start": "Start",
+  "--end": "End",
+  "--block": "Wall",
+  "--clear": "Erase",
+  "--crop": "Crop",
+  "--passable": "Floor",
+  "--walls": "Wall symbols",
+  "--allow-outside": "Allow outside",
+  "--channels": "Channels",
+  "--count": "Mazes",
+  "--per-page": "Per page",
+  "--mask-text": "Word",
+  "--difficulty": "Difficulty",
+  "--size": "Size",
+  "--wall": "Wall width",
+};
+
+/** One of the library's messages as a sentence, which names controls where it named flags. @param {string} text */
 export const sentence = (text) =>
   text
+    .replace(/--[a-z-]+/g, (flag) => (flag in CONTROLS ? `“${CONTROLS[flag]}”` : flag))
     .replace(/^[a-z]+(?=['\s,])/, (word) => word[0].toUpperCase() + word.slice(1))
     .replace(/([^.?!])$/, "$1.");
 

@@ -1,6 +1,7 @@
 /** The page as a whole: its tabs, its theme, and the ways in for a maze. */
 
-import { all, button, byId, isTyping, tabs } from "./dom.js";
+import { messageOf } from "./api.js";
+import { all, button, byId, isTyping, sentence, tabs } from "./dom.js";
 import { complain, copy } from "./feedback.js";
 import * as maker from "./make.js";
 import * as solver from "./solve.js";
@@ -9,15 +10,23 @@ const chooseTab = tabs(byId("tabs"), (panel) => panel === "make" && maker.show()
 const dialog = byId("typing", HTMLDialogElement);
 const grid = byId("grid", HTMLTextAreaElement);
 
-/** @param {File} file @param {boolean} onDisk */
-function open(file, onDisk) {
+/** @param {File} file @param {boolean} onDisk @param {(error: unknown) => void} [onRefusal] */
+function open(file, onDisk, onRefusal) {
   dialog.close();
+  byId("typing-error").hidden = true;
   chooseTab("solve");
-  solver.open(file, onDisk);
+  solver.open(file, onDisk, onRefusal);
 }
 
-/** @param {string} text */
-const openText = (text, name = "grid.txt") => open(new File([text], name), false);
+/** Text that is no grid comes back in the editor, to be put right. @param {string} text */
+function openText(text) {
+  open(new File([text], "grid.txt"), false, (error) => {
+    const textContent = `${sentence(messageOf(error))} A grid has one row a line, and rows of one length.`;
+    Object.assign(byId("typing-error"), { textContent, hidden: false });
+    grid.value = text;
+    dialog.showModal();
+  });
+}
 
 /** @param {string} id The file input. @param {string[]} buttons @param {(file: File) => void} take */
 function picker(id, buttons, take) {

@@ -131,8 +131,13 @@ export class Session {
    * @param {Role | "via"} role @param {Point} point @param {number} reach @returns {Promise<Options>} */
   async placing(role, point, reach) {
     const { at } = await this.upload.ask("snap", { options: this.answered, at: point, reach });
-    const { start = this.end("start"), end = this.end("end"), via = [] } = this.options;
-    return role === "via" ? { via: [...via, at] } : { start, end, [role]: at };
+    return role === "via" ? { via: [...(this.options.via ?? []), at] } : { ...this.pinned, [role]: at };
+  }
+
+  /** Both ends as given, so that one stays where it was found when the other moves. @returns {Options} */
+  get pinned() {
+    const { start = this.end("start"), end = this.end("end") } = this.options;
+    return { start, end };
   }
 
   /** @param {Stroke[]} strokes */

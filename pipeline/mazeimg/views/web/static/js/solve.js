@@ -27,15 +27,15 @@ let opening;
 /** The file on show. */
 export const openFile = () => stage.session?.upload.file;
 
-/** @param {File} file @param {boolean} onDisk */
-export async function open(file, onDisk) {
+/** @param {File} file @param {boolean} onDisk @param {(error: unknown) => void} [onRefusal] */
+export async function open(file, onDisk, onRefusal = refuse) {
   opening?.upload.close();
   const session = (opening = new Session(file, onDisk, () => session === stage.session && refresh()));
   try {
     await session.open(0);
   } catch (error) {
     session.upload.close();
-    if (session === opening) refuse(error);
+    if (session === opening) onRefusal(error);
     return;
   }
   if (session !== opening) return;
@@ -143,7 +143,9 @@ endsForm.onchange = ({ target }) => {
     .match(/^\s*(\d+)\s*[,\s]\s*(\d+)\s*$/)
     ?.slice(1)
     .map(Number);
-  stage.session?.change({ [name]: point ?? (value.trim() || undefined) });
+  stage.session?.change(
+    point ? { ...stage.session.pinned, [name]: point } : { [name]: value.trim() || undefined },
+  );
 };
 
 for (const each of all("[data-kind]")) {

@@ -16,9 +16,9 @@ function verdictOf({ answer, answered, edited, missing, facts }) {
   if (!answer) return { tone: "waiting", title: "Reading the maze…", text: "The route appears by itself." };
   const { status, message: cause, steps = 0, cost = steps, doubts = [], spots = [] } = answer;
   if (status === "solved") {
-    const length =
-      counted(steps, facts.typed || answer.reading === "cells" ? "step" : "pixel") +
-      (cost === steps ? "" : `, at a cost of ${cost.toLocaleString("en")}`);
+    const byCell = facts.typed || answer.reading === "cells";
+    const price = cost === steps ? "" : `, at a cost of ${cost.toLocaleString("en")}`;
+    const length = (byCell ? counted(steps, "step") : counted(steps + 1, "pixel")) + price;
     if (!doubts.length) return { tone: "good", title: "Solved", text: `${length}. Drag an end to move it.` };
     const text = `${length}. Check ${doubts.some(({ at }) => at) ? "what is ringed" : "the route"} before you trust it.`;
     return {
