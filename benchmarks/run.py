@@ -7,11 +7,13 @@ from __future__ import annotations
 
 import argparse
 import compileall
+import io
 import os
 import platform
+import re
 import sys
 import tempfile
-from contextlib import chdir, suppress
+from contextlib import chdir, redirect_stdout, suppress
 from importlib import metadata
 from pathlib import Path
 
@@ -74,7 +76,12 @@ def main() -> int:
     parser.add_argument(
         "--quick", action="store_true", help="small inputs, to see that it works: no figures to quote"
     )
+    parser.add_argument(
+        "--into", type=Path, metavar="PAGE", help="also replace the tables in docs/benchmarks.md"
+    )
     args = parser.parse_args()
+    if args.into and (args.quick or not args.into.is_file()):
+        parser.error("--into takes a page that exists, and no figures from --quick")
     chosen = args.sections or list(SECTIONS)
     if unknown := set(chosen) - set(SECTIONS):
         parser.error(f"no section is called {min(unknown)}. There are: {', '.join(SECTIONS)}")
@@ -86,24 +93,39 @@ def main() -> int:
             if set(_PEERS[name]) & set(chosen):
                 parser.error(f"{name} is not installed: pip install -e '.[bench]'")
 
-    print(f"{_processor()}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}.")
-    print(f"mazeimg {mazeimg.__version__} ({engine_name()} engine), {', '.join(versions)}.")
-    print(
-        "Real mazes from MAZEIMG_CORPUS.\n"
+    mazes = (
+        "Real mazes from `MAZEIMG_CORPUS`."
         if subjects.CORPUS
-        else "Generated mazes: MAZEIMG_CORPUS is unset.\n"
+        else "Generated mazes: `MAZEIMG_CORPUS` is unset."
     )
+    machine = (
+        f"{_processor()}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}.\n"
+        f"mazeimg {mazeimg.__version__} ({engine_name()} engine), {', '.join(versions)}.\n{mazes}\n\n"
+    )
+    _publish("## Results", machine, args.into)
     compileall.compile_dir(mazeimg.__path__[0], quiet=2)  # As installing does, though not with -e.
     code = 0
     for name in chosen:
-        print(f"### {SECTIONS[name].__doc__}\n", flush=True)
         with tempfile.TemporaryDirectory(prefix="mazeimg-bench-") as folder, chdir(folder):
             try:
-                SECTIONS[name](args.quick)
+                with redirect_stdout(io.StringIO()) as tables:
+                    SECTIONS[name](args.quick)
             except Disagreement as error:
-                print(f"WRONG: {error}\n")
+                print(f"WRONG in {name}: {error}\n", flush=True)
                 code = 1
+                continue
+        _publish(f"### {SECTIONS[name].__doc__}", tables.getvalue(), args.into)
     return code
+
+
+def _publish(heading: str, body: str, page: Path | None) -> None:
+    """Print a section, and put it in `page`: in place of the one with that heading, or before the methods."""
+    section = f"{heading}\n\n{body}"
+    print(section, end="", flush=True)
+    if page is not None:
+        text = page.read_text(encoding="utf-8")
+        old = re.search(rf"(?ms)^{re.escape(heading)}\n.*?(?=^##)|^(?=## Methods)|\Z", text)
+        page.write_text(text[: old.start()] + section + text[old.end() :], encoding="utf-8")
 
 
 if __name__ == "__main__":

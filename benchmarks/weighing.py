@@ -97,7 +97,7 @@ def _on_weights(name: str, costs: Array, connectivity: int, budget: float) -> li
     )
     (own, *peers), paths = zip(*(timed(search, budget) for search in searches), strict=True)
     ours, first, second = (costs[tuple(np.transpose(path))].sum(dtype=float) for path in paths)
-    # The peers add in single precision, and tcod's A* doesn't always find the cheapest.
+    # The peers add in single precision, so their paths may cost a little more.
     agree(f"the costs on {name}", bool(ours <= min(first, second) + 1e-6 and first < ours * 1.0001), True)
     return [name, str(connectivity), *map(duration, (own, *peers)), times(min(peers) / own)]
 

@@ -90,7 +90,8 @@ Outcome direct(const Maze *maze, Index budget, Route *route)
     if (marks == NULL)
         return NO_MEMORY;
     const Index length = measure(maze, marks, budget);
-    const int arrived = length >= 0 && RESERVE(route->ways, length) && walk(maze, marks, route->ways.items, length, budget);
+    const int arrived =
+        length >= 0 && RESERVE(route->ways, length) && walk(maze, marks, route->ways.items, length, budget);
     route->ways.size = arrived ? length : 0;
     free(marks);
     return arrived ? FOUND : DECLINED;

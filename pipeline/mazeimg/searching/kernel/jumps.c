@@ -51,8 +51,9 @@ INLINE int way_along(Index dx, Index dy)
 INLINE uint64_t packed(const uint8_t *at)
 {
     const uint64_t low = 0x7F7F7F7F7F7F7F7F;
-    const uint64_t bytes = (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
-                           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
+    const uint64_t bytes = /* Compilers make one load of this where the low byte comes first. */
+        (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
+        (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
     return ((((bytes & low) + low) | bytes) & ~low) * 0x0002040810204081 >> 56;
 }
 
@@ -73,7 +74,8 @@ static void pack(const Maze *maze, Lines rows, Lines columns)
     const Index width = maze->width, height = maze->height;
     for (Index top = 0; top < height; top += 64)
         for (Index left = 0; left < width; left += 64) {
-            const int across = (int)(width - left < 64 ? width - left : 64), down = (int)(height - top < 64 ? height - top : 64);
+            const int across = (int)(width - left < 64 ? width - left : 64);
+            const int down = (int)(height - top < 64 ? height - top : 64);
             uint64_t block[64] = {0};
             for (int y = 0; y < down; y++) {
                 const uint8_t *from = maze->mask + (top + y) * width + left;
@@ -91,6 +93,12 @@ static void pack(const Maze *maze, Lines rows, Lines columns)
         }
 }
 
+/* The cells of a word that are floor and come straight after a wall, going in the direction `sign`. */
+INLINE uint64_t openings(const uint64_t *word, const int sign)
+{
+    return *word & ~(sign > 0 ? *word << 1 | word[-1] >> 63 : *word >> 1 | word[1] << 63);
+}
+
 /* How far it is along a line, from `at` in the direction `sign`, to the end or to a cell beside which a wall stops.
  * 0 where a wall across the line comes first. */
 INLINE Index scan(Lines lines, Index line, Index at, Index end_line, Index end_at, const int sign)
@@ -99,9 +107,7 @@ INLINE Index scan(Lines lines, Index line, Index at, Index end_line, Index end_a
     Index word = at / 64;
     uint64_t ahead = sign > 0 ? ~(uint64_t)1 << (at & 63) : ((uint64_t)1 << (at & 63)) - 1, stops;
     for (;; word += sign, ahead = ~(uint64_t)0) {
-        const uint64_t behind_one = sign > 0 ? one[word] << 1 | one[word - 1] >> 63 : one[word] >> 1 | one[word + 1] << 63;
-        const uint64_t behind_other = sign > 0 ? other[word] << 1 | other[word - 1] >> 63 : other[word] >> 1 | other[word + 1] << 63;
-        if ((stops = (~here[word] | (one[word] & ~behind_one) | (other[word] & ~behind_other)) & ahead))
+        if ((stops = (~here[word] | openings(one + word, sign) | openings(other + word, sign)) & ahead))
             break;
     }
     const int bit = sign > 0 ? lowest_bit(stops) : highest_bit(stops);
@@ -247,7 +253,8 @@ static int trace(Search *search, int32_t end, Route *route)
         const Index dx = to->x - from->x, dy = to->y - from->y, across = (Index)llabs(dx), down = (Index)llabs(dy);
         const Leg diagonal = {from->x, from->y, across < down ? across : down, way_along(dx, dy)};
         const Index rest = (Index)llabs(across - down);
-        const Leg straight = {to->x - rest * (Index)MOVES[to->way].x, to->y - rest * (Index)MOVES[to->way].y, rest, to->way};
+        const Point last = MOVES[to->way];
+        const Leg straight = {to->x - rest * (Index)last.x, to->y - rest * (Index)last.y, rest, to->way};
         fits = add_leg(search, &legs, diagonal) && add_leg(search, &legs, straight);
     }
     for (Index k = 0; fits && k < legs.size && (fits = RESERVE(route->ways, legs.items[k].steps)); k++) {

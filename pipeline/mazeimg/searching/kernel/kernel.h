@@ -126,6 +126,9 @@ INLINE double step_cost(const Board *board, Index cell, int way)
     return product;
 }
 
+#if defined(__GNUC__)
+#pragma GCC visibility push(hidden) /* Else a library with a function of the same name could stand in for one. */
+#endif
 void frame(const Maze *maze, uint8_t *grid);
 Outcome breadth_first(const Maze *maze, uint8_t *grid, const Indices *ends, Route *route);
 Outcome room_by_room(const Maze *maze, uint8_t *rooms, int counting, Route *route);
@@ -135,5 +138,8 @@ Outcome depth_first(const Maze *maze, uint8_t *grid, Indices *order, Route *rout
 Outcome a_star(const Maze *maze, uint8_t *grid, Indices *order, Route *route);
 Outcome spread(const Board *board, double *field, double least, double most, double slack);
 Outcome straightest(const Board *board, const double *field, const Indices *goals, Route *route);
+#if defined(__GNUC__)
+#pragma GCC visibility pop
+#endif
 
 #endif

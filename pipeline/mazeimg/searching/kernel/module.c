@@ -23,7 +23,8 @@ static int read_maze(Maze *maze, const Py_buffer *mask, Index width, Index start
         return refuse("an end lies outside the mask");
     if (((const uint8_t *)mask->buf)[start] == 0)
         return refuse("the start lies on a wall");
-    *maze = (Maze){mask->buf, width, mask->len / width, {start % width, start / width}, {end % width, end / width}, count};
+    const Point first = {start % width, start / width}, last = {end % width, end / width};
+    *maze = (Maze){mask->buf, width, mask->len / width, first, last, count};
     return 1;
 }
 
@@ -178,8 +179,9 @@ static PyObject *stepwise(PyObject *args, Outcome (*solver)(const Maze *, uint8_
         Indices order = {0};
         Outcome outcome;
         WITHOUT_GIL(outcome = solver(&maze, grid.buf, watching ? &order : NULL, &route));
+        const Index bytes = order.size * (Index)sizeof(Index);
         if ((result = result_of(outcome, maze.start, &route)) != NULL)
-            result = Py_BuildValue("NN", result, PyByteArray_FromStringAndSize((char *)order.items, order.size * (Index)sizeof(Index)));
+            result = Py_BuildValue("NN", result, PyByteArray_FromStringAndSize((char *)order.items, bytes));
         free(order.items);
     }
     PyBuffer_Release(&mask), PyBuffer_Release(&grid);
@@ -213,7 +215,8 @@ static int read_board(Arguments *given)
     if (board->layers != 1 && board->layers != board->count)
         return refuse("there must be one layer, or one for each neighbour");
     const Index bytes = board->size * (Index)sizeof(double);
-    if ((board->costs && given->costs.len != bytes) || ((uintptr_t)board->costs | (uintptr_t)given->field.buf) % sizeof(double))
+    const int aligned = ((uintptr_t)board->costs | (uintptr_t)given->field.buf) % sizeof(double) == 0;
+    if (!aligned || (board->costs && given->costs.len != bytes))
         return refuse("the costs and the field must be aligned doubles, one for each cell or state");
     for (Index y = 0; y < maze.height; y++) {
         const Index step = y == 0 || y == maze.height - 1 || maze.width == 1 ? 1 : maze.width - 1;
@@ -261,7 +264,8 @@ FUNCTION(straightest)
         Route route = {0};
         Outcome outcome;
         WITHOUT_GIL(outcome = straightest(board, given.field.buf, &goals, &route));
-        result = result_of(outcome, (Point){board->start % board->stride - 1, board->start / board->stride - 1}, &route);
+        const Point start = {board->start % board->stride - 1, board->start / board->stride - 1};
+        result = result_of(outcome, start, &route);
     }
     free(goals.items), release(&given);
     return result;

@@ -116,7 +116,8 @@ static Place place_of(const Plan *plan, Point at)
 typedef LIST(uint32_t) Queue;
 
 /* Sets `met` to the door by which the end was met. Without `counting`, it keeps no levels and no count. */
-INLINE Outcome visit(const Plan *plan, Place start, Place end, Queue *list, uint32_t *met, Index *visited, const int counting)
+INLINE Outcome visit(const Plan *plan, Place start, Place end, Queue *list, uint32_t *met, Index *visited,
+                     const int counting)
 {
     uint8_t *rooms = plan->rooms;
     const uint32_t stride = (uint32_t)plan->stride, steps[4] = {0 - stride, 0 - 1u, 1, stride};
@@ -211,8 +212,9 @@ INLINE Outcome trace(const Plan *plan, Place start, Place end, uint32_t door, Ro
             size++;
             break;
         }
+        const int others = cell & ~(8 >> k), before = level_before(cell & LEVEL);
         for (int other = 0; counting && other < 4; other++)
-            tied |= (other != 3 - k) & cell >> other & ((rooms[room + steps[other]] & LEVEL) == level_before(cell & LEVEL));
+            tied |= others >> other & ((rooms[room + steps[other]] & LEVEL) == before);
         size += 2, room -= steps[k];
     }
     for (Index first = 0; first < size / 2; first++) {

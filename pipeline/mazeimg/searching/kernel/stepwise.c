@@ -108,6 +108,20 @@ INLINE int64_t least_steps(int64_t dx, int64_t dy, const int count)
 /* The place in the clockwise order of the kth neighbour in raster order. */
 INLINE int clock_of(int k, const int count) { return count == 4 ? 0x2130 >> 4 * k & 3 : 0x34526107 >> 4 * k & 7; }
 
+/* Some of four neighbours: what each adds to a cell's key, the last in raster order first. */
+typedef struct {
+    int64_t changes[4];
+    Index size;
+} Group;
+
+/* Without branches, which a maze makes unpredictable: writes `most` keys, and says how many of them to keep. */
+INLINE Index put(uint64_t *__restrict keys, int64_t key, const Group *__restrict group, const int most)
+{
+    for (int k = 0; k < most; k++)
+        keys[k] = (uint64_t)(key + group->changes[k]);
+    return group->size;
+}
+
 INLINE Outcome head_for_end(const Maze *maze, uint8_t *grid, Keys *lists, Indices *order, Route *route, const int count)
 {
     const Index stride = maze->width + 2, end = framed(maze, maze->end);
@@ -118,6 +132,14 @@ INLINE Outcome head_for_end(const Maze *maze, uint8_t *grid, Keys *lists, Indice
     const int64_t first = least_steps(maze->start.x - maze->end.x, maze->start.y - maze->end.y, count);
     if (!APPEND(lists[0], (uint64_t)(first * farther + (maze->start.y + 1) * row + ((maze->start.x + 1) << X_SHIFT))))
         return NO_MEMORY;
+    Group groups[2][16] = {0};
+    for (int k = count - 1; k >= 0; k--)
+        for (int chosen = 0; chosen < 16; chosen++) {
+            const Point move = MOVES[way_of(k, count)];
+            Group *group = &groups[k / 4][chosen];
+            if (chosen >> k % 4 & 1)
+                group->changes[group->size++] = move.y * row + move.x * (1 << X_SHIFT) + clock_of(k, count);
+        }
     Index visited = 0;
     for (int64_t estimate = first; lists[0].size || lists[1].size || lists[2].size; estimate++) {
         if (!RESERVE(lists[0], lists[0].size))
@@ -125,7 +147,7 @@ INLINE Outcome head_for_end(const Maze *maze, uint8_t *grid, Keys *lists, Indice
         if (lists[0].size > 1)
             sort_falling(lists[0].items, lists[0].size, lists[0].items + lists[0].size);
         while (lists[0].size > 0) {
-            /* Cells are written to the lists without branches, and kept where they were open and belong there. */
+            /* So many turns can be taken before a list has to grow. */
             if (!RESERVE(lists[0], count) || !RESERVE(lists[1], count) || !RESERVE(lists[2], count))
                 return NO_MEMORY;
             uint64_t *now = lists[0].items, *soon = lists[1].items, *later = lists[2].items;
@@ -134,7 +156,8 @@ INLINE Outcome head_for_end(const Maze *maze, uint8_t *grid, Keys *lists, Indice
             Index turns = spare[0] < spare[2] ? spare[0] : spare[2];
             turns = (count == 8 && spare[1] < turns ? spare[1] : turns) / count;
             while (nows > 0 && turns-- > 0) {
-                const int64_t key = (int64_t)now[--nows], x = (key & (row - 1)) >> X_SHIFT, y = (key & (farther - 1)) >> y_shift;
+                const int64_t key = (int64_t)now[--nows];
+                const int64_t x = (key & (row - 1)) >> X_SHIFT, y = (key & (farther - 1)) >> y_shift;
                 const Index cell = (Index)(y * stride + x);
                 if (grid[cell] != FLOOR)
                     continue;
@@ -145,17 +168,22 @@ INLINE Outcome head_for_end(const Maze *maze, uint8_t *grid, Keys *lists, Indice
                     route->visited = visited;
                     return RESERVE(route->ways, estimate) ? (route->ways.size = (Index)estimate, FOUND) : NO_MEMORY;
                 }
-                const int64_t dx = x - goal.x, dy = y - goal.y;
-                for (int k = count - 1; k >= 0; k--) {
+                const int64_t dx = x - goal.x, dy = y - goal.y, here = key & ~7;
+                unsigned open = 0, nearer = 0, level = 0;
+                for (int k = 0; k < count; k++) {
                     const Point move = MOVES[way_of(k, count)];
-                    const int open = grid[cell + offset(way_of(k, count), stride)] & FLOOR;
-                    const int64_t next = (key & ~7) + move.y * row + move.x * (1 << X_SHIFT) + clock_of(k, count);
-                    const int64_t change = count == 8 ? least_steps(dx + move.x, dy + move.y, 8) - (key >> left_shift) : 0;
-                    const int nearer = count == 8 ? change < 0 : dx * move.x + dy * move.y < 0, level = count == 8 && change == 0;
-                    now[nows] = (uint64_t)(next - farther), nows += open & nearer;
-                    later[laters] = (uint64_t)(next + farther), laters += open & !nearer & !level;
+                    const int64_t change = least_steps(dx + move.x, dy + move.y, count) - (key >> left_shift);
+                    open |= (grid[cell + offset(way_of(k, count), stride)] & 1u) << k;
+                    nearer |= (unsigned)(count == 8 ? change < 0 : dx * move.x + dy * move.y < 0) << k;
+                    level |= (unsigned)(count == 8 && change == 0) << k;
+                }
+                for (int half = count / 4 - 1; half >= 0; half--) {
+                    const Group *group = groups[half];
+                    const int shift = 4 * half;
+                    nows += put(now + nows, here - farther, &group[(open & nearer) >> shift & 15], count / 2);
+                    laters += put(later + laters, here + farther, &group[(open & ~nearer & ~level) >> shift & 15], 4);
                     if (count == 8)
-                        soon[soons] = (uint64_t)next, soons += open & level;
+                        soons += put(soon + soons, here, &group[(open & level) >> shift & 15], 4);
                 }
             }
             lists[0].size = nows, lists[1].size = soons, lists[2].size = laters;

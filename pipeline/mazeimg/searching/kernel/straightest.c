@@ -34,7 +34,8 @@ INLINE Remainder *look_up(Table *table, Index state)
 
 /* Whether the step from layer `heading` of the cell `from`, to its kth neighbour, lies on a cheapest route to `state`.
  * Without a field, the board's cells hold the levels of a breadth-first search. */
-INLINE int is_tight(const Board *board, const double *field, Index from, int heading, int k, Index state, const int count)
+INLINE int is_tight(const Board *board, const double *field, Index from, int heading, int k, Index state,
+                    const int count)
 {
     const int way = way_of(k, count), turns = board->layers > 1 && heading != k;
     if (field == NULL)
@@ -48,7 +49,8 @@ INLINE int is_tight(const Board *board, const double *field, Index from, int hea
 }
 
 /* Passes what is left from a state on to those before it. The buckets are a unit of length wide. */
-INLINE int go_back(const Board *board, const double *field, Table *table, Entries *buckets, Entry entry, const int count)
+INLINE int go_back(const Board *board, const double *field, Table *table, Entries *buckets, Entry entry,
+                   const int count)
 {
     const int layers = board->layers;
     const Index cell = layers > 1 ? entry.state / count : entry.state;
