@@ -233,3 +233,14 @@ def test_a_closed_maze_in_a_margin_of_wall_runs_between_its_markers(seed):
     pixels = painted(mask)
     pixels[15, 15], pixels[-16, -16] = (0, 255, 0), (255, 0, 0)
     assert np.array_equal(mazeimg.solve(pixels).path, mazeimg.find_path(mask, (15, 15), (41, 33)))
+
+
+def test_a_field_of_tiles_with_gaps_in_its_border_keeps_its_light_floor():
+    mask = np.pad(np.random.default_rng(5).random((23, 23)) > 0.3, 1)
+    mask[::12, ::12] = mask[1:4, 1:4] = mask[-4:-1, -4:-1] = True
+    pixels = painted(mask)
+    pixels[2, 2], pixels[22, 22] = (0, 255, 0), (255, 0, 0)
+    pixels = enlarged(pixels, 21)
+    pixels[::21] = pixels[:, ::21] = 200
+    path = mazeimg.solve(pixels, cell="auto", connectivity=8).path // 21
+    assert np.array_equal(path, mazeimg.find_path(mask, (2, 2), (22, 22), connectivity=8))

@@ -63,7 +63,7 @@ def centred(
     if candidate.grid is None or candidate.estimated:
         return _along_the_ridge(picture, candidate, path, via)
     lines = [_through_cells(candidate, path, found_ends, back) for back in (0, 1)]
-    if np.array_equal(*lines):
+    if np.array_equal(lines[0], lines[1]):
         return lines[0]
     # A corridor of even width has two middles. The data is in the one that has less of the floor's colour.
     floor = _floor_colour(picture, candidate)

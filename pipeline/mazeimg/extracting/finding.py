@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -82,6 +81,8 @@ class Findings(list[Finding]):
     """A list of findings, best first, which a notebook shows as a table."""
 
     def _repr_html_(self) -> str:
+        import html
+
         if not self:
             return "<p>Nothing found.</p>"
 

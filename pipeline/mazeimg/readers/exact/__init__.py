@@ -14,13 +14,13 @@ from mazeimg.core.candidate import Candidate
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Picture
 from mazeimg.core.rules import given_floor
-from mazeimg.readers.exact import bitmap, colours, floors, lattice, lined, survey
+from mazeimg.readers.exact import bitmap, colours, floors, lattice, lined, polarity, survey
 from mazeimg.readers.exact.colours import Census
 
 _DRAWN_CORRIDOR = 5
 """Corridors of so many pixels may hold what only the reader of drawings knows, such as a central room."""
-_MARKED_FIELD = 4
-"""The colours of a field with two markers."""
+_WITH_MARKERS = 4
+"""The colours of walls, floor and two markers."""
 
 
 def fits(picture: Picture, options: Options) -> bool:
@@ -58,9 +58,10 @@ def _by_best_rule(
     trial = floors.best(picture, found, colours.sides(picture, found), grid)
     is_exact = trial is not None and floors.is_exact(trial, found)
     if grid is None and not (trial and is_exact and trial.is_maze()):
-        if with_line := lined.find(picture, found):
+        is_walled = trial and is_exact and trial.has_outer_wall() and trial.is_thin
+        may_hold_data = len(found.colours) > _WITH_MARKERS or not is_walled
+        if may_hold_data and (with_line := lined.find(picture, found)):
             return survey.survey(picture, with_line[0], options, with_line[1])
-        is_walled = trial and is_exact and trial.has_outer_wall() and trial.is_thin()
         may_be_map = options.cell == 1 and not is_walled
         if may_be_map and (candidate := bitmap.of_three_colours(picture, found, under_ends, options)):
             return candidate
@@ -78,9 +79,10 @@ def _of_trial(picture: Picture, found: Census, trial: floors.Trial, options: Opt
     if size_is_given or shows_cells or floors.is_exact(trial, found):
         candidate = survey.survey(picture, trial.floor, options, trial.grid)
         lacks_ends = len(candidate.spots) + len(options.places) < 2
-        is_plain = len(found.colours) <= 2 or trial.is_maze()  # Else a colour may mean what we don't know.
+        # In a field of tiles, a third colour may mean something that only the reader of drawings knows.
+        is_plain = len(found.colours) <= 2 or trial.is_maze(polarity.NO_OUTER_WALL)
         is_wide = candidate.by_pixel and candidate.corridor >= _DRAWN_CORRIDOR
         return replace(candidate, final=not is_wide or (is_plain and not lacks_ends))
-    if options.cell == 1 and found.is_flat and len(found.colours) <= _MARKED_FIELD:
+    if options.cell == 1 and found.is_flat and len(found.colours) <= _WITH_MARKERS:
         return bitmap.of_field(picture, given_floor(picture, trial.floor.rule), options)
     return None

@@ -53,7 +53,9 @@ def colour_of_ends(picture: Picture, options: Options) -> Array | None:
 
 def pixels_of(picture: Picture, colour: Array) -> Mask:
     def is_it(values: Array) -> Array:
-        return reduce(np.logical_and, (values[..., k] == colour[k] for k in range(values.shape[-1])))
+        return np.asarray(
+            reduce(np.logical_and, (values[..., k] == colour[k] for k in range(values.shape[-1])))
+        )
 
     return apply(is_it, picture)
 

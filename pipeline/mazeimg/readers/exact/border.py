@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -104,26 +105,37 @@ def around_picture(mask: Mask) -> Border:
 def along(mask: Mask, box: Box) -> Border:
     """Walk round a rectangle. Each run of floor is an opening, and its middle stands for it."""
     (top, bottom), (left, right) = ((part.start, part.stop - 1) for part in box)
-    across, down = np.arange(left, right + 1), np.arange(top + 1, bottom)
-    legs = {
-        "top": (across, top),
-        "right": (right, down),
-        "bottom": (across[::-1] if bottom > top else across[:0], bottom),
-        "left": (left, down[::-1] if right > left else down[:0]),
-    }
-    parts = [np.column_stack(np.broadcast_arrays(*leg)) for leg in legs.values()]
-    points, names = np.vstack(parts), np.repeat(list(legs), [len(part) for part in parts])
-    is_open = mask[points[:, 1], points[:, 0]]
-    shift = -int(is_open.argmin())  # Begin on a wall, so that no run is cut in two.
-    points, names, is_open = (np.roll(each, shift, axis=0) for each in (points, names, is_open))
-    runs = np.flatnonzero(np.diff(is_open, append=False)).reshape(-1, 2) + 1 if not is_open.all() else []
+    upper, lower, first, last = sides(mask[box])
+    legs = (
+        upper,
+        last[1:-1],
+        lower[::-1] if bottom > top else lower[:0],
+        first[-2:0:-1] if right > left else first[:0],
+    )
+    is_open = np.concatenate(legs)
+    if is_open.all():
+        return Border(box, [], 1.0)
+    on_right, on_bottom, on_left = accumulate(map(len, legs[:-1]))
+
+    def place(k: int) -> tuple[Point, str]:
+        """The element so many steps round from the top left, and its side."""
+        k %= len(is_open)
+        if k < on_right:
+            return (left + k, top), "top"
+        if k < on_bottom:
+            return (right, top + 1 + k - on_right), "right"
+        if k < on_left:
+            return (right - (k - on_bottom), bottom), "bottom"
+        return (left, bottom - 1 - (k - on_left)), "left"
+
+    shift = int(is_open.argmin())  # Begin on a wall, so that no run is cut in two.
+    changes = np.flatnonzero(np.diff(np.roll(is_open, -shift), append=False)) + 1 + shift
     openings = []
-    for first, after in runs:
-        middle = (first + after - 1) // 2
-        run = [(x, y) for x, y in points[first:after].tolist()]
-        at = run.pop(middle - first)
-        openings.append(Spot(at, "opening", side=str(names[middle]), extent=tuple(run)))
-    return Border(box, openings, float(is_open.mean()))
+    for begin, after in changes.reshape(-1, 2).tolist():
+        middle = (begin + after - 1) // 2
+        (at, side), rest = place(middle), tuple(place(k)[0] for k in range(begin, after) if k != middle)
+        openings.append(Spot(at, "opening", side=side, extent=rest))
+    return Border(box, openings, texture.floor_share(is_open))
 
 
 def dead_ends(mask: Mask) -> list[Spot]:

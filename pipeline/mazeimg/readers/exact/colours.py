@@ -219,6 +219,11 @@ def equal_to(colour: Array, found: Census) -> str:
     return " and ".join(f"{name}=={value}" for name, value in zip(_names(found), colour, strict=False))
 
 
+def names_the_floor(rule: str) -> bool:
+    """Whether one of our rules gives values that the floor has, rather than those that the walls have."""
+    return "==" in rule and not rule.startswith("not")
+
+
 def _unlike(wall: Array, found: Census) -> str:
     """The rule for all but the wall's colour, and its shades where no data lies between two colours."""
     top = int(np.iinfo(wall.dtype).max)

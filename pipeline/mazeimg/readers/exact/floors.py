@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from mazeimg.core.picture import Mask, Picture, Point
 from mazeimg.core.rules import given_floor
 from mazeimg.readers.exact import border as borders
 from mazeimg.readers.exact import lattice, polarity, texture
-from mazeimg.readers.exact.colours import Census, Side
+from mazeimg.readers.exact.colours import Census, Side, names_the_floor
 
 TINY = 40
 """A picture with no side this long has no room for wide corridors."""
@@ -34,7 +35,8 @@ _SINGLE_OBSTACLES = 0.3
 """With so many pieces of wall for each pixel of it, single pixels are the obstacles, and no dirt."""
 
 
-class Trial(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Trial:
     """The floor that a rule gives, on its grid if the picture is enlarged."""
 
     floor: Floor
@@ -51,6 +53,7 @@ class Trial(NamedTuple):
     def is_flawless(self) -> bool:
         return self.flaws < _FLAWLESS * self.within_walls.size
 
+    @cached_property
     def is_thin(self) -> bool:
         return texture.is_thin(self.within_walls)
 
@@ -61,7 +64,7 @@ class Trial(NamedTuple):
 
     def is_maze(self, limit: float = polarity.PLAIN) -> bool:
         """Whether it is plainly a maze, with corridors one element wide."""
-        return self.oddness < limit and self.is_flawless() and self.is_thin()
+        return self.oddness < limit and self.is_flawless() and self.is_thin
 
 
 def best(picture: Picture, colours: Census, sides: list[Side], grid: Grid | None) -> Trial | None:
@@ -97,7 +100,9 @@ def _best_of_side(picture: Picture, side: Side, given: Grid | None, two_colours:
             or (is_whole and oddness < found.oddness - _CLEARLY)
         ):
             found, to_beat = trial, trial.flaws - _FEWER_FLAWS * is_whole
-        if trial.flaws == 0 and len(border.openings) == 2:
+        # A rule that names the floor's own values lets in no stray wall, so its few flaws are the maze's.
+        is_settled = found is trial and is_whole and names_the_floor(rule) and trial.is_maze(polarity.TYPICAL)
+        if len(border.openings) == 2 and (trial.flaws == 0 or is_settled):
             break
     assert found is not None
     return found
@@ -117,7 +122,7 @@ def is_exact(trial: Trial, colours: Census) -> bool:
         return False
     if max(mask.shape) < TINY:
         return True
-    if is_trusted(trial, colours) and trial.is_thin() and (trial.has_outer_wall() or colours.is_flat):
+    if is_trusted(trial, colours) and trial.is_thin and (trial.has_outer_wall() or colours.is_flat):
         return True
     walls = ~texture.sample(mask)
     return colours.is_flat and texture.flaws(walls).pieces > _SINGLE_OBSTACLES * int(np.count_nonzero(walls))
@@ -129,8 +134,8 @@ def _cells_are_meant(trial: Trial, grid: Grid) -> bool:
     if texture.flaws(cells).pieces > _CRUMBS * np.count_nonzero(cells) > _FEW_CRUMBS:
         return False
     if trial.has_outer_wall():
-        return trial.is_thin()
+        return trial.is_thin
     are_square = np.ptp(np.concatenate([np.diff(edges) for edges in grid])) <= 1
     if are_square and min(cells.shape) >= _SMALLEST_FIELD:
         return True
-    return min(cells.shape) >= _SMALLEST_UNWALLED and trial.is_thin()
+    return min(cells.shape) >= _SMALLEST_UNWALLED and trial.is_thin

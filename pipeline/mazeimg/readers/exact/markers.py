@@ -8,6 +8,8 @@ from mazeimg.core.candidate import Candidate, Spot, role_of
 from mazeimg.core.picture import Array, Picture, bands, eight_bit
 from mazeimg.readers.exact.colours import is_strong
 
+_GLANCE = 17
+"""A floor full of colour shows in one row of so many. The step is odd, to meet the rows of rooms."""
 _WIDEST = 3
 """A marker is less than so many corridors across."""
 _MOST_AREA = 32
@@ -19,6 +21,8 @@ def find_markers(picture: Picture, candidate: Candidate) -> list[Spot]:
     if picture.palette is not None and not is_strong(picture.palette).any():
         return []
     most = _MOST_AREA * max(candidate.corridor, 2) ** 2
+    if picture.palette is None and np.count_nonzero(is_strong(picture.data[::_GLANCE])) > most:
+        return _odd_cells(picture, candidate)
     found: list[Array] = []
     for rows in bands(*picture.data.shape[:2]):
         if picture.palette is None:

@@ -50,13 +50,15 @@ def oddness(mask: Mask, border: Border, light: bool) -> float:
     """How unlike a maze's floor a mask is, from 0."""
     tone = 0 if light else _DARK
     if borders.encloses(mask, border):
-        return tone + _within_wall(mask, border, light)
-    if shaped := outline.of_thin(mask):
+        if (walled := _within_wall(mask, border, light)) is not None:
+            return tone + walled
+    elif shaped := outline.of_thin(mask):
         return tone + _EXTRA_OPENINGS * (len(shaped.openings) > 2)
     return 2 * tone + NO_OUTER_WALL + 1 - texture.floor_share(mask)
 
 
-def _within_wall(mask: Mask, border: Border, light: bool) -> float:
+def _within_wall(mask: Mask, border: Border, light: bool) -> float | None:
+    """None where the wall is only obstacles that the picture's edge cuts."""
     inner, openings = mask[border.box], len(border.openings)
     has_margin = inner.size < mask.size
     if openings < 2 and _has_hidden_openings(mask, inner):
@@ -70,8 +72,8 @@ def _within_wall(mask: Mask, border: Border, light: bool) -> float:
     if openings == 2 and pieces <= FEW_PIECES and inner.size > _LONG_WALL:
         return _BLOCKED
     all_round = len({spot.side for spot in border.openings}) > 2 and not has_margin
-    if all_round and (openings > _MANY_OPENINGS or not light):  # Obstacles that the picture's edge cuts.
-        return NO_OUTER_WALL + 1
+    if all_round and (openings > _MANY_OPENINGS or not light):
+        return None
     return min(_STUBS + _STUB * openings, _MOST_STUBS) + _STUBS_IN_MARGIN * has_margin
 
 

@@ -12,6 +12,8 @@ _SAMPLE_ELEMENTS, _SAMPLE_LINES = 400_000, 64
 """A texture shows in this much of a mask, and in at least so many of its lines."""
 _SINGLE_RUNS = 0.15
 """The share of runs of floor that are one element long. Thin mazes have half, and wide ones next to none."""
+_GLANCE = 128
+"""Corridors of one element show in a square of this side."""
 _ACROSS = 0.3
 """The quantile of the runs that go across a corridor. About half of them do, and the others are longer."""
 
@@ -68,6 +70,9 @@ def corridor_width(mask: Mask) -> int:
     >>> corridor_width(np.array([[0, 1, 1, 1, 0, 1, 1, 1, 0]] * 5, bool))
     3
     """
+    top, left = (max(side - _GLANCE, 0) // 2 for side in mask.shape)
+    if min(top, left) and corridor_width(mask[top : top + _GLANCE, left : left + _GLANCE]) == 1:
+        return 1
     lengths = []
     for lines in (mask, mask.T):
         lines = lines[:: len(lines) // _SAMPLE_LINES | 1]  # An odd step meets the rows of rooms and of walls.
