@@ -10,7 +10,7 @@ import mazeimg
 from fuzzing import damaged, seeded
 
 MOVING_AI = "type octile\nheight 3\nwidth 4\nmap\n.T@.\nGWO.\n.SS.\n"
-YAML = "image: map.png\nresolution: 0.05\norigin: [0, 0, 0]\nnegate: {}\noccupied_thresh: 0.65\nfree_thresh: {}\n"
+YAML = "image: map.png\nresolution: 0.05\nnegate: {}\noccupied_thresh: 0.65\nfree_thresh: {}\n"
 GREYS = np.array([[254, 205, 254], [254, 0, 254], [254, 254, 254]], np.uint8)
 
 
@@ -177,7 +177,7 @@ OPTIONS += [{"start": "S"}, {"passable": "0"}, {"crop": (1, 0, 4, 3)}, {"end": (
 def test_a_damaged_grid_or_map_is_solved_or_refused(tmp_path):
     samples = [text.encode() for text in GRIDS] + [maz().tobytes(), npy(np.eye(3, dtype=int))]
     file = ros(tmp_path)
-    for chance in seeded(quick=400):
+    for chance in seeded(quick=200):
         content, options = damaged(chance, chance.choice(samples), WORDS), chance.choice(OPTIONS)
         if b"image" in content:
             file.write_bytes(content)

@@ -50,7 +50,7 @@ def from_binary(content: bytes) -> Picture | None:
 
 
 def _from_maz(content: bytes) -> Picture | None:
-    """A byte for each room, up the columns from the bottom left. Its low bits are north, east, south and west."""
+    """A byte for each room, up the columns from the bottom left. Bits 0 to 3 are N, E, S and W."""
     side = math.isqrt(len(content))
     if side * side != len(content) or side not in _MOUSE_SIDES:
         return None
@@ -66,7 +66,7 @@ def _from_maz(content: bytes) -> Picture | None:
     if not odd.any():
         return picture
     y, x = (2 * np.argwhere(odd)[0] + 1).tolist()
-    message = f"the room at {x},{y} and its neighbour differ on the wall between them, which was kept; --clear opens it"
+    message = f"only one side has the wall beside the room at {x},{y}, which was kept; --clear opens it"
     return replace(picture, doubts=(Doubt("symbols", message, (x, y)),))
 
 
@@ -163,7 +163,7 @@ def _occupancy(image: Picture, fields: dict[str, Any], what: str) -> Picture:
     doubts = image.doubts
     if image.mode == "L" and (unseen := (image.data == _SAVED_GREYS[1]) & (symbols == _FREE)).any():
         y, x = divmod(int(unseen.argmax()), image.size[0])
-        message = f"free_thresh {free:g} makes floor of grey 205, which map_saver writes for unknown; 0.196 keeps it out"
+        message = f"free_thresh {free:g} makes floor of grey 205, map_saver's unknown; 0.196 keeps it out"
         doubts += (Doubt("symbols", message, (x, y)),)
     return replace(image, typed=typed, notes=(*image.notes, note), doubts=doubts)
 

@@ -27,7 +27,7 @@ def drawn(
 ) -> list[Text]:
     """The grid's lines with the route in them. Empty for a picture, or where they don't fit the encoding.
 
-    `room` is the columns and lines that a person has to read them in. For a person, the ends keep their markers.
+    `room` is the columns and lines that a person has to read them in. Then the ends keep their markers.
     """
     typed = maze.picture.typed
     if typed is None or typed.pictured or typed.symbols.size > _MOST_CELLS:

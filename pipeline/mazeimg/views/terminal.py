@@ -28,7 +28,7 @@ _FRAMES, _SECONDS = 120, 6
 
 
 def show(maze: Maze, cells: Array) -> None:
-    """Draw a maze with its path, whose cells are in the mask's coordinates. A typed grid keeps its symbols."""
+    """Draw a maze with its path, whose cells are in the mask's coordinates."""
     console, mask = Console(), maze.candidate.floor
     on_screen = _is_terminal(console)
     room = (console.width, console.height) if on_screen else None

@@ -20,6 +20,7 @@ _REMARK = re.compile(r"[ \t](?:// |<-+ ?\w\w)|(?<=[0-9,;])[ \t]{1,80}#(?=[^#]{0,
 _WORD = re.compile(r"[A-Za-z][a-z]{2,}|[A-Z]{4,}")
 _SENTENCE = re.compile(r"\b([A-Za-z]{2,}):? (?!\1\b)[A-Za-z]{2}")
 _NUMBERS = re.compile(r"[ \t(]*[0-9]{1,6}(?:[ \t,;x*()]+[0-9]{1,6}){0,5}[ \t,;)]*")
+_LEGEND = re.compile(r" {0,80}\S{0,3} ?(?:=|:|-|is|means) [A-Z]?[a-z]{3}")
 _RULERS = "-=~_*"
 
 _BULK = 0.9
@@ -27,7 +28,7 @@ _BULK = 0.9
 _SHORT = 0.6
 """A line of numbers with less than this share of the rows' length gives a size or a place."""
 _RIVAL = 1 / 3
-"""A block with this share of the largest one's cells is another grid. A smaller one is a legend or the like."""
+"""A block with this share of the largest one's cells is another grid. A smaller one is a legend."""
 _FEW_SYMBOLS, _FEW_SHARE = 5, 0.8
 """Ragged lines are a grid only where so few symbols fill so much of them."""
 
@@ -66,7 +67,7 @@ def _runs(lines: list[Row]) -> Iterator[list[Row]]:
     filled = [row for row in lines if row.text.strip(" \t")]
     prose = set()
     for index, row in enumerate(filled):
-        if row.text == '"""':
+        if row.text == '"""' or _LEGEND.match(row.text):
             prose.add(row)
         elif _is_wordy(row.text):
             beside = [other.text for other in filled[max(index - 1, 0) : index + 2] if other is not row]
@@ -93,9 +94,15 @@ def _blocks(run: list[Row]) -> Iterator[Block]:
         texts = {row.line: row.text for row in lines}
         rows = [body.without_remark(row) for row in whole.rows]
         foreign = body.foreign(rows, texts)
-        for is_foreign, part in itertools.groupby(rows, lambda row: row.line in foreign):
-            if not is_foreign and (block := replace(whole, rows=list(part), left=left)).filled:
+        for part in _between(rows, foreign):
+            if (block := replace(whole, rows=part, left=left)).filled:
                 yield numbering.without_numbers(block)
+
+
+def _between(rows: list[Row], lines: set[int]) -> list[list[Row]]:
+    """The stretches of rows between some lines."""
+    parts = itertools.groupby(rows, lambda row: row.line in lines)
+    return [list(part) for is_left_out, part in parts if not is_left_out]
 
 
 def _by_size(run: list[Row]) -> Block | None:
@@ -210,12 +217,9 @@ class _Body:
     def foreign(self, rows: list[Row], texts: dict[int, str]) -> set[int]:
         """The lines that are no rows."""
         filled = [row for row in rows if row.length]
-        foreign = {
-            row.line for row in filled if row.length != self.width and self._is_odd(row, texts[row.line])
-        }
-        for is_foreign, group in itertools.groupby(filled, lambda row: row.line in foreign):
-            part = list(group)
-            if is_foreign or len(part) < 3:
+        foreign = {row.line for row in filled if self._is_odd(row, texts[row.line])}
+        for part in _between(filled, foreign):
+            if len(part) < 3:
                 continue
             foreign.update(row.line for row in part[: _size_lines(part, texts, self.width)])
             for side in (part, part[::-1]):
@@ -229,7 +233,11 @@ class _Body:
         return sum(count for symbol, count in cells.items() if symbol in self.own) / cells.total()
 
     def _is_odd(self, row: Row, text: str) -> bool:
-        """Of a row of another length: whether it is something else, rather than short or ragged."""
+        """Whether a row is something else, rather than short or ragged."""
+        if row.length == self.width:
+            return (
+                not self.separated and bool(re.fullmatch("[0-9]+,[0-9]+", text)) and self.rows_with[","] <= 2
+            )
         marks = [cell for cell in row.cells if cell != BLANK]
         if _NUMBERS.fullmatch(text):
             apart = not self.separated and not self.gaps and re.search(r"[0-9][^0-9]+[0-9]", text)
@@ -251,10 +259,13 @@ class _Body:
                 and "|" not in self.own
                 and (row.text.strip(SPACE)[0] != "*" or row.length != self.width)
             )
-        if len(self.own) > 2 * _FEW_SYMBOLS and not self.own & BOX:
+        if len(self.own) >= _FEW_SYMBOLS and sum(map(str.isalnum, self.own)) > len(self.own) / 2:
             return self.separated and sum(not values.is_known(cell) for cell in new) > row.length / 2
         if self.separated:
-            return len(new) > max(2, _SHORT * row.length) or any(BLANK in cell or "=" in cell for cell in new)
+            names = [cell for cell in new if not cell.isdecimal()]
+            return len(names) > max(2, _SHORT * row.length) or any(
+                BLANK in cell or "=" in cell for cell in new
+            )
         words = re.findall(r"(?<!\S)[^\W\d_]{3,}(?![^\s:])", row.text)
         titled = any(len(set(word) & set(new)) > 2 for word in words)
         return titled or (len(set(new)) > 3 and len(new) > _SHORT * row.length)
@@ -270,9 +281,9 @@ def _size_lines(rows: list[Row], texts: dict[int, str], width: int) -> int:
         height = len(rows) - count
         plain = all(row.length == width and not row.text.strip("01") for row in rows[:count])
         rest = census(rows[count:]).keys()
-        if sizes in (sorted([width, height]), [height]) and not plain:
-            if rows[0].length != width or not rest >= set(rows[0].cells):
-                return count
+        apart = rows[0].length != width or not rest >= set(rows[0].cells)
+        if sizes in (sorted([width, height]), [height]) and apart and not plain:
+            return count
     return 0
 
 

@@ -94,7 +94,7 @@ def _arrays(code: str) -> Iterator[Block]:
 
 
 def _flat(row: Row) -> list[Row]:
-    """The rows within one pair of brackets: MATLAB's end at semicolons, and those of a flat array with the line."""
+    """The rows within one pair of brackets: they end at a semicolon, as in MATLAB, or with the line."""
     rows = [
         Row(line, part)
         for line, text in enumerate(row.text.split("\n"), row.line)
@@ -125,7 +125,7 @@ def _character(match: re.Match[str]) -> str:
 
 
 def _is_grid(block: Block, marks: int) -> bool:
-    """Any program has pairs of brackets or strings. A grid is even, and has few symbols or is much of the text."""
+    """Any program has pairs of brackets or strings. A grid is even, or is much of the text."""
     counts, lengths = census(block.rows), [len(row.cells) for row in block.rows]
     width = usual(lengths)
     if not counts:

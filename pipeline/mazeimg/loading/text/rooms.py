@@ -28,7 +28,7 @@ _ENDS = re.compile(r"\s*([0-9]{1,6}), ?([0-9]{1,6})\s*\n\s*([0-9]{1,6}), ?([0-9]
 
 
 def drawn(walls: Mask, start: Point | None = None, goal: Sequence[Point] = ()) -> Picture:
-    """A grid with a cell for each room and each wall, from `walls[y, x]` to the north, east, south and west."""
+    """A grid with a cell for each room and each wall, from `walls[y, x]`: north, east, south and west."""
     height, width = walls.shape[:2]
     solid = np.zeros((2 * height + 1, 2 * width + 1), bool)
     solid[::2, ::2] = True
@@ -155,7 +155,7 @@ def from_codes(block: Block, text: str) -> Picture | None:
 
 def _code(symbol: str) -> int | None:
     text = symbol.lower()
-    return _HEX.get(text.removeprefix("0x").removeprefix("0") or "0") if len(text) > 1 else _HEX.get(text)
+    return _HEX.get(text.lstrip("0") or "0")
 
 
 def _walls_of(codes: Array) -> Mask | None:

@@ -100,12 +100,14 @@ def _with_joints(symbols: Array, forth: str, back: str, stroke: str) -> Array:
 
 
 def _are_close(symbols: Array, one: str, other: str, forth: str, back: str) -> bool:
-    """Whether walls run along neighbouring rows with a way between them, and not as a thick wall's outline."""
+    """Whether walls on neighbouring rows have a way between them, and are no thick wall's outline."""
     along = among(symbols, _reaching(one) | _reaching(other)).any(axis=1)
     if not (along[:-1] & along[1:]).any():
         return False
     walls = among(symbols, BOX)
     narrows = walls[:-1] & walls[1:] & ~_joined(symbols, forth, back)
+    if walls.all():
+        return True
     if not narrows.any():
         return bool(along.all())
     from mazeimg.core.masks import labels_of

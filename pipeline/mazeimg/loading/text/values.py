@@ -41,6 +41,8 @@ def symbol(field: str) -> str:
     text = field.strip(" \t\n")
     if quoted := _QUOTED.fullmatch(text):
         text = quoted[2].strip(BLANK)
+    if re.fullmatch("0[xX][0-9a-fA-F]{1,8}", text):
+        return str(int(text, 16))
     if len(text) > 1 and _NUMBER.fullmatch(text):
         return f"{float(text.rstrip('fFL').replace(',', '.')) + 0:.12g}"
     return {"true": "1", "false": "0", "": BLANK}.get(text.lower(), text)
@@ -90,7 +92,7 @@ def _parts(lines: list[str], separator: str) -> bool:
     counts = Counter(symbol(field) for fields in split for field in fields)
     alike = sum(len(fields) == usual(map(len, split)) for fields in split) / len(split)
     if ruled:  # Bars also draw walls, and then they are not in every place.
-        drawn = counts.keys() & (BOX | {"_"}) or any(line.lstrip()[:1] == "+" for line in lines)
+        drawn = counts.keys() & BOX or any(line.lstrip()[:1] in "+_" for line in lines)
         return alike == 1 and len(counts) > 1 and not drawn and _are_cells(counts)
     if separator != "\t" and BLANK in counts and alike < _MOST and look(max(counts, key=look)) <= 0:
         return False
@@ -119,9 +121,11 @@ def _is_spaced(lines: list[str]) -> bool:
     if width < 2 or not _are_cells(counts):
         return False
     alike = sum(len(fields) == width for fields in split) >= _MOST * len(split)
-    if all(_NUMBER.fullmatch(word) for word, count in counts.items() if count > 1) and "0" in counts:
-        return True
     lines_with = Counter(word for fields in split for word in set(map(symbol, fields)))
+    if all(_NUMBER.fullmatch(word) for word, count in counts.items() if count > 1):
+        even = all(len(fields) == width for fields in split) and len(set("".join(counts))) > 1
+        if even or lines_with["0"] >= min(2, len(split)):
+            return True
     return (
         alike
         and len({word[0] if len(set(word)) == 1 else word for word, n in lines_with.items() if n > 1}) > 1

@@ -1,4 +1,4 @@
-"""The reader of typed grids and maps: what each symbol is (`roles`), and where the ends are (`markers`, `ends`)."""
+"""The reader of typed grids and maps: what each symbol is (`roles`), and where the ends are (`ends`)."""
 
 from __future__ import annotations
 

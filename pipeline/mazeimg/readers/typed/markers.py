@@ -81,7 +81,8 @@ def find(typed: Typed, taken: Collection[str], options: Options) -> Markers:
         return _pair(typed, [_marker(typed, symbol) for symbol in rest])
     elif len(rest) == 1 and start is end is None:
         end = rest[0]
-    markers = Markers(*((symbol and _marker(typed, symbol)) or None for symbol in (start, end)), usual or named)
+    one, other = (_marker(typed, symbol) if symbol else None for symbol in (start, end))
+    markers = Markers(one, other, usual or named)
     if len(markers.found) == 1 and not markers.usual and (lone := markers.found[0]).symbol not in "APp@^":
         first = max(lone.cells[0]) <= 1  # Else a lone 2, say, is the goal.
         markers = Markers(lone if first else None, None if first else lone, usual=False)
@@ -93,13 +94,13 @@ def find(typed: Typed, taken: Collection[str], options: Options) -> Markers:
 def _may_mark(symbol: str, counts: dict[str, int], taken: Collection[str]) -> bool:
     if counts.keys() >= _PAC_MAN and symbol in "Go":
         return symbol == "G" and counts[symbol] == 1 and "." not in counts
+    if len(symbol) > 1 and look(symbol) > 0:
+        return False
     if counts[symbol] > 1:
         return symbol in _SEVERAL and (symbol.isupper() or symbol.upper() not in counts)
     if look(symbol) == WALL:  # Then it must stand out from the walls.
-        return (
-            (symbol.upper() == "X"
-            and symbol.swapcase() not in taken)
-            or all(look(other) < WALL for other in taken)
+        return (symbol.upper() == "X" and symbol.swapcase() not in taken) or all(
+            look(other) < WALL for other in taken
         )
     return look(symbol) > FLOOR or (symbol == "." and BLANK in taken)
 
@@ -138,5 +139,5 @@ def _check_one(typed: Typed, start: Marker) -> None:
     if (np.abs(np.diff(start.cells, axis=0)).sum(axis=1) > 1).any():
         places = " and ".join(typed.where(*cell) for cell in start.cells[:2])
         raise FileError(
-            f"the grid marks {start.symbol} {len(start.cells)} times, on {places}. Keep one, or give --start X,Y"
+            f"the grid marks {start.symbol} {len(start.cells)} times, on {places}. Keep one, or give --start"
         )

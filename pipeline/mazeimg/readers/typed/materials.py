@@ -14,11 +14,11 @@ from mazeimg.readers.exact import border
 _MOST_MARKED = 4
 """A marker's letter in more cells than this is a material, as `E` for empty."""
 _RIVAL = 0.25
-"""A symbol that looks like a wall stands in for a commoner one that doesn't, if it has this share of its cells."""
+"""A symbol that looks like a wall goes before a commoner one, if it has this share of that one's cells."""
 _PLAIN_GAP, _SURE_GAP = 2, 4
-"""How far two symbols' looks lie apart where they decide, and where a closed border alone doesn't overrule them."""
+"""How far two symbols' looks lie apart where they decide, and where a border alone can't overrule them."""
 _LEAST_WALLED, _NO_CHANCE = 5, 7
-"""From the first side on, a border of one symbol is an outer wall. From the second, it beats any other sign."""
+"""From the first side on, a border of one symbol is an outer wall. From the second, it beats all else."""
 _MOST_OPEN, _LEAST_FLOOR = 0.1, 0.4
 """An outer wall has at most this share of gaps, and at least this share of what it encloses is floor."""
 _MOSTLY = 2 / 3
@@ -96,9 +96,9 @@ def choose(symbols: Array, pair: Sequence[str], given: list[Point], marks: list[
     if abs(gap) >= _PLAIN_GAP:
         other = int(gap < 0)
         is_plain = abs(gap) >= _SURE_GAP or look(by_look.floor) == FLOOR
-        if min(symbols.shape) >= _LEAST_WALLED and grid.outer_wall() == 1 - other:
-            if grid.is_carved(other) or (not is_plain and grid.joins(other, marks)):
-                return Choice(pair[other], "by the border, against their looks", sure=False)
+        walled = min(symbols.shape) >= _LEAST_WALLED and grid.outer_wall() == 1 - other
+        if walled and (grid.is_carved(other) or (not is_plain and grid.joins(other, marks))):
+            return Choice(pair[other], "by the border, against their looks", sure=False)
         return by_look
     wall = grid.outer_wall()
     inside = [(x, y) for x, y in given if 0 <= x < symbols.shape[1] and 0 <= y < len(symbols)]

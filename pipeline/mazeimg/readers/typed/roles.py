@@ -158,7 +158,7 @@ def _others(
     typed: Typed, rest: list[str], pair: list[str], walls: set[str], found: Markers
 ) -> tuple[set[str], list[str]]:
     """Of the symbols beside the main two: those that are wall, and those whose role is a guess."""
-    more = {symbol for symbol in rest if look(symbol) == WALL}
+    more = {symbol for symbol in rest if look(symbol) == WALL or (symbol == "-1" and not pair)}
     rest = [symbol for symbol in rest if symbol not in more]
     if not rest:
         return more, []
@@ -180,7 +180,9 @@ def _others(
     likely = {
         symbol
         for symbol in unsure
-        if look(symbol) > 0 and symbol != "*" and (typed.counts[symbol] > 1 or symbol in ("+", "-1"))
+        if look(symbol) > 0
+        and symbol != "*"
+        and (typed.counts[symbol] > 1 or symbol == "+" or len(symbol) > 1)
     }
     if likely:
         joins = [
