@@ -89,10 +89,6 @@ def times(ratio: float) -> str:
     return "unknown" if math.isnan(ratio) else f"{ratio:.{2 if ratio < 3 else 1 if ratio < 100 else 0}f}x"
 
 
-def target(text: str, met: bool) -> str:
-    return f"{text}: {'met' if met else 'MISSED'}"
-
-
 def table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """Print Markdown that also reads well in a terminal."""
     widths = [max(map(len, column)) for column in zip(head, *rows, strict=True)]

@@ -18,7 +18,6 @@ _OPEN_GROUND = 0.65
 """With more floor than this a mask is no maze of one-pixel corridors, and heading for the end pays."""
 _BUDGET = 1 / 8
 """The share of the mask that may be spent on that, since it is wasted where it fails."""
-_WALKS = {"dfs": _kernel.depth_first, "astar": _kernel.a_star}
 
 
 def _index(mask: Mask, point: Point) -> int:
@@ -91,10 +90,13 @@ def reach(mask: Mask, start: Point, neighbours: int) -> Mask:
 def walk(
     solver: str, mask: Mask, start: Point, end: Point, neighbours: int, watched: list[Array] | None
 ) -> Route | None:
-    if solver not in _WALKS:
+    if solver not in ("dfs", "astar"):
         return None
-    arguments = _index(mask, end), neighbours, _grid(mask).data, watched is not None
-    found, order = _WALKS[solver](*_flat(mask, start), *arguments)
+    search = _kernel.depth_first if solver == "dfs" else _kernel.a_star
+    cells, width, first = _flat(mask, start)
+    found, order = search(
+        cells, width, first, _index(mask, end), neighbours, _grid(mask).data, watched is not None
+    )
     if found is not None and watched is not None:
         from mazeimg.searching.board import points_of
 

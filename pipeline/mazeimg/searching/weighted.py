@@ -42,7 +42,7 @@ def spread(board: Board, field: Array, start: int) -> None:
     lead_in = np.full(len(layers), field.size), start * board.layers + layers, field[start, layers]
     steps = [batch[:3] for batch in _steps(board, start)]
     tails, heads, costs = map(np.concatenate, zip(lead_in, *steps, strict=True))
-    field.flat = _least(field.size + 1, tails, heads, costs, field.size)[:-1]
+    field[:] = _least(field.size + 1, tails, heads, costs, field.size)[:-1].reshape(field.shape)
 
 
 def straightest(board: Board, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
