@@ -68,3 +68,9 @@ def test_a_notebook_shows_each_stage_and_its_repr_fits_a_line():
     for value in (solution, solution.maze, solution.picture):
         assert mazeimg.load(io.BytesIO(value._repr_png_())).size[0] > 300
         assert len(repr(value)) < 80
+
+
+def test_an_end_that_is_off_a_given_mask_is_an_error():
+    picture = mazeimg.load(MAZE.image(1))
+    with pytest.raises(mazeimg.UsageError, match="on a wall"):
+        mazeimg.locate(picture, mazeimg.classify(picture), start=(0, 0), end=(0, 6))

@@ -80,11 +80,12 @@ def locate(
     picture, options = load(picture), Options(start=start, end=end)
     kept: readers.Kept = {}
     own = driver.attempt(picture, Options(), kept)
-    if mask is not None and (own.candidate is None or not np.array_equal(mask, _floor_of(own))):
+    if mask is not None and not _is_own_floor(mask, own, options):
         found = driver.attempt(picture, replace(options, passable=mask))
         if isinstance(found.error, NeedsEndsError) and own.maze is not None:
             first, last = (own.maze.candidate.pixel(at) for at in (own.maze.start, own.maze.end))
-            again = driver.attempt(picture, Options(start=start or first, end=end or last, passable=mask))
+            ends = Options(start=options.start or first, end=options.end or last, passable=mask)
+            again = driver.attempt(picture, ends)
             found = found if again.maze is None else again
     else:
         found = driver.attempt(picture, options, kept) if options.places else own
@@ -109,6 +110,15 @@ def solve_chain(source: Source, *, max_depth: int = MAX_DEPTH, **options: Any) -
     """
     at_least("--max-depth", max_depth, 1)
     yield from driver.nested(solve(source, **options), max_depth)
+
+
+def _is_own_floor(mask: Mask, own: Attempt, options: Options) -> bool:
+    """Whether a mask is the one that `classify` gives. An end that is off an exact mask is not to be moved."""
+    if own.candidate is None or not np.array_equal(mask, floor := _floor_of(own)):
+        return False
+    return own.candidate.estimated or all(
+        own.candidate.covers(at) and floor[at[::-1]] for at in options.given
+    )
 
 
 def _floor_of(attempt: Attempt) -> Mask:

@@ -42,7 +42,7 @@ def attempt(source: Source, options: Options, kept: readers.Kept | None = None) 
                 asked = names.with_pixels(
                     options, attempt(picture, options.with_places(lambda _: None), kept)
                 )
-            for candidate in readers.offer(picture, asked, kept):
+            for candidate in readers.offer(picture, options, kept):
                 tried.append(_follow(picture, candidate, asked))
                 if judging.is_settled(tried):
                     break

@@ -92,3 +92,11 @@ def test_a_crop_takes_one_drawing_of_two():
 def test_a_wrong_correction_names_its_flag(wrong):
     with pytest.raises(mazeimg.UsageError, match=f"--{next(iter(wrong))}"):
         mazeimg.solve(exact(1), **wrong)
+
+
+def test_ends_in_gaps_that_were_rubbed_out_dont_turn_the_walls_into_floor():
+    closed = np.array(mazeimg.generate("8x8", seed=1).image(1).convert("L"))
+    wanted = mazeimg.solve(closed).path
+    closed[[0, -1]] = 0
+    gaps = [(*at, *at) for at in wanted[[0, -1]]]
+    assert np.array_equal(mazeimg.solve(closed, clear=gaps, start=wanted[0], end=wanted[-1]).path, wanted)

@@ -77,3 +77,21 @@ def test_unclear_ends_give_a_picture_and_a_command_that_works(cli, tmp_path):
     assert (tmp_path / json.loads(asked.out)["files"]["ends"]).is_file()
     command = shlex.split(asked.err.splitlines()[-1].partition("mazeimg ")[2])
     assert json.loads(cli(*command, "--json").out)["end"] == [3, 0]
+
+
+def test_the_exit_is_never_the_wide_opening_that_the_start_is_in():
+    assert mazeimg.solve(picture("#...#\n#.#.#\n#...#\n###.#"), start=(1, 0), end="exit").end == (3, 3)
+
+
+def test_numbers_read_the_maze_as_the_run_that_showed_them_did():
+    image = mazeimg.generate("8x8", seed=1).image(10)
+    assert np.array_equal(mazeimg.solve(image, start="@1", end="@2").path, mazeimg.solve(image).path)
+
+
+def test_a_corner_is_the_mazes_even_where_the_outside_is_open():
+    page = np.pad(np.array(mazeimg.generate("8x8", seed=1).image(10).convert("L")), 100, constant_values=255)
+    assert mazeimg.solve(page, start="top-left", end="center", allow_outside=True).start == (115, 105)
+
+
+def test_ends_that_come_to_one_place_are_a_doubt():
+    assert [doubt.kind for doubt in mazeimg.solve(picture(), start="right", end="right").doubts] == ["ends"]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mazeimg import driver
-from mazeimg.cli import console
+from mazeimg.cli import console, summary
 from mazeimg.cli.options import File, Json, OutDir, with_options
 from mazeimg.core.options import Options
 from mazeimg.core.points import show
@@ -47,7 +47,7 @@ def command(
     )
     if as_json:
         console.emit(record | {"files": {step: str(path) for step, path in paths.items()}})
-        return
+        raise typer.Exit(summary.verdict(record, options))
 
     def tell(label: str, text: str) -> None:
         console.say(text, f"{label:10}")
@@ -69,3 +69,4 @@ def command(
         tell("wrote", f"{path}: {_OVERRIDES[step]}")
     for warning in record["warnings"]:
         console.warn(warning)
+    raise typer.Exit(summary.verdict(record, options))

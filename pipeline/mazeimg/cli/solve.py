@@ -9,7 +9,7 @@ import typer
 from mazeimg import driver
 from mazeimg.cli import console, summary
 from mazeimg.cli.options import File, Json, OutDir, with_options
-from mazeimg.core.errors import DoubtError, UsageError
+from mazeimg.core.errors import UsageError
 from mazeimg.core.maze import Attempt, Maze
 from mazeimg.core.moves import coordinates, words_of
 from mazeimg.core.options import MAX_DEPTH, Options
@@ -148,12 +148,14 @@ def _finish(
             record["path"] = solution.path.tolist()
         if not as_json:
             _show(solution, shown, record)
+    elif shown.moves and not as_json and attempt.picture and attempt.picture.frames > 1:
+        console.say("")  # Each page keeps its line.
     for warning in record["warnings"]:
         console.warn(warning)
     if error is not None:
         summary.failed(record, error, attempt.options)
         return record, error.exit_code
-    return record, DoubtError.exit_code if attempt.options.strict and record["doubts"] else 0
+    return record, summary.verdict(record, attempt.options)
 
 
 def _show(solution: Solution, shown: _Shown, record: Record) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from mazeimg.cli import console
 from mazeimg.cli.options import was_given
-from mazeimg.core.errors import MazeError, NeedsEndsError
+from mazeimg.core.errors import DoubtError, MazeError, NeedsEndsError
 from mazeimg.core.options import Options
 from mazeimg.core.points import show
 from mazeimg.output.records import Record
@@ -56,8 +56,18 @@ def solved(record: Record, solution: Solution, aside: bool) -> None:
         tell(path, "wrote    ")
 
 
+def verdict(record: Record, options: Options) -> int:
+    """The exit code for a result, which `--strict` makes depend on its doubts."""
+    if not (options.strict and record["doubts"]):
+        return 0
+    console.fail("there is a doubt, which --strict makes a failure")
+    return DoubtError.exit_code
+
+
 def failed(record: Record, error: MazeError, options: Options) -> None:
     """The error, the picture that explains it, and what to try next."""
+    for note in record.get("notes", ()):
+        console.note(note, "note     ")
     console.fail(str(error))
     if "reach" in record["files"]:
         console.note(f"{record['files']['reach']} tints what the start (green) and the end (red) can reach")
@@ -71,8 +81,10 @@ def failed(record: Record, error: MazeError, options: Options) -> None:
 
 
 def _with_ends(options: Options, error: NeedsEndsError) -> Options:
-    """Options that work, to be copied and changed. Numbers come first, since the picture shows them."""
-    start, end = (place if isinstance(place, tuple) else None for place in (options.start, options.end))
-    if options.walls is None and len(error.candidates) >= 2:
-        return replace(options, start=start or "@1", end=end or "@2")
-    return replace(options, start=start or "top-left", end=end or "bottom-right")
+    """Options that work, to be copied and changed: a candidate for each end that is missing or is at fault."""
+    kept = options.with_places(lambda place: None if place == error.name else place)
+    numbers = [f"@{number}" for number, at in enumerate(error.candidates, 1) if at not in kept.given]
+    spare = numbers[::-1] if kept.start is not None else numbers
+    if options.walls is not None or len(spare) < (kept.start is None) + (kept.end is None):
+        return replace(kept, start=kept.start or "top-left", end=kept.end or "bottom-right")
+    return replace(kept, start=kept.start or spare.pop(0), end=kept.end or spare.pop(0))

@@ -33,8 +33,10 @@ class NeedsEndsError(MazeError):
 
     status = "needs_ends"
 
-    def __init__(self, message: str, candidates: Iterable[Point] = ()) -> None:
+    def __init__(self, message: str, candidates: Iterable[Point] = (), name: str | None = None) -> None:
         super().__init__(message)
+        self.name = name
+        """The name of a place that fits nothing, or several things."""
         self.candidates = list(candidates)
 
 
@@ -57,7 +59,7 @@ class DoubtError(MazeError):
     """With `strict`, there is a route but also a doubt. `solution` holds both."""
 
     exit_code = 1
-    status = "doubtful"
+    status = "solved"
     solution: Any = None
 
 

@@ -7,6 +7,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
+from numbers import Real
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from mazeimg.core.errors import UsageError, at_least, one_of
@@ -50,6 +51,12 @@ class Stroke(NamedTuple):
                 f"{_WIDEST_STROKE:,}, not {value!r}"
             )
         return cls(kind, (numbers[0], numbers[1]), (numbers[2], numbers[3]), *numbers[4:])
+
+    def is_near(self, point: Point) -> bool:
+        """Whether a point lies in the rectangle round the stroke."""
+        reach = (self.width or 1) / 2
+        sides = zip(point, self.start, self.end, strict=True)
+        return all(min(a, b) - reach <= at <= max(a, b) + reach for at, a, b in sides)
 
     def __str__(self) -> str:
         return show((*self.start, *self.end, *filter(None, [self.width])))
@@ -132,7 +139,7 @@ class Options:
         at_least("--max-pixels", self.max_pixels, 1)
         if isinstance(self.cost, str | int | float):
             one_of("--cost", self.cost, COSTS)
-        if not isinstance(self.turn_cost, int | float) or not 0 <= self.turn_cost < math.inf:
+        if not isinstance(self.turn_cost, Real) or not 0 <= float(self.turn_cost) < math.inf:
             raise UsageError(f"--turn-cost must be a number of 0 or more, not {self.turn_cost!r}")
         if self.cell == "room" and self.connectivity != 4:
             raise UsageError("a room has no diagonal doors: leave out --connectivity or --cell room")

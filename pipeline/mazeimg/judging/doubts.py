@@ -36,6 +36,10 @@ def no_path(maze: Maze, options: Options, by_corners: bool = False) -> NoPathErr
 
 def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
     candidate = maze.candidate
+    if len(route.cells) == 1 and len(options.given) < 2:
+        yield Doubt(
+            "ends", "the start and the end are one place; --start and --end choose", candidate.pixel(maze.end)
+        )
     if is_tied(maze, route):
         yield Doubt(
             "tie", "another route is as short, so the moves and any bytes along the path depend on the choice"
@@ -57,12 +61,18 @@ def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
             "is taken as it is. --block closes it; without --start or --end, a drawing's cracks are closed",
             at,
         )
-    if candidate.corridor >= WIDE:
+    if candidate.corridor >= WIDE and not any(stroke.kind == "clear" for stroke in options.strokes):
         from mazeimg.judging import doors
 
         yield from doors.doubts_about(maze, route)
     if candidate.wall_chance is not None:
         yield from _about_an_estimate(maze, route)
+        if candidate.outside is None and not options.allow_outside:
+            yield Doubt(
+                "no_outer_wall",
+                "found no outer wall, so the route may go anywhere in the picture. "
+                "--crop or --block keeps it in, and --allow-outside says that this is meant",
+            )
 
 
 def faint_wall(at: Point) -> Doubt:

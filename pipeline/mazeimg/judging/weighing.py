@@ -20,7 +20,7 @@ _BLOCKED, _NO_ENDS = 0.7, 0.55
 """What an attempt is worth, against one with a route, when its ends are apart or not found."""
 _MOVED = 0.85
 """What it is worth for each given end that had to move."""
-_DOUBTED = {"faint_wall": 0.72, "ends": 0.82}
+_DOUBTED = {"faint_wall": 0.72, "ends": 0.82, "no_outer_wall": 0.9}
 """What it is worth for a doubt of these kinds: little more than one that declines."""
 _SECONDED = 0.15
 """How much of the worth of an attempt that allows the same route is added."""

@@ -1,4 +1,4 @@
-"""Locate: a candidate becomes a maze, whichever reader made it, with its outside sealed and its ends placed."""
+"""Locate: a candidate becomes a maze, whichever reader made it: sealed, and with its ends placed."""
 
 from __future__ import annotations
 
@@ -62,8 +62,6 @@ def locate(picture: Picture, candidate: Candidate, options: Options) -> Maze:
         from mazeimg.locating import costs
 
         maze = replace(maze, costs=costs.of_elements(picture, candidate, options.cost))
-    if candidate.outside is None and candidate.wall_chance is not None and not options.allow_outside:
-        maze = replace(maze, doubts=(*maze.doubts, ends.NO_OUTER_WALL))
     if candidate.wall_chance is not None:
         from mazeimg.locating import passage
 
@@ -71,7 +69,7 @@ def locate(picture: Picture, candidate: Candidate, options: Options) -> Maze:
     if options.cell == "room":
         from mazeimg.locating import rooms
 
-        return rooms.between_rooms(maze)
+        return rooms.between_rooms(maze, placed, options.allow_outside)
     return maze
 
 

@@ -12,12 +12,6 @@ from mazeimg.core.picture import Point
 from mazeimg.core.points import show
 from mazeimg.locating.snapping import Placed
 
-NO_OUTER_WALL = Doubt(
-    "no_outer_wall",
-    "found no outer wall, so the route may go anywhere in the picture. "
-    "--block closes a gap, and --allow-outside says that this is meant",
-)
-
 _LISTED = 8
 _SAME_PLACE, _SAME_PLACE_DRAWN = 1.5, 2.0
 """Spots within so many corridors are one place. In a drawing a marker lies less exactly in its opening."""

@@ -11,7 +11,7 @@ from mazeimg.core.candidate import Candidate, Spot
 from mazeimg.core.errors import MazeError, NeedsEndsError, UsageError
 from mazeimg.core.maze import Attempt
 from mazeimg.core.options import Options, Place
-from mazeimg.core.picture import Array, Point
+from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import nearest, rounded, show
 from mazeimg.locating import ends
 from mazeimg.locating.snapping import Ground, Placed, settle
@@ -58,7 +58,9 @@ def with_pixels(options: Options, shown: Attempt) -> Options:
         if (number := _number(place)) is None:
             return place
         if not 1 <= number <= len(spots):
-            raise _unclear(candidate, f"there is no candidate {place}: {ends.what_there_is(candidate)}")
+            raise _unclear(
+                candidate, str(place), f"there is no candidate {place}: {ends.what_there_is(candidate)}"
+            )
         return candidate.pixel(spots[number - 1].at)
 
     return options.with_places(pixel)
@@ -74,7 +76,7 @@ def find(ground: Ground, flag: str, place: Place) -> Placed:
     if name in _POSITIONS:
         return _position(ground, flag, name)
     if name in _SIDES:
-        return _only(candidate, flag, name, _on_side(ground, name))
+        return _only(candidate, flag, place, _on_side(ground, name))
     if name == "exit":
         return _only(candidate, flag, name, [spot for spot in candidate.spots if spot.kind == "opening"])
     if candidate.symbols is not None:
@@ -89,25 +91,24 @@ def find(ground: Ground, flag: str, place: Place) -> Placed:
 def exits(candidate: Candidate, start: Placed) -> Placed:
     """The openings other than the one that the start is in. The search takes the nearest."""
     reach = ends.same_place(candidate) if candidate.span > 1 or start.lane is not None else 0
-    others = [
-        spot for spot in candidate.spots if spot.kind == "opening" and math.dist(spot.at, start.at) > reach
-    ]
+    openings = [spot for spot in candidate.spots if spot.kind == "opening" and start.at not in spot.extent]
+    others = [spot for spot in openings if math.dist(spot.at, start.at) > reach]
     if not others:
         raise _unclear(
-            candidate, f"--end exit fits no opening but the start: {ends.what_there_is(candidate)}"
+            candidate, "exit", f"--end exit fits no opening but the start: {ends.what_there_is(candidate)}"
         )
     cells = [at for spot in others for at in (spot.at, *spot.extent) if at != start.at]
     return Placed(cells[0], others=tuple(cells[1:]))
 
 
-def _unclear(candidate: Candidate, message: str) -> MazeError:
-    return NeedsEndsError(message, (candidate.pixel(spot.at) for spot in ends.numbered(candidate)))
+def _unclear(candidate: Candidate, name: str, message: str) -> MazeError:
+    return NeedsEndsError(message, (candidate.pixel(spot.at) for spot in ends.numbered(candidate)), name)
 
 
 def _only(candidate: Candidate, flag: str, name: str, spots: list[Spot]) -> Placed:
     """The one place that a name fits. A marker in an opening is one place with it."""
     if not spots:
-        raise _unclear(candidate, f"{flag} {name} fits nothing: {ends.what_there_is(candidate)}")
+        raise _unclear(candidate, name, f"{flag} {name} fits nothing: {ends.what_there_is(candidate)}")
     spots = sorted(
         [spot for spot in spots if not spot.spare] or spots, key=lambda spot: spot.kind != "marker"
     )
@@ -117,7 +118,9 @@ def _only(candidate: Candidate, flag: str, name: str, spots: list[Spot]) -> Plac
             listed = ends.listing(candidate, spots)
         else:
             listed = ", ".join(show(candidate.pixel(spot.at)) for spot in spots[:_LISTED])
-        raise _unclear(candidate, f"{flag} {name} fits {len(spots):,} places: {listed}. Give one of them")
+        raise _unclear(
+            candidate, name, f"{flag} {name} fits {len(spots):,} places: {listed}. Give one of them"
+        )
     return ends.at_spot(first)
 
 
@@ -136,11 +139,18 @@ def _symbol(ground: Ground, flag: str, symbol: str) -> Placed:
     )
 
 
+def _within(ground: Ground) -> Mask:
+    """The maze's own floor, even where the outside is open."""
+    outside = ground.candidate.outside
+    return ground.mask if outside is None else ground.mask > outside()
+
+
 def _box(ground: Ground) -> tuple[Array, Array]:
     """The first element of the rectangle that holds the floor, and the rectangle's size."""
-    if not ground.mask.any():
+    floor = _within(ground)
+    if not floor.any():
         raise UsageError("no pixel is open: choose the floor with --passable")
-    columns, rows = (np.flatnonzero(ground.mask.any(axis=axis)) for axis in (0, 1))
+    columns, rows = (np.flatnonzero(floor.any(axis=axis)) for axis in (0, 1))
     first = np.array([columns[0], rows[0]])
     return first, np.maximum(np.array([columns[-1], rows[-1]]) - first, 1)
 
@@ -178,8 +188,8 @@ def _position(ground: Ground, flag: str, name: str) -> Placed:
 def _roomy(ground: Ground) -> Array:
     """The floor without the nooks and specks of a drawing."""
     if ground.candidate.wall_chance is None:
-        return ground.mask
+        return _within(ground)
 
     from mazeimg.locating import passage
 
-    return passage.main_floor(ground.candidate, ground.mask)
+    return passage.main_floor(ground.candidate, _within(ground))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from mazeimg.core.errors import UsageError
 from mazeimg.core.maze import Maze
 from mazeimg.core.picture import Mask, Point
-from mazeimg.core.points import show
+from mazeimg.core.points import rounded, show
+from mazeimg.locating.snapping import Placed
 
 _MOST_OPEN_POSTS = 0.5
 """The corners between rooms are wall, but a drawing may leave out those that no wall touches."""
@@ -17,11 +19,13 @@ _LEAST_OPEN_ROOMS = 0.5
 """A maze in an outline fills only part of its rectangle."""
 
 
-def between_rooms(maze: Maze) -> Maze:
+def between_rooms(maze: Maze, places: Sequence[Placed], outside_is_open: bool) -> Maze:
     """The maze with its ends in rooms, and with no way but through the doors between them."""
     left, top = (at % 2 for at in maze.candidate.rooms or _first_room(maze.mask))
     is_room = np.zeros_like(maze.mask)
     is_room[top::2, left::2] = maze.mask[top::2, left::2]
+    if maze.candidate.outside is not None and not outside_is_open:
+        is_room &= ~maze.candidate.outside()
     mask = is_room.copy()
     mask[:, 1:-1] |= maze.mask[:, 1:-1] & is_room[:, :-2] & is_room[:, 2:]
     mask[1:-1] |= maze.mask[1:-1] & is_room[:-2] & is_room[2:]
@@ -33,14 +37,21 @@ def between_rooms(maze: Maze) -> Maze:
                 return x, y
         raise UsageError(f"{show(maze.candidate.pixel(at))} is in no room. Leave out --cell room")
 
+    start, *via, end = (room_of(each.at if each.lane is None else rounded(each.lane[-1])) for each in places)
+    notes = [
+        f"{show(place.anchor)} lies between rooms, and stands for the one at {show(maze.candidate.pixel(room))}"
+        for place, room in zip(places, (start, *via, end), strict=True)
+        if place.anchor is not None and place.at != room
+    ]
     return replace(
         maze,
         mask=mask,
-        start=room_of(maze.start),
-        end=room_of(maze.end),
+        start=start,
+        end=end,
+        notes=(*maze.notes, *notes),
         other_ends=tuple(map(room_of, maze.other_ends)),
-        via=tuple(map(room_of, maze.via)),
-        costs=None if maze.costs is None else maze.costs * is_room,
+        via=tuple(via),
+        costs=None if maze.costs is None else np.where(is_room, maze.costs, 0),
         in_rooms=True,
     )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
@@ -11,7 +12,6 @@ from mazeimg import locating
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Array, Picture, describe_colour, grey_palette
-from mazeimg.core.points import show
 from mazeimg.output.records import SCHEMA, Record, with_doubts
 from mazeimg.overlaying import numbered
 from mazeimg.readers.exact.colours import census
@@ -48,14 +48,17 @@ def facts(name: str, attempt: Attempt) -> Record:
     for kind in ("opening", "marker"):
         spots = [spot for spot in candidate.spots if spot.kind == kind and not spot.spare]
         record[f"{kind}s"] = [list(candidate.pixel(spot.at)) for spot in spots]
-    flags = [] if candidate.estimated else ["--passable", candidate.rule]
-    if maze is None:
-        return with_doubts(record | {"flags": shlex.join(flags)}, [Doubt("ends", str(attempt.error))])
-    start, end = candidate.pixel(maze.start), candidate.pixel(maze.end)
-    flags += ["--start", show(start), "--end", show(end)]
-    return with_doubts(
-        record | {"start": list(start), "end": list(end), "flags": shlex.join(flags)}, maze.doubts
-    )
+    options = attempt.options if candidate.estimated else replace(attempt.options, passable=candidate.rule)
+    doubts = [] if maze is None else list(maze.doubts)
+    if maze is not None:
+        start, end = candidate.pixel(maze.start), candidate.pixel(maze.end)
+        record |= {"start": list(start), "end": list(end)}
+        options = replace(options, start=start, end=end)
+    if attempt.error is not None:
+        doubts.append(Doubt("ends" if maze is None else "no_path", str(attempt.error)))
+    rule = [] if options.rule is None else ["--passable", str(options.rule)]
+    flags = shlex.join([*rule, *replace(options, passable="auto").flags()])
+    return with_doubts(record | {"flags": flags}, doubts)
 
 
 def pictures(attempt: Attempt) -> dict[str, Picture]:

@@ -55,6 +55,8 @@ def failure(name: str | None, error: MazeError, attempt: Attempt | None = None) 
     record = with_doubts(record | {"payload": None, "files": {}}, ())
     if attempt is not None and attempt.picture is not None:
         record |= {"size": list(attempt.picture.size), "frames": attempt.picture.frames}
+        if attempt.picture.frames > 1 and attempt.maze is None:  # A maze's error holds its notes already.
+            record["notes"] = list(attempt.picture.remarks())
     if attempt is not None and (maze := attempt.maze) is not None:
         start, end = (list(maze.candidate.pixel(at)) for at in (maze.start, maze.end))
         record |= {"passable": maze.candidate.rule, "start": start, "end": end}

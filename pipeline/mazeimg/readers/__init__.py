@@ -13,11 +13,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from mazeimg.core.candidate import Candidate
 from mazeimg.core.errors import UsageError
-from mazeimg.core.options import Options
+from mazeimg.core.options import Options, Place
 from mazeimg.core.picture import Picture
 from mazeimg.core.points import show
 from mazeimg.core.rules import given_floor
@@ -34,15 +32,10 @@ _DEAR = "drawing"
 def offer(picture: Picture, options: Options, kept: Kept | None = None) -> Iterator[Candidate]:
     """The candidates of each reader that the picture fits, computed as they are asked for."""
     part, origin = _cropped(picture, options)
-    moved = options.with_places(
-        lambda at: at if isinstance(at, str) else (at[0] - origin[0], at[1] - origin[1])
-    )
-    if options.crop is not None and isinstance(mask := options.passable, np.ndarray):
-        mask = given_floor(picture, mask).mask
-        moved = replace(moved, passable=mask[origin[1] :, origin[0] :][: part.size[1], : part.size[0]])
+    moved = _for_the_part(picture, options, part, origin)
     for name in _READERS:
         if name == "typed" and not (picture.typed or options.walls):
-            continue
+            continue  # Asking it would import it, which costs a tenth of a small solve.
         reader = importlib.import_module(f"{__name__}.{name}")
         if not reader.fits(part, moved):
             continue
@@ -68,6 +61,22 @@ def _cropped(picture: Picture, options: Options) -> tuple[Picture, tuple[int, in
         left,
         top,
     )
+
+
+def _for_the_part(picture: Picture, options: Options, part: Picture, origin: tuple[int, int]) -> Options:
+    """The options in the coordinates of the part that is read. A point on a rubbed-out wall is no evidence."""
+
+    def moved(place: Place) -> Place | None:
+        if isinstance(place, str):
+            return place
+        is_cleared = any(stroke.kind == "clear" and stroke.is_near(place) for stroke in options.strokes)
+        return None if is_cleared else (place[0] - origin[0], place[1] - origin[1])
+
+    within = options.with_places(moved)
+    if options.crop is None or isinstance(options.passable, str | int) or callable(options.passable):
+        return within
+    mask = given_floor(picture, options.passable).mask[origin[1] :, origin[0] :]
+    return replace(within, passable=mask[: part.size[1], : part.size[0]])
 
 
 def _shifted(candidate: Candidate, origin: tuple[int, int]) -> Candidate:

@@ -8,14 +8,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from mazeimg.core.candidate import Candidate
 from mazeimg.core.masks import Components, dilate
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Picture, Point
-from mazeimg.core.points import around, show
+from mazeimg.core.points import around
 from mazeimg.readers.drawing import canvas, cells, guesses, markers, openings, weave
 from mazeimg.readers.drawing.guesses import Guess
 from mazeimg.readers.drawing.look import Look
@@ -128,7 +127,4 @@ def _others_noted(look: Look, plan: Plan) -> tuple[str, ...]:
     areas = Components.of((look.sight.outside < 0.5) > dilate(inside, plan.corridor)).areas
     if not plan.sealed or areas.max() < _FELLOW * np.count_nonzero(inside):
         return ()
-    box = cv2.boundingRect(inside.view(np.uint8))
-    left, top, width, height = (round(value / look.canvas.scale) for value in box)
-    corners = show((left, top, left + width, top + height))
-    return (f"the picture may hold several mazes; this is the one at {corners}, and --crop takes another",)
+    return ("the picture may hold several mazes; --crop, or ends that lie in it, take another",)

@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeimg.core.masks import dilate
 from mazeimg.core.picture import Array, Mask
 from mazeimg.readers.drawing import network
 from mazeimg.readers.drawing.canvas import Canvas
 from mazeimg.readers.drawing.lifting import lifted
 from mazeimg.readers.drawing.look import Look
-from mazeimg.readers.drawing.markers import SURE
+from mazeimg.readers.drawing.markers import NOTICED
 from mazeimg.readers.drawing.network import Sight
 
-_TRUST_IN_MARKS, _TRUST_IN_HUES = 0.88, 0.8
-"""How often the network alone, and an odd hue alone, are right about a mark. Together they are surer."""
+_TRUST_IN_MARKS, _TRUST_IN_HUES, _TRUST_IN_DOTS = 0.88, 0.8, 0.75
+"""How often the network, an odd hue and a solid shape are each right about a mark."""
 _OTHER_SCALES = (1.4, 0.7)
 _FAR_SCALES = (0.35, 3)
 """The last resort, where the scale may have been taken from what surrounds the maze."""
@@ -38,7 +39,13 @@ class Guess(NamedTuple):
 
 
 def by_network(look: Look) -> Guess:
-    return _guess(look, look.sight.wall)
+    """Beside a mark the network is unsure, so there the thin lines that it half sees count in full."""
+    wall = look.sight.wall
+    if look.ink is not None:
+        wall = np.where(
+            look.marked & dilate(look.lines, 2) & (wall > NOTICED), np.maximum(wall, look.ink), wall
+        )
+    return _guess(look, wall)
 
 
 def by_threshold(look: Look) -> Iterator[Guess]:
@@ -52,7 +59,7 @@ def _guess(look: Look, chance: Array) -> Guess:
     marks = look.sight.mark
     chance, dots = lifted(chance, look)
     either = 1 - (1 - _TRUST_IN_MARKS * marks) * (1 - _TRUST_IN_HUES * look.odd)
-    return Guess(look, chance, np.maximum(either, dots * np.float32(SURE)), dots)
+    return Guess(look, chance, np.maximum(either, dots * np.float32(_TRUST_IN_DOTS)), dots)
 
 
 def after(first: Look, rgb: Array, unsure: bool) -> Iterator[Guess]:

@@ -14,7 +14,9 @@ _THIN_WALLS = 0.2
 """Up to this half-thickness, in corridors, a solid shape can't be a piece of wall."""
 _SOLID = 0.22
 """A solid marker holds a disc of this radius, in corridors."""
-_LARGEST_SOLID, _LARGEST_DOT = 3, 1.1
+_BOLDER = 1.8
+"""It is also so many times as thick as the walls, which their crossings are not."""
+_LARGEST_SOLID, _LARGEST_DOT = 3, 1.5
 _SQUAT, _MOST_DOTS = 0.7, 2
 _DISC = (0.65, 0.9)
 """How much of its box a disc of few pixels fills. A square post fills all, and a corner of wall much less."""
@@ -40,7 +42,7 @@ def lifted(chance: Array, look: Look) -> tuple[Array, Mask]:
     crests = depths[ridge(depths) & wanted]
     if not crests.size or np.median(crests) - 0.5 > _THIN_WALLS * corridor:
         return chance, dots
-    radius = max(_SOLID * corridor, float(np.median(crests)) + 1)
+    radius = max(_SOLID * corridor, _BOLDER * float(np.median(crests)))
     shapes = coloured | (chance > _SOME_INK)
     solids = Components.of(dilate(clearance(shapes) > radius, radius + 1) & shapes & wanted)
     for label in np.flatnonzero((solids.areas > 0) & (solids.sizes <= _LARGEST_SOLID * corridor))[

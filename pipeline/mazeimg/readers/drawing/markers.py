@@ -24,8 +24,9 @@ _ONE_FIGURE = 0.25
 _CORE = 0.8
 _MOSTLY, _PARTLY, _STANDING = 0.8, 0.3, 0.3
 """The shares of a blob that lie inside the outline, and that are floor, for it to stand in the maze."""
-_BEHIND_A_WALL = 0.55
-"""A mark outside that points at no opening is never a sure one."""
+_UNCONFIRMED = 0.55
+"""A mark that points at no opening, or that nothing on the floor bears out, is never a sure one."""
+_VISIBLE = 24
 _POINTING = 2.0
 """A mark outside points at an opening that is within this of its edge."""
 _AT_AN_OPENING = 1.5
@@ -96,10 +97,24 @@ def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> Iterato
         at, share = _place(plan, main, points_in(core, window), gates)
         if at is not None:
             colour, peak = _colour(rgb[window][core]), float(blob.max()) * share
+            if plan.outline.inside[window].all() and not _shows(plan, rgb, window, core):
+                peak *= _UNCONFIRMED
             doubt = "took a faint mark as an end" * (peak < SURE)
             at_gate = any(math.dist(at, gate) <= _AT_AN_OPENING * plan.corridor for gate in gates)
             spot = Spot(at, "marker", role_of(colour), doubt=doubt, colour=colour)
             yield Mark(spot, peak, int(np.count_nonzero(core)), at_gate)
+
+
+def _shows(plan: Plan, rgb: Array, window: tuple[slice, slice], core: Mask) -> bool:
+    """Whether anything lies on the floor there. The network also suspects marks in odd corners."""
+    open_floor = core & (plan.room[window] * plan.corridor > 1)
+    nearby = around(rounded(points_in(core, window).mean(axis=0)), _LARGEST * plan.corridor)
+    floor = rgb[nearby][plan.middle[nearby]]
+    if not len(floor) or not open_floor.any():
+        return False
+    return bool(
+        np.count_nonzero(abs(rgb[window][open_floor] - np.median(floor, axis=0)).max(axis=1) > _VISIBLE) > 2
+    )
 
 
 def _place(plan: Plan, main: Mask, pixels: Array, gates: list[Point]) -> tuple[Point | None, float]:
@@ -118,9 +133,7 @@ def _place(plan: Plan, main: Mask, pixels: Array, gates: list[Point]) -> tuple[P
     if gate is not None or inside > _PARTLY:
         return gate, 1
     beyond = nearest(main, middle) or middle  # It may point at a gap that a line closes.
-    return beyond if np.hypot(
-        *(pixels - beyond).T
-    ).min() <= _POINTING * plan.corridor else None, _BEHIND_A_WALL
+    return beyond if np.hypot(*(pixels - beyond).T).min() <= _POINTING * plan.corridor else None, _UNCONFIRMED
 
 
 def _towards_the_middle(plan: Plan, pixels: Array) -> int:

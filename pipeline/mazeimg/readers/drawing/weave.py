@@ -40,15 +40,20 @@ def with_bridges(drawn: Candidate, all_ink: Array) -> Candidate | None:
     xs, ys = _outlines(ink, drawn.span), _outlines(ink.T, drawn.span)
     if xs is None or ys is None:
         return None
-    across, walled_across = _doors(ink, walls, xs, ys)
-    down, walled_down = (part.T for part in _doors(ink.T, walls.T, ys, xs))
     floor = np.zeros((len(ys) + 1, len(xs) + 1), bool)
-    floor[1::2, 2:-1:2], floor[2:-1:2, 1::2] = across, down
-    doors = sum(
-        side.astype(int)
-        for side in (floor[1::2, :-1:2], floor[1::2, 2::2], floor[:-1:2, 1::2], floor[2::2, 1::2])
-    )
+    across, down = floor[1::2, 2:-1:2], floor[2:-1:2, 1::2]
+    across[:], down[:] = _outlined(ink, xs, ys), _outlined(ink.T, ys, xs).T
+    alone = (
+        _doors_of(floor) == 0
+    )  # A marker's room may have no outlines, and is joined where nothing bars it.
+    left, right = _side_lines(walls, xs, ys)
+    top, bottom = (part.T for part in _side_lines(walls.T, ys, xs))
+    across |= (alone[:, :-1] ^ alone[:, 1:]) & ~right[:, :-1] & ~left[:, 1:]
+    down |= (alone[:-1] ^ alone[1:]) & ~bottom[:-1] & ~top[1:]
+    doors = _doors_of(floor)
     floor[1::2, 1::2] = doors > 0
+    walled_across = np.logical_and(*_side_lines(ink, xs, ys))
+    walled_down = np.logical_and(*_side_lines(ink.T, ys, xs)).T
     bridges = np.zeros_like(floor)
     bridges[1::2, 1::2] = (doors == 4) & (walled_across ^ walled_down)
     rooms = np.count_nonzero(doors) + np.count_nonzero(bridges)
@@ -97,12 +102,23 @@ def _middles(lines: Array) -> Array:
     return np.asarray((lines[:-1] + lines[1:]) / 2)
 
 
-def _doors(ink: Array, walls: Array, xs: Array, ys: Array) -> tuple[Mask, Mask]:
-    """Whether each room is joined to the one on its right, and whether it has lines left and right."""
-    outlined = _ink_at(ink, _middles(xs)[1::2], ys, (3, 1))
-    sides = _ink_at(walls, xs, _middles(ys)[::2], (1, 3))
-    plainly_open = ~sides[:, 1:-1:2] & ~sides[:, 2::2]  # A marker's room may have no outlines.
-    return (outlined[::2] & outlined[1::2]) | plainly_open, sides[:, ::2] & sides[:, 1::2]
+def _outlined(ink: Array, xs: Array, ys: Array) -> Mask:
+    """Whether both outlines of a corridor run from each room to the one on its right."""
+    lines = _ink_at(ink, _middles(xs)[1::2], ys, (3, 1))
+    return lines[::2] & lines[1::2]
+
+
+def _side_lines(ink: Array, xs: Array, ys: Array) -> tuple[Mask, Mask]:
+    """Whether each room has a line on its left, and on its right."""
+    lines = _ink_at(ink, xs, _middles(ys)[::2], (1, 3))
+    return lines[:, ::2], lines[:, 1::2]
+
+
+def _doors_of(floor: Mask) -> Array:
+    """How many doors each room has."""
+    return np.asarray(
+        np.sum([floor[1::2, :-1:2], floor[1::2, 2::2], floor[:-1:2, 1::2], floor[2::2, 1::2]], axis=0)
+    )
 
 
 def _openings(ink: Array, xs: Array, ys: Array) -> list[Spot]:
