@@ -140,6 +140,7 @@ def test_one_row_is_a_grid(text):
         ("m = [\n[0, 1],\n[0, 1],\n[0],\n]", "ragged: line 4 has 1 cell"),
         ("[[0, 1], [0], [0, 1]]", "ragged: row 2 on line 1"),
         ("#S#\n#.\n#.#\n#E#\n", "ragged: line 2"),
+        ("about 0,1,0,0\n0,1,0,1\n0,0,0,0\n", "line 1 holds 'about 0' in column 1"),
         ("NaN,0,1,0\n0,1,0,0\n0,0,0,0\n", "line 1 holds 'NaN'"),
         ("0\t0\t1\t0\n0\t1\t0\t0\n0\t0\t0\t#N/A\n", "line 3 holds '#N/A'"),
         ("S.#\n..S\n#.E\n", "marks S 2 times, on line 1, column 1 and line 2, column 3"),

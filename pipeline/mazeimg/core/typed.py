@@ -25,7 +25,7 @@ _LOOKS = {
 _LOOK_OF = {symbol: look for look, symbols in _LOOKS.items() for symbol in symbols.split(" ")}
 _LOOK_OF |= dict.fromkeys(BOX, WALL) | {BLANK: FLOOR}
 
-_STARTS = "start begin entrance entry in S s \uff33 🟩 🟢 🐭 🐁 🚶 🏃 🤖 A a P p @ M m R r I i O o ^ K C Y 2"
+_STARTS = "start begin entrance entry in S s \uff33 🟩 🟢 🐭 🐁 🚶 🏃 🤖 @ A a P p M m R r I i O o ^ K C Y 2"
 _ENDS = "end exit goal finish target out E e \uff25 🟥 🔴 🏁 🚩 🧀 🎯 🚪 "
 _ENDS += "G g \uff27 F f X x T t D d Z z $ . * 9 3 B b"
 STARTS, ENDS = tuple(_STARTS.split()), tuple(_ENDS.split())

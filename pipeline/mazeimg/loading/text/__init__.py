@@ -44,8 +44,8 @@ def parse(text: str, frame: int = 0) -> Picture | None:
     raster.check_frame(frame, len(found))
     block = found[frame]
     picture = rooms.from_codes(block, text) or cells.to_picture(block)
-    lines = text.strip("\n").count("\n") + 1
-    read = [block.span()] if len(block.rows) < lines else []
+    lines = sum(bool(line.strip(" \t,;")) for line in text.split("\n"))
+    read = [block.span()] if len({row.line for row in block.filled}) < lines or block.rows[0].line > 1 else []
     return replace(picture, frame=frame, frames=len(found), notes=(*read, *picture.notes))
 
 

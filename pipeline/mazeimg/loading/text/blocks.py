@@ -17,6 +17,8 @@ from mazeimg.loading.text.rows import SPACE, Block, Row, census, sample, usual
 _FENCE = re.compile(r"""("{3}|'{3}|`{3}|(?:(?<=[=(] )|(?<=[=(]))`|`(?=[;)]|\.\w|$)|R"\(|\)";)""")
 """What opens or closes text of several lines, in Markdown or in code."""
 _REMARK = re.compile(r"[ \t](?:// |<-+ ?\w\w)|(?<=[0-9,;])[ \t]{1,80}#(?=[^#]{0,20}[A-Za-z]{2}[^#]{0,200}$)")
+_SHAFT = re.compile(r"(?<!\S)[-=]{1,3}(?=>(?!\S)|>[ SE])|(?<=<)[-=]{1,3}(?!\S)")
+"""The shaft of an arrow such as `-->`, which is no wall."""
 _WORD = re.compile(r"[A-Za-z][a-z]{2,}|[A-Z]{4,}")
 _SENTENCE = re.compile(r"\b([A-Za-z]{2,}):? (?!\1\b)[A-Za-z]{2}")
 _NUMBERS = re.compile(r"[ \t(]*[0-9]{1,6}(?:[ \t,;x*()]+[0-9]{1,6}){0,5}[ \t,;)]*")
@@ -36,7 +38,7 @@ _FEW_SYMBOLS, _FEW_SHARE = 5, 0.8
 def find(text: str) -> list[Block]:
     """The grids among the lines of a text, in their order."""
     lines = [
-        Row(number, '"""' if k % 2 else _REMARK.split(piece, 1)[0])
+        Row(number, '"""' if k % 2 else _SHAFT.sub(_blanked, _REMARK.split(piece, 1)[0]))
         for number, line in enumerate(text.replace("\f", "").split("\n"), 1)
         for k, piece in enumerate(_FENCE.split(line))
         if piece or not line
@@ -47,6 +49,10 @@ def find(text: str) -> list[Block]:
     largest = max((block.area for block in grids), default=0)
     grids = [block for block in grids if block.area >= _RIVAL * largest]
     return _with_neighbours(grids, found, lines)
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return BLANK * len(match[0])
 
 
 def _is_wordy(text: str) -> bool:
@@ -191,7 +197,7 @@ class _Body:
             lengths[row.length] += row.length - row.indent
         width = max(lengths, key=lambda length: (lengths[length], length))
         typical = [row for row in rows if row.length == width]
-        rows = sample(rows if len(typical) < len(rows) / 2 else typical)
+        rows = list(sample(rows if len(typical) < len(rows) / 2 else typical))
         counts, own, covered = census(rows), set(), 0
         for symbol, count in counts.most_common():
             if covered < _BULK * counts.total() or look(symbol):
@@ -243,7 +249,9 @@ class _Body:
             apart = not self.separated and not self.gaps and re.search(r"[0-9][^0-9]+[0-9]", text)
             return bool(apart) or row.length < _SHORT * self.width or self._share(row) < 0.5
         if len(row.cells) == self.padded <= self.widest + 1 or set(marks) <= set("SE"):
-            return _is_wordy(text) and not self.separated and self._is_heading(row)
+            if self.separated:
+                return not any(map(values.is_known, marks)) and not self.own.intersection(marks)
+            return _is_wordy(text) and self._is_heading(row)
         if self.gaps and len(marks) <= 2 and row.length <= self.widest + 2 and not self._is_heading(row):
             return not all(mark in self.own or mark in (*STARTS, *ENDS, *"v<>|↓↑→←") for mark in marks)
         return self._share(row) < 0.5 or self._is_heading(row)
@@ -263,9 +271,8 @@ class _Body:
             return self.separated and sum(not values.is_known(cell) for cell in new) > row.length / 2
         if self.separated:
             names = [cell for cell in new if not cell.isdecimal()]
-            return len(names) > max(2, _SHORT * row.length) or any(
-                BLANK in cell or "=" in cell for cell in new
-            )
+            titled = any(BLANK in cell or "=" in cell for cell in new) and self._share(row) < 0.5
+            return titled or len(names) > max(2, _SHORT * row.length)
         words = re.findall(r"(?<!\S)[^\W\d_]{3,}(?![^\s:])", row.text)
         titled = any(len(set(word) & set(new)) > 2 for word in words)
         return titled or (len(set(new)) > 3 and len(new) > _SHORT * row.length)

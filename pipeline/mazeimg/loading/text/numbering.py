@@ -15,8 +15,8 @@ _LABEL = re.compile(
 )
 _NO_CHANCE = 5
 """So many numbers don't count up by chance, even in a grid of costs."""
-_FEW_SYMBOLS, _FEW_SHARE = 3, 0.8
-"""In a grid that so few symbols fill so much of, three numbers that count up are no cells either."""
+_FEW_NUMBERS = 0.2
+"""Where numbers above 1 fill less of a grid than this, three that count up are no cells either."""
 
 
 def _counts_up(labels: Sequence[str]) -> bool:
@@ -39,8 +39,8 @@ def _is_numbering(labels: Sequence[str], rest: Sequence[Row]) -> bool:
     if not _counts_up(labels):
         return False
     counts = census(rest)
-    few = sum(count for _, count in counts.most_common(_FEW_SYMBOLS)) >= _FEW_SHARE * counts.total()
-    return few or len(labels) >= _NO_CHANCE
+    numbers = sum(count for symbol, count in counts.items() if symbol.isdecimal() and symbol not in "01")
+    return numbers < _FEW_NUMBERS * counts.total() or len(labels) >= _NO_CHANCE
 
 
 def without_margins(lines: list[Row]) -> tuple[list[Row], int]:

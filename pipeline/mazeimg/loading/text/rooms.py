@@ -17,7 +17,7 @@ from mazeimg.loading.text.rows import Block, census
 
 _SIDES = ("n north top up u t", "e east right r", "s south bottom down d b", "w west left l")
 _SIDE_OF = {name: side for side, names in enumerate(_SIDES) for name in names.split()}
-_VALUE = re.compile(r"(?i)-?[0-9]{1,9}(?:\.0*)?|true|false")
+_VALUE = re.compile(r"(?i)-?[0-9]{1,9}(?:\.0*)?(?:e\+00)?|true|false")
 _BARE_ROW = re.compile(r"\s*[0-9]{1,4}[\s,;]+[0-9]{1,4}(?:[\s,;]+[01]){4}\s*")
 _HEX = {f"{value:x}": value for value in range(16)} | {str(value): value for value in range(16)}
 _LEAST_CODES = 4

@@ -101,7 +101,7 @@ def _with_joints(symbols: Array, forth: str, back: str, stroke: str) -> Array:
 
 def _are_close(symbols: Array, one: str, other: str, forth: str, back: str) -> bool:
     """Whether walls on neighbouring rows have a way between them, and are no thick wall's outline."""
-    along = among(symbols, _reaching(one) | _reaching(other)).any(axis=1)
+    along = np.asarray(among(symbols, _reaching(one) | _reaching(other)).any(axis=1))
     if not (along[:-1] & along[1:]).any():
         return False
     walls = among(symbols, BOX)

@@ -41,6 +41,8 @@ def symbol(field: str) -> str:
     text = field.strip(" \t\n")
     if quoted := _QUOTED.fullmatch(text):
         text = quoted[2].strip(BLANK)
+    if len(text) == 1 and text.isdecimal():  # Wide digits too.
+        return str(int(text))
     if re.fullmatch("0[xX][0-9a-fA-F]{1,8}", text):
         return str(int(text, 16))
     if len(text) > 1 and _NUMBER.fullmatch(text):
@@ -89,7 +91,8 @@ def _parts(lines: list[str], separator: str) -> bool:
     split = [_fields(line, separator) for line in lines if separator in line]
     if not split or len(split) < _MOST * len(lines) or usual(map(len, split)) < 2:
         return False
-    counts = Counter(symbol(field) for fields in split for field in fields)
+    body = split[len(split) > 2 and not any(is_known(symbol(field)) for field in split[0]) :]  # No header.
+    counts = Counter(symbol(field) for fields in body for field in fields)
     alike = sum(len(fields) == usual(map(len, split)) for fields in split) / len(split)
     if ruled:  # Bars also draw walls, and then they are not in every place.
         drawn = counts.keys() & BOX or any(line.lstrip()[:1] in "+_" for line in lines)
@@ -159,7 +162,7 @@ def cut(lines: Sequence[Row], separator: str, exact: bool = False) -> Block:
     """Each line as a row of symbols. A table's rules are left out."""
     if not separator:
         return Block([Row(row.line, characters(row.text.expandtabs(1))) for row in lines], exact=exact)
-    rows = []
+    rows: list[Row] = []
     for index, row in enumerate(lines):
         text = row.text
         if separator in "|│" and _is_rule(text):
@@ -167,7 +170,12 @@ def cut(lines: Sequence[Row], separator: str, exact: bool = False) -> Block:
                 rows.pop()
         elif not text.strip(" \t") and separator not in text:
             rows.append(Row(row.line, ""))
-        elif not text[1::2].strip(separator) and separator not in text[::2] and len(text) % 2:
+        elif (
+            text.isascii()
+            and not text[1::2].strip(separator)
+            and separator not in text[::2]
+            and len(text) % 2
+        ):
             rows.append(Row(row.line, text[::2]))
         else:
             rows.append(Row(row.line, list(map(symbol, _fields(text, separator)))))

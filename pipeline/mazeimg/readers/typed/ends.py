@@ -37,11 +37,11 @@ def placed(candidate: Candidate, markers: Markers, rooms: Lattice | None, option
     walled = rim.open_share <= _MOST_OPEN
     openings = [_at_corner(spot, candidate.floor) if walled else spot for spot in rim.openings]
     spots = _marked(candidate, markers)
-    lone = len(spots) == 1 and not markers.usual and spots[0].at not in _cells(openings)
-    if lone and walled and len(openings) == 2:
-        left_out = f"{markers.found[0].symbol!r} occurs once, and was not taken as an end"
+    weak = bool(spots) and not markers.usual and not any(marker.is_plain for marker in markers.found)
+    if weak and not {spot.at for spot in spots} & set(_cells(openings)) and walled and len(openings) == 2:
+        left_out = f"{markers.found[0].symbol!r} stands out, but was not taken as an end"
         openings = [openings[0]._replace(doubt=left_out), openings[1]]
-        spots = [spots[0]._replace(spare=True)]
+        spots = [spot._replace(spare=True) for spot in spots]
     marked: _Known = {spot.role: spot.at for spot in spots if not spot.spare}
     given: _Known = {
         role: None if isinstance(place, str) else candidate.cell(place)
@@ -60,7 +60,7 @@ def placed(candidate: Candidate, markers: Markers, rooms: Lattice | None, option
     chosen, note = found or site.missing_ends(marked) or (site.free(marked), "")
     if found and not set(given.values()) & {at for role, at in marked.items() if role not in given}:
         spots = [spot._replace(spare=spot.spare or spot.role in given) for spot in spots]
-    taken = [spot.at for spot in (*spots, *chosen)]
+    taken = {spot.at for spot in (*spots, *chosen)}
     spare = [spot._replace(spare=True) for spot in openings if spot.at not in taken]
     spots += [spot._replace(extent=()) if spot.kind == "opening" else spot for spot in (*chosen, *spare)]
     notes = [note] if note and len(marked | given) < len(_ROLES) else []
@@ -111,7 +111,11 @@ def _marked(candidate: Candidate, markers: Markers) -> list[Spot]:
     for role, marker in zip(_ROLES, (markers.start, markers.end), strict=True):
         if marker is not None:
             at, *others = dict.fromkeys(map(tuple, candidate.to_cells(np.array(marker.cells)).tolist()))
-            doubt = "" if markers.usual else f"took {marker.symbol!r} as the {role}, since it stands out"
+            doubt = (
+                ""
+                if markers.usual or marker.is_plain
+                else f"took {marker.symbol!r} as the {role}, since it stands out"
+            )
             spots.append(Spot(at, "marker", role, doubt=doubt, extent=tuple(others)))
     return spots
 

@@ -34,6 +34,11 @@ class Marker(NamedTuple):
     symbol: str
     cells: list[Point]
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is believed without a partner."""
+        return plain(self.symbol) in _ALONE
+
 
 class Markers(NamedTuple):
     start: Marker | None = None
@@ -83,7 +88,7 @@ def find(typed: Typed, taken: Collection[str], options: Options) -> Markers:
         end = rest[0]
     one, other = (_marker(typed, symbol) if symbol else None for symbol in (start, end))
     markers = Markers(one, other, usual or named)
-    if len(markers.found) == 1 and not markers.usual and (lone := markers.found[0]).symbol not in "APp@^":
+    if len(markers.found) == 1 and not markers.usual and (lone := markers.found[0]).symbol not in "APp^":
         first = max(lone.cells[0]) <= 1  # Else a lone 2, say, is the goal.
         markers = Markers(lone if first else None, None if first else lone, usual=False)
     if markers.start and options.start is None:
@@ -131,7 +136,8 @@ def _pair(typed: Typed, pair: list[Marker]) -> Markers:
         return int(np.sign(np.dot(_ARROWS.get(marker.symbol, (0, 0)), marker.cells[0] - middle)))
 
     start, end = sorted(pair, key=lambda marker: (outwards(marker), marker.cells[0][::-1]))
-    return Markers(start, end, usual=outwards(start) != outwards(end))
+    at_edge = any((abs(marker.cells[0] - middle) == middle).any() for marker in pair)
+    return Markers(start, end, usual=at_edge and outwards(start) != outwards(end))
 
 
 def _check_one(typed: Typed, start: Marker) -> None:

@@ -179,12 +179,12 @@ class _Two(NamedTuple):
         sides, side = {spot.side for spot in spots}, min(self.cells.shape)
         by_chance = (
             side < _NO_CHANCE
-            and not self.marks
+            and not self.other.any()
             and not (len(sides) > 1 and self.joins(1 - wall, [spot.at for spot in spots]))
             and self.joins(wall, self.corners)
         )
         across = sides in ({"top", "bottom"}, {"left", "right"})
-        return not by_chance and (side >= _LEAST_WALLED or bool(self.marks) or across)
+        return not by_chance and (side >= _LEAST_WALLED or bool(self.other.any()) or across)
 
     def is_carved(self, symbol: int) -> bool:
         """Whether the symbol fills every room of a maze whose posts are all the other, and joins its ends."""

@@ -19,6 +19,8 @@ from mazeimg.readers.typed import markers, materials
 from mazeimg.readers.typed.markers import Markers
 
 _LISTED = 8
+_TRAIL = frozenset("+*@^v<>←↑→↓")
+"""What people draw a route with."""
 _EXPLAINED = 0.7
 """Where a floor and a wall fill less of a grid than this, its symbols are costs, heights or text."""
 _CLOSED, _PART_OF_WALL = 0.85, 0.15
@@ -175,7 +177,8 @@ def _others(
         for s in rest
         if s not in more and (look(s) >= 0 or typed.digits) and not (s == "G" and "%" in walls)
     ]
-    if not unsure or _is_trail(among(typed.symbols, {*unsure, *found.symbols}), found.points):
+    drawn_in = set(unsure) <= _TRAIL
+    if not unsure or (drawn_in and _is_trail(among(typed.symbols, {*unsure, *found.symbols}), found.points)):
         return more, []
     likely = {
         symbol
@@ -217,8 +220,8 @@ def _legend(typed: Typed, walls: Collection[str], found: Markers, reason: str) -
     note = f"{_pairing(floors, [symbol for symbol in typed.counts if symbol in walls])}, {reason}"
     ends = [
         f"{_name(marker.symbol)} is the {role}"
-        for marker, role in zip(found, ("start", "end"), strict=False)
-        if marker
+        for marker, role in ((found.start, "start"), (found.end, "end"))
+        if marker and (found.usual or marker.is_plain)
     ]
     return "; ".join([note, " and ".join(ends)]) if ends else note
 
