@@ -1,7 +1,6 @@
 """How often `scan` reports something in a maze that holds only noise: `python benchmarks/false_alarms.py`.
 
-Each maze is a new one of 10 to 160 cells a side. The kinds of noise take turns. Every ninth maze has
-wide corridors, so that their middle line is scanned as well as the path.
+Each maze is a new one of 10 to 160 cells a side. The kinds of noise take turns.
 """
 
 import argparse
@@ -66,12 +65,15 @@ def main():
     parser.add_argument("--mazes", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--all", action="store_true", help="scan as `mazeimg scan --all` does")
+    parser.add_argument(
+        "--centerline", action="store_true", help="wide corridors, whose middle is scanned too"
+    )
     args = parser.parse_args()
     rng, tried, alarms, began = np.random.default_rng(args.seed), Counter(), Counter(), time.perf_counter()
     for number in range(args.mazes):
         name = list(NOISES)[number % len(NOISES)]
         maze = mazeimg.generate(int(10 * 16 ** rng.random()), seed=int(rng.integers(1 << 30)))
-        findings = (scan_wide if number % 9 == 8 else scan_thin)(maze, NOISES[name], rng, args.all)
+        findings = (scan_wide if args.centerline else scan_thin)(maze, NOISES[name], rng, args.all)
         tried[name] += 1
         alarms[name] += bool(findings)
         for finding in findings[:1]:

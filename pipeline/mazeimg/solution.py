@@ -80,8 +80,11 @@ class Solution:
         """The sum of the costs of the steps, which are 1 unless an option says otherwise."""
         if (cost := self.route.cost) is None:
             return self.steps
-        if self.maze.candidate.by_pixel and not self.options.turn_cost:  # The search went by larger steps.
-            cost = np.hypot(*np.diff(self.path, axis=0).T).sum()
+        if self.maze.candidate.by_pixel and self.route.stops is None:  # The search went by larger steps.
+            turns = np.diff(self.cells, 2, axis=0).any(axis=1).sum()
+            octile = self.options.connectivity == "octile"
+            cost = np.hypot(*np.diff(self.path, axis=0).T).sum() if octile else self.steps
+            cost += self.options.turn_cost * turns
         return int(cost) if cost == int(cost) else float(cost)
 
     @property

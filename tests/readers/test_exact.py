@@ -244,3 +244,9 @@ def test_a_field_of_tiles_with_gaps_in_its_border_keeps_its_light_floor():
     pixels[::21] = pixels[:, ::21] = 200
     path = mazeimg.solve(pixels, cell="auto", connectivity=8).path // 21
     assert np.array_equal(path, mazeimg.find_path(mask, (2, 2), (22, 22), connectivity=8))
+
+
+def test_an_enlarged_maze_costs_its_pixels_and_turns_or_its_slides():
+    pixels = enlarged(painted("#.### #...# ###.#"), 10)
+    assert mazeimg.solve(pixels, turn_cost=0.25).cost == mazeimg.solve(pixels).steps + 2 * 0.25
+    assert mazeimg.solve(pixels, slide=True).cost == mazeimg.solve(pixels, slide=True, cell="auto").cost

@@ -14,7 +14,7 @@ from mazeimg.core.candidate import WIDE, Candidate, Floor, Spot
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Picture, Point, describe_colour
-from mazeimg.core.points import around, rounded, show
+from mazeimg.core.points import around, rounded
 from mazeimg.core.rules import apply
 from mazeimg.readers.exact import border as borders
 from mazeimg.readers.exact import colours, lattice, outline, polarity, texture
@@ -132,7 +132,7 @@ def _candidate(mask: Mask, rule: str, options: Options) -> Candidate:
         opening = min((spot.at for spot in wall.openings), key=partial(math.dist, end))
         if math.dist(opening, end) > _AT_AN_OPENING * corridor:
             message = (
-                f"{show(end)} is outside the maze, and at none of its openings, so the route may go round "
+                "an end is outside the maze, and at none of its openings, so the route may go round "
                 "the maze. Give a point in an opening, or --allow-outside if this is meant"
             )
             return replace(candidate, doubts=(*candidate.doubts, Doubt("outside", message, end)))
