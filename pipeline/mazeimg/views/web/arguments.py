@@ -15,7 +15,7 @@ Json = dict[str, Any]
 MOST_STROKES = 2000
 """A wavy line of the brush is about ten."""
 
-_PLACE = str | list | None
+_PLACE = str | list[Any] | None
 _OPTIONS: dict[str, Any] = {
     "start": _PLACE,
     "end": _PLACE,
@@ -72,4 +72,5 @@ def as_options(values: Json) -> Options:
         isinstance(each, list) and len(each) == 2 and each[0] in ("block", "clear") for each in strokes
     ):
         raise UsageError('a stroke is ["block", [X0, Y0, X1, Y1]], or the same with "clear"')
-    return Options(**values | {"strokes": tuple(Stroke.of(*stroke) for stroke in strokes)})
+    keywords: Json = {**values, "strokes": tuple(Stroke.of(*stroke) for stroke in strokes)}
+    return Options(**keywords)

@@ -21,7 +21,7 @@ _CHOICES: dict[str, Any] = {
 
 
 def _made(desk: Desk | None, choices: Json) -> Worksheets:
-    return worksheets(**checked(choices, _CHOICES), mask=desk and desk.file())
+    return worksheets(**checked(choices, _CHOICES), mask=None if desk is None else desk.file())
 
 
 def _command(sheets: Worksheets, *output: str) -> str:
