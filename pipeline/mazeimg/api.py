@@ -113,7 +113,7 @@ def solve_chain(source: Source, *, max_depth: int = MAX_DEPTH, **options: Any) -
 
 
 def _is_own_floor(mask: Mask, own: Attempt, options: Options) -> bool:
-    """Whether a mask is the one that `classify` gives. An end that is off an exact mask is not to be moved."""
+    """Whether a mask is the one that `classify` gives. An end off an exact mask is not to be moved."""
     if own.candidate is None or not np.array_equal(mask, floor := _floor_of(own)):
         return False
     return own.candidate.estimated or all(

@@ -81,7 +81,7 @@ def failed(record: Record, error: MazeError, options: Options) -> None:
 
 
 def _with_ends(options: Options, error: NeedsEndsError) -> Options:
-    """Options that work, to be copied and changed: a candidate for each end that is missing or is at fault."""
+    """Options that work, to be copied and changed: a candidate for each end that is missing or unclear."""
     kept = options.with_places(lambda place: None if place == error.name else place)
     numbers = [f"@{number}" for number, at in enumerate(error.candidates, 1) if at not in kept.given]
     spare = numbers[::-1] if kept.start is not None else numbers

@@ -18,6 +18,8 @@ from mazeimg.core.points import rounded, show
 LEAST_REACH = 0.4
 """The ends of a drawn maze reach at least this share of its floor."""
 
+_HAIRLINE = 2
+"""A gap of so few pixels is a flaw in a line, wherever it is."""
 _MOSTLY, _DETOUR = 0.5, 0.1
 """A route runs round the outside where so much of it is there, or so much between entering and leaving."""
 
@@ -54,7 +56,7 @@ def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
                 "the route runs round the outside of the maze; without --passable the outside is sealed",
                 candidate.pixel(rounded(outer[len(outer) // 2])),
             )
-    if not candidate.estimated and candidate.outside is not None and (at := _crack(maze, route)):
+    if not candidate.estimated and (at := _crack(maze, route)):
         yield Doubt(
             "cracks",
             f"the route slips through a gap much narrower than the corridors at {show(at)}, as each pixel "
@@ -100,8 +102,10 @@ def _about_an_estimate(maze: Maze, route: Route) -> Iterator[Doubt]:
 def _crack(maze: Maze, route: Route) -> Point | None:
     """Where a route through exact pixels has walls close on both sides, across or down."""
     floor, widest = maze.candidate.floor, int(2 * CRACK * maze.candidate.span)
-    if widest < 2:
+    if widest < _HAIRLINE:
         return None
+    if maze.candidate.outside is None:  # Obstacles in a field may stand close.
+        widest = _HAIRLINE
     steps = np.arange(1, widest + 1)[:, None, None]
     for axis in np.eye(2, dtype=int):
         rays = (

@@ -39,7 +39,7 @@ def between_rooms(maze: Maze, places: Sequence[Placed], outside_is_open: bool) -
 
     start, *via, end = (room_of(each.at if each.lane is None else rounded(each.lane[-1])) for each in places)
     notes = [
-        f"{show(place.anchor)} lies between rooms, and stands for the one at {show(maze.candidate.pixel(room))}"
+        f"{show(place.anchor)} is in no room, and stands for the one at {show(maze.candidate.pixel(room))}"
         for place, room in zip(places, (start, *via, end), strict=True)
         if place.anchor is not None and place.at != room
     ]

@@ -17,6 +17,7 @@ from mazeimg.overlaying import GREEN, backdrop, true_colour
 
 _COLOURS = np.array([(230, 20, 40), (0, 100, 255), (0, 220, 70), (255, 0, 220), (255, 220, 0), (0, 225, 255)])
 _END_COLOURS = ((0, 175, 60), (225, 25, 35))
+_ROW = 256
 _SHIFT = 4  # OpenCV draws between pixels with this many fractional bits.
 
 
@@ -68,13 +69,10 @@ def _centre(points: Array, floor: Mask, corridor: float) -> Array:
     limit = np.array(floor.shape[::-1]) - 1.001
 
     def at(places: Array) -> Array:
-        places = places.clip(0, limit)
-        x, y = places.astype(np.intp).T
-        fx, fy = (places % 1).T
-        upper = clearance[y, x] * (1 - fx) + clearance[y, x + 1] * fx
-        lower = clearance[y + 1, x] * (1 - fx) + clearance[y + 1, x + 1] * fx
-        values: Array = upper * (1 - fy) + lower * fy
-        return values
+        """The clearance between pixels. OpenCV takes the places as rows of a limited length."""
+        rows = np.resize(places.astype(np.float32), (-(-len(places) // _ROW), _ROW, 2))
+        values = cv2.remap(clearance, rows, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return np.asarray(values.ravel()[: len(places)])
 
     probe = max(1.0, corridor / 8)
     for turn in range(48):

@@ -64,7 +64,7 @@ def _cropped(picture: Picture, options: Options) -> tuple[Picture, tuple[int, in
 
 
 def _for_the_part(picture: Picture, options: Options, part: Picture, origin: tuple[int, int]) -> Options:
-    """The options in the coordinates of the part that is read. A point on a rubbed-out wall is no evidence."""
+    """The options in the coordinates of the part. A point on a rubbed-out wall is no evidence."""
 
     def moved(place: Place) -> Place | None:
         if isinstance(place, str):

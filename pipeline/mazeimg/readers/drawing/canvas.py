@@ -81,32 +81,36 @@ def focused(rgb: Array) -> tuple[Canvas, Sight]:
         sight = network.look(canvas.rgb)
         if corridor_of(sight) is not None:
             break
-    for _ in range(_MOST_LOOKS - 1):
+    for looks in range(1, _MOST_LOOKS):
         if (corridor := corridor_of(sight)) is None:
             break
-        narrowest, widest = (width * canvas.scale / corridor for width in (_NARROWEST, _WIDEST))
-        scale = bounded(min(max(math.sqrt(_CHEAP / area), narrowest), widest), area)
-        if 1 / _CLOSE_ENOUGH < scale / canvas.scale < _CLOSE_ENOUGH and corridor >= _NARROWEST - 1:
+        scale = _suiting(corridor / canvas.scale, area)
+        is_close = 1 / _CLOSE_ENOUGH < scale / canvas.scale < _CLOSE_ENOUGH and corridor >= _NARROWEST - 2
+        if is_close or (looks > 1 and scale < canvas.scale and corridor <= _WIDEST):
             break
-        if area * scale**2 > DEAR and not _shows_a_maze(rgb, canvas, sight, scale):
-            break
+        if looks == 1 and area * scale**2 > DEAR:
+            if (sampled := _sampled_corridor(rgb, canvas, sight, scale)) is None:
+                break
+            scale = _suiting(sampled / scale, area)
         if scale != canvas.scale:
             canvas = Canvas.of(rgb, scale)
             sight = network.look(canvas.rgb)
     return canvas, sight
 
 
-def _shows_a_maze(rgb: Array, canvas: Canvas, sight: Sight, scale: float) -> bool:
-    """Whether a sample at this scale has clear corridors. From afar, noise looks like a fine maze."""
-    inside = cv2.blur(
-        1 - sight.outside, (int(_SAMPLE * canvas.scale / scale) | 1,) * 2, borderType=cv2.BORDER_CONSTANT
-    )
-    middle = np.array(cv2.minMaxLoc(inside)[3]) / canvas.scale
-    sample = network.look(Canvas.of(rgb[around(rounded(middle), _SAMPLE / scale / 2)], scale).rgb)
-    return bool(
-        np.mean((sample.wall < 0.1) & (sample.outside < 0.5)) > _CLEAR_FLOOR
-        and np.mean(sample.wall > 0.7) > _CLEAR_WALL
-    )
+def _suiting(corridor: float, area: int) -> float:
+    """The scale for a picture whose corridors have this width."""
+    return bounded(min(max(math.sqrt(_CHEAP / area), _NARROWEST / corridor), _WIDEST / corridor), area)
+
+
+def _sampled_corridor(rgb: Array, canvas: Canvas, sight: Sight, scale: float) -> float | None:
+    """The corridors' width in a sample at this scale, if any. From afar, noise looks like a fine maze."""
+    side = int(_SAMPLE * canvas.scale / scale) | 1
+    inside = cv2.blur(1 - sight.outside, (side, side), borderType=cv2.BORDER_CONSTANT)
+    middle = rounded(np.array(cv2.minMaxLoc(inside)[3]) / canvas.scale)
+    sample = network.look(Canvas.of(rgb[around(middle, _SAMPLE / scale / 2)], scale).rgb)
+    floor, wall = np.mean((sample.wall < 0.2) & (sample.outside < 0.5)), np.mean(sample.wall > 0.7)
+    return corridor_of(sample) if floor > _CLEAR_FLOOR and wall > _CLEAR_WALL else None
 
 
 def bounded(scale: float, area: int) -> float:

@@ -70,7 +70,7 @@ def after(first: Look, rgb: Array, unsure: bool) -> Iterator[Guess]:
     zoom = min(1 / first.canvas.scale, math.sqrt(_SHARP / first.wanted.size))
     yield from by_threshold(first.closer(rgb, zoom) if zoom > _OTHER_SCALES[0] else first)
     if unsure:
-        swapped = Look.of(first.canvas, network.look(~first.canvas.rgb))
+        swapped = Look.of(first.canvas, network.look(~first.canvas.rgb), light=not first.light)
         yield by_network(swapped)
         yield from by_threshold(swapped)
     spent = first.wanted.size * (2.0 if unsure else 1.0)

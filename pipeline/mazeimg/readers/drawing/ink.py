@@ -36,7 +36,7 @@ def wall_chance(rgb: Array, maze: Mask, corridor: float) -> Array | None:
     return np.interp(np.arange(256), (faint, _BOLD * middle), (0, 1)).astype(np.float32).take(strength)
 
 
-def lines_into(marked: Mask, ink: Mask) -> Mask:
+def lines_into(marked: Mask, ink: Mask, corridor: float) -> Mask:
     """The ink that runs into the marked areas from outside them, and is no bolder there."""
     depths = clearance(ink)
     crests = depths[ridge(depths) & ~marked]
@@ -44,7 +44,7 @@ def lines_into(marked: Mask, ink: Mask) -> Mask:
         return np.zeros_like(ink)
     half = float(np.median(crests))
     lines = Components.of(ink > dilate(depths > half + 1, half + 1))
-    return lines.select(lines.count_in(~marked) > 0)
+    return lines.select(lines.count_in(~marked) > corridor)
 
 
 def _strength(rgb: Array, span: int) -> Array:

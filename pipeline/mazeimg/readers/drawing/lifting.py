@@ -54,7 +54,9 @@ def lifted(chance: Array, look: Look) -> tuple[Array, Mask]:
         if is_coloured := coloured[window][body].mean() > _TINTED:
             body = fill_holes(dilate(body & coloured[window], 1))  # Ink that touches it is no part of it.
         if is_coloured or (is_squat and look.sight.mark[window][body].max() > NOTICED):
-            shown = np.where(dilate(body, _HALO), look.lines[window] | (plain[window] > body), chance[window])
+            halo, ink = dilate(body, _HALO), Components.of(plain[window] > body)
+            attached = ink.select(ink.count_in(~halo) > corridor)  # Unlike the marker's own fringe.
+            shown = np.where(halo, attached | look.lines[window], chance[window])
             hidden = _continued(shown >= 0.5, body, solids.sizes[label] / 2)
             chance[window] = np.maximum(shown, hidden * _GUESSED)
             dots[window] |= body

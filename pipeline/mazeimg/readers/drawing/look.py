@@ -36,21 +36,26 @@ class Look(NamedTuple):
     lines: Mask
     """The thin ink of the walls' colour that runs into the marks."""
 
+    light: bool
+    """Whether the ink is lighter than the paper."""
+
     @classmethod
-    def of(cls, canvas: Canvas, sight: Sight, corridor: float | None = None) -> Look:
+    def of(
+        cls, canvas: Canvas, sight: Sight, corridor: float | None = None, light: bool | None = None
+    ) -> Look:
+        """The corridors' width and the ink's shade are the network's, unless they are given."""
         corridor, rgb = corridor or corridor_of(sight) or _USUAL_CORRIDOR, canvas.rgb
         maze, walled = sight.outside < 0.5, sight.wall > 0.5
-        wanted = dilate(
-            sight.outside < _PLAINLY_OUTSIDE, corridor / 2
-        )  # The outer wall may count as outside.
+        wanted = dilate(sight.outside < _PLAINLY_OUTSIDE, corridor / 2)  # The outer wall may read as outside.
         odd = odd_colours(rgb, maze, corridor)
-        walls, floor = (sum(cv2.mean(rgb, (maze & part).view(np.uint8))) for part in (walled, ~walled))
-        chance = ink.wall_chance(rgb if walls <= floor else ~rgb, maze, corridor)
+        if light is None:
+            walls, floor = (sum(cv2.mean(rgb, (maze & part).view(np.uint8))) for part in (walled, ~walled))
+            light = walls > floor
+        chance = ink.wall_chance(~rgb if light else rgb, maze, corridor)
         marked = dilate((sight.mark > NOTICED) | ((odd > 0.5) & ~walled), corridor / 8)
-        lines = (
-            np.zeros_like(maze) if chance is None else ink.lines_into(marked, (chance >= 0.5) & (odd < 0.5))
-        )
-        return cls(canvas, sight, corridor, wanted, odd, chance, marked, lines)
+        plain = np.zeros_like(maze) if chance is None else (chance >= 0.5) & (odd < 0.5)
+        lines = ink.lines_into(marked | dilate(odd > 0.5, 2), plain, corridor)
+        return cls(canvas, sight, corridor, wanted, odd, chance, marked, lines, light)
 
     def as_field(self) -> Look:
         """The same with nothing outside."""
@@ -62,4 +67,4 @@ class Look(NamedTuple):
         """The same on a larger canvas, on which a threshold sees more."""
         canvas = Canvas.of(rgb, bounded(zoom * self.canvas.scale, rgb[..., 0].size))
         sight = Sight(*(cv2.resize(plane, canvas.rgb.shape[1::-1]) for plane in self.sight))
-        return Look.of(canvas, sight, self.corridor * canvas.scale / self.canvas.scale)
+        return Look.of(canvas, sight, self.corridor * canvas.scale / self.canvas.scale, self.light)

@@ -30,8 +30,8 @@ _VISIBLE = 24
 _POINTING = 2.0
 """A mark outside points at an opening that is within this of its edge."""
 _AT_AN_OPENING = 1.5
-_ODD_COLOUR, _PLAINLY_ODD = 12, 48
-"""How far a colour is from those of the walls and the floor, in CIELAB, to be noticed and to be sure."""
+_ODD_COLOUR, _PLAINLY_ODD = 14, 54
+"""How far a colour is from those of the walls and the floor, in Cr and Cb, to be noticed and to be sure."""
 _COMMON = 6
 """A colour that covers more than so many squares of a corridor's width is the maze's own."""
 _HUE_BIN = 4
@@ -70,7 +70,7 @@ def markers(plan: Plan, rgb: Array, chance: Array, openings: list[Spot], has_roo
 
 def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
     """How surely each pixel has a hue that the maze lacks. This finds dots too small for the network."""
-    hues = cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab)[..., 1:] // _HUE_BIN
+    hues = cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)[..., 1:] // _HUE_BIN
     bins = 256 // _HUE_BIN
     index: Array = hues[..., 0].astype(np.intp) * bins + hues[..., 1]
     counts = np.bincount(index[maze], minlength=bins**2).reshape(bins, bins).astype(np.float32)

@@ -10,7 +10,7 @@ import numpy as np
 from mazeimg.core.masks import Components, clearance, dilate, fill_holes, ridge, rim_of
 from mazeimg.core.picture import Array, Mask
 
-_SKETCH_CORRIDOR = 6
+_SKETCH_CORRIDOR = 4.4
 """Outlines are compared at the scale at which a corridor is at least this many pixels wide."""
 _BRIDGE = 1.5
 """The outline bridges gaps of up to twice this."""
