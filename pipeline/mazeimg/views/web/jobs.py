@@ -24,5 +24,5 @@ def perform(name: str, values: arguments.Json, desk: Desk | None) -> Reply:
     except Exception as error:
         traceback.print_exc()
         return Reply.of_error(
-            500, f"mazeimg has a fault here ({type(error).__name__}). Its terminal has the details"
+            500, f"this is a fault in mazeimg ({type(error).__name__}). Its terminal has the details"
         )

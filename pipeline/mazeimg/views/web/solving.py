@@ -65,7 +65,7 @@ def _reading(candidate: Candidate) -> Json:
         "corridor": float(candidate.corridor),
         "brush": {kind: corrections.default_width(candidate, kind) for kind in ("block", "clear")},
         "spots": [
-            {"at": candidate.pixel(spot.at), "kind": spot.kind}
+            {"at": candidate.pixel(spot.at), "kind": spot.kind, "spare": spot.spare}
             for spot in ends.numbered(candidate)[:MOST_SPOTS]
         ],
         "symbols": None if symbols is None or symbols.size > _MOST_SYMBOLS else symbols.tolist(),

@@ -43,16 +43,12 @@ export class Marks {
       }),
     );
     const spots = session.answer?.spots ?? [];
-    if (session.missing || spots.length <= FEW) {
-      spots.forEach(({ at, kind }, index) =>
-        marks.set(`spot ${index}`, {
-          kind: "spot",
-          at,
-          label: `${index + 1}`,
-          title: `Candidate ${index + 1}: ${kind} at ${at}`,
-        }),
-      );
-    }
+    const doubted = session.answer?.doubts?.some(({ kind }) => kind === "ends");
+    spots.forEach(({ at, kind, spare }, index) => {
+      if (!session.missing && (spots.length > FEW || (spare && !doubted))) return;
+      const label = String(index + 1);
+      marks.set(`spot ${label}`, { kind: "spot", at, label, title: `Candidate ${label}: ${kind} at ${at}` });
+    });
     for (const [key, { element }] of this.#shown) {
       if (marks.has(key)) continue;
       if (element === document.activeElement) byId("stage").focus();

@@ -41,7 +41,7 @@
  * @property {number} [ring]
  * @property {{block: number, clear: number}} [brush]
  * @property {{points: number[], width: number, color: string}} [line]
- * @property {{at: Point, kind: string}[]} [spots]
+ * @property {{at: Point, kind: string, spare: boolean}[]} [spots]
  * @property {string[][] | null} [symbols]
  * @property {{kind: string, message: string, at: Point | null}[]} [doubts]
  * @property {string[]} [notes]
