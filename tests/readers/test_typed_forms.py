@@ -231,7 +231,7 @@ def test_thin_walls_go_from_room_to_room(form):
         ("+--+--+\nS  |  |\n+  +  +\n|     E\n+--+--+\n", {"cell": "room"}, "DR"),
         ("V1,V2,V3\n0,1,0\n0,0,1\n1,0,0\n", {}, "DRDR"),
         ("1111\n9991\n9991\n1234\n", {"cost": "digits"}, "RRRDDD"),
-        ("    +-+-+\n-->     |\n    +-+ +\n    |     -->\n    +-+-+\n", {}, "RRRRRDDRRR"),
+        ("    +-+-+\n-->     |\n    +-+ +\n    |     -->\n    +-+-+\n", {}, "RRRRRDDRRRRR"),
         ("E.S...E\n.......\n", {}, "LL"),
         ('[["+","+","+"],[".",".","."],["+","+","+"]]\n', {"start": (0, 1), "end": "exit"}, "RR"),
         ("start,wall,end\npath,wall,path\npath,path,path\n", {}, "DDRRUU"),

@@ -177,14 +177,15 @@ class _Two(NamedTuple):
         """Whether that border is a wall. In a small grid it may be floor by chance."""
         spots = border.around_picture(self.floor(1 - wall)).openings
         sides, side = {spot.side for spot in spots}, min(self.cells.shape)
+        marked = bool(self.marks) or (not spots and bool(self.other.any()))
         by_chance = (
             side < _NO_CHANCE
-            and not self.other.any()
+            and not marked
             and not (len(sides) > 1 and self.joins(1 - wall, [spot.at for spot in spots]))
             and self.joins(wall, self.corners)
         )
         across = sides in ({"top", "bottom"}, {"left", "right"})
-        return not by_chance and (side >= _LEAST_WALLED or bool(self.other.any()) or across)
+        return not by_chance and (side >= _LEAST_WALLED or marked or across)
 
     def is_carved(self, symbol: int) -> bool:
         """Whether the symbol fills every room of a maze whose posts are all the other, and joins its ends."""
