@@ -46,7 +46,7 @@ def attempt(source: Source, options: Options, kept: readers.Kept | None = None) 
                 tried.append(_follow(picture, candidate, asked))
                 if judging.is_settled(tried):
                     break
-            return _with_break(replace(judging.best(tried), options=options))
+            return _with_break(replace(judging.best(tried, options), options=options))
     except MazeError as error:
         return Attempt(options, picture, error=error)
 

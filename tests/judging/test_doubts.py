@@ -31,7 +31,7 @@ def seen(door=0.0, detour=0.0, **more):
 
 
 def judged(*attempts):
-    return mazeimg.Solution.of(judging.best(attempts))
+    return mazeimg.Solution.of(judging.best(attempts, OPTIONS))
 
 
 def test_the_route_takes_the_surest_floor_before_the_shortest_way():
@@ -60,8 +60,10 @@ def test_readings_that_agree_are_sure_and_readings_that_are_split_are_not():
     assert kinds(judged(seen(), seen(door=1, merit=0.95), seen(merit=0.95))) == []
 
 
-def test_a_poor_reading_is_a_doubt():
-    assert kinds(judged(seen(merit=0.3))) == ["unclear_walls"]
+def test_a_poor_reading_is_a_doubt_and_a_hopeless_one_is_declined():
+    assert kinds(judged(seen(merit=0.45))) == ["unclear_walls"]
+    with pytest.raises(mazeimg.UsageError, match="can't make out"):
+        judged(seen(merit=0.2))
 
 
 def test_a_field_has_no_outer_wall():

@@ -5,6 +5,7 @@ import pytest
 import drawings
 import mazeimg
 from drawings import KINDS
+from mazeimg.overlaying import line
 
 
 def blocked(drawing, colour=0):
@@ -191,3 +192,13 @@ def test_with_a_given_rule_the_route_is_still_a_line_that_shows():
         for rule in ({}, {"passable": "l>60"})
     ]
     assert changed[1] > 0.7 * changed[0]
+
+
+@pytest.mark.parametrize("kind", ["photo", "round", "hexagonal", "thick walls"])
+def test_the_line_on_the_solved_picture_stays_on_the_floor(kind):
+    drawing = KINDS[kind](1)
+    solution = mazeimg.solve(drawing.pixels)
+    points = line.trace(solution.maze, solution.path, None).points
+    assert drawing.is_followed_by(points)
+    xs, ys = points.round().astype(int).T
+    assert mazeimg.classify(drawing.pixels)[ys, xs].all()

@@ -10,8 +10,9 @@ import numpy as np
 
 from mazeimg.core.candidate import Candidate
 from mazeimg.core.doubt import Doubt
-from mazeimg.core.errors import NeedsEndsError
+from mazeimg.core.errors import MazeError, NeedsEndsError, UsageError
 from mazeimg.core.maze import Attempt
+from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Point
 from mazeimg.core.points import rounded, show
 from mazeimg.judging.doubts import faint_wall
@@ -30,6 +31,8 @@ _CREDIBLE = 0.9
 """An attempt whose candidate has this share of the best one's merit is a rival to reckon with."""
 _UNCLEAR, _UNCLEAR_ALONE = 0.5, 0.8
 """Below this merit a maze is hard to make out, and below the second if no other reading agrees."""
+_HOPELESS = 0.36
+"""Below this merit a route is not given at all. A clean open field has a little more."""
 _SAME_END = 2.5
 """Ends within so many corridors are the same."""
 
@@ -44,26 +47,45 @@ def is_settled(tried: Sequence[Attempt]) -> bool:
     return bool(seconded) and max(tried, key=_worth) in seconded
 
 
-def best(tried: Sequence[Attempt]) -> Attempt:
+def best(tried: Sequence[Attempt], options: Options) -> Attempt:
     """The attempt to believe, with the doubts that the others cast on it."""
     if not tried:
-        raise NeedsEndsError(
-            "the picture shows no maze. --crop keeps a part of it, and --passable names the floor"
-        )
+        raise _unreadable(options)
     if len(tried) == 1 and not _seen(tried[0]).estimated:
         return tried[0]
     if not _seen(tried[0]).estimated and not any(each.route for each in tried):
         return tried[0]
 
-    def support(attempt: Attempt) -> float:
-        return sum(_worth(other) for other in tried if other is not attempt and _allows(other, attempt))
-
-    chosen = max(tried, key=lambda each: _worth(each) + _SECONDED * min(support(each), 2 * _worth(each)))
+    chosen = max(tried, key=lambda each: _standing(each, [other for other in tried if other is not each]))
+    if chosen.route is not None and _seen(chosen).merit < _HOPELESS and not options.strokes:
+        return replace(chosen, maze=None, route=None, error=_unreadable(options))
     if chosen.maze is None or chosen.route is None:  # The likeliest reading says best why there is no route.
         return max((each for each in tried if each.route is None), key=lambda each: _seen(each).merit)
     raised = [doubt.kind for doubt in chosen.maze.doubts]
     more = [doubt for doubt in _doubts(chosen, tried) if doubt.kind not in raised]
     return replace(chosen, maze=replace(chosen.maze, doubts=(*chosen.maze.doubts, *more)))
+
+
+def _unreadable(options: Options) -> MazeError:
+    message = (
+        "can't make out a maze in the picture. --crop keeps a part of it, and --passable names the floor"
+    )
+    return UsageError(message) if options.start and options.end else NeedsEndsError(message)
+
+
+def _standing(attempt: Attempt, others: Sequence[Attempt]) -> float:
+    """An attempt's worth, raised by the others that allow it, and lowered if most take other ends."""
+    worth = _worth(attempt)
+    support = sum(_worth(other) for other in others if _allows(other, attempt))
+    rivals = (
+        [other for other in others if other.maze and _is_credible(other, attempt)] if attempt.maze else []
+    )
+    is_outvoted = 2 * sum(_other_end(attempt, other) is not None for other in rivals) > len(rivals) + 1
+    return worth * (_DOUBTED["ends"] if is_outvoted else 1) + _SECONDED * min(support, 2 * worth)
+
+
+def _is_credible(rival: Attempt, attempt: Attempt) -> bool:
+    return _seen(rival).merit >= _CREDIBLE * _seen(attempt).merit
 
 
 def _seen(attempt: Attempt) -> Candidate:
@@ -125,7 +147,7 @@ def _doubts(chosen: Attempt, tried: Sequence[Attempt]) -> list[Doubt]:
             "the walls are hard to make out. `mazeimg inspect` shows them; --block and --clear correct them"
         )
         return [Doubt("unclear_walls", message)]
-    credible = [each for each in tried if _seen(each).merit >= _CREDIBLE * _seen(chosen).merit]
+    credible = [each for each in tried if _is_credible(each, chosen)]
     if not seconded and any(isinstance(each.error, NeedsEndsError) for each in credible):
         return [Doubt("ends", "the picture doesn't show its ends clearly; --start and --end choose")]
     credible = [each for each in credible if each.maze]

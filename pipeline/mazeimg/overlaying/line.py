@@ -71,7 +71,8 @@ def _centre(points: Array, floor: Mask, corridor: float) -> Array:
     def at(places: Array) -> Array:
         """The clearance between pixels. OpenCV takes the places as rows of a limited length."""
         rows = np.resize(places.astype(np.float32), (-(-len(places) // _ROW), _ROW, 2))
-        values = cv2.remap(clearance, rows, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        xs, ys = cv2.split(rows)
+        values = cv2.remap(clearance, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return np.asarray(values.ravel()[: len(places)])
 
     probe = max(1.0, corridor / 8)

@@ -16,7 +16,7 @@ from mazeimg.readers.drawing.network import Sight
 
 _USUAL_CORRIDOR = 12
 """The width to go by where the network sees no corridors."""
-_PLAINLY_OUTSIDE = 0.8
+_PLAINLY_OUTSIDE = 0.65
 
 
 class Look(NamedTuple):

@@ -23,8 +23,10 @@ _ON_A_WALL = 0.28
 _MOST_TRIALS = 14
 _FEW_OPENINGS = 7
 """A maze's openings are no longer than this together."""
-_PARTLY, _MUCH_FLOOR = 0.25, 4
-"""The share of a wall that must be wanted, and an area that is more than a corner of the maze."""
+_PARTLY, _WHOLLY, _CLIP_ART = 0.25, 0.9, 6
+"""The share of a wall that must be wanted, and that share for a piece no larger than clip art is."""
+_MUCH_FLOOR = 4
+"""An area that is more than a corner of the maze."""
 _CUT_OFF = 0.25
 """With so much of its outline open along the picture's edge, a maze has that edge for its outer wall."""
 
@@ -56,7 +58,8 @@ def find(walls: Mask, wanted: Mask, corridor: float) -> Outline:
     that touches the maze does.
     """
     pieces = Components.of(walls)
-    whole = _outline(pieces.select(pieces.count_in(wanted) > _PARTLY * pieces.areas), corridor)
+    least = np.where(pieces.sizes > _CLIP_ART * corridor, _PARTLY, _WHOLLY) * pieces.areas
+    whole = _outline(pieces.select(pieces.count_in(wanted) > least), corridor)
     if np.count_nonzero(whole.inside & ~wanted & ~walls) < _MUCH_FLOOR * corridor**2:
         return whole
     cut = _outline(walls & wanted, corridor)
