@@ -21,6 +21,7 @@ _LARGEST = 3.5
 """The size of a mark inside the maze at most. Clip art beside an opening may be larger."""
 _ONE_FIGURE = 0.25
 """Marks that are less than twice this apart are parts of one figure."""
+_GROUP = 2.5
 _CORE = 0.8
 _MOSTLY, _PARTLY, _STANDING = 0.8, 0.3, 0.3
 """The shares of a blob that lie inside the outline, and that are floor, for it to stand in the maze."""
@@ -56,7 +57,7 @@ def markers(plan: Plan, rgb: Array, chance: Array, openings: list[Spot], has_roo
     gates = [spot.at for spot in openings]
     marks: list[Mark] = []
     for mark in _marks(plan, rgb, chance, gates):
-        if all(math.dist(mark.spot.at, other.spot.at) > plan.corridor for other in marks):
+        if not any(_together(mark, other, plan.corridor) for other in marks):
             marks.append(mark)
     meant = _meant(marks, sum(not spot.spare for spot in openings), has_room)
     rivals = sum(mark.chance >= SURE for mark in marks if mark not in meant)
@@ -176,6 +177,12 @@ def _meant(marks: list[Mark], openings: int, has_room: bool) -> list[Mark]:
     lacking = 2 - len(lone) - openings + len(at_openings) - has_room
     faint = [mark for mark in marks if mark not in sure and not mark.at_opening]
     return lone + faint if len(faint) == lacking else lone
+
+
+def _together(one: Mark, other: Mark, corridor: float) -> bool:
+    """Whether two marks are one place. Large figures that stand close, such as dishes, are a group."""
+    smaller = math.sqrt(min(one.area, other.area))
+    return math.dist(one.spot.at, other.spot.at) <= (_GROUP * smaller if smaller > corridor else corridor)
 
 
 def _alike(one: Mark, other: Mark) -> bool:
