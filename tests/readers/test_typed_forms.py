@@ -101,7 +101,7 @@ LAYOUTS = {
     ),
     "quoted": lambda rows: joined(rows, form="> {}"),
     "contest": lambda rows: f"1\n{len(rows)} {len(rows[0])}\n{joined(rows)}0 0\n",
-    "padded": lambda rows: (" " * 80 + "\n") * 3 + joined(rows, form="      {:74}"),
+    "padded": lambda rows: (" " * 80 + "\n") * 100 + joined(rows, form="      {:74}"),
     "lost indent": lambda rows: joined(rows, form="    {}").lstrip(),
     "rulers": lambda rows: numbered(rows, "", " "),
     "spaced rulers": lambda rows: numbered(rows, " ", " "),

@@ -21,7 +21,8 @@ from mazeimg.loading import arrays, raster
 Source = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | Array | Sequence[Any] | Picture
 
 _BASE64_STARTS = ("iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "data:")
-_BASE64 = rb"\s*(?:data:[\w/+.-]*;base64,|b?['\"])?([\w+/=\s-]{24,})['\"]?\s*"
+_BASE64 = rb"\s*+(?:data:[\w/+.-]*;base64,|b?['\"])?([\w+/=\s-]{24,}+)['\"]?\s*+"
+"""The repeats are possessive, or padding before other text would take cubic time."""
 
 
 def load(source: Source, *, frame: int = 0, max_pixels: int = MAX_PIXELS) -> Picture:
