@@ -68,8 +68,8 @@ def marks(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
     """Draws what may show an end, and returns its cover."""
     cover, unit = np.zeros_like(layout.wall), layout.corridor
 
-    def colour() -> Array:
-        if dice.chance(0.2) and layout.thickness < 0.4 * unit:
+    def colour(may_match: bool = True) -> Array:
+        if may_match and dice.chance(0.2) and layout.thickness < 0.4 * unit:
             return look.wall
         bright = materials.vivid(dice)
         plain_to_see = min(abs(bright - other).max() for other in (look.floor, look.wall)) > 80
@@ -89,11 +89,12 @@ def marks(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
         )
 
     for gap, way in layout.doors:
-        middle, size = gap.mean(0), unit * dice.scale(0.8, 2.5)
+        middle, size = gap.mean(0), unit * dice.scale(0.8, 3.2)
         beside = middle + way * (layout.thickness / 2 + size * dice.uniform(0.3, 0.9))
-        match dice.pick(none=6, arrow=4, word=2, figure=2, marker=2, bar=1):
+        match dice.pick(none=6, arrow=5, word=2, figure=2, marker=2, bar=2.5):
             case "arrow":
-                stamp(picture, props.arrow(dice, colour(), size, way * dice.choice([-1, 1])), beside, cover)
+                ink = look.wall if dice.chance(0.3) else colour()
+                stamp(picture, props.arrow(dice, ink, size, way * dice.choice([-1, 1])), beside, cover)
             case "word":
                 word = props.writing(
                     dice, dice.choice(props.END_WORDS), colour(), unit * dice.uniform(0.6, 1.4)
@@ -109,9 +110,9 @@ def marks(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
                     picture, props.marker(dice, kind(), colour(), unit * dice.uniform(0.5, 1)), middle, cover
                 )
             case "bar":
-                bar = stroked(len(picture), [gap], max(layout.thickness, 0.2 * unit)) & ~layout.wall
-                lay(picture, unlike(dice, look.floor, look.wall, by=110), bar)
-                cover |= bar
+                bar = stroked(len(picture), [gap], max(layout.thickness, 0.12 * unit)) & ~layout.wall
+                lay(picture, colour(may_match=False), bar)
+                cover |= grown(bar, 0.12 * unit)
     spots = [at for at in layout.spots.round().astype(int) if min(at) >= 0 and max(at) < len(cover)]
     spots = [at for at in spots if not layout.wall[at[1], at[0]]]
     for at in dice.sample(spots, min(dice.choice([0, 2, 2, 3, 5, 8]), len(spots))):
