@@ -124,7 +124,7 @@ def marks(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
         stamp(picture, props.marker(dice, shape, ink, size), at + shake, cover)
     if spots and dice.chance(0.15):  # A word, where a room has space for it.
         x, y = np.transpose(spots)
-        floor = cv2.inRange(layout.inside & ~layout.wall, 128, 255)
+        floor = cv2.inRange(cv2.subtract(layout.inside, layout.wall), 128, 255)
         space = cv2.distanceTransform(floor, cv2.DIST_C, 3)[y, x]
         if space.max() > unit:
             word = props.writing(dice, dice.choice(props.END_WORDS), colour(), unit)

@@ -8,10 +8,8 @@ import numpy as np
 import onnx
 import torch
 
-from training.network import Network
 
-
-def export(network: Network, file: Path) -> None:
+def export(network: torch.nn.Module, file: Path) -> None:
     """Replaces the file in one step, and only with a model that passed the check."""
     draft = file.with_suffix(".draft")
     with warnings.catch_warnings():

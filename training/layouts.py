@@ -35,7 +35,9 @@ class Layout:
 
 def corner_for(dice: Dice, side: int, size: Array) -> Array:
     """A place for a maze's top left corner. A large maze runs off the canvas."""
-    return np.round((side - size) / 2 + dice.arrays.uniform(-0.5, 0.5, 2) * (abs(side - size) + side / 8))
+    return np.asarray(
+        np.round((side - size) / 2 + dice.arrays.uniform(-0.5, 0.5, 2) * (abs(side - size) + side / 8))
+    )
 
 
 def cells_across(dice: Dice, side: int, pitch: float) -> tuple[int, int]:
@@ -226,11 +228,13 @@ def freeform(dice: Dice, side: int, corridor: float) -> Layout:
     angles = np.linspace(0, 2 * np.pi, dice.choice([5, 9, 16, 90, 90, 90]))
     swell = sum(dice.uniform(0, 0.3) / k**0.7 * np.sin(k * angles + dice.uniform(0, 6)) for k in range(2, 7))
     radius = max(side * dice.uniform(0.28, 0.55), 2 * pitch)
-    outline = side / 2 + np.column_stack([np.cos(angles), np.sin(angles)]) * (radius * (1 + swell))[:, None]
+    outline = side / 2 + np.column_stack([np.cos(angles), np.sin(angles)]) * radius * (1 + np.c_[swell])
     inside = filled(side, [outline])
     if dice.chance(0.65):
         seams = [side / 2 + np.array([dice.way(), dice.way()]) * radius for _ in range(dice.randint(0, 3))]
-        depth = cv2.distanceTransform(inside & ~stroked(side, seams, 1, square=True), cv2.DIST_L2, 5)
+        depth = cv2.distanceTransform(
+            cv2.subtract(inside, stroked(side, seams, 1, square=True)), cv2.DIST_L2, 5
+        )
         rings = [(depth > level).view(np.uint8) for level in np.arange(0.5, min(depth.max(), side), pitch)]
         found = [c[:, 0] for ring in rings for c in cv2.findContours(ring, cv2.RETR_LIST, 1)[0]]
         strokes = []

@@ -31,7 +31,7 @@ def wall_terms(logits: Tensor, truth: Tensor, core: Tensor, counts: Tensor) -> T
 def terms(wall_logits: Tensor, rest: Tensor, batch: Batch) -> Tensor:
     """The parts of the loss, in the order of `TERMS`."""
     labels = batch.labels / 255
-    wall, outside, mark, _, core = labels.split(1, 1)
+    wall, outside, mark, _, core = labels.chunk(5, 1)
     # The reader takes walls from inside the maze, and only once it has brought the corridors near 12 pixels.
     in_range = (batch.log_widths > math.log2(6)) & (batch.log_widths < math.log2(26))
     counts = (1 - 0.7 * outside) * torch.where(in_range, 1.0, 0.25)[:, None, None, None]

@@ -15,11 +15,13 @@ WHITE, BLACK = np.full(3, 255.0), np.zeros(3)
 
 def vivid(dice: Dice) -> Array:
     hue = dice.choice([0, 0, 1 / 3, 1 / 3, 2 / 3, 1 / 6]) if dice.chance(0.5) else dice.random()
-    return 255 * np.array(colorsys.hsv_to_rgb(hue, dice.uniform(0.65, 1), dice.uniform(0.6, 1)))
+    return np.asarray(255 * np.array(colorsys.hsv_to_rgb(hue, dice.uniform(0.65, 1), dice.uniform(0.6, 1))))
 
 
 def any_colour(dice: Dice) -> Array:
-    return 255 * np.array(colorsys.hsv_to_rgb(dice.random(), dice.random() ** 1.5, dice.random() ** 0.7))
+    return np.asarray(
+        255 * np.array(colorsys.hsv_to_rgb(dice.random(), dice.random() ** 1.5, dice.random() ** 0.7))
+    )
 
 
 def pale(dice: Dice) -> Array:
@@ -49,7 +51,7 @@ def floor_and_wall(dice: Dice, colourful: bool) -> tuple[Array, Array]:
 def repeated(tile: Array, side: int, corner: Array) -> Array:
     """A square filled with copies of the tile, one of which has its top left corner as given."""
     rows, cols = ((np.arange(side) - int(corner[1 - axis])) % tile.shape[axis] for axis in (0, 1))
-    return tile.take(rows, 0).take(cols, 1)
+    return np.asarray(tile.take(rows, 0).take(cols, 1))
 
 
 def photo(dice: Dice, side: int) -> Array:
@@ -133,5 +135,7 @@ def backdrop(dice: Dice, side: int, unit: float) -> Array:
             return repeated(tile, side, np.zeros(2))
         case "swirls":
             bands = (dice.clouds(side, unit * dice.uniform(1, 4)) * 1.5).astype(int) % 4
-            return np.array([(any_colour(dice) + pale(dice)) / 2 for _ in range(4)], np.uint8)[bands]
+            return np.asarray(
+                np.array([(any_colour(dice) + pale(dice)) / 2 for _ in range(4)], np.uint8)[bands]
+            )
     return plain(side, colour)

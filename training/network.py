@@ -47,7 +47,7 @@ class Residual(nn.Module):
         self.body = nn.Sequential(layer(width, width), layer(width, width))
 
     def forward(self, maps: Tensor) -> Tensor:
-        return maps + self.body(maps)
+        return torch.add(maps, self.body(maps))
 
 
 class Rise(nn.Module):
@@ -60,7 +60,9 @@ class Rise(nn.Module):
 
     def forward(self, coarser: Tensor, details: Tensor) -> Tensor:
         gate = functional.interpolate(2 * torch.sigmoid(self.gate(coarser)), scale_factor=2)
-        return self.merge(details * gate + functional.interpolate(self.shift(coarser), scale_factor=2))
+        shift = functional.interpolate(self.shift(coarser), scale_factor=2)
+        merged: Tensor = self.merge(details * gate + shift)
+        return merged
 
 
 class Network(nn.Module):
@@ -82,7 +84,7 @@ class Network(nn.Module):
         self.up = nn.ModuleList(Rise(*pair) for pair in ((b, a), (c, b), (d, c), (e, d)))
         self.wall = nn.Conv2d(a, 4, 1)
         self.rest = nn.Conv2d(b, 4, 1)
-        self.rest.bias.data = torch.tensor([-1.0, -4.0, -4.0, USUAL_LOG_WIDTH])
+        self.rest.bias = nn.Parameter(torch.tensor([-1.0, -4.0, -4.0, USUAL_LOG_WIDTH]))
 
     def heads(self, picture: Tensor) -> tuple[Tensor, Tensor]:
         """The wall logits at half size, four to a pixel, and the other four channels at 1/COARSE."""

@@ -44,7 +44,7 @@ def clip_art(dice: Dice, size: float) -> Array:
     if dice.chance(0.25):  # As in a colouring book.
         edges = cv2.Canny(cv2.multiply(sprite, cv2.merge([sprite[..., 3]] * 4), scale=1 / 255), 120, 240)
         edges = cv2.dilate(edges, np.ones((dice.randint(2, 4),) * 2, np.uint8))
-        sprite = cv2.merge([~edges] * 3 + [sprite[..., 3] | edges])
+        sprite = cv2.merge([cv2.bitwise_not(edges)] * 3 + [sprite[..., 3] | edges])
     return sized(sprite, size)
 
 

@@ -24,11 +24,12 @@ def rate_share(step: int, steps: int) -> float:
     return min((step + 1) / WARM_UP, 1, (steps - step) / (COOLING * steps))
 
 
-def train(seed: int, steps: int, folder: Path, compiled: bool) -> Network:
+def train(seed: int, steps: int, folder: Path, compiled: bool) -> torch.nn.Module:
     """Goes on from the folder's checkpoint, if it has one, and keeps the model so far there as walls.onnx."""
     torch.manual_seed(seed)
     network = Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    mean = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE), use_buffers=True)
+    averaging = get_ema_multi_avg_fn(AVERAGE)  # type: ignore[no-untyped-call]
+    mean = AveragedModel(network, multi_avg_fn=averaging, use_buffers=True)
     kernels = [weights for weights in network.parameters() if weights.ndim == 4 and weights.shape[2] > 1]
     others = [weights for weights in network.parameters() if weights.ndim != 4 or weights.shape[2] == 1]
     muon = Muon(kernels, KERNEL_RATE)
@@ -55,7 +56,7 @@ def train(seed: int, steps: int, folder: Path, compiled: bool) -> Network:
     for step, batch in zip(range(first, steps), batches(seed, first), strict=False):
         terms = measured(batch)
         network.zero_grad()
-        (terms @ loss.WEIGHTS).backward()
+        (terms @ loss.WEIGHTS).backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1, foreach=True)
         for optimiser, rate in ((muon, KERNEL_RATE), (adam, OTHER_RATE)):
             optimiser.param_groups[0]["lr"] = rate * rate_share(step, steps)
