@@ -42,6 +42,18 @@ def check(name, clone, requirements, python=sys.executable, engine="native", env
         assert zipfile.ZipFile(Path(folder, record["files"]["payload"])).testzip() is None
         run(scripts / "mazeimg", "batch", clone / "samples", cwd=folder)
         assert Path(folder, "outputs/report.html").exists()
+        run(scripts / "mazeimg", "solve", clone / "samples/photo.jpg", "--strict", cwd=folder)
+        run(
+            scripts / "mazeimg",
+            "generate",
+            "--shape",
+            "round",
+            "--title",
+            "Maze",
+            "-o",
+            "class.pdf",
+            cwd=folder,
+        )
         if tests:
             version += "; " + run(scripts / "pytest", "-q", "-n", "auto", "tests", cwd=clone).splitlines()[-1]
     print(f"ok  {name}: {version}", flush=True)
@@ -53,6 +65,9 @@ def main():
         run("git", "clone", "-q", ROOT, clone)
         run(sys.executable, "-m", "build", "--outdir", folder, clone)
         wheel, sdist = (next(Path(folder).glob(pattern)) for pattern in ("*.whl", "*.tar.gz"))
+        shipped = set(zipfile.ZipFile(wheel).namelist())
+        assert {"mazeimg/readers/drawing/walls.onnx", "mazeimg/views/web/static/index.html"} <= shipped
+        assert all(name.startswith("mazeimg") for name in shipped)
         project = tomllib.loads((clone / "pyproject.toml").read_text())["project"]
         extras = [
             need for extra in ("pdf", "svg", "heic") for need in project["optional-dependencies"][extra]

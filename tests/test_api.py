@@ -19,7 +19,7 @@ SOURCES = {
         kind: lambda kind=kind: drawings.KINDS[kind](1).pixels
         for kind in ("photo", "round", "markers", "frame")
     },
-    "bridges": lambda: drawings.woven(1).pixels,
+    "bridges": lambda: drawings.compressed(drawings.woven(1), 90).pixels,
 }
 
 

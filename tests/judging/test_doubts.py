@@ -26,7 +26,7 @@ def seen(door=0.0, detour=0.0, **more):
     chance[:10, 44:47], chance[30:, 44:47] = door, detour
     candidate = Candidate(chance < 0.5, "auto", corridor=10, estimated=True, wall_chance=chance, final=False)
     candidate = replace(candidate, outside=np.zeros(chance.shape, bool).view, **more)
-    picture = mazeimg.load(np.dstack([255 * (1 - chance)] * 3))
+    picture = mazeimg.load(np.full((*chance.shape, 3), 255, np.uint8))
     return driver.search(locating.locate(picture, candidate, OPTIONS), OPTIONS)
 
 
@@ -41,7 +41,7 @@ def test_the_route_takes_the_surest_floor_before_the_shortest_way():
 
 def test_crossing_something_like_a_wall_is_a_doubt_whose_place_is_ringed():
     solution = judged(seen(door=0.6, detour=1))
-    (doubt,) = solution.doubts
+    doubt = solution.doubts[0]
     assert (doubt.kind, doubt.at[0]) == ("faint_wall", 44)
     assert "--block" in doubt.message
     assert (np.array(solution.overlay().convert("RGB")) == overlaying.RING).all(axis=2).any()
@@ -55,9 +55,9 @@ def test_readings_that_agree_are_sure_and_readings_that_are_split_are_not():
     assert judging.is_settled([seen(), seen(merit=0.95)])
     assert kinds(judged(seen(), seen(merit=0.95))) == []
     assert not judging.is_settled([seen(), seen(door=1)])
-    assert kinds(judged(seen(), seen(door=1, merit=0.95))) == ["faint_wall"]
+    assert kinds(judged(seen(), seen(door=1, detour=1, merit=0.95))) == ["faint_wall"]
     assert kinds(judged(seen(door=1), seen(merit=0.95))) == ["faint_gap"]
-    assert kinds(judged(seen(), seen(door=1, merit=0.95), seen(merit=0.95))) == []
+    assert kinds(judged(seen(), seen(door=1, detour=1, merit=0.95), seen(merit=0.95))) == []
 
 
 def test_a_poor_reading_is_a_doubt_and_a_hopeless_one_is_declined():

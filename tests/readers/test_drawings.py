@@ -176,7 +176,7 @@ def test_a_round_maze_has_no_moves():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_maze_with_bridges_is_followed_over_and_under(seed):
-    drawing = drawings.woven(seed)
+    drawing = drawings.compressed(drawings.woven(seed), 90)
     for ends in ({}, drawing.ends):
         solution = mazeimg.solve(drawing.pixels, **ends)
         assert drawing.is_followed_by(solution.path)

@@ -179,7 +179,7 @@ def test_a_maze_that_shows_no_ends_waits_for_clicks(desk, tmp_path):
 
 def test_the_window_answers_during_a_solve_and_ctrl_c_ends_it(desk, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "import threading, mazeimg.api\nmazeimg.api.walk = lambda *args: threading.Event().wait()\n"
+        "import threading, mazeimg.driver\nmazeimg.driver.search = lambda *args: threading.Event().wait()\n"
     )
     desk.env["PYTHONPATH"] = os.pathsep.join([str(tmp_path), *sys.path])
     desk.open("view", "maze.png")

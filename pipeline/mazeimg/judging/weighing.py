@@ -23,10 +23,12 @@ _MOVED = 0.85
 """What it is worth for each given end that had to move."""
 _DOUBTED = {"faint_wall": 0.72, "ends": 0.82, "no_outer_wall": 0.9}
 """What it is worth for a doubt of these kinds: little more than one that declines."""
+_OUTVOTED = 0.8
+"""What it is worth where most credible attempts object to it, for each after the first."""
 _SECONDED = 0.15
 """How much of the worth of an attempt that allows the same route is added."""
-_SURE = 0.7
-"""Two attempts of this worth that agree settle the matter."""
+_SURE = 0.74
+"""Two attempts of this worth that agree settle the matter. With both ends moved, none has that much."""
 _CREDIBLE = 0.9
 """An attempt whose candidate has this share of the best one's merit is a rival to reckon with."""
 _UNCLEAR, _UNCLEAR_ALONE = 0.5, 0.8
@@ -74,14 +76,20 @@ def _unreadable(options: Options) -> MazeError:
 
 
 def _standing(attempt: Attempt, others: Sequence[Attempt]) -> float:
-    """An attempt's worth, raised by the others that allow it, and lowered if most take other ends."""
+    """An attempt's worth, raised by the others that allow it, and lowered if most object to it."""
     worth = _worth(attempt)
     support = sum(_worth(other) for other in others if _allows(other, attempt))
-    rivals = (
-        [other for other in others if other.maze and _is_credible(other, attempt)] if attempt.maze else []
-    )
-    is_outvoted = 2 * sum(_other_end(attempt, other) is not None for other in rivals) > len(rivals) + 1
-    return worth * (_DOUBTED["ends"] if is_outvoted else 1) + _SECONDED * min(support, 2 * worth)
+    rivals = [other for other in others if _is_credible(other, attempt)]
+    objections = sum(_objects(other, attempt) for other in rivals)
+    trust = _OUTVOTED ** (objections - 1) if 2 * objections > len(rivals) + 1 else 1
+    return worth * trust + _SECONDED * min(support, 2 * worth)
+
+
+def _objects(other: Attempt, attempt: Attempt) -> bool:
+    """Whether another attempt sees no ends, takes other ones, or has no route where this one has."""
+    if attempt.maze is None or other.maze is None:
+        return attempt.maze is not None and isinstance(other.error, NeedsEndsError)
+    return _other_end(attempt, other) is not None or (other.route is None and attempt.route is not None)
 
 
 def _is_credible(rival: Attempt, attempt: Attempt) -> bool:

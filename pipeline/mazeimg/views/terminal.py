@@ -33,7 +33,7 @@ def show(maze: Maze, cells: Array) -> None:
     on_screen = _is_terminal(console)
     room = (console.width, console.height) if on_screen else None
     if lines := own_characters.drawn(maze, cells, console.encoding, room):
-        if on_screen:
+        if on_screen and console.color_system and not console.no_color and console.encoding.startswith("utf"):
             console.print(*lines, sep="\n", soft_wrap=True)
         else:
             sys.stdout.writelines(f"{line.plain}\n" for line in lines)

@@ -68,7 +68,7 @@ def _readings(rgb: Array) -> Iterator[Candidate]:
     is_thick = plan is not None and bool((plan.chance >= 0.5)[plan.outline.inside].mean() > _THICK)
     yield from _candidates(guesses.after(look, rgb, is_poor or is_thick))
     if plan is None or is_poor or plan.lengths.sum() < _NOOK:
-        yield from _candidates(guesses.by_threshold(look.as_field()), as_field=True)
+        yield from _candidates(guesses.of_field(rgb), as_field=True)
     else:
         yield from _smaller_mazes(first, plan)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from mazeimg.core.candidate import Candidate, Spot
 from mazeimg.core.grid import Grid
+from mazeimg.core.masks import dilate, rim_of
 from mazeimg.core.picture import Array, Mask
 from mazeimg.core.points import around, points_in, rounded
 
@@ -39,6 +40,7 @@ def on_cells(drawn: Candidate) -> Candidate | None:
     floor = walls < 0.5
     narrow_rows, narrow_columns = (np.diff(lines) < _THIN * np.diff(lines).max() for lines in (ys, xs))
     floor[np.outer(narrow_rows, narrow_columns)] = False  # A post that was left out is no way.
+    inside = dilate(inside, drawn.span / 4)  # The outline sags into an opening.
     return replace(regridded(drawn, floor, _mean_within(inside, xs, ys) > 0.5, xs, ys), by_cell=True)
 
 
@@ -100,7 +102,11 @@ def _moved(spot: Spot, drawn: Candidate, cells: Candidate) -> Spot | None:
     assert cells.outside is not None
     pixel = drawn.pixel(spot.at)
     window = around(cell := cells.cell(pixel), 1)
-    near = points_in((cells.floor > cells.outside())[window], window)
+    outside = cells.outside()
+    usable = cells.floor > outside
+    if spot.kind == "opening" and (usable & rim_of(~outside))[window].any():
+        usable &= rim_of(~outside)
+    near = points_in(usable[window], window)
     if not len(near):
         return None
     distances = np.hypot(*(cells.to_pixels(near) - pixel).T) * (near != cell).any(axis=1)

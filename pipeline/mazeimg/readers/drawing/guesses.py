@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeimg.core.masks import dilate
+from mazeimg.core.masks import Components, dilate
 from mazeimg.core.picture import Array, Mask
 from mazeimg.readers.drawing import network
 from mazeimg.readers.drawing.canvas import Canvas
@@ -53,6 +53,15 @@ def by_threshold(look: Look) -> Iterator[Guess]:
     if look.ink is not None:
         overruled = (look.marked > look.lines) & ((look.sight.wall < 0.5) | (look.odd > 0.5))
         yield _guess(look, np.where(overruled, look.sight.wall, look.ink))
+
+
+def of_field(rgb: Array) -> Iterator[Guess]:
+    """All ink is an obstacle, but for one or two patches of an odd hue."""
+    look = Look.of_field(rgb)
+    if look.ink is not None:
+        odd = dilate(look.odd > 0.5, 2)
+        odd &= np.count_nonzero(Components.of(odd).areas) <= 2
+        yield Guess(look, look.ink * ~odd, look.odd * odd * _TRUST_IN_HUES, odd)
 
 
 def _guess(look: Look, chance: Array) -> Guess:

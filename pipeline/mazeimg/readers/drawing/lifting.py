@@ -14,7 +14,7 @@ _THIN_WALLS = 0.2
 """Up to this half-thickness, in corridors, a solid shape can't be a piece of wall."""
 _SOLID = 0.22
 """A solid marker holds a disc of this radius, in corridors."""
-_BOLDER = 1.8
+_BOLDER = 2.2
 """It is also so many times as thick as the walls, which their crossings are not."""
 _LARGEST_SOLID, _LARGEST_DOT = 3, 1.5
 _SQUAT, _MOST_DOTS = 0.7, 2

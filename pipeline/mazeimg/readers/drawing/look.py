@@ -16,6 +16,8 @@ from mazeimg.readers.drawing.network import Sight
 
 _USUAL_CORRIDOR = 12
 """The width to go by where the network sees no corridors."""
+_FIELD_SIDE, _FIELD_CORRIDORS = 600, 24
+"""An open field is read at this size, as if so many corridors spanned it."""
 _PLAINLY_OUTSIDE = 0.65
 
 
@@ -57,11 +59,14 @@ class Look(NamedTuple):
         lines = ink.lines_into(marked | dilate(odd > 0.5, 2), plain, corridor)
         return cls(canvas, sight, corridor, wanted, odd, chance, marked, lines, light)
 
-    def as_field(self) -> Look:
-        """The same with nothing outside."""
-        return Look.of(
-            self.canvas, self.sight._replace(outside=np.zeros_like(self.sight.outside)), self.corridor
-        )
+    @classmethod
+    def of_field(cls, rgb: Array) -> Look:
+        """A look without the network, which knows only mazes. Obstacles are the shade that stands out."""
+        canvas = Canvas.of(rgb, _FIELD_SIDE / max(rgb.shape))
+        corridor, grey = _FIELD_SIDE // _FIELD_CORRIDORS, cv2.cvtColor(canvas.rgb, cv2.COLOR_RGB2GRAY)
+        departures = grey - cv2.medianBlur(grey, _FIELD_SIDE // 4 | 1).astype(np.int16)
+        nothing = Sight(*np.zeros((len(Sight._fields), *grey.shape), np.float32))
+        return cls.of(canvas, nothing, corridor, bool(np.power(departures, 3.0).sum() > 0))
 
     def closer(self, rgb: Array, zoom: float) -> Look:
         """The same on a larger canvas, on which a threshold sees more."""

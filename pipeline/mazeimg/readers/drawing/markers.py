@@ -27,7 +27,7 @@ _MOSTLY, _PARTLY, _STANDING = 0.8, 0.3, 0.3
 """The shares of a blob that lie inside the outline, and that are floor, for it to stand in the maze."""
 _UNCONFIRMED = 0.55
 """A mark that points at no opening, or that nothing on the floor bears out, is never a sure one."""
-_VISIBLE = 24
+_VISIBLE, _CLEAR_OF_WALLS = 24, 0.15
 _POINTING = 2.0
 """A mark outside points at an opening that is within this of its edge."""
 _AT_AN_OPENING = 1.5
@@ -50,6 +50,7 @@ class Mark(NamedTuple):
     chance: float
     area: int
     at_opening: bool
+    on_main_floor: bool
 
 
 def markers(plan: Plan, rgb: Array, chance: Array, openings: list[Spot], has_room: bool) -> list[Spot]:
@@ -103,12 +104,18 @@ def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> Iterato
             doubt = "took a faint mark as an end" * (peak < SURE)
             at_gate = any(math.dist(at, gate) <= _AT_AN_OPENING * plan.corridor for gate in gates)
             spot = Spot(at, "marker", role_of(colour), doubt=doubt, colour=colour)
-            yield Mark(spot, peak, int(np.count_nonzero(core)), at_gate)
+            yield Mark(
+                spot,
+                peak,
+                int(np.count_nonzero(core)),
+                at_gate,
+                bool(plan.regions[at[::-1]] == plan.lengths.argmax()),
+            )
 
 
 def _shows(plan: Plan, rgb: Array, window: tuple[slice, slice], core: Mask) -> bool:
     """Whether anything lies on the floor there. The network also suspects marks in odd corners."""
-    open_floor = core & (plan.room[window] * plan.corridor > 1)
+    open_floor = core & (plan.room[window] > _CLEAR_OF_WALLS)
     nearby = around(rounded(points_in(core, window).mean(axis=0)), _LARGEST * plan.corridor)
     floor = rgb[nearby][plan.middle[nearby]]
     if not len(floor) or not open_floor.any():
@@ -160,6 +167,8 @@ def _meant(marks: list[Mark], openings: int, has_room: bool) -> list[Mark]:
     lone = [mark for mark in sure if mark.at_opening or sum(_alike(mark, other) for other in sure) < 3]
     if len(at_openings := [mark for mark in lone if mark.at_opening]) == 2:
         return at_openings
+    if len(lone) > 2 and len(joined := [mark for mark in lone if mark.on_main_floor]) == 2 and openings < 2:
+        return joined
     if len(lone) > 2:
         starts, ends = ([mark for mark in lone if mark.spot.role == role] for role in ("start", "end"))
         if len(starts) == len(ends) == 1 and (openings != 2 or len(sure) == len(lone)):

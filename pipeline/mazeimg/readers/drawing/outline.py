@@ -27,7 +27,7 @@ _PARTLY, _WHOLLY, _CLIP_ART = 0.25, 0.9, 6
 """The share of a wall that must be wanted, and that share for a piece no larger than clip art is."""
 _MUCH_FLOOR = 4
 """An area that is more than a corner of the maze."""
-_CUT_OFF = 0.25
+_CUT_OFF = 1.6
 """With so much of its outline open along the picture's edge, a maze has that edge for its outer wall."""
 
 
@@ -109,7 +109,8 @@ def _cut_off_edges(inside: Mask, walls: Mask, corridor: float) -> Mask:
     ]
     for edge, strip, axis in sides:
         is_open = gaps[strip].any(axis=axis)
-        if walls[edge].any() and is_open.sum() > max(_CUT_OFF * len(is_open), 2 * _BRIDGE * corridor):
+        touches = np.count_nonzero(np.diff(walls[edge].ravel().view(np.int8), prepend=0) > 0)
+        if touches >= 2 and walls[edge].mean() < 0.5 and is_open.sum() > _CUT_OFF * corridor:
             cut_off[edge] = True
     return cut_off
 
@@ -169,6 +170,10 @@ def _main_walls(pieces: Components, corridor: float) -> Mask:
     sketch, sizes = _Sketch(pieces, corridor), pieces.sizes
     large = (sizes >= min(_LONG_WALL * corridor, sizes.max())) & (sizes > 0)
     best, tried = sketch.trial(large), np.zeros_like(large)
+    if (large & (sizes < _CLIP_ART * corridor)).any() and best.open_length > 0:  # Many small figures.
+        trial = sketch.trial(sizes >= min(_CLIP_ART * corridor, sizes.max()))
+        if trial.open_length < best.open_length - 1 and trial.corridors > 0.7 * best.corridors:
+            best = trial
     whole = np.maximum(sketch.count_in(np.ones(sketch.shape, bool)), 1)
     for _ in range(_MOST_TRIALS):
         outer = best.chosen & ~tried & (sketch.count_in(best.rim) > 0)

@@ -22,7 +22,7 @@ _MAIN_SHARE = 0.12
 _SECOND_REGION = 0.8
 _IN_THE_MIDDLE = 0.25
 """A middle line counts as corridor where it is this far from the walls, in corridors."""
-_SMALLEST_MAZE = 10
+_SMALLEST_MAZE = 15
 """A maze has at least this length of corridor, in widths."""
 _FIELD_MERIT = 0.4
 """The merit of an open field at best, so that any fair maze beats it."""
@@ -100,7 +100,7 @@ def _without_dirt(chance: Array, corridor: float) -> Array:
 def _perspective(distances: Array, middle: Mask, corridor: float) -> Array | None:
     """How wide corridors are at each place against their usual width: a plane through the measured widths."""
     ys, xs = np.nonzero(middle & (distances > 0.18 * corridor) & (distances < 0.85 * corridor))
-    if len(xs) < 6 * _SMALLEST_MAZE * corridor:
+    if len(xs) < 4 * _SMALLEST_MAZE * corridor:
         return None
     ys, xs = ys[:: len(ys) // 3000 + 1], xs[:: len(xs) // 3000 + 1]
     terms = np.column_stack([xs - xs.mean(), ys - ys.mean(), np.ones(len(xs))])
