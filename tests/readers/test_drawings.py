@@ -22,7 +22,9 @@ def test_a_spoiled_drawing_is_solved_with_and_without_its_ends(kind):
     for ends in ({}, drawing.ends):
         solution = mazeimg.solve(drawing.pixels, **ends)
         if ends and "two tones" in kind:  # With both ends given it is a bitmap, cracks and all.
-            assert "cracks" in [doubt.kind for doubt in solution.doubts]
+            assert len(solution.path) <= len(mazeimg.solve(drawing.pixels).path) + 2 * drawing.pitch
+            assert drawing.pixels[solution.path[:, 1], solution.path[:, 0]].all()
+            assert ("cracks" in [doubt.kind for doubt in solution.doubts]) == ("cracks" in kind)
             continue
         path = solution.path
         assert drawing.is_followed_by(path)

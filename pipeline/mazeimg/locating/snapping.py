@@ -77,12 +77,15 @@ def _lane(ground: Ground, cell: Point) -> Array | None:
     """The straight way from a point outside the maze to an opening close by, if no wall is in it."""
     candidate = ground.candidate
     gates = [spot.at for spot in candidate.spots if spot.kind != "centre"]
+    passable = candidate.floor
+    if candidate.estimated and candidate.outside is not None:  # Ink out there is an arrow, and no wall.
+        passable = passable | candidate.outside()
     for gate in sorted(gates, key=lambda gate: math.dist(gate, cell)):
         if math.dist(candidate.pixel(gate), candidate.pixel(cell)) > _LONGEST_LANE * candidate.corridor:
             break
         for corner in (cell, (gate[0], cell[1]), (cell[0], gate[1])):
             lane = np.vstack([straight(cell, corner), straight(corner, gate)])
-            if candidate.floor[lane[:, 1], lane[:, 0]].all():
+            if passable[lane[:, 1], lane[:, 0]].all():
                 return lane
     return None
 
@@ -140,7 +143,7 @@ def _misplaced(ground: Ground, flag: str, point: Point) -> UsageError:
         problem = f"is outside the {width}x{height} picture, whose last pixel is {width - 1},{height - 1}"
     elif not candidate.covers(point):
         problem = "is outside the part that --crop keeps. Points count from the whole picture's top left"
-    elif candidate.floor[cell[::-1]]:
+    elif candidate.floor[cell[::-1]] or (candidate.outside is not None and candidate.outside()[cell[::-1]]):
         problem = "is outside the maze's outer wall"
         advice.append("--allow-outside opens the outside")
     elif candidate.estimated:

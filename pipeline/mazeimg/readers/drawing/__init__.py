@@ -35,6 +35,8 @@ _SMALLER_MAZE = 0.65
 """The share of its merit that a page's smaller maze keeps: it wins only where it holds the ends."""
 _BELIEVED, _DISBELIEVED = (0.4, 0.85), 0.6
 """Between these shares of corridors that the network sees as inside, the merit grows from that to all."""
+_MISSED = 0.15
+"""What a plan loses for leaving out all that the network sees as maze. Little, since pages hold several."""
 _FELLOW = 0.4
 """Something like a maze with this share of the chosen one's area is worth a note."""
 
@@ -100,6 +102,9 @@ def _candidate(guess: Guess, plan: Plan) -> Candidate:
     gates = [gate for gate in gates if not _is_torn(gate.at, guess, plan)]
     has_room = any(not spot.doubt for spot in centre)
     believed = 1 - sight.outside[plan.middle].mean() if plan.sealed else 1
+    seen = sight.outside < 0.5
+    missed = np.count_nonzero(seen & outside) / max(np.count_nonzero(seen), 1)
+    belief = float(np.interp(believed, _BELIEVED, (_DISBELIEVED, 1)) * (1 - _MISSED * missed))
     return Candidate(
         plan.chance < 0.5,
         "auto",
@@ -110,7 +115,7 @@ def _candidate(guess: Guess, plan: Plan) -> Candidate:
         estimated=True,
         wall_chance=plan.chance,
         widths=plan.widths,
-        merit=merit(plan) * float(np.interp(believed, _BELIEVED, (_DISBELIEVED, 1))),
+        merit=merit(plan) * belief,
         final=False,
         notes=_others_noted(guess.look, plan),
     )

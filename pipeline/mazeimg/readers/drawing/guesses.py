@@ -24,6 +24,8 @@ _FAR_SCALES = (0.35, 3)
 """The last resort, where the scale may have been taken from what surrounds the maze."""
 _SHARP = 300_000
 """A small canvas is thresholded at up to this area, where hairlines and markers don't run together."""
+_LARGE_PART, _NECK = 0.2, 4
+"""A part with this share of the largest one's area may be joined to it within so many corridors."""
 _BUDGET = 1_800_000
 """Further scales are tried up to so many pixels in all, so that a hopeless picture is declined quickly."""
 
@@ -45,7 +47,19 @@ def by_network(look: Look) -> Guess:
         wall = np.where(
             look.marked & dilate(look.lines, 2) & (wall > NOTICED), np.maximum(wall, look.ink), wall
         )
+        wall = np.maximum(wall, _necks(look, look.ink >= 0.5))
     return _guess(look, wall)
+
+
+def _necks(look: Look, ink: Mask) -> Mask:
+    """The ink that joins two large parts of a maze. The network takes a lone corridor for the outside."""
+    parts = Components.of(look.sight.outside < 0.5)
+    large = np.flatnonzero(parts.areas > _LARGE_PART * parts.areas.max())
+    if len(large) < 2:
+        return np.zeros_like(ink)
+    near = sum(dilate(parts.labels == label, _NECK * look.corridor).view(np.uint8) for label in large)
+    necks: Mask = ink & (near > 1)
+    return necks
 
 
 def by_threshold(look: Look) -> Iterator[Guess]:

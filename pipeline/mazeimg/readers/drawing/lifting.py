@@ -58,6 +58,8 @@ def lifted(chance: Array, look: Look) -> tuple[Array, Mask]:
             attached = ink.select(ink.count_in(~halo) > corridor)  # Unlike the marker's own fringe.
             shown = np.where(halo, attached | look.lines[window], chance[window])
             hidden = _continued(shown >= 0.5, body, solids.sizes[label] / 2)
+            if not is_coloured:  # It may be a blot on a wall.
+                hidden |= body
             chance[window] = np.maximum(shown, hidden * _GUESSED)
             dots[window] |= body
     return chance, dots

@@ -80,6 +80,7 @@ def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
     own = ((counts >= cv2.dilate(counts, np.ones((5, 5), np.uint8)) / 50) & (counts > 0) & crowded) | (
         counts == counts.max()
     )
+    own[bins // 2, bins // 2] = True  # Greys have no hue.
     blends = np.zeros((bins, bins), np.uint8)  # Edges mix the maze's own colours.
     cv2.fillConvexPoly(blends, cv2.convexHull(cv2.findNonZero(own.view(np.uint8))), (1,))
     distances = cv2.distanceTransform(1 - blends, cv2.DIST_L2, 5) * _HUE_BIN

@@ -31,8 +31,8 @@ _USUAL_UNSURE, _HOPELESS = 0.01, 0.35
 """The share of unsure pixels off the walls' edges that does no harm, and that leaves nothing to believe."""
 _STRAY_PIECES = 8
 """Openings and loops part a maze's walls into a few pieces. Many more, for its size, are grain."""
-_LEAST_FLOOR = 0.36
-"""Even where walls are as wide as corridors, this much of a maze is floor."""
+_LEAST_FLOOR = 0.28
+"""Even where walls are wider than corridors, this much of a maze is floor."""
 _PERSPECTIVE = (0.55, 1.2)
 """The limits of the correction for perspective."""
 
