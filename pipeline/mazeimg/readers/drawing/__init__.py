@@ -103,7 +103,7 @@ def _candidate(guess: Guess, plan: Plan) -> Candidate:
     has_room = any(not spot.doubt for spot in centre)
     believed = 1 - sight.outside[plan.middle].mean() if plan.sealed else 1
     seen = sight.outside < 0.5
-    missed = np.count_nonzero(seen & outside) / max(np.count_nonzero(seen), 1)
+    missed = float(outside[seen].mean()) if seen.any() else 0
     belief = float(np.interp(believed, _BELIEVED, (_DISBELIEVED, 1)) * (1 - _MISSED * missed))
     return Candidate(
         plan.chance < 0.5,
