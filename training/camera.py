@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from mazeimg.core.picture import Array
-from training.canvas import blurred, filled, lit
+from training.canvas import blurred, filled, lay, lit
 from training.dice import Dice
 
 
@@ -39,6 +39,9 @@ def lighting(dice: Dice, picture: Array) -> Array:
             x * across + y * down + 3 * dice.clouds(side, side / 2)
         )
     picture = lit(picture, light * dice.uniform(0.5, 1))
+    if dice.chance(0.12):  # Glare on glass, tape or a screen.
+        glare = (dice.clouds(side, side * dice.scale(0.1, 0.5)) - 0.8).clip(0, 1) * 255
+        lay(picture, np.full(3, 255.0), glare, dice.uniform(0.2, 0.6))
     haze, cast = dice.uniform(0, 0.35), dice.arrays.uniform(0.82, 1.08, 3)
     return cv2.transform(
         picture, np.column_stack([np.diag(cast * (1 - haze)), cast * haze * dice.uniform(60, 220)])

@@ -59,6 +59,11 @@ def blurred(picture: Array, sigma: float) -> Array:
     return cv2.GaussianBlur(picture, (0, 0), sigma)
 
 
+def rounded(cover: Array, width: float) -> Array:
+    """The cover with its corners rounded off over about that width."""
+    return cv2.inRange(cv2.blur(cover, (int(width) | 1,) * 2), 128, 255)
+
+
 def plain(side: int, colour: Array) -> Array:
     row = np.empty((1, side, 3), np.uint8)
     row[:] = np.clip(colour, 0, 255)

@@ -39,6 +39,12 @@ def surroundings(dice: Dice, picture: Array, layout: Layout, look: Look) -> None
     elif dice.chance(0.15):  # A frame.
         ink = dice.choice([look.wall, unlike(dice, look.floor)])
         lay(page, ink, stroked(side, [around(0.7, 3)], unit * dice.scale(0.06, 0.6), square=True))
+    if dice.chance(0.06):  # The numbers of rows and columns, or a plot's axes.
+        ink, size = unlike(dice, look.floor, by=120), unit * dice.uniform(0.5, 1.2)
+        for along in np.arange(0, max(width, height), unit * dice.scale(1.3, 6))[:30]:
+            number = props.writing(dice, str(dice.randrange(60)), ink, min(size, side / 8))
+            stamp(page, number, corners[0] + (-1.3 * size, along))
+            stamp(page, number, corners[1] + (-along, size))
     for _ in range(dice.choice([0, 0, 0, 1, 3])):  # Bars, buttons and panels.
         corner = dice.arrays.uniform(-0.3, 1, 2) * side
         far = corner + dice.sample([side * dice.scale(0.1, 2), unit * dice.uniform(1, 4)], 2)
@@ -91,7 +97,7 @@ def marks(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
     for gap, way in layout.doors:
         middle, size = gap.mean(0), unit * dice.scale(0.8, 3.2)
         beside = middle + way * (layout.thickness / 2 + size * dice.uniform(0.3, 0.9))
-        match dice.pick(none=6, arrow=5, word=2, figure=2, marker=2, bar=2.5):
+        match dice.pick(none=6, arrow=5, word=2, figure=2.5, marker=2.5, bar=2):
             case "arrow":
                 ink = look.wall if dice.chance(0.3) else colour()
                 stamp(picture, props.arrow(dice, ink, size, way * dice.choice([-1, 1])), beside, cover)
@@ -104,10 +110,14 @@ def marks(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
                 )
                 stamp(picture, word, middle + way * reach, cover)
             case "figure":
-                stamp(picture, props.clip_art(dice, 2 * size), beside + way * size * 0.6, cover)
+                away = size * dice.uniform(0.1, 0.7)
+                stamp(picture, props.clip_art(dice, 2 * size), beside + way * away, cover)
             case "marker":
                 stamp(
-                    picture, props.marker(dice, kind(), colour(), unit * dice.uniform(0.5, 1)), middle, cover
+                    picture,
+                    props.marker(dice, kind(), colour(), unit * dice.uniform(0.5, 1.2)),
+                    middle,
+                    cover,
                 )
             case "bar":
                 bar = stroked(len(picture), [gap], max(layout.thickness, 0.12 * unit)) & ~layout.wall
@@ -115,20 +125,23 @@ def marks(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
                 cover |= grown(bar, 0.12 * unit)
     spots = [at for at in layout.spots.round().astype(int) if min(at) >= 0 and max(at) < len(cover)]
     spots = [at for at in spots if not layout.wall[at[1], at[0]]]
-    for at in dice.sample(spots, min(dice.choice([0, 2, 2, 3, 5, 8]), len(spots))):
+    for at in dice.sample(spots, min(dice.choice([0, 0, 2, 2, 3, 5, 8]), len(spots))):
         shape, ink = kind(), colour()
         size = unit * dice.uniform(0.35, 0.75 if ink is look.wall else 1.15)
         if shape == "block" and ink is not look.wall:
             size = unit if dice.chance(0.6) else min(size, unit)
         shake = dice.arrays.normal(0, 0.08 * unit, 2) * (shape != "block")
         stamp(picture, props.marker(dice, shape, ink, size), at + shake, cover)
-    if spots and dice.chance(0.15):  # A word, where a room has space for it.
+    if spots and dice.chance(0.35):  # A word or a figure, where a room has space for it.
         x, y = np.transpose(spots)
         floor = cv2.inRange(cv2.subtract(layout.inside, layout.wall), 128, 255)
         space = cv2.distanceTransform(floor, cv2.DIST_C, 3)[y, x]
         if space.max() > unit:
             word = props.writing(dice, dice.choice(props.END_WORDS), colour(), unit)
-            stamp(picture, props.sized(word, min(1.7 * space.max(), 3 * unit)), spots[space.argmax()], cover)
+            sprite = word if dice.chance(0.4) else props.clip_art(dice, 3 * unit)
+            stamp(
+                picture, props.sized(sprite, 1.7 * min(space.max(), 2.4 * unit)), spots[space.argmax()], cover
+            )
     if dice.chance(0.14 if look.style != "pen" else 0):  # Pick-ups. Pellets in every cell show no end.
         pellets = dice.chance(0.4)
         shape = dice.pick(dot=3, letter=1) if pellets else kind()

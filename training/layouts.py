@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from mazeimg.core.picture import Array
 from mazeimg.making import grids, shaped
-from training.canvas import box, filled, grown, stroked
+from training.canvas import box, filled, grown, rounded, stroked
 from training.dice import Dice
 
 
@@ -31,6 +31,8 @@ class Layout:
     route: Array | None = None
     tiles: tuple[Array, int] | None = None
     """The top left corner and the side of a tile, where the maze is made of them."""
+    ground: Array | None = None
+    """All but the roads, where the walls are a background that goes on beyond the maze."""
 
 
 def corner_for(dice: Dice, side: int, size: Array) -> Array:
@@ -45,6 +47,23 @@ def cells_across(dice: Dice, side: int, pitch: float) -> tuple[int, int]:
     return max(round(across), 3), max(round(across * dice.scale(0.7, 1.4)), 3)
 
 
+def figure(dice: Dice, cols: int, rows: int) -> Array:
+    """Which cells a maze in an outline has: a flower's, or those of blocks that lone corridors join."""
+    y, x = np.indices((rows, cols))
+    if dice.chance(0.5):
+        offsets = (x + 0.5) / cols - 0.5 + 1j * ((y + 0.5) / rows - 0.5)
+        reach = 0.47 + 0.1 * np.sin(dice.randint(2, 5) * np.angle(offsets) + dice.uniform(0, 6))
+        return np.asarray(abs(offsets) < reach)
+    kept = np.zeros((rows, cols), bool)
+    middles = [(dice.randrange(cols), dice.randrange(rows)) for _ in range(dice.randint(2, 4))]
+    for (left, top), (right, bottom) in zip(middles, middles[1:] + middles[:1], strict=True):
+        kept |= (abs(x - left) < cols * dice.uniform(0.2, 0.4)) & (
+            abs(y - top) < rows * dice.uniform(0.2, 0.4)
+        )
+        kept |= (y == top) & ((x - left) * (x - right) <= 0) | (x == right) & ((y - top) * (y - bottom) <= 0)
+    return kept
+
+
 def carved(dice: Dice, shape: str, cols: int, rows: int) -> shaped.Shaped:
     if shape == "round":
         grid = grids.make(shape, max(cols // 2, 2))
@@ -52,11 +71,9 @@ def carved(dice: Dice, shape: str, cols: int, rows: int) -> shaped.Shaped:
         grid = grids.make(shape, cols // 2 + 1)
     else:
         grid = grids.make(shape, cols * 7 // 4 if shape == "triangle" else cols, rows)
-    if shape == "rect" and min(cols, rows) > 6 and dice.chance(0.15):
-        offsets = (grid.centres / (cols, rows) - 0.5) @ (1, 1j)
-        reach = 0.47 + 0.1 * np.sin(dice.randint(2, 5) * np.angle(offsets) + dice.uniform(0, 6))
-        parts = ndimage.label((abs(offsets) < reach).reshape(rows, cols))[0]
-        grid = grid.only(parts.ravel() == parts[rows // 2, cols // 2])
+    if shape == "rect" and min(cols, rows) > 6 and dice.chance(0.22):
+        parts = ndimage.label(figure(dice, cols, rows))[0]
+        grid = grid.only(parts.ravel() == np.bincount(parts[parts > 0]).argmax())
     algorithm = dice.pick(dfs=5, prim=1, kruskal=2, wilson=1)
     ends = dice.pick(corners=3, random=5, center=1)
     return shaped.carve(grid, dice, algorithm=algorithm, ends=ends, loops=dice.choice([0, 0, 0, 0.3, 1]))
@@ -99,6 +116,8 @@ def lines(dice: Dice, side: int, corridor: float) -> Layout:
     ratio = (
         dice.scale(0.04, 0.4) if dice.chance(0.72) else dice.uniform(0.35, 1.2 if shape == "rect" else 0.7)
     )
+    if shape == "rect" and dice.chance(0.04):
+        ratio = dice.uniform(1.2, 2.5)
     thickness = max(corridor * ratio, 0.6)
     pitch = (corridor + thickness) * (1.2 if shape == "hex" else 1)
     maze = carved(dice, shape, *cells_across(dice, side, pitch))
@@ -131,6 +150,8 @@ def lines(dice: Dice, side: int, corridor: float) -> Layout:
         strokes = list(np.array(strokes) + shakes + 0.06 * (strokes - np.mean(strokes, 1, keepdims=True)))
     square = shape == "rect" and not wavy and dice.chance(0.75)
     wall = stroked(side, strokes, thickness, square)
+    if ratio > 0.3 and thickness > 4 and dice.chance(0.15):
+        wall = rounded(wall, min(thickness, corridor))
     if bounded and dice.chance(0.12):
         rim = bend.lines(grid, grid.outer[standing[grid.outer]])
         wall |= stroked(side, rim, thickness + corridor * dice.uniform(0.1, 0.5), square)
@@ -162,13 +183,14 @@ def roads(dice: Dice, side: int, corridor: float) -> Layout:
     ways = shaped.outward(grid, doors)
     exits = np.stack([grid.centres[grid.walls[doors, 0]], grid.middles[doors] + 0.5 * ways], 1)
     road = stroked(side, list(bend(np.vstack([grid.centres[maze.steps], exits]))), corridor)
-    if dice.chance(0.6):  # Round the bends.
-        road = cv2.inRange(cv2.blur(road, (int(min(corridor, thickness)) | 1,) * 2), 128, 255)
+    if dice.chance(0.6):
+        road = rounded(road, min(corridor, thickness))
     inside = filled(side, [np.vstack(bend.lines(grid, grid.borders[0]))])
     inside = grown(inside, min(thickness, corridor) / 3)
     gaps = list(zip(bend.lines(grid, doors), ways, strict=True))
     spots = bend(grid.centres)
-    return Layout(inside & ~road, inside, corridor, thickness, spots, gaps, route=bend(maze.route()))
+    ground, route = ~road if dice.chance(0.6) else None, bend(maze.route())
+    return Layout(inside & ~road, inside, corridor, thickness, spots, gaps, route=route, ground=ground)
 
 
 def solid_tiles(dice: Dice, cols: int, rows: int) -> Array:
@@ -218,7 +240,12 @@ def tiles(dice: Dice, side: int, corridor: float) -> Layout:
     rules += [np.array([(corner[0], y), (far[0], y)]) for y in np.arange(corner[1], far[1] + 1, tile)]
     spots = corner + (np.argwhere(~solid)[:, ::-1] + 0.5) * tile - 0.5
     inside = placed(np.ones_like(solid))
-    return Layout(placed(solid), inside, tile, tile, spots, doors, rules=rules, tiles=(corner, tile))
+    wall = placed(solid)
+    if tile > 7 and dice.chance(0.15):  # As in an arcade game: slim, rounded blocks.
+        inset = round(tile * dice.uniform(0, 0.27))
+        wall, thickness = rounded(grown(wall, -inset), 0.8 * tile - inset), tile - 2 * inset
+        return Layout(wall, grown(inside, -inset), tile + 2 * inset, thickness, spots, doors)
+    return Layout(wall, inside, tile, tile, spots, doors, rules=rules, tiles=(corner, tile))
 
 
 def freeform(dice: Dice, side: int, corridor: float) -> Layout:

@@ -41,10 +41,10 @@ def unlike(dice: Dice, *others: Array, by: float = 70) -> Array:
 
 
 def floor_and_wall(dice: Dice, colourful: bool) -> tuple[Array, Array]:
-    kind = dice.pick(print=1 if colourful else 8, ink=2, night=2, any=4 if colourful else 1)
+    kind = dice.pick(print=1 if colourful else 8, ink=2, night=2, any=4 if colourful else 2, vivid=0.7)
     if kind == "print":
         return pale(dice), dark(dice)
-    floor = {"ink": pale, "night": dark, "any": any_colour}[kind](dice)
+    floor = {"ink": pale, "night": dark, "any": any_colour, "vivid": vivid}[kind](dice)
     return floor, unlike(dice, floor, by=55)
 
 
@@ -62,10 +62,10 @@ def photo(dice: Dice, side: int) -> Array:
 
 
 def tile_relief(dice: Dice, size: int, kind: str | None = None) -> Array:
-    """Light and shade on one tile, between about -2 and 2: a bevel, bricks, a stud, a hole or speckles."""
+    """Light and shade on one tile, between about -2 and 2."""
     y, x = (np.indices((size, size), np.float32) + 0.5) / size
     rim = max(dice.uniform(0.05, 0.2), 1 / size)
-    match kind or dice.pick(bevel=2, bricks=3, stud=2, speckles=3, border=2):
+    match kind or dice.pick(bevel=2, bricks=3, stud=2, hole=1, crate=1, speckles=3, border=2):
         case "bevel":
             return np.asarray(2.0 * (np.minimum(x, y) < rim) - 2.0 * (np.maximum(x, y) > 1 - rim))
         case "bricks":
@@ -75,9 +75,23 @@ def tile_relief(dice: Dice, size: int, kind: str | None = None) -> Array:
         case "stud":
             away = np.hypot(x - 0.5, y - 0.5) - dice.uniform(0.22, 0.38)
             return np.asarray(-1.5 * (away < 0) * dice.random() + 5 * (abs(away) < 0.08) * (x - y - 0.2))
+        case "hole":
+            away = np.hypot(x - 0.5, y - 0.5) - dice.uniform(0.18, 0.34)
+            return np.asarray(dice.choice([-2.2, -2.2, 2]) * (away < 0) + 1.2 * (abs(away - 0.08) < 0.05))
+        case "crate":
+            braces = np.minimum(abs(x - y), abs(x + y - 1)) < rim / 2
+            return np.asarray(dice.choice([-2.0, 2.0]) * (braces | (np.minimum(x, y) < rim)))
         case "border":
             return np.asarray(dice.choice([-2.0, 2.0]) * (np.maximum(abs(x - 0.5), abs(y - 0.5)) > 0.5 - rim))
     return dice.clouds(size, dice.uniform(1, size / 3))
+
+
+def cobbles(dice: Dice, side: int, size: float) -> Array:
+    """Light and shade on stones or leaves of about that size, with dark joints."""
+    seeds = dice.arrays.random((side, side), np.float32) > 1 / size**2
+    stones = cv2.distanceTransformWithLabels(seeds.view(np.uint8), cv2.DIST_L2, 3)[1]
+    joints = (stones != np.roll(stones, 1, 0)) | (stones != np.roll(stones, 1, 1))
+    return np.asarray(dice.arrays.normal(0.3, 0.7, stones.max() + 1)[stones] - dice.uniform(0, 2.5) * joints)
 
 
 def textured(
@@ -85,7 +99,7 @@ def textured(
 ) -> Array:
     """A surface of that colour, varied by about `depth` levels in a pattern about `unit` pixels large."""
     corner, size = tiles or (np.zeros(2), max(round(unit * dice.scale(0.4, 1.5)), 4))
-    match dice.pick(tile=8 if tiles else 3, clouds=3, wood=2, photo=2, checks=1):
+    match dice.pick(tile=8 if tiles else 3, clouds=3, wood=2, photo=2, checks=1, cobbles=2, sprite=1.5):
         case "tile":
             relief = repeated(tile_relief(dice, size), side, corner)
         case "clouds":
@@ -94,13 +108,21 @@ def textured(
             )
         case "wood":
             relief = dice.clouds(side, *dice.sample([dice.scale(1.5, 5), dice.scale(20, 120)], 2))
+            if dice.chance(0.4):  # Boards or floor tiles.
+                relief -= ruled(dice, side, unit * dice.uniform(1.3, 5)) / np.float32(90)
+        case "cobbles":
+            relief = cobbles(dice, side, max(unit * dice.scale(0.25, 0.8), 3))
+        case "sprite":
+            piece = dice.choice(assets.sprites())[10:-10, 10:-10, 1]
+            grey = cv2.resize(piece, (size, size), interpolation=cv2.INTER_AREA).astype(np.float32)
+            relief = repeated((grey - grey.mean()) / (grey.std() + 1), side, corner)
         case "photo":
             grey = cv2.resize(dice.choice(assets.photos()[:3])[..., 0], None, fx=0.5, fy=0.5, interpolation=3)
             relief = repeated((grey - grey.mean()) / grey.std(), side, dice.arrays.uniform(0, 256, 2))
         case _:
             relief = repeated(np.kron([[-0.6, 0.6], [0.6, -0.6]], np.ones((size, size))), side, corner)
     relief = relief.astype(np.float32) * np.float32(depth)
-    tint = dice.arrays.uniform(0.7, 1.2, 3)
+    tint = dice.arrays.uniform(dice.choice([0.7, 0.7, -0.3]), 1.2, 3)
     channels = [relief * np.float32(share) for share in tint]
     return cv2.add(plain(side, colour), cv2.merge(channels), dtype=cv2.CV_8U)
 
@@ -120,10 +142,30 @@ def ruled(dice: Dice, side: int, gap: float) -> Array:
     return stroked(side, lines, 1)
 
 
+def clutter(dice: Dice, side: int, unit: float) -> Array:
+    """Things that lie on each other: sheets, tools and cables, or the panels of a screen."""
+    picture, upright = plain(side, any_colour(dice)), dice.chance(0.4)
+    for size in sorted((dice.scale(unit / 2, side) for _ in range(dice.randint(4, 30))), reverse=True):
+        middle, shape = dice.arrays.uniform(0, side, 2).tolist(), (size, size * dice.scale(0.03, 1))
+        angle = dice.choice([0, 90]) if upright else dice.uniform(0, 180)
+        colour = dice.choice([any_colour, any_colour, dark, pale])(dice).tolist()
+        if dice.chance(0.25):
+            cv2.ellipse(
+                picture, (middle, (size, size * dice.uniform(0.5, 1)), angle), colour, dice.choice([-1, 2])
+            )
+        else:
+            cv2.fillPoly(
+                picture, [cv2.boxPoints((middle, shape, angle)).astype(np.int32)], colour, cv2.LINE_AA
+            )
+    return picture
+
+
 def backdrop(dice: Dice, side: int, unit: float) -> Array:
     """A table, a desktop or a page's patterned border."""
     colour = any_colour(dice)
-    match dice.pick(plain=4, texture=4, photo=3, sprites=1, swirls=1):
+    match dice.pick(plain=4, texture=4, photo=3, clutter=3, sprites=1, swirls=1):
+        case "clutter":
+            return clutter(dice, side, unit)
         case "texture":
             return textured(dice, side, colour, dice.scale(4, 35), unit)
         case "photo":

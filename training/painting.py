@@ -7,7 +7,7 @@ import numpy as np
 
 from mazeimg.core.picture import Array
 from training import materials, props
-from training.canvas import blurred, fixed, grown, lay, lit, plain, shifted, stroked
+from training.canvas import blurred, fixed, grown, lay, lit, plain, shifted, stamp, stroked
 from training.dice import Dice
 from training.layouts import Layout
 from training.materials import BLACK, WHITE, textured, unlike
@@ -31,7 +31,7 @@ def choose_look(dice: Dice, layout: Layout) -> Look:
         flat=5,
         pen=2.5 * (ratio < 0.3),
         textured=4 if ratio > 0.5 else 0.7 * (layout.thickness > 2.5),
-        outlined=1.5 * (layout.thickness > 3.5),
+        outlined=(2 if layout.ground is None else 6) * (layout.thickness > 3.5),
         raised=(2.2 if ratio < 0.5 else 1) * (layout.corridor > 7),
     )
     floor, wall = materials.floor_and_wall(dice, colourful=style not in ("flat", "pen"))
@@ -44,12 +44,15 @@ def choose_look(dice: Dice, layout: Layout) -> Look:
 def floor(dice: Dice, layout: Layout, look: Look) -> Array:
     side, busy = len(layout.wall), look.style in ("textured", "raised")
     strength = look.contrast * min(layout.thickness / 2, 1)
-    if look.style == "raised" and dice.chance(0.15):  # A building board, with studs or holes.
-        size = max(round(layout.corridor * dice.uniform(0.25, 0.7)), 4)
-        studs = materials.repeated(materials.tile_relief(dice, size, "stud"), side, np.zeros(2))
-        return lit(plain(side, look.floor), 1 + dice.uniform(0.1, 0.35) * studs)
-    if dice.chance(0.5 if busy else 0.15):
-        depth = strength * dice.scale(0.02, 0.2 if busy else 0.09)
+    if look.style == "raised" and dice.chance(0.22):  # A building board, with studs or holes.
+        size = max(round(layout.corridor * dice.scale(0.2, 0.7)), 3)
+        stud = materials.tile_relief(dice, 4 * size, dice.pick(stud=1, hole=1)).astype(np.float32)
+        studs = materials.repeated(
+            cv2.resize(stud, (size, size), interpolation=cv2.INTER_AREA), side, np.zeros(2)
+        )
+        return lit(plain(side, look.floor), 1 + dice.uniform(0.1, 0.4) * studs)
+    if dice.chance(0.55 if busy else 0.18):
+        depth = strength * dice.scale(0.025, 0.24 if busy else 0.11)
         return textured(dice, side, look.floor, depth, layout.corridor, layout.tiles)
     if dice.chance(0.08):
         return materials.gradient(dice, side, look.floor, 0.6 * look.floor + 0.4 * materials.any_colour(dice))
@@ -73,6 +76,12 @@ def floor_lines(dice: Dice, picture: Array, layout: Layout, look: Look) -> None:
     if len(layout.spots) and dice.chance(0.03):  # Patches of another floor.
         patches = cv2.inRange(dice.clouds(side, corridor * dice.uniform(2, 6)), 0.6, 9)
         lay(picture, unlike(dice, look.wall, by=100), patches, dice.uniform(0.2, 0.6))
+    if len(layout.spots) and layout.corridor > 11 and dice.chance(0.03):  # A number in each cell.
+        ink = dice.choice([look.wall, (look.wall + look.floor) / 2, unlike(dice, look.floor)])
+        size = corridor * dice.uniform(0.3, 0.5)
+        numbers = [props.sized(props.writing(dice, str(n), ink, 28), size) for n in dice.sample(range(30), 5)]
+        for at in layout.spots[:400]:
+            stamp(picture, dice.choice(numbers), at)
     if layout.route is not None and dice.chance(0.07):
         cover = stroked(side, [layout.route], max(corridor * dice.scale(0.1, 0.5), 1))
         lay(picture, unlike(dice, look.wall, look.floor, by=90), cover)
@@ -97,6 +106,10 @@ def flat(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
     elif dice.chance(0.03):  # Neon.
         lay(picture, paint, blurred(layout.wall, min(0.15 * layout.corridor, 5)), 0.7)
     lay(picture, paint, layout.wall)
+    if layout.strokes and layout.thickness < 0.3 * layout.corridor and dice.chance(0.03):  # Dashes.
+        stops = [stroke.mean(0, keepdims=True).repeat(2, 0) for stroke in layout.strokes if len(stroke) == 2]
+        gaps = stroked(side, stops, 0.2 * layout.corridor, square=True) & layout.wall
+        lay(picture, look.floor, gaps)
     return layout.wall
 
 
@@ -157,7 +170,10 @@ def outlined(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
         lay(picture, look.floor, core)
         # A wide hollow can't be told from a corridor, and the edges alone bar the way.
         return layout.wall if layout.thickness < 0.55 * layout.corridor else layout.wall & ~core
-    lay(picture, unlike(dice, look.floor, by=40), core)
+    filling = unlike(dice, look.floor, by=40)
+    if dice.chance(0.35):
+        filling = textured(dice, len(picture), filling, dice.scale(5, 25), layout.corridor)
+    lay(picture, filling, core)
     return layout.wall
 
 
@@ -179,7 +195,7 @@ def raised(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
     # Sometimes the walls are of the floor's own material, and only their shaded sides set them off.
     same = dice.chance(0.2) and look.floor.mean() > 110
     colour = look.floor * dice.uniform(0.95, 1.2) + 15 if same else look.wall
-    paint = textured(dice, side, colour, dice.scale(2, 20), layout.corridor / 2)
+    paint = textured(dice, side, colour, dice.scale(2, 28), layout.corridor / 2)
     facing = cv2.Sobel(blurred(whole, 1.5), cv2.CV_32F, *dice.choice([(0, 1), (1, 0)])) / 400
     shade = dice.uniform(0.35, 0.65 if same else 0.95) + dice.uniform(-0.15, 0.15) * facing.clip(-1, 1)
     lay(picture, lit(paint, shade), whole)

@@ -75,13 +75,18 @@ def draw(seed: str | int) -> Scene:
     # Scenes are drawn larger or smaller than they end up, as real pictures are resampled for the network.
     zoom = dice.choice([1, 1.25, 1.5, 1.5, 2] if corridor < 9 else [0.625, 1, 1, 1.25, 1.5, 1.5, 2])
     side = round(SIDE * zoom)
-    kind = dice.pick(lines=62, tiles=20, roads=7, freeform=9, nothing=2)
+    kind = dice.pick(lines=57, tiles=24, roads=9, freeform=8, nothing=2)
     layout = layouts.KINDS[kind](dice, side, corridor * zoom)
     look = painting.choose_look(dice, layout)
     picture = painting.floor(dice, layout, look)
     painting.floor_lines(dice, picture, layout, look)
-    dressing.surroundings(dice, picture, layout, look)
-    wall = painting.STYLES[look.style](dice, picture, layout, look)
+    paint = painting.STYLES[look.style]
+    if layout.ground is None:
+        dressing.surroundings(dice, picture, layout, look)
+        wall = paint(dice, picture, layout, look)
+    else:
+        wall = paint(dice, picture, replace(layout, wall=layout.ground), look) & layout.inside
+        dressing.surroundings(dice, picture, layout, look)
     if layout.tiles and layout.corridor > 6 and dice.chance(0.45):
         painting.tile_lines(dice, picture, layout, look)
     marks = dressing.marks(dice, picture, layout, look)
