@@ -14,7 +14,7 @@ from training.trainer import train
 
 def main(
     seed: int = 0,
-    steps: int = 14_000,
+    steps: int = 28_000,
     threads: int = 1,
     folder: Annotated[Path, typer.Option(help="Holds the checkpoint to resume from.")] = CHECKPOINTS,
     model: Path = MODEL,

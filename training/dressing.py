@@ -142,12 +142,12 @@ def marks(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
             stamp(
                 picture, props.sized(sprite, 1.7 * min(space.max(), 2.4 * unit)), spots[space.argmax()], cover
             )
-    if dice.chance(0.14 if look.style != "pen" else 0):  # Pick-ups. Pellets in every cell show no end.
-        pellets = dice.chance(0.4)
-        shape = dice.pick(dot=3, letter=1) if pellets else kind()
-        size = dice.uniform(0.15, 0.35) * (1 + (shape == "letter")) if pellets else dice.uniform(0.45, 0.9)
+    if dice.chance(0.16 if look.style != "pen" else 0):  # Pick-ups. Pellets in every cell show no end.
+        pellets = dice.chance(0.5)
+        shape = dice.pick(dot=3, block=1, letter=1) if pellets else kind()
+        size = dice.uniform(0.1, 0.33) * (1 + (shape == "letter")) if pellets else dice.uniform(0.45, 0.9)
         ink = colour() if pellets else unlike(dice, look.floor, look.wall)
         sprite = props.marker(dice, shape, ink, unit * size)
-        for at in dice.sample(spots, min(int(len(spots) * (0.85 if pellets else 0.12)), 250)):
+        for at in dice.sample(spots, min(int(len(spots) * (0.92 if pellets else 0.12)), 350)):
             stamp(picture, sprite, at, None if pellets else cover)
     return cover

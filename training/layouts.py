@@ -174,16 +174,16 @@ def lines(dice: Dice, side: int, corridor: float) -> Layout:
 
 def roads(dice: Dice, side: int, corridor: float) -> Layout:
     """Corridors drawn as strokes on a background."""
-    thickness = corridor * dice.scale(0.3, 2)
+    thickness = corridor * dice.scale(0.25, 2)
     pitch = corridor + thickness
     maze = carved(dice, dice.pick(rect=7, hex=2, round=1), *cells_across(dice, side, pitch))
     grid = maze.grid
-    bend = Bend(dice, grid, side, pitch, wavy=dice.chance(0.6))
+    bend = Bend(dice, grid, side, pitch, wavy=dice.chance(0.4))
     doors = np.array(maze.doors)
     ways = shaped.outward(grid, doors)
     exits = np.stack([grid.centres[grid.walls[doors, 0]], grid.middles[doors] + 0.5 * ways], 1)
     road = stroked(side, list(bend(np.vstack([grid.centres[maze.steps], exits]))), corridor)
-    if dice.chance(0.6):
+    if dice.chance(0.5):
         road = rounded(road, min(corridor, thickness))
     inside = filled(side, [np.vstack(bend.lines(grid, grid.borders[0]))])
     inside = grown(inside, min(thickness, corridor) / 3)

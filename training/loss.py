@@ -10,11 +10,11 @@ from training.batches import Batch
 from training.network import COARSE
 
 TERMS = ("wall", "worst spot", "outside", "mark", "opening", "width")
-WEIGHTS = torch.tensor([1.0, 0.4, 0.4, 0.8, 1.0, 0.2])
+WEIGHTS = torch.tensor([1.0, 0.4, 0.4, 1.5, 1.2, 0.2])
 # One break in a wall ruins a route, so the worst core pixel in each square of this side counts by itself.
 SPOT = 16
 # Marks and openings cover few pixels, and a missed one is worse than a false one.
-RARE = 4.0
+RARE_MARKS, RARE_OPENINGS = 1.5, 4.0
 
 
 def cross_entropy(logits: Tensor, truth: Tensor) -> Tensor:
@@ -41,7 +41,7 @@ def terms(wall_logits: Tensor, rest: Tensor, batch: Batch) -> Tensor:
     walls = torch.where(swaps[:, None], swapped, true).mean(0)
 
     coarse = functional.avg_pool2d(labels[:, 1:4], COARSE)
-    rarity = torch.tensor([0, RARE, RARE])[:, None, None]
+    rarity = torch.tensor([0, RARE_MARKS, RARE_OPENINGS])[:, None, None]
     areas = (cross_entropy(rest[:, :3], coarse) * (1 + rarity * coarse)).mean((0, 2, 3))
     inside = 1 - coarse[:, 0]
     miss = functional.smooth_l1_loss(

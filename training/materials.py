@@ -132,6 +132,13 @@ def gradient(dice: Dice, side: int, colour: Array, other: Array) -> Array:
     return cv2.resize((colour * share + other * (1 - share)).astype(np.uint8), (side, side))
 
 
+def patchwork(dice: Dice, side: int, size: float, floor: Array) -> Array:
+    """Blocks of a few colours, as of building bricks."""
+    colours = np.array([unlike(dice, floor, by=90) for _ in range(dice.randint(2, 5))], np.uint8)
+    blocks = colours[dice.arrays.integers(len(colours), size=(int(side / size) + 1,) * 2)]
+    return cv2.resize(blocks, (side, side), interpolation=cv2.INTER_NEAREST)
+
+
 def ruled(dice: Dice, side: int, gap: float) -> Array:
     """The cover of the lines on lined or graph paper."""
     stops = np.arange(dice.uniform(0, gap) - side / 2, 1.5 * side, gap)

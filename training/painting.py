@@ -63,9 +63,10 @@ def floor_lines(dice: Dice, picture: Array, layout: Layout, look: Look) -> None:
     """What lies on the floor and bars nobody: ruled paper, the cells' borders, tinted cells, a route."""
     side, corridor = len(picture), layout.corridor
     faint = dice.uniform(0.08, 0.3) * np.clip(layout.thickness / 1.8, 0.5, 1.7)
-    if dice.chance(0.45 if look.style == "pen" else 0.04):
+    if dice.chance(0.55 if look.style == "pen" else 0.05):
         ink = dice.choice([look.wall, look.wall, (look.wall + np.array([60, 140, 255])) / 2])
-        lay(picture, ink, materials.ruled(dice, side, max(corridor * dice.scale(0.35, 1.6), 4)), faint)
+        lines = materials.ruled(dice, side, max(corridor * dice.scale(0.28, 1.6), 3.5))
+        lay(picture, ink, lines, faint * (1 if ink is look.wall else 1.5))
     elif layout.rules and not layout.tiles and dice.chance(0.14):
         lay(picture, look.wall, stroked(side, layout.rules, 1, dice.chance(0.5)), faint)
     if len(layout.spots) and dice.chance(0.05):  # Cells that a search has visited.
@@ -82,9 +83,11 @@ def floor_lines(dice: Dice, picture: Array, layout: Layout, look: Look) -> None:
         numbers = [props.sized(props.writing(dice, str(n), ink, 28), size) for n in dice.sample(range(30), 5)]
         for at in layout.spots[:400]:
             stamp(picture, dice.choice(numbers), at)
-    if layout.route is not None and dice.chance(0.07):
-        cover = stroked(side, [layout.route], max(corridor * dice.scale(0.1, 0.5), 1))
-        lay(picture, unlike(dice, look.wall, look.floor, by=90), cover)
+    if layout.route is not None and dice.chance(0.12):
+        cover = stroked(side, [layout.route], max(corridor * dice.scale(0.08, 0.5), 1))
+        ink = materials.vivid(dice)
+        is_plain = min(abs(ink - other).max() for other in (look.wall, look.floor)) > 100
+        lay(picture, ink if is_plain else unlike(dice, look.wall, look.floor, by=90), cover)
 
 
 def shadow(dice: Dice, picture: Array, layout: Layout) -> None:
@@ -132,6 +135,15 @@ def pen(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
 def rough(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
     """Brick, hedge, stone and games' tiles."""
     side, cover = len(picture), layout.wall
+    if layout.tiles and layout.corridor > 5 and dice.chance(0.13):  # Typed walls, as in a terminal.
+        corner, size = layout.tiles
+        tile = np.zeros((size, size, 4), np.uint8)
+        sign = props.writing(dice, dice.choice(["#", "#", "##", "##", "X", "*", "@"]), look.wall, 40)
+        wide, high = (max(round(size * dice.uniform(0.6, 1)), 2) for _ in "xy")
+        left, top = (size - wide) // 2, (size - high) // 2
+        tile[top : top + high, left : left + wide] = cv2.resize(sign, (wide, high), interpolation=3)
+        lay(picture, look.wall, materials.repeated(tile, side, corner)[..., 3] & cover)
+        return cover
     if layout.tiles and layout.corridor > 7 and dice.chance(0.2):  # A tree, a crate or a bead on each tile.
         corner, size = layout.tiles
         sprite = props.marker(dice, dice.pick(sprite=3, ball=1), look.wall, 2 * size)
@@ -148,7 +160,10 @@ def rough(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
         bumps = dice.clouds(side, layout.corridor * dice.scale(0.2, 0.8)) * dice.uniform(10, 32)
         cover = cv2.inRange(blurred(cover, min(layout.thickness / 4, 4)) + bumps.clip(-70, 70), 120, 400)
     depth = min(look.contrast * dice.uniform(0.1, 0.4), 50)
-    paint = textured(dice, side, look.wall, depth, layout.thickness + 2, layout.tiles)
+    colour = look.wall
+    if layout.thickness > 5 and dice.chance(0.12):  # Little but their texture sets the walls off.
+        colour, depth = 0.75 * look.floor + 0.25 * look.wall, dice.uniform(25, 50)
+    paint = textured(dice, side, colour, depth, layout.thickness + 2, layout.tiles)
     if dice.chance(0.3):
         shadow(dice, picture, layout)
     if dice.chance(0.3):
@@ -166,7 +181,7 @@ def outlined(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
     """Walls with an edge of one colour and a filling of another, which may be the floor's."""
     core = grown(layout.wall, -max(1, min(layout.thickness, layout.corridor) * dice.uniform(0.08, 0.25)))
     lay(picture, look.wall, layout.wall)
-    if dice.chance(0.4):
+    if dice.chance(0.4 if layout.ground is None else 0.25):
         lay(picture, look.floor, core)
         # A wide hollow can't be told from a corridor, and the edges alone bar the way.
         return layout.wall if layout.thickness < 0.55 * layout.corridor else layout.wall & ~core
@@ -193,9 +208,12 @@ def raised(dice: Dice, picture: Array, layout: Layout, look: Look) -> Array:
         whole = np.maximum(whole, top)
     whole = cv2.morphologyEx(whole, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     # Sometimes the walls are of the floor's own material, and only their shaded sides set them off.
-    same = dice.chance(0.2) and look.floor.mean() > 110
-    colour = look.floor * dice.uniform(0.95, 1.2) + 15 if same else look.wall
+    same = dice.chance(0.25) and look.floor.mean() > 100
+    colour = look.floor * dice.uniform(0.8, 1.2) + 15 if same else look.wall
     paint = textured(dice, side, colour, dice.scale(2, 28), layout.corridor / 2)
+    if not same and dice.chance(0.25):
+        bricks = materials.patchwork(dice, side, layout.corridor * dice.uniform(0.8, 3), look.floor)
+        paint = cv2.add(bricks, paint.astype(np.int16) - colour.astype(np.int16), dtype=cv2.CV_8U)
     facing = cv2.Sobel(blurred(whole, 1.5), cv2.CV_32F, *dice.choice([(0, 1), (1, 0)])) / 400
     shade = dice.uniform(0.35, 0.65 if same else 0.95) + dice.uniform(-0.15, 0.15) * facing.clip(-1, 1)
     lay(picture, lit(paint, shade), whole)

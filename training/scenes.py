@@ -75,7 +75,7 @@ def draw(seed: str | int) -> Scene:
     # Scenes are drawn larger or smaller than they end up, as real pictures are resampled for the network.
     zoom = dice.choice([1, 1.25, 1.5, 1.5, 2] if corridor < 9 else [0.625, 1, 1, 1.25, 1.5, 1.5, 2])
     side = round(SIDE * zoom)
-    kind = dice.pick(lines=57, tiles=24, roads=9, freeform=8, nothing=2)
+    kind = dice.pick(lines=55, tiles=25, roads=10, freeform=8, nothing=2)
     layout = layouts.KINDS[kind](dice, side, corridor * zoom)
     look = painting.choose_look(dice, layout)
     picture = painting.floor(dice, layout, look)
