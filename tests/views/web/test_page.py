@@ -4,6 +4,7 @@ import io
 import json
 import re
 import shutil
+import time
 from pathlib import Path
 
 import numpy as np
@@ -254,6 +255,21 @@ def test_fingers_on_a_phone_drag_tap_and_pinch(visit):
     page.get_by_role("tab", name="Make").tap()
     expect(page.locator("#sheet")).to_be_visible()
     assert page.evaluate(fits)
+
+
+def test_a_tap_right_after_a_flick_counts(visit):
+    """Chromium takes a fast drag for a fling, and would spend the next tap on stopping it."""
+    page = visit("phone")
+    at, screen = open_ring(page), page.context.new_cdp_session(page)
+    tab = page.get_by_role("tab", name="Make")
+    box, (x, y), began = tab.bounding_box(), at(5, 3), time.time()
+    flick = [("touchMove" if step else "touchStart", [(x - 25 * step, y)]) for step in range(6)]
+    tap = [("touchStart", [(box["x"] + 10, box["y"] + 10)]), ("touchEnd", [])]
+    for step, (kind, places) in enumerate([*flick, ("touchEnd", []), *tap]):
+        points = [{"x": x, "y": y} for x, y in places]
+        event = {"type": kind, "touchPoints": points, "timestamp": began + step / 100}
+        screen.send("Input.dispatchTouchEvent", event)
+    expect(tab).to_have_attribute("aria-selected", "true")
 
 
 def test_a_huge_maze_zooms_down_to_crisp_pixels(page):

@@ -94,6 +94,9 @@ export function listenToPointers(stage, tools) {
 
   element.onpointerleave = ({ pointerType }) => pointerType === "mouse" && readOut();
 
+  // Despite `touch-action: none`, Chromium takes a fast drag for a fling, and spends the next tap on stopping it.
+  element.addEventListener("touchmove", (event) => press?.moved && event.preventDefault(), { passive: false });
+
   element.addEventListener(
     "wheel",
     (event) => {
