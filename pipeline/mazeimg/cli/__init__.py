@@ -24,9 +24,10 @@ _BROKEN_PIPE = 141
 """What a shell reports for a program that SIGINT or SIGPIPE ended: 128 and the signal's number."""
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """More than the imports make. They leave no garbage, so looking for it would only slow the start."""
-_KEPT_BLOCK = 16 << 20
+_KEPT_BLOCK = 15 << 20
 """Once a block this large has been freed, glibc keeps smaller ones for reuse. Else every temporary array is
-mapped afresh, and its page faults take longer than the work on it."""
+mapped afresh, and its page faults take longer than the work on it. Pillow's blocks of 16 MiB must be
+larger, or a decoded picture's memory is never given back."""
 
 
 def _version(wanted: bool) -> None:
