@@ -30,7 +30,7 @@ _SECONDED = 0.15
 _SURE = 0.74
 """Two attempts of this worth that agree settle the matter. With both ends moved, none has that much."""
 _CREDIBLE = 0.9
-"""An attempt whose candidate has this share of the best one's merit is a rival to reckon with."""
+"""An attempt whose candidate fits nearly this well, against the best one's, is a rival to reckon with."""
 _UNCLEAR, _UNCLEAR_ALONE = 0.5, 0.8
 """Below this merit a maze is hard to make out, and below the second if no other reading agrees."""
 _HOPELESS = 0.36
@@ -62,7 +62,7 @@ def best(tried: Sequence[Attempt], options: Options) -> Attempt:
     if chosen.route is not None and _seen(chosen).merit < _HOPELESS and not options.strokes:
         return replace(chosen, maze=None, route=None, error=_unreadable(options))
     if chosen.maze is None or chosen.route is None:  # The likeliest reading says best why there is no route.
-        return max((each for each in tried if each.route is None), key=lambda each: _seen(each).merit)
+        return max((each for each in tried if each.route is None), key=_fit)
     raised = [doubt.kind for doubt in chosen.maze.doubts]
     more = [doubt for doubt in _doubts(chosen, tried) if doubt.kind not in raised]
     return replace(chosen, maze=replace(chosen.maze, doubts=(*chosen.maze.doubts, *more)))
@@ -93,7 +93,7 @@ def _objects(other: Attempt, attempt: Attempt) -> bool:
 
 
 def _is_credible(rival: Attempt, attempt: Attempt) -> bool:
-    return _seen(rival).merit >= _CREDIBLE * _seen(attempt).merit
+    return _fit(rival) >= _CREDIBLE * _fit(attempt)
 
 
 def _seen(attempt: Attempt) -> Candidate:
@@ -101,14 +101,20 @@ def _seen(attempt: Attempt) -> Candidate:
     return attempt.candidate
 
 
+def _fit(attempt: Attempt) -> float:
+    """The candidate's merit, less for each given end that isn't on its floor."""
+    anchors = (None, None) if attempt.maze is None else attempt.maze.anchors
+    ends = zip((attempt.options.start, attempt.options.end), anchors, strict=True)
+    moved = sum(isinstance(given, tuple) and anchor is None for given, anchor in ends)
+    return float(_seen(attempt).merit * _MOVED**moved)
+
+
 def _worth(attempt: Attempt) -> float:
     if (maze := attempt.maze) is None:
         return _seen(attempt).merit * _NO_ENDS
-    ends = zip((attempt.options.start, attempt.options.end), maze.anchors, strict=True)
-    moved = sum(isinstance(given, tuple) and anchor is None for given, anchor in ends)
     doubted = math.prod(_DOUBTED.get(kind, 1) for kind in {doubt.kind for doubt in maze.doubts})
     outcome = _BLOCKED if attempt.route is None else doubted
-    return float(_seen(attempt).merit * math.sqrt(maze.reach) * outcome * _MOVED**moved)
+    return _fit(attempt) * math.sqrt(maze.reach) * outcome
 
 
 def _pixels(attempt: Attempt) -> Array:

@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from mazeimg.core.candidate import Candidate
+from mazeimg.core.doubt import Doubt
 from mazeimg.core.masks import Components, dilate
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Picture, Point
@@ -30,6 +31,8 @@ _WEAVE_ZOOM = 2
 """The gaps between the corridors of a maze with bridges are narrow, and take a closer look."""
 _NOOK = 25
 """Obstacles in a field may enclose this length of corridor, in widths, by chance."""
+_ONE_PIECE, _LINE = 0.9, 0.9
+"""A line to follow has the first share of the ink. With that merit it wins where the ends are on it."""
 _MOST_MAZES = 8
 _SMALLER_MAZE = 0.65
 """The share of its merit that a page's smaller maze keeps: it wins only where it holds the ends."""
@@ -68,11 +71,26 @@ def _readings(rgb: Array) -> Iterator[Candidate]:
         yield _candidate(first, plan)
     is_poor = plan is None or merit(plan) < _POOR
     is_thick = plan is not None and bool((plan.chance >= 0.5)[plan.outline.inside].mean() > _THICK)
+    if plan is not None and plan.sealed:
+        yield from _lines(look, rgb, plan)
     yield from _candidates(guesses.after(look, rgb, is_poor or is_thick))
     if plan is None or is_poor or plan.lengths.sum() < _NOOK:
         yield from _candidates(guesses.of_field(rgb), as_field=True)
     else:
         yield from _smaller_mazes(first, plan)
+
+
+def _lines(look: Look, rgb: Array, plan: Plan) -> Iterator[Candidate]:
+    """The ink as a line to follow: walls in one piece would let no route join two of their gaps."""
+    pieces = Components.of((plan.chance >= 0.5) & plan.outline.inside).areas
+    if pieces.max() < _ONE_PIECE * pieces.sum() or (gaps := len(openings.gaps(plan, plan.regions > 0))) < 2:
+        return
+    for line in _candidates(guesses.of_line(look, rgb)):
+        if gaps > 2:
+            yield replace(line, merit=_LINE)
+        else:  # It may as well be a blocked maze.
+            doubt = Doubt("polarity", "the route follows the line that the ends are on, which may be a wall")
+            yield replace(line, merit=_LINE * merit(plan), spots=(), doubts=(doubt,))
 
 
 def _smaller_mazes(first: Guess, largest: Plan) -> Iterator[Candidate]:
@@ -115,7 +133,7 @@ def _candidate(guess: Guess, plan: Plan) -> Candidate:
         estimated=True,
         wall_chance=plan.chance,
         widths=plan.widths,
-        merit=merit(plan) * belief,
+        merit=merit(plan) * belief * guess.trust,
         final=False,
         notes=_others_noted(guess.look, plan),
     )

@@ -64,12 +64,12 @@ def opaque(picture: Picture) -> Array:
     solid = channel(some[some[:, 3] > 127], "l")
     is_light = 0 < len(solid) < _MOSTLY_CLEAR * len(some) and np.quantile(solid, 0.03) > _LIGHT_INK
     background = 0 if is_light else 255
+    if picture.palette is not None:
+        table = np.resize(over(picture.palette, background), (256, 1, 3))
+        return cv2.applyColorMap(np.ascontiguousarray(picture.data), table)
     rgb = np.empty((*picture.data.shape[:2], 3), np.uint8)
     for rows in bands(*rgb.shape[:2]):
-        if picture.palette is None:
-            rgb[rows] = over(picture.data[rows], background)
-        else:
-            rgb[rows] = over(picture.palette, background).take(picture.data[rows], axis=0)
+        rgb[rows] = over(picture.data[rows], background)
     return rgb
 
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from mazeimg.core.masks import Components, dilate
 from mazeimg.core.picture import Array, Mask
-from mazeimg.readers.drawing import network
+from mazeimg.readers.drawing import ink, network
 from mazeimg.readers.drawing.canvas import Canvas
 from mazeimg.readers.drawing.lifting import lifted
 from mazeimg.readers.drawing.look import Look
-from mazeimg.readers.drawing.markers import NOTICED
+from mazeimg.readers.drawing.markers import NOTICED, SURE
 from mazeimg.readers.drawing.network import Sight
+from mazeimg.readers.drawing.outline import corridor_width
 
 _TRUST_IN_MARKS, _TRUST_IN_HUES, _TRUST_IN_DOTS = 0.88, 0.8, 0.75
 """How often the network, an odd hue and a solid shape are each right about a mark."""
@@ -26,6 +27,10 @@ _SHARP = 300_000
 """A small canvas is thresholded at up to this area, where hairlines and markers don't run together."""
 _LARGE_PART, _NECK = 0.2, 4
 """A part with this share of the largest one's area may be joined to it within so many corridors."""
+_THINNEST_LINE = 3
+"""In pixels. Along a thinner line there is no room for a route."""
+_TRUST_IN_COLOUR = 0.88
+"""A reading by colour is crisp even where it is wrong, so it is worth a little less than it looks."""
 _BUDGET = 1_800_000
 """Further scales are tried up to so many pixels in all, so that a hopeless picture is declined quickly."""
 
@@ -38,6 +43,7 @@ class Guess(NamedTuple):
     """The probability of a mark."""
     lifted: Mask
     """The markers that were taken off."""
+    trust: float = 1
 
 
 def by_network(look: Look) -> Guess:
@@ -51,22 +57,42 @@ def by_network(look: Look) -> Guess:
     return _guess(look, wall)
 
 
-def _necks(look: Look, ink: Mask) -> Mask:
+def _necks(look: Look, inked: Mask) -> Mask:
     """The ink that joins two large parts of a maze. The network takes a lone corridor for the outside."""
     parts = Components.of(look.sight.outside < 0.5)
     large = np.flatnonzero(parts.areas > _LARGE_PART * parts.areas.max())
     if len(large) < 2:
-        return np.zeros_like(ink)
+        return np.zeros_like(inked)
     near = sum(dilate(parts.labels == label, _NECK * look.corridor).view(np.uint8) for label in large)
-    necks: Mask = ink & (near > 1)
+    necks: Mask = inked & (near > 1)
     return necks
 
 
 def by_threshold(look: Look) -> Iterator[Guess]:
     """One guess, or none where there is no ink."""
     if look.ink is not None:
-        overruled = (look.marked > look.lines) & ((look.sight.wall < 0.5) | (look.odd > 0.5))
-        yield _guess(look, np.where(overruled, look.sight.wall, look.ink))
+        yield _guess(look, _under_marks(look, look.ink))
+
+
+def _under_marks(look: Look, chance: Array) -> Array:
+    """A threshold takes marks for walls, so there the network decides."""
+    overruled = (look.marked > look.lines) & ((look.sight.wall < 0.5) | (look.odd > 0.5))
+    return np.where(overruled, look.sight.wall, chance)
+
+
+def _sprites(look: Look) -> Mask:
+    """The sure marks, whichever material the network took for the floor."""
+    return dilate((look.sight.mark > SURE) | (look.odd > 0.5), 1)
+
+
+def of_line(look: Look, rgb: Array) -> Iterator[Guess]:
+    """The ink is the floor, and the paper is wall."""
+    closer = look.closer(rgb, max(1, math.sqrt(_SHARP / look.wanted.size)))
+    if closer.ink is not None and (inked := (closer.ink >= 0.5) & closer.wanted).any():
+        line = closer._replace(corridor=corridor_width(~inked, inked), ink=None, wanted=np.ones_like(inked))
+        if line.corridor >= _THINNEST_LINE:
+            chance = 1 - np.maximum(closer.ink * closer.wanted, closer.odd)
+            yield Guess(line, chance, closer.odd * _TRUST_IN_HUES, np.zeros_like(inked))
 
 
 def of_field(rgb: Array) -> Iterator[Guess]:
@@ -96,6 +122,8 @@ def after(first: Look, rgb: Array, unsure: bool) -> Iterator[Guess]:
         swapped = Look.of(first.canvas, network.look(~first.canvas.rgb), light=not first.light)
         yield by_network(swapped)
         yield from by_threshold(swapped)
+        for chance in ink.wall_chances_by_colour(first.canvas.rgb, first.wanted, first.corridor):
+            yield _guess(first, chance * ~_sprites(first))._replace(trust=_TRUST_IN_COLOUR)
     spent = first.wanted.size * (2.0 if unsure else 1.0)
     for factor in (*_OTHER_SCALES, *(_FAR_SCALES if unsure else ())):
         if spent + (pixels := first.wanted.size * factor**2) < _BUDGET:

@@ -1,9 +1,11 @@
-"""Walls by a plain threshold: ink is what departs from the paper around it.
+"""Walls by a plain threshold: what departs from the paper around it, or from the floor's colour.
 
 On a clean drawing this is exact, and it fails in other ways than the network, so it is a good second opinion.
 """
 
 from __future__ import annotations
+
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -20,6 +22,13 @@ _FAINT, _BOLD = 0.35, 1.0
 """Ink becomes sure wall between these shares of the level that lies half way from paper to ink."""
 _GRAIN_SPREADS, _GRAIN_LEVELS = 2.5, 6
 """The paper's grain reaches so many of its own spreads above its median, and a few levels more."""
+_TEXTURE = 0.3
+"""Bricks, grain and grid lines are smoothed away over this share of a corridor."""
+_COLOUR_BIN, _COLOUR_SAMPLES = 16, 20_000
+_USUAL = 0.85
+"""Colours beyond this quantile of distance from the floor's are of marks and captions, and set no level."""
+_OWN_SHADE, _OTHER_COLOUR = 0.6, 1.2
+"""A colour becomes sure wall between these shares of the distance that best parts the floor from the rest."""
 
 
 def wall_chance(rgb: Array, maze: Mask, corridor: float) -> Array | None:
@@ -33,7 +42,29 @@ def wall_chance(rgb: Array, maze: Mask, corridor: float) -> Array | None:
     middle = (ink.mean() + paper.mean()) / 2
     low, usual, high = np.quantile(paper, (0.3, 0.5, 0.7))
     faint = min(max(_FAINT * middle, usual + _GRAIN_SPREADS * (high - low) + _GRAIN_LEVELS), 0.8 * middle)
-    return np.interp(np.arange(256), (faint, _BOLD * middle), (0, 1)).astype(np.float32).take(strength)
+    return _ramp(strength, faint, _BOLD * middle)
+
+
+def wall_chances_by_colour(rgb: Array, maze: Mask, corridor: float) -> Iterator[Array]:
+    """How surely each pixel is wall, if the floor is the maze's commonest colour, and then if the next."""
+    smooth = cv2.blur(cv2.medianBlur(rgb, int(_TEXTURE * corridor) | 1), (3, 3))
+    places = np.flatnonzero(maze)
+    places = rest = places[:: len(places) // _COLOUR_SAMPLES + 1]
+    for _ in range(2):
+        if not len(rest):
+            return
+        colours = smooth.reshape(-1, 3)[rest]
+        bins = np.ravel_multi_index(tuple(colours.T // _COLOUR_BIN), (256 // _COLOUR_BIN,) * 3)
+        floor = np.median(colours[bins == np.bincount(bins).argmax()], axis=0)
+        distances = _largest(cv2.absdiff(smooth, np.array([*floor, 0])))
+        some = distances.take(places)
+        split = cv2.threshold(some.clip(0, int(np.quantile(some, _USUAL))), 0, 1, cv2.THRESH_OTSU)[0] + 1
+        yield _ramp(distances, _OWN_SHADE * split, _OTHER_COLOUR * split)
+        rest = rest[distances.take(rest) >= split]
+
+
+def _ramp(levels: Array, low: float, high: float) -> Array:
+    return cv2.LUT(levels, np.interp(np.arange(256), (low, high), (0, 1)).astype(np.float32))
 
 
 def lines_into(marked: Mask, ink: Mask, corridor: float) -> Mask:

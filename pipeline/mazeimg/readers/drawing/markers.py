@@ -91,7 +91,8 @@ def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> Iterato
     """Each blob near the maze that has a place on the floor, the weightiest first."""
     blobs = Components.of(dilate(chance >= SURE, _ONE_FIGURE * plan.corridor) | (chance >= NOTICED))
     near = blobs.count_in(dilate(plan.outline.inside, _POINTING * plan.corridor)) > 0
-    weights = np.bincount(blobs.labels.ravel(), chance.ravel() ** 3) * near
+    noticed = chance >= NOTICED
+    weights = np.bincount(blobs.labels[noticed], chance[noticed] ** 3, len(near)) * near
     main = plan.main
     for label in np.argsort(-weights)[: min(_MOST, np.count_nonzero(weights))]:
         window = blobs.window(label)

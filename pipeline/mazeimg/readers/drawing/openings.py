@@ -41,8 +41,8 @@ def openings(plan: Plan, seen: Array | None) -> list[Spot]:
     """Where the main floor reaches the outline. Of many, those that the network hardly sees are spare."""
     if not plan.sealed:
         return []
-    found = _gaps(plan, plan.main)
-    if len(found) == 1 and len(wider := _gaps(plan, (plan.lengths >= _SIDE_SHOW).take(plan.regions))) == 2:
+    found = gaps(plan, plan.main)
+    if len(found) == 1 and len(wider := gaps(plan, (plan.lengths >= _SIDE_SHOW).take(plan.regions))) == 2:
         found = wider
     if seen is None or len(found) < 2:
         return [Spot(at, "opening") for at in found]
@@ -56,7 +56,7 @@ def openings(plan: Plan, seen: Array | None) -> list[Spot]:
     return [Spot(at, "opening", doubt=doubt, spare=p < least) for at, p in zip(found, chances, strict=True)]
 
 
-def _gaps(plan: Plan, floor: Mask) -> list[Point]:
+def gaps(plan: Plan, floor: Mask) -> list[Point]:
     gates = Components.of(rim_of(plan.outline.inside) & floor & ~dilate(plan.outline.cut_off, 1))
     found = []
     for label in np.flatnonzero(gates.areas).tolist()[:_MOST]:
@@ -68,11 +68,11 @@ def _gaps(plan: Plan, floor: Mask) -> list[Point]:
             found.append((min(float(room.max()), 1.5 * _neck(plan, at)), at))
     found.sort(reverse=True)
     least = max(_NARROWEST, _NARROW_AMONG_MANY * min(found[1][0], 0.5) if len(found) > 2 else 0)
-    gaps: list[Point] = []
+    kept: list[Point] = []
     for width, at in found:
-        if width >= least and all(math.dist(at, other) > _APART * plan.corridor for other in gaps):
-            gaps.append(at)
-    return gaps
+        if width >= least and all(math.dist(at, other) > _APART * plan.corridor for other in kept):
+            kept.append(at)
+    return kept
 
 
 def _neck(plan: Plan, at: Point) -> float:

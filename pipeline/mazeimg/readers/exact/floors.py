@@ -122,7 +122,9 @@ def is_exact(trial: Trial, colours: Census) -> bool:
         return False
     if max(mask.shape) < TINY:
         return True
-    if is_trusted(trial, colours) and trial.is_thin and (trial.has_outer_wall() or colours.is_flat):
+    # A threshold may part a window from its title bar, whose letters then look like thin corridors.
+    is_walled = trial.has_outer_wall() and trial.flaws < trial.within_walls.size
+    if is_trusted(trial, colours) and trial.is_thin and (is_walled or colours.is_flat):
         return True
     walls = ~texture.sample(mask)
     return colours.is_flat and texture.flaws(walls).pieces > _SINGLE_OBSTACLES * int(np.count_nonzero(walls))
