@@ -11,6 +11,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy.spatial import KDTree
 
+import mazeimg
+
 BLACK, WHITE, GREEN, RED, BLUE = (0, 0, 0), (255, 255, 255), (0, 190, 40), (230, 20, 20), (30, 60, 230)
 SKY = (60, 120, 200)
 
@@ -186,6 +188,33 @@ def woven(seed, size=10, pitch=30, tube=18):
     while parents[route[-1]]:
         route.append(parents[route[-1]])
     return Drawing(pixels, (np.array(route[::-1], float) + 2) * pitch, pitch, [])
+
+
+def tiles(seed, wall, floor, size=(9, 7), tile=24):
+    """Speckled walls as wide as the corridors, closed all round."""
+    maze = mazeimg.generate(size, seed=seed)
+    route = mazeimg.find_path(maze.mask, maze.start, maze.end)[1:-1]
+    is_floor = np.pad(maze.mask[1:-1, 1:-1], 1).repeat(tile, 0).repeat(tile, 1)[..., None]
+    speckles = np.random.default_rng(seed).normal(1, 0.1, is_floor.shape)
+    pixels = np.where(is_floor, floor, wall * speckles).clip(0, 255).astype(np.uint8)
+    return Drawing(pixels, (route + 0.5) * tile, tile, [])
+
+
+def line_to_follow(seed, pitch=45, width=14):
+    """A branching black line on white, as a robot follows."""
+    maze = mazeimg.generate((7, 6), seed=seed)
+    pixels = np.full((14 * pitch, 16 * pitch, 3), 255, np.uint8)
+    for first, last in (maze.steps + 1) * pitch:
+        cv2.line(pixels, first.tolist(), last.tolist(), BLACK, width, cv2.LINE_AA)
+    route = mazeimg.find_path(maze.mask, maze.start, maze.end)[1:-1]
+    return Drawing(pixels, (route + 1.0) * pitch, width, [])
+
+
+def in_a_window(drawing):
+    pixels = np.pad(drawing.pixels, ((92, 60), (60, 60), (0, 0)), constant_values=221)
+    pixels[60:92, 60:-60] = 255
+    cv2.putText(pixels, "Maze game - level 1", (70, 82), cv2.FONT_HERSHEY_PLAIN, 1, (110, 110, 110))
+    return replace(drawing, pixels=pixels, route=drawing.route + np.array([60, 92]))
 
 
 def _pen(drawing, paint):

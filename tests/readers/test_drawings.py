@@ -56,6 +56,35 @@ def test_a_blocked_maze_has_no_path(spoil):
         mazeimg.solve(spoil(drawing).pixels)
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_ends_on_a_line_follow_the_line(seed):
+    drawing = drawings.line_to_follow(seed)
+    assert drawing.is_followed_by(mazeimg.solve(drawings.shaded(drawing).pixels, **drawing.ends).path)
+
+
+def test_ends_on_the_walls_of_a_blocked_maze_are_never_sure():
+    drawing = blocked(drawings.draw(wall=6))
+    ends = (drawing.route[[0, -1]] + np.array([[-0.5], [0.5]]) * drawing.pitch).round().astype(int).tolist()
+    solution = mazeimg.solve(drawings.shaded(drawing).pixels, start=ends[0], end=ends[1])
+    assert "polarity" in [doubt.kind for doubt in solution.doubts]
+
+
+def test_a_point_on_an_arrow_outside_a_closed_maze_stands_for_the_floor_behind():
+    drawing = drawings.shaded(drawings.with_arrows(drawings.closed(1)))
+    x, y = drawing.ends["start"]
+    solution = mazeimg.solve(drawing.pixels, start=(x, y - 40), end=drawing.ends["end"])
+    assert drawing.is_followed_by(solution.path)
+    assert "ends" in [doubt.kind for doubt in solution.doubts]
+    with pytest.raises(mazeimg.UsageError, match="outside the maze"):
+        mazeimg.solve(drawing.pixels, start=(x + 70, y - 40), end=drawing.ends["end"])
+
+
+@pytest.mark.parametrize("colours", [((230, 110, 25), (60, 125, 90)), ((70, 12, 12), (15, 50, 50))])
+def test_a_game_in_a_window_is_read_by_its_own_colours(colours):
+    drawing = drawings.compressed(drawings.in_a_window(drawings.tiles(1, *colours)), 85)
+    assert drawing.is_followed_by(mazeimg.solve(drawing.pixels, **drawing.ends).path)
+
+
 def test_a_closed_maze_asks_for_its_ends():
     with pytest.raises(mazeimg.NeedsEndsError):
         mazeimg.solve(drawings.shaded(drawings.closed(1)).pixels)

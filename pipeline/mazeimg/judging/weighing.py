@@ -10,7 +10,7 @@ import numpy as np
 
 from mazeimg.core.candidate import Candidate
 from mazeimg.core.doubt import Doubt
-from mazeimg.core.errors import MazeError, NeedsEndsError, UsageError
+from mazeimg.core.errors import MazeError, MisplacedError, NeedsEndsError, UsageError
 from mazeimg.core.maze import Attempt
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Point
@@ -103,15 +103,16 @@ def _seen(attempt: Attempt) -> Candidate:
 
 def _fit(attempt: Attempt) -> float:
     """The candidate's merit, less for each given end that isn't on its floor."""
-    anchors = (None, None) if attempt.maze is None else attempt.maze.anchors
-    ends = zip((attempt.options.start, attempt.options.end), anchors, strict=True)
+    if attempt.maze is None:
+        return _seen(attempt).merit * _MOVED ** isinstance(attempt.error, MisplacedError)
+    ends = zip((attempt.options.start, attempt.options.end), attempt.maze.anchors, strict=True)
     moved = sum(isinstance(given, tuple) and anchor is None for given, anchor in ends)
     return float(_seen(attempt).merit * _MOVED**moved)
 
 
 def _worth(attempt: Attempt) -> float:
     if (maze := attempt.maze) is None:
-        return _seen(attempt).merit * _NO_ENDS
+        return _fit(attempt) * _NO_ENDS
     doubted = math.prod(_DOUBTED.get(kind, 1) for kind in {doubt.kind for doubt in maze.doubts})
     outcome = _BLOCKED if attempt.route is None else doubted
     return _fit(attempt) * math.sqrt(maze.reach) * outcome

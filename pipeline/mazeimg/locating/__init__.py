@@ -56,7 +56,7 @@ def locate(picture: Picture, candidate: Candidate, options: Options) -> Maze:
         tuple(place.at for place in via),
         (start.anchor, end.anchor),
         notes=(*picture.remarks(), *candidate.notes, *(place.note for place in placed if place.note)),
-        doubts=(*picture.doubts, *candidate.doubts, *doubts),
+        doubts=(*picture.doubts, *candidate.doubts, *doubts, *(at.doubt for at in placed if at.doubt)),
     )
     if options.cost is not None:
         from mazeimg.locating import costs

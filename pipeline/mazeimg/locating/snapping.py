@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeimg.core.candidate import Candidate
+from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import MisplacedError, UsageError
 from mazeimg.core.picture import Array, Mask, Picture, Point, describe_colour
 from mazeimg.core.points import around, nearest, points_in, rounded, show, straight
@@ -20,6 +21,8 @@ _FROM_A_CELL = 0.5
 """How far a point on an exact wall may be from the floor, in corridors: beyond that, the wall was meant."""
 _LONGEST_LANE = 3.5
 """How far outside an opening a point may lie, in corridors. That takes in an arrow or a word."""
+_POINTING = 2.5
+"""How far an arrow may be from the floor that it points at, in corridors."""
 _ELBOW_ROOM = 0.2
 """In a drawing a point moves to floor that is this far from the walls, in corridors, and not into a crack."""
 _TRIED = 200
@@ -37,6 +40,7 @@ class Placed(NamedTuple):
     lane: Array | None = None
     """The elements from a point outside the maze to the opening beside it."""
     note: str = ""
+    doubt: Doubt | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +74,13 @@ def settle(ground: Ground, flag: str, point: Point) -> Placed:
             if (at := _floor_beside(ground, point)) is not None:
                 moved = f"{flag} {show(point)} moved to the nearest floor, at {show(candidate.pixel(at))}"
                 return Placed(at, note=moved)
+            if (at := _pointed_at(ground, cell)) is not None:
+                meant = candidate.pixel(at)
+                message = (
+                    f"{flag} {show(point)} is on a mark outside a wall that has no opening, so took the "
+                    f"floor that it points at. If that is meant, give {flag} {show(meant)}"
+                )
+                return Placed(at, doubt=Doubt("ends", message, meant))
     raise _misplaced(ground, flag, point)
 
 
@@ -88,6 +99,21 @@ def _lane(ground: Ground, cell: Point) -> Array | None:
             if passable[lane[:, 1], lane[:, 0]].all():
                 return lane
     return None
+
+
+def _pointed_at(ground: Ground, cell: Point) -> Point | None:
+    """Where a drawn maze is closed all round, the floor that an arrow or a word outside it stands for."""
+    candidate = ground.candidate
+    if candidate.wall_chance is None or candidate.outside is None:
+        return None
+    from mazeimg.core.masks import clearance
+
+    on_the_mark = around(cell, _ELBOW_ROOM * candidate.span)
+    is_on_a_mark = candidate.outside()[on_the_mark].all() and not candidate.floor[on_the_mark].all()
+    if not is_on_a_mark or any(spot.kind == "opening" for spot in candidate.spots):
+        return None
+    at = nearest(clearance(ground.mask) >= _ELBOW_ROOM * candidate.span, cell)
+    return at if at and math.dist(at, cell) <= _POINTING * candidate.span else None
 
 
 def _floor_beside(ground: Ground, point: Point) -> Point | None:
