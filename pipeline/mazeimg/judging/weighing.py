@@ -31,10 +31,14 @@ _SURE = 0.74
 """Two attempts of this worth that agree settle the matter. With both ends moved, none has that much."""
 _CREDIBLE = 0.9
 """An attempt whose candidate fits nearly this well, against the best one's, is a rival to reckon with."""
-_UNCLEAR, _UNCLEAR_ALONE = 0.5, 0.8
+_UNCLEAR, _UNCLEAR_ALONE = 0.55, 0.85
 """Below this merit a maze is hard to make out, and below the second if no other reading agrees."""
 _HOPELESS = 0.36
 """Below this merit a route is not given at all. A clean open field has a little more."""
+_FAIR = 0.45
+"""A reading with less merit neither confirms a route nor overturns one."""
+_FAR, _A_STEP_OUTSIDE = 2, 0.03
+"""A way round a wall is longer by so many corridors, and no more than this share of it lies outside."""
 _SAME_END = 2.5
 """Ends within so many corridors are the same."""
 
@@ -59,6 +63,7 @@ def best(tried: Sequence[Attempt], options: Options) -> Attempt:
         return tried[0]
 
     chosen = max(tried, key=lambda each: _standing(each, [other for other in tried if other is not each]))
+    chosen = max((each for each in tried if _is_surer(each, chosen)), key=_worth, default=chosen)
     if chosen.route is not None and _seen(chosen).merit < _HOPELESS and not options.strokes:
         return replace(chosen, maze=None, route=None, error=_unreadable(options))
     if chosen.maze is None or chosen.route is None:  # The likeliest reading says best why there is no route.
@@ -83,6 +88,24 @@ def _standing(attempt: Attempt, others: Sequence[Attempt]) -> float:
     objections = sum(_objects(other, attempt) for other in rivals)
     trust = _OUTVOTED ** (objections - 1) if 2 * objections > len(rivals) + 1 else 1
     return worth * trust + _SECONDED * min(support, 2 * worth)
+
+
+def _is_surer(rival: Attempt, attempt: Attempt) -> bool:
+    """Whether a rival sees a wall on an attempt's route, and goes far round it by a way that both allow.
+
+    A reading that misses a faint wall looks the cleaner for it, while a false wall seldom leaves a way.
+    """
+    if rival.route is None or attempt.route is None or _fit(rival) < _FAIR or not _allows(attempt, rival):
+        return False
+    seen, detour = _seen(attempt), _pixels(rival)
+    if not len(_barred(attempt, rival)) or _length(detour) < _length(_pixels(attempt)) + _FAR * seen.corridor:
+        return False
+    xs, ys = seen.to_cells(detour).T
+    return seen.outside is None or bool(seen.outside()[ys, xs].mean() < _A_STEP_OUTSIDE)
+
+
+def _length(pixels: Array) -> float:
+    return float(abs(np.diff(pixels, axis=0)).sum())
 
 
 def _objects(other: Attempt, attempt: Attempt) -> bool:
@@ -156,7 +179,7 @@ def _agree(one: Attempt, other: Attempt) -> bool:
 
 def _doubts(chosen: Attempt, tried: Sequence[Attempt]) -> list[Doubt]:
     """A doubt where credible readings are split, or where there is no clear one."""
-    seconded = any(_agree(chosen, other) for other in tried if other is not chosen)
+    seconded = any(_agree(chosen, other) for other in tried if other is not chosen and _fit(other) > _FAIR)
     if _seen(chosen).merit < (_UNCLEAR if seconded else _UNCLEAR_ALONE) and _seen(chosen).outside is not None:
         message = (
             "the walls are hard to make out. `mazeimg inspect` shows them; --block and --clear correct them"

@@ -32,7 +32,7 @@ _WEAVE_ZOOM = 2
 _NOOK = 25
 """Obstacles in a field may enclose this length of corridor, in widths, by chance."""
 _ONE_PIECE, _LINE = 0.9, 0.9
-"""A line to follow has the first share of the ink. With that merit it wins where the ends are on it."""
+"""A line to follow has the first share of the ink. With the second of its merit, it wins by the ends alone."""
 _MOST_MAZES = 8
 _SMALLER_MAZE = 0.65
 """The share of its merit that a page's smaller maze keeps: it wins only where it holds the ends."""
@@ -71,9 +71,9 @@ def _readings(rgb: Array) -> Iterator[Candidate]:
         yield _candidate(first, plan)
     is_poor = plan is None or merit(plan) < _POOR
     is_thick = plan is not None and bool((plan.chance >= 0.5)[plan.outline.inside].mean() > _THICK)
-    if plan is not None and plan.sealed:
+    if plan is not None and plan.sealed and not is_thick:
         yield from _lines(look, rgb, plan)
-    yield from _candidates(guesses.after(look, rgb, is_poor or is_thick))
+    yield from _candidates(guesses.after(look, rgb, is_poor or is_thick, is_thick))
     if plan is None or is_poor or plan.lengths.sum() < _NOOK:
         yield from _candidates(guesses.of_field(rgb), as_field=True)
     else:
@@ -81,16 +81,12 @@ def _readings(rgb: Array) -> Iterator[Candidate]:
 
 
 def _lines(look: Look, rgb: Array, plan: Plan) -> Iterator[Candidate]:
-    """The ink as a line to follow: walls in one piece would let no route join two of their gaps."""
+    """The ink as a line to follow, where it is one piece with gaps: as walls, it would join no two of them."""
     pieces = Components.of((plan.chance >= 0.5) & plan.outline.inside).areas
-    if pieces.max() < _ONE_PIECE * pieces.sum() or (gaps := len(openings.gaps(plan, plan.regions > 0))) < 2:
-        return
-    for line in _candidates(guesses.of_line(look, rgb)):
-        if gaps > 2:
-            yield replace(line, merit=_LINE)
-        else:  # It may as well be a blocked maze.
-            doubt = Doubt("polarity", "the route follows the line that the ends are on, which may be a wall")
-            yield replace(line, merit=_LINE * merit(plan), spots=(), doubts=(doubt,))
+    if pieces.max() > _ONE_PIECE * pieces.sum() and len(openings.gaps(plan, plan.regions > 0)) > 1:
+        message = "the route follows the line that the ends are on. If that is a wall, give ends beside it"
+        for line in _candidates(guesses.of_line(look, rgb)):
+            yield replace(line, merit=_LINE * merit(plan), spots=(), doubts=(Doubt("polarity", message),))
 
 
 def _smaller_mazes(first: Guess, largest: Plan) -> Iterator[Candidate]:

@@ -14,7 +14,7 @@ from mazeimg.readers.drawing import ink, network
 from mazeimg.readers.drawing.canvas import Canvas
 from mazeimg.readers.drawing.lifting import lifted
 from mazeimg.readers.drawing.look import Look
-from mazeimg.readers.drawing.markers import NOTICED, SURE
+from mazeimg.readers.drawing.markers import NOTICED
 from mazeimg.readers.drawing.network import Sight
 from mazeimg.readers.drawing.outline import corridor_width
 
@@ -31,8 +31,8 @@ _THINNEST_LINE = 3
 """In pixels. Along a thinner line there is no room for a route."""
 _TRUST_IN_COLOUR = 0.88
 """A reading by colour is crisp even where it is wrong, so it is worth a little less than it looks."""
-_BUDGET = 1_800_000
-"""Further scales are tried up to so many pixels in all, so that a hopeless picture is declined quickly."""
+_BUDGET = 1_400_000
+"""Further looks are tried up to so many pixels in all, so that a hopeless picture is declined quickly."""
 
 
 class Guess(NamedTuple):
@@ -80,19 +80,14 @@ def _under_marks(look: Look, chance: Array) -> Array:
     return np.where(overruled, look.sight.wall, chance)
 
 
-def _sprites(look: Look) -> Mask:
-    """The sure marks, whichever material the network took for the floor."""
-    return dilate((look.sight.mark > SURE) | (look.odd > 0.5), 1)
-
-
 def of_line(look: Look, rgb: Array) -> Iterator[Guess]:
     """The ink is the floor, and the paper is wall."""
     closer = look.closer(rgb, max(1, math.sqrt(_SHARP / look.wanted.size)))
     if closer.ink is not None and (inked := (closer.ink >= 0.5) & closer.wanted).any():
         line = closer._replace(corridor=corridor_width(~inked, inked), ink=None, wanted=np.ones_like(inked))
         if line.corridor >= _THINNEST_LINE:
-            chance = 1 - np.maximum(closer.ink * closer.wanted, closer.odd)
-            yield Guess(line, chance, closer.odd * _TRUST_IN_HUES, np.zeros_like(inked))
+            chance = 1 - closer.ink * closer.wanted * (1 - closer.odd)
+            yield Guess(line, chance, np.zeros_like(chance), np.zeros_like(inked))
 
 
 def of_field(rgb: Array) -> Iterator[Guess]:
@@ -111,20 +106,21 @@ def _guess(look: Look, chance: Array) -> Guess:
     return Guess(look, chance, np.maximum(either, dots * np.float32(_TRUST_IN_DOTS)), dots)
 
 
-def after(first: Look, rgb: Array, unsure: bool) -> Iterator[Guess]:
+def after(first: Look, rgb: Array, unsure: bool, is_thick: bool) -> Iterator[Guess]:
     """The guesses that follow the network's first one, cheapest first.
 
     Where walls are as wide as corridors the network calls the darker material wall, so a negative swaps them.
     """
     zoom = min(1 / first.canvas.scale, math.sqrt(_SHARP / first.wanted.size))
     yield from by_threshold(first.closer(rgb, zoom) if zoom > _OTHER_SCALES[0] else first)
-    if unsure:
+    spent = 0.0
+    if is_thick or (unsure and first.wanted.size < _BUDGET):
+        spent += first.wanted.size
         swapped = Look.of(first.canvas, network.look(~first.canvas.rgb), light=not first.light)
         yield by_network(swapped)
         yield from by_threshold(swapped)
         for chance in ink.wall_chances_by_colour(first.canvas.rgb, first.wanted, first.corridor):
-            yield _guess(first, chance * ~_sprites(first))._replace(trust=_TRUST_IN_COLOUR)
-    spent = first.wanted.size * (2.0 if unsure else 1.0)
+            yield _guess(first, _under_marks(first, chance))._replace(trust=_TRUST_IN_COLOUR)
     for factor in (*_OTHER_SCALES, *(_FAR_SCALES if unsure else ())):
         if spent + (pixels := first.wanted.size * factor**2) < _BUDGET:
             spent += pixels

@@ -8,7 +8,7 @@ import numpy as np
 from mazeimg.core.masks import Components, clearance, dilate, fill_holes, ridge
 from mazeimg.core.picture import Array, Mask
 from mazeimg.readers.drawing.look import Look
-from mazeimg.readers.drawing.markers import NOTICED
+from mazeimg.readers.drawing.markers import NOTICED, SURE
 
 _THIN_WALLS = 0.2
 """Up to this half-thickness, in corridors, a solid shape can't be a piece of wall."""
@@ -41,7 +41,7 @@ def lifted(chance: Array, look: Look) -> tuple[Array, Mask]:
     depths = clearance(walls)
     crests = depths[ridge(depths) & wanted]
     if not crests.size or np.median(crests) - 0.5 > _THIN_WALLS * corridor:
-        return chance, dots
+        return chance * ~dilate(_sprites(look), _HALO), dots
     radius = max(_SOLID * corridor, _BOLDER * float(np.median(crests)))
     shapes = coloured | (chance > _SOME_INK)
     solids = Components.of(dilate(clearance(shapes) > radius, radius + 1) & shapes & wanted)
@@ -63,6 +63,14 @@ def lifted(chance: Array, look: Look) -> tuple[Array, Mask]:
             chance[window] = np.maximum(shown, hidden * _GUESSED)
             dots[window] |= body
     return chance, dots
+
+
+def _sprites(look: Look) -> Mask:
+    """The sure, coloured marks that fit in a corridor. Between thick walls, no wall can hide under one."""
+    coloured, sure = look.odd > 0.5, look.sight.mark > SURE
+    marks = Components.of(coloured | sure)
+    fit = marks.sizes <= _LARGEST_DOT * look.corridor
+    return marks.select(fit & (marks.count_in(coloured) > 0) & (marks.count_in(sure) > 0))
 
 
 def _free_dots(walls: Mask, wanted: Mask, corridor: float) -> Mask:
