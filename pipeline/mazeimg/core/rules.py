@@ -143,7 +143,8 @@ class _Parser:
             self.tokens.pop()
             return lambda colours: channel(colours, token)
         if "0" <= token[:1] <= "9":
-            number = float(token) if "." in token else int(token)
+            # NumPy 2.0 crashes where it compares a channel with a Python int that is too large for it.
+            number = float(token) if "." in token or int(token) > 255 else int(token)
             self.tokens.pop()
             return lambda colours: number
         raise self.fail("one of r g b a l, or a number")

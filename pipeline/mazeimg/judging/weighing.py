@@ -98,7 +98,10 @@ def _is_surer(rival: Attempt, attempt: Attempt) -> bool:
     if rival.route is None or attempt.route is None or _fit(rival) < _FAIR or not _allows(attempt, rival):
         return False
     seen, detour = _seen(attempt), _pixels(rival)
-    if not len(_barred(attempt, rival)) or _length(detour) < _length(_pixels(attempt)) + _FAR * seen.corridor:
+    if (
+        not len(_barred(attempt, rival, margin=0))
+        or _length(detour) < _length(_pixels(attempt)) + _FAR * seen.corridor
+    ):
         return False
     xs, ys = seen.to_cells(detour).T
     return seen.outside is None or bool(seen.outside()[ys, xs].mean() < _A_STEP_OUTSIDE)
@@ -146,13 +149,13 @@ def _pixels(attempt: Attempt) -> Array:
     return _seen(attempt).to_pixels(attempt.route.cells)
 
 
-def _barred(attempt: Attempt, other: Attempt) -> Array:
-    """The pixels of an attempt's route, away from its ends, at which another sees a wall."""
+def _barred(attempt: Attempt, other: Attempt, margin: float = 0.5) -> Array:
+    """The pixels of an attempt's route, so many corridors from its ends, at which another sees a wall."""
     pixels, seen = _pixels(attempt), _seen(other)
     xs, ys = seen.to_cells(pixels).T
     walled = ~seen.floor[ys, xs] if seen.wall_chance is None else seen.wall_chance[ys, xs] > 0.7
     to_an_end = np.linalg.norm(pixels[:, None] - pixels[[0, -1]], axis=2).min(axis=1)
-    barred: Array = pixels[walled & (to_an_end > _seen(attempt).corridor / 2)]
+    barred: Array = pixels[walled & (to_an_end > margin * _seen(attempt).corridor)]
     return barred
 
 

@@ -93,8 +93,10 @@ def focused(rgb: Array) -> tuple[Canvas, Sight]:
                 break
             scale = _suiting(sampled / scale, area)
         if scale != canvas.scale:
-            canvas = Canvas.of(rgb, scale)
-            sight = network.look(canvas.rgb)
+            rescaled = Canvas.of(rgb, scale)
+            if corridor_of(seen := network.look(rescaled.rgb)) is None:
+                break
+            canvas, sight = rescaled, seen
     return canvas, sight
 
 

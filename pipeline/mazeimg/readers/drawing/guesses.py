@@ -21,7 +21,7 @@ from mazeimg.readers.drawing.outline import corridor_width
 _TRUST_IN_MARKS, _TRUST_IN_HUES, _TRUST_IN_DOTS = 0.88, 0.8, 0.75
 """How often the network, an odd hue and a solid shape are each right about a mark."""
 _OTHER_SCALES = (1.4, 0.7)
-_FAR_SCALES = (0.35, 3)
+_FAR_SCALES = (0.45, 2.1, 0.3, 3.2)
 """The last resort, where the scale may have been taken from what surrounds the maze."""
 _SHARP = 300_000
 """A small canvas is thresholded at up to this area, where hairlines and markers don't run together."""

@@ -42,7 +42,7 @@ _STANDS_OUT, _SURER = 2.5, 0.15
 """How many times larger two marks must be than the rest to be the ends, or how much surer."""
 _A_PATTERN = 4
 """More marks than this don't beat two openings, whichever stand out."""
-_MOST = 40
+_CROWD, _MOST = 20, 40
 
 
 class Mark(NamedTuple):
@@ -166,7 +166,7 @@ def _colour(pixels: Array) -> tuple[int, ...]:
 def _meant(marks: list[Mark], openings: int, has_room: bool) -> list[Mark]:
     """The marks that are ends, as far as the picture shows it."""
     sure = [mark for mark in marks if mark.chance >= SURE]
-    lone = [mark for mark in sure if mark.at_opening or sum(_alike(mark, other) for other in sure) < 3]
+    lone = [mark for mark in sure if mark.at_opening or not _is_one_of_many(mark, sure)]
     if len(at_openings := [mark for mark in lone if mark.at_opening]) == 2:
         return at_openings
     if len(lone) > 2 and len(joined := [mark for mark in lone if mark.on_main_floor]) == 2 and openings < 2:
@@ -196,7 +196,8 @@ def _together(one: Mark, other: Mark, corridor: float) -> bool:
     return math.dist(one.spot.at, other.spot.at) <= (_GROUP * smaller if smaller > corridor else corridor)
 
 
-def _alike(one: Mark, other: Mark) -> bool:
-    """Whether two marks are of one kind. Three of a kind are pick-ups or decoration."""
-    same_colour = abs(np.subtract(one.spot.colour or 0, other.spot.colour or 0)).max() < _ALIKE
-    return bool(same_colour and 1 / _STANDS_OUT < one.area / other.area < _STANDS_OUT)
+def _is_one_of_many(mark: Mark, marks: list[Mark]) -> bool:
+    """Three of a size and colour are pick-ups or decoration. So is a crowd of a size, whatever its colours."""
+    sized = [other for other in marks if 1 / _STANDS_OUT < mark.area / other.area < _STANDS_OUT]
+    unlike = (abs(np.subtract(mark.spot.colour or 0, other.spot.colour or 0)).max() for other in sized)
+    return len(sized) > _CROWD or sum(difference < _ALIKE for difference in unlike) >= 3
