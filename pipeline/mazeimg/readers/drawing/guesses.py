@@ -74,6 +74,13 @@ def by_threshold(look: Look) -> Iterator[Guess]:
         yield _guess(look, _under_marks(look, look.ink))
 
 
+def _by_colour(look: Look) -> Iterator[Guess]:
+    """Round a road, all the page is wall. Only what lies near the maze is kept, as its outer wall."""
+    near = dilate(look.wanted, look.corridor / 2)
+    for chance in ink.wall_chances_by_colour(look.canvas.rgb, look.wanted, look.corridor):
+        yield _guess(look, _under_marks(look, chance * near))._replace(trust=_TRUST_IN_COLOUR)
+
+
 def _under_marks(look: Look, chance: Array) -> Array:
     """A threshold takes marks for walls, so there the network decides."""
     overruled = (look.marked > look.lines) & ((look.sight.wall < 0.5) | (look.odd > 0.5))
@@ -119,8 +126,7 @@ def after(first: Look, rgb: Array, unsure: bool, is_thick: bool) -> Iterator[Gue
         swapped = Look.of(first.canvas, network.look(~first.canvas.rgb), light=not first.light)
         yield by_network(swapped)
         yield from by_threshold(swapped)
-        for chance in ink.wall_chances_by_colour(first.canvas.rgb, first.wanted, first.corridor):
-            yield _guess(first, _under_marks(first, chance))._replace(trust=_TRUST_IN_COLOUR)
+        yield from _by_colour(first)
     for factor in (*_OTHER_SCALES, *(_FAR_SCALES if unsure else ())):
         if spent + (pixels := first.wanted.size * factor**2) < _BUDGET:
             spent += pixels

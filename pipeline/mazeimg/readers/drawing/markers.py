@@ -60,13 +60,19 @@ def markers(plan: Plan, rgb: Array, chance: Array, openings: list[Spot], has_roo
     for mark in _marks(plan, rgb, chance, gates):
         if not any(_together(mark, other, plan.corridor) for other in marks):
             marks.append(mark)
-    meant = _meant(marks, sum(not spot.spare for spot in openings), has_room)
+    ways_in = [spot.at for spot in openings if not spot.spare]
+    leading_in = sum(plan.regions[at[::-1]] == plan.lengths.argmax() for at in ways_in)
+    meant = _meant(marks, len(ways_in), leading_in, has_room)
     rivals = sum(mark.chance >= SURE for mark in marks if mark not in meant)
     is_plain = all(mark.at_opening for mark in meant) or {mark.spot.role for mark in meant} == {
         "start",
         "end",
     }
-    doubt = "" if is_plain or rivals < 2 else f"of {rivals + len(meant)} marks, took what stands out"
+    doubt = (
+        ""
+        if is_plain or not 2 <= rivals <= _CROWD
+        else f"of {rivals + len(meant)} marks, took what stands out"
+    )
     return [mark.spot._replace(doubt=mark.spot.doubt or doubt, spare=mark not in meant) for mark in marks]
 
 
@@ -163,13 +169,13 @@ def _colour(pixels: Array) -> tuple[int, ...]:
     return tuple(map(int, np.median(pixels[spread >= np.median(spread)], axis=0)))
 
 
-def _meant(marks: list[Mark], openings: int, has_room: bool) -> list[Mark]:
-    """The marks that are ends, as far as the picture shows it."""
+def _meant(marks: list[Mark], openings: int, leading_in: int, has_room: bool) -> list[Mark]:
+    """The marks that are ends, as far as the picture shows it. `leading_in` of the openings reach its floor."""
     sure = [mark for mark in marks if mark.chance >= SURE]
     lone = [mark for mark in sure if mark.at_opening or not _is_one_of_many(mark, sure)]
     if len(at_openings := [mark for mark in lone if mark.at_opening]) == 2:
         return at_openings
-    if len(lone) > 2 and len(joined := [mark for mark in lone if mark.on_main_floor]) == 2 and openings < 2:
+    if len(joined := [mark for mark in lone if mark.on_main_floor]) == 2 and leading_in < 2:
         return joined
     if len(lone) > 2:
         starts, ends = ([mark for mark in lone if mark.spot.role == role] for role in ("start", "end"))
