@@ -32,7 +32,7 @@ _WEAVE_ZOOM = 2
 _NOOK = 25
 """Obstacles in a field may enclose this length of corridor, in widths, by chance."""
 _ONE_PIECE, _LINE = 0.9, 0.9
-"""A line to follow has the first share of the ink. With the second of its merit, it wins by the ends alone."""
+"""A line to follow has the first share of the ink. With the second of its merit, only ends make it win."""
 _MOST_MAZES = 8
 _SMALLER_MAZE = 0.65
 """The share of its merit that a page's smaller maze keeps: it wins only where it holds the ends."""
@@ -81,7 +81,7 @@ def _readings(rgb: Array) -> Iterator[Candidate]:
 
 
 def _lines(look: Look, rgb: Array, plan: Plan) -> Iterator[Candidate]:
-    """The ink as a line to follow, where it is one piece with gaps: as walls, it would join no two of them."""
+    """The ink as a line to follow, where it is one piece with gaps. As walls it would join no two gaps."""
     pieces = Components.of((plan.chance >= 0.5) & plan.outline.inside).areas
     if pieces.max() > _ONE_PIECE * pieces.sum() and len(openings.gaps(plan, plan.regions > 0)) > 1:
         message = "the route follows the line that the ends are on. If that is a wall, give ends beside it"

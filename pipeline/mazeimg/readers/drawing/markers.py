@@ -170,7 +170,7 @@ def _colour(pixels: Array) -> tuple[int, ...]:
 
 
 def _meant(marks: list[Mark], openings: int, leading_in: int, has_room: bool) -> list[Mark]:
-    """The marks that are ends, as far as the picture shows it. `leading_in` of the openings reach its floor."""
+    """The marks that are ends, as far as the picture shows it. `leading_in` openings reach its floor."""
     sure = [mark for mark in marks if mark.chance >= SURE]
     lone = [mark for mark in sure if mark.at_opening or not _is_one_of_many(mark, sure)]
     if len(at_openings := [mark for mark in lone if mark.at_opening]) == 2:
@@ -203,7 +203,7 @@ def _together(one: Mark, other: Mark, corridor: float) -> bool:
 
 
 def _is_one_of_many(mark: Mark, marks: list[Mark]) -> bool:
-    """Three of a size and colour are pick-ups or decoration. So is a crowd of a size, whatever its colours."""
+    """Three of a size and colour are pick-ups or decoration. So is a crowd of a size, in any colours."""
     sized = [other for other in marks if 1 / _STANDS_OUT < mark.area / other.area < _STANDS_OUT]
     unlike = (abs(np.subtract(mark.spot.colour or 0, other.spot.colour or 0)).max() for other in sized)
     return len(sized) > _CROWD or sum(difference < _ALIKE for difference in unlike) >= 3
