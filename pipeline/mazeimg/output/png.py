@@ -78,7 +78,7 @@ def encode(picture: Picture) -> bytes:
         return _chunk(b"IDAT", _ZLIB_HEADER * (rows.start == 0) + body), zlib.adler32(lines.data), lines.size
 
     low, high = 1, 0  # The two sums of the whole's Adler-32 follow from those of its bands.
-    for chunk, adler, length in _in_parallel(deflated, list(bands(*data.shape[:2]))):
+    for chunk, adler, length in _in_parallel(deflated, list(bands(len(data), data[0].nbytes))):
         chunks.append(chunk)
         low, high = (
             (low + (adler & 0xFFFF) - 1) % _ADLER,

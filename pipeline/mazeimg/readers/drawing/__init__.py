@@ -31,7 +31,7 @@ _WEAVE_ZOOM = 2
 """The gaps between the corridors of a maze with bridges are narrow, and take a closer look."""
 _NOOK = 25
 """Obstacles in a field may enclose this length of corridor, in widths, by chance."""
-_ONE_PIECE, _LINE = 0.9, 0.9
+_ONE_PIECE, _LINE = 0.85, 0.98
 """A line to follow has the first share of the ink. With the second of its merit, only ends make it win."""
 _MOST_MAZES = 8
 _SMALLER_MAZE = 0.65
@@ -67,26 +67,37 @@ def _readings(rgb: Array) -> Iterator[Candidate]:
         for drawn in _candidates(guesses.by_threshold(closer)):
             if closer.ink is not None and (woven := weave.with_bridges(drawn, closer.ink)) is not None:
                 yield woven
-    if plan is not None:
-        yield _candidate(first, plan)
+    offered = [] if plan is None else [_candidate(first, plan)]
+    yield from offered
     is_poor = plan is None or merit(plan) < _POOR
     is_thick = plan is not None and bool((plan.chance >= 0.5)[plan.outline.inside].mean() > _THICK)
-    if plan is not None and plan.sealed and not is_thick:
-        yield from _lines(look, rgb, plan)
-    yield from _candidates(guesses.after(look, rgb, is_poor or is_thick, is_thick))
+    for candidate in _candidates(guesses.after(look, rgb, is_poor or is_thick, is_thick)):
+        offered.append(candidate)
+        yield candidate
+    yield from _lines(look, rgb, offered)
     if plan is None or is_poor or plan.lengths.sum() < _NOOK:
         yield from _candidates(guesses.of_field(rgb), as_field=True)
     else:
         yield from _smaller_mazes(first, plan)
 
 
-def _lines(look: Look, rgb: Array, plan: Plan) -> Iterator[Candidate]:
-    """The ink as a line to follow, where it is one piece with gaps. As walls it would join no two gaps."""
-    pieces = Components.of((plan.chance >= 0.5) & plan.outline.inside).areas
-    if pieces.max() > _ONE_PIECE * pieces.sum() and len(openings.gaps(plan, plan.regions > 0)) > 1:
-        message = "the route follows the line that the ends are on. If that is a wall, give ends beside it"
-        for line in _candidates(guesses.of_line(look, rgb)):
-            yield replace(line, merit=_LINE * merit(plan), spots=(), doubts=(Doubt("polarity", message),))
+def _lines(look: Look, rgb: Array, others: list[Candidate]) -> Iterator[Candidate]:
+    """The ink as a line to follow, where another reading's walls make no sense as walls."""
+    if (walled := max(filter(_joins_no_openings, others), key=lambda each: each.merit, default=None)) is None:
+        return
+    doubt = Doubt("polarity", "the route follows the line that the ends are on. If that is a wall, move them")
+    for line in _candidates(guesses.of_line(look, rgb)):
+        if line.corridor < walled.corridor / 2:
+            yield replace(line, merit=_LINE * walled.merit, spots=(), doubts=(doubt,))
+
+
+def _joins_no_openings(candidate: Candidate) -> bool:
+    """Whether the walls are in one piece though they have several openings. A route would part them."""
+    if candidate.outside is None or sum(spot.kind == "opening" for spot in candidate.spots) < 2:
+        return False
+    assert candidate.wall_chance is not None
+    pieces = Components.of((candidate.wall_chance > markers.NOTICED) > candidate.outside()).areas
+    return bool(pieces.max() > _ONE_PIECE * pieces.sum())
 
 
 def _smaller_mazes(first: Guess, largest: Plan) -> Iterator[Candidate]:

@@ -41,8 +41,8 @@ def openings(plan: Plan, seen: Array | None) -> list[Spot]:
     """Where the main floor reaches the outline. Of many, those that the network hardly sees are spare."""
     if not plan.sealed:
         return []
-    found = gaps(plan, plan.main)
-    if len(found) == 1 and len(wider := gaps(plan, (plan.lengths >= _SIDE_SHOW).take(plan.regions))) == 2:
+    found = _gaps(plan, plan.main)
+    if len(found) == 1 and len(wider := _gaps(plan, (plan.lengths >= _SIDE_SHOW).take(plan.regions))) == 2:
         found = wider
     if seen is None or len(found) < 2:
         return [Spot(at, "opening") for at in found]
@@ -56,7 +56,7 @@ def openings(plan: Plan, seen: Array | None) -> list[Spot]:
     return [Spot(at, "opening", doubt=doubt, spare=p < least) for at, p in zip(found, chances, strict=True)]
 
 
-def gaps(plan: Plan, floor: Mask) -> list[Point]:
+def _gaps(plan: Plan, floor: Mask) -> list[Point]:
     gates = Components.of(rim_of(plan.outline.inside) & floor & ~dilate(plan.outline.cut_off, 1))
     found = []
     for label in np.flatnonzero(gates.areas).tolist()[:_MOST]:
