@@ -33,7 +33,10 @@ def locate(picture: Picture, candidate: Candidate, options: Options) -> Maze:
     """Raises NeedsEndsError where the ends are unclear, and UsageError where a given one is misplaced."""
     if options.cell != 1 and not candidate.by_cell:
         raise no_grid()
-    ground = snapping.Ground(picture, candidate, sealed(candidate, options))
+    mask = sealed(candidate, options)
+    if candidate.symbols is not None:  # A crop or a damaged row can leave a marker or an opening on a wall.
+        candidate = replace(candidate, spots=tuple(spot for spot in candidate.spots if mask[spot.at[::-1]]))
+    ground = snapping.Ground(picture, candidate, mask)
     start = None if options.start is None else names.find(ground, "--start", options.start)
     via = [names.find(ground, "--via", place) for place in options.via]
     end = (
