@@ -81,16 +81,18 @@ def _standing(attempt: Attempt, others: Sequence[Attempt]) -> float:
     support = sum(_worth(other) for other in others if allows(other, attempt))
     rivals = [other for other in others if _is_credible(other, attempt)]
     objections = sum(_objects(other, attempt) for other in rivals)
-    trust = _OUTVOTED ** (objections - 1) if 2 * objections > len(rivals) + 1 else 1
+    trust = _OUTVOTED ** (objections - 1) if 2 * objections > len(rivals) else 1
     return worth * trust + _SECONDED * min(support, 2 * worth)
 
 
 def _objects(other: Attempt, attempt: Attempt) -> bool:
-    """Whether another attempt sees no ends, takes other ones, or has no route where this one has."""
+    """Whether another attempt sees no ends, takes other ones, has no route, or sees a wall on this one's."""
     if attempt.maze is None or other.maze is None:
         sees_no_ends = attempt.maze is not None and isinstance(other.error, NeedsEndsError)
         return sees_no_ends and not has_a_third_opening(other, attempt)
-    return other_end(attempt, other) is not None or (other.route is None and attempt.route is not None)
+    if other_end(attempt, other) is not None:
+        return True
+    return attempt.route is not None and (other.route is None or len(barred(attempt, other)) > 0)
 
 
 def _is_credible(rival: Attempt, attempt: Attempt) -> bool:

@@ -76,7 +76,13 @@ def _readings(rgb: Array) -> Iterator[Candidate]:
         yield candidate
     yield from _lines(look, rgb, offered)
     if plan is None or is_poor or plan.lengths.sum() < _NOOK:
-        yield from _candidates(guesses.of_field(rgb), as_field=True)
+        for field in _candidates(guesses.of_field(rgb), as_field=True):
+            are_ends = len({spot.role for spot in field.spots}) > 1  # Two patches alike may be anything.
+            yield (
+                field
+                if are_ends
+                else replace(field, spots=tuple(s._replace(spare=True) for s in field.spots))
+            )
     else:
         yield from _smaller_mazes(first, plan)
 

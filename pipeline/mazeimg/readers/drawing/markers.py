@@ -12,7 +12,7 @@ import numpy as np
 from mazeimg.core.candidate import Spot, role_of
 from mazeimg.core.masks import Components, dilate
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.core.points import around, nearest, points_in, rounded
+from mazeimg.core.points import around, nearest, points_in, rounded, straight
 from mazeimg.readers.drawing.plan import Plan, middle_near
 
 NOTICED, SURE = 0.3, 0.6
@@ -21,7 +21,8 @@ _LARGEST = 3.5
 """The size of a mark inside the maze at most. Clip art beside an opening may be larger."""
 _ONE_FIGURE = 0.25
 """Marks that are less than twice this apart are parts of one figure."""
-_GROUP = 2.5
+_GROUP, _FIGURE, _IN_A_ROOM = 5, 0.5, 0.1
+"""The figures of a group are at most this far apart, have this area, and this room all the way between."""
 _CORE = 0.8
 _MOSTLY, _PARTLY, _STANDING = 0.8, 0.3, 0.3
 """The shares of a blob that lie inside the outline, and that are floor, for it to stand in the maze."""
@@ -58,7 +59,7 @@ def markers(plan: Plan, rgb: Array, chance: Array, openings: list[Spot], has_roo
     gates = [spot.at for spot in openings]
     marks: list[Mark] = []
     for mark in _marks(plan, rgb, chance, gates):
-        if not any(_together(mark, other, plan.corridor) for other in marks):
+        if not any(_together(mark, other, plan) for other in marks):
             marks.append(mark)
     ways_in = [spot.at for spot in openings if not spot.spare]
     leading_in = sum(plan.regions[at[::-1]] == plan.lengths.argmax() for at in ways_in)
@@ -172,7 +173,7 @@ def _colour(pixels: Array) -> tuple[int, ...]:
 def _meant(marks: list[Mark], openings: int, leading_in: int, has_room: bool) -> list[Mark]:
     """The marks that are ends, as far as the picture shows it. `leading_in` openings reach its floor."""
     sure = [mark for mark in marks if mark.chance >= SURE]
-    lone = [mark for mark in sure if mark.at_opening or not _is_one_of_many(mark, sure)]
+    lone = [mark for mark in sure if (mark.at_opening and openings <= 2) or not _is_one_of_many(mark, sure)]
     if len(at_openings := [mark for mark in lone if mark.at_opening]) == 2:
         return at_openings
     if len(joined := [mark for mark in lone if mark.on_main_floor]) == 2 and leading_in < 2:
@@ -193,13 +194,17 @@ def _meant(marks: list[Mark], openings: int, leading_in: int, has_room: bool) ->
         return lone if len(lone) == len(sure) == 2 or openings > 2 else at_openings
     lacking = 2 - len(lone) - openings + len(at_openings) - has_room
     faint = [mark for mark in marks if mark not in sure and not mark.at_opening]
-    return lone + faint if len(faint) == lacking else lone
+    likeliest = [mark for mark in faint if mark.chance > max(other.chance for other in faint) - _SURER]
+    return lone + next((some for some in (faint, likeliest) if len(some) == lacking), [])
 
 
-def _together(one: Mark, other: Mark, corridor: float) -> bool:
-    """Whether two marks are one place. Large figures that stand close, such as dishes, are a group."""
-    smaller = math.sqrt(min(one.area, other.area))
-    return math.dist(one.spot.at, other.spot.at) <= (_GROUP * smaller if smaller > corridor else corridor)
+def _together(one: Mark, other: Mark, plan: Plan) -> bool:
+    """Whether two marks are one place. Large figures in one room, such as dishes, are a group."""
+    apart = math.dist(one.spot.at, other.spot.at) / plan.corridor
+    if apart <= 1 or apart > _GROUP or min(one.area, other.area) < _FIGURE * plan.corridor**2:
+        return apart <= 1
+    xs, ys = straight(one.spot.at, other.spot.at).T
+    return {one.spot.role, other.spot.role} != {"start", "end"} and bool(plan.room[ys, xs].min() > _IN_A_ROOM)
 
 
 def _is_one_of_many(mark: Mark, marks: list[Mark]) -> bool:
