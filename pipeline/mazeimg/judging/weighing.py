@@ -86,13 +86,14 @@ def _standing(attempt: Attempt, others: Sequence[Attempt]) -> float:
 
 
 def _objects(other: Attempt, attempt: Attempt) -> bool:
-    """Whether another attempt sees no ends, takes other ones, has no route, or sees a wall on this one's."""
+    """Whether another attempt sees no ends, takes other ones, has no clear route, or bars this one's."""
     if attempt.maze is None or other.maze is None:
         sees_no_ends = attempt.maze is not None and isinstance(other.error, NeedsEndsError)
         return sees_no_ends and not has_a_third_opening(other, attempt)
     if other_end(attempt, other) is not None:
         return True
-    return attempt.route is not None and (other.route is None or len(barred(attempt, other)) > 0)
+    is_blocked = other.route is None or any(doubt.kind == "faint_wall" for doubt in other.maze.doubts)
+    return attempt.route is not None and (is_blocked or len(barred(attempt, other)) > 0)
 
 
 def _is_credible(rival: Attempt, attempt: Attempt) -> bool:
@@ -102,7 +103,7 @@ def _is_credible(rival: Attempt, attempt: Attempt) -> bool:
 def _fit(attempt: Attempt) -> float:
     """The candidate's merit, less for each given end that isn't on its floor."""
     if attempt.maze is None:
-        return seen(attempt).merit * _MOVED ** isinstance(attempt.error, MisplacedError)
+        return seen(attempt).merit * (_MOVED**2 if isinstance(attempt.error, MisplacedError) else 1)
     ends = zip((attempt.options.start, attempt.options.end), attempt.maze.anchors, strict=True)
     moved = sum(isinstance(given, tuple) and anchor is None for given, anchor in ends)
     return float(seen(attempt).merit * _MOVED**moved)

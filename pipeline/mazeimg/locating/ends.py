@@ -122,7 +122,9 @@ def _order(spot: Spot, pair: list[Spot], candidate: Candidate) -> tuple[int, boo
     """By colour, then from an opening inwards, then the upper and the left one."""
     x, y = spot.at
     level = candidate.estimated and abs(pair[0].at[1] - pair[-1].at[1]) < candidate.span / 2
-    return ("start", "", "end").index(spot.role), spot.kind != "opening", 0 if level else y, x
+    gates = [other.at for other in candidate.spots if other.kind == "opening"] if candidate.estimated else []
+    is_way_in = spot.kind == "opening" or any(math.dist(spot.at, at) <= candidate.span for at in gates)
+    return ("start", "", "end").index(spot.role), not is_way_in, 0 if level else y, x
 
 
 def _ask(candidate: Candidate, start: Placed | None, end: Placed | None) -> MazeError:

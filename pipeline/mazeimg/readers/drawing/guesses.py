@@ -31,6 +31,8 @@ _THINNEST_LINE = 3
 """In pixels. Along a thinner line there is no room for a route."""
 _TRUST_IN_COLOUR = 0.88
 """A reading by colour is crisp even where it is wrong, so it is worth a little less than it looks."""
+_TRUST_IN_COARSE = 0.95
+"""A coarser look is cleaner, in part because it loses thin walls."""
 _BUDGET = 1_400_000
 """Further looks are tried up to so many pixels in all, so that a hopeless picture is declined quickly."""
 
@@ -133,4 +135,4 @@ def after(first: Look, rgb: Array, unsure: bool, is_thick: bool) -> Iterator[Gue
             canvas = Canvas.of(rgb, first.canvas.scale * factor)
             turned = network.look(np.ascontiguousarray(canvas.rgb[::-1, ::-1]))  # That varies its mistakes.
             sight = Sight(*(np.ascontiguousarray(plane[::-1, ::-1]) for plane in turned))
-            yield by_network(Look.of(canvas, sight))
+            yield by_network(Look.of(canvas, sight))._replace(trust=_TRUST_IN_COARSE if factor < 1 else 1)

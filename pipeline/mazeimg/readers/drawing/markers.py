@@ -21,8 +21,8 @@ _LARGEST = 3.5
 """The size of a mark inside the maze at most. Clip art beside an opening may be larger."""
 _ONE_FIGURE = 0.25
 """Marks that are less than twice this apart are parts of one figure."""
-_GROUP, _FIGURE, _IN_A_ROOM = 5, 0.5, 0.1
-"""The figures of a group are at most this far apart, have this area, and this room all the way between."""
+_GROUP, _FIGURE = 5, 0.5
+"""The figures of a group are at most this far apart, and each has this area."""
 _CORE = 0.8
 _MOSTLY, _PARTLY, _STANDING = 0.8, 0.3, 0.3
 """The shares of a blob that lie inside the outline, and that are floor, for it to stand in the maze."""
@@ -204,7 +204,9 @@ def _together(one: Mark, other: Mark, plan: Plan) -> bool:
     if apart <= 1 or apart > _GROUP or min(one.area, other.area) < _FIGURE * plan.corridor**2:
         return apart <= 1
     xs, ys = straight(one.spot.at, other.spot.at).T
-    return {one.spot.role, other.spot.role} != {"start", "end"} and bool(plan.room[ys, xs].min() > _IN_A_ROOM)
+    walls = Components.of(plan.chance >= 0.5)  # The figures' own ink parts nothing.
+    is_parted = (walls.sizes[walls.labels[ys, xs]] > _LARGEST * plan.corridor).any()
+    return not is_parted and {one.spot.role, other.spot.role} != {"start", "end"}
 
 
 def _is_one_of_many(mark: Mark, marks: list[Mark]) -> bool:
