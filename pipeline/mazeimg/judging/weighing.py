@@ -62,7 +62,7 @@ def best(tried: Sequence[Attempt], options: Options) -> Attempt:
     if chosen.route is not None and seen(chosen).merit < _HOPELESS and not options.strokes:
         return replace(chosen, maze=None, route=None, error=_unreadable(options))
     if chosen.maze is None or chosen.route is None:  # The likeliest reading says best why there is no route.
-        return max((each for each in tried if each.route is None), key=_fit)
+        return max((each for each in tried if type(each.error) is type(chosen.error)), key=_fit)
     raised = [doubt.kind for doubt in chosen.maze.doubts]
     more = [doubt for doubt in _doubts(chosen, tried) if doubt.kind not in raised]
     return replace(chosen, maze=replace(chosen.maze, doubts=(*chosen.maze.doubts, *more)))
