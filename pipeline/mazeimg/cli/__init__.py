@@ -140,8 +140,5 @@ def main() -> None:
             stream.flush()
         except OSError:  # Already reported. Python would report it again on its way out.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    # A solve leaves nothing open, and taking Python down would be a twentieth of a small one's time.
-    if sys.argv[1:2] == ["solve"]:
-        os._exit(code)
     gc.freeze()
     sys.exit(code)
