@@ -85,6 +85,15 @@ def test_a_game_in_a_window_is_read_by_its_own_colours(colours):
     assert drawing.is_followed_by(mazeimg.solve(drawing.pixels, **drawing.ends).path)
 
 
+def test_tiles_with_a_rim_are_whole_walls():
+    drawing = drawings.tiles(1, (0, 0, 0), (34, 34, 51), size=(6, 5), tile=32)
+    tile = np.full((32, 32, 3), (185, 125, 65), np.uint8)
+    tile[3:-3, 3:-3] = 160, 110, 60
+    is_wall = ~drawing.pixels.any(axis=2, keepdims=True)
+    pixels = np.where(is_wall, np.tile(tile, (11, 13, 1)), drawing.pixels)
+    assert drawing.is_followed_by(mazeimg.solve(pixels, **drawing.ends).path)
+
+
 def test_a_closed_maze_asks_for_its_ends():
     with pytest.raises(mazeimg.NeedsEndsError):
         mazeimg.solve(drawings.shaded(drawings.closed(1)).pixels)

@@ -119,12 +119,15 @@ def _worth(attempt: Attempt) -> float:
 
 def _doubts(chosen: Attempt, tried: Sequence[Attempt]) -> list[Doubt]:
     """A doubt where credible readings are split, or where there is no clear one."""
-    seconded = any(agree(chosen, other) for other in tried if other is not chosen and _fit(other) > _FAIR)
+    seconded = any(agree(chosen, other) for other in tried if other is not chosen and _worth(other) > _FAIR)
     if seen(chosen).merit < (_UNCLEAR if seconded else _UNCLEAR_ALONE) and seen(chosen).outside is not None:
         message = (
             "the walls are hard to make out. `mazeimg inspect` shows them; --block and --clear correct them"
         )
         return [Doubt("unclear_walls", message)]
+    lines = (each for each in tried if each.route is not None and seen(each).doubts and each is not chosen)
+    if _fit(chosen) < seen(chosen).merit and any(_fit(line) == seen(line).merit for line in lines):
+        return [Doubt("polarity", "both ends lie on one line, which was read as a wall and may be the way")]
     credible = [each for each in tried if _is_credible(each, chosen)]
     if not seconded and any(isinstance(each.error, NeedsEndsError) for each in credible):
         return [Doubt("ends", "the picture doesn't show its ends clearly; --start and --end choose")]

@@ -117,7 +117,9 @@ def is_exact(trial: Trial, colours: Census) -> bool:
     """Whether every element of the mask counts, so that it must not be read as a drawing."""
     mask = trial.floor.mask
     if trial.grid is not None:
-        return is_trusted(trial, colours) and _cells_are_meant(trial, trial.grid)
+        # Walls that nowhere touch are the faces of a game's tiles, whose rims have another colour.
+        are_faces = not colours.is_mostly_two and texture.flaws(~mask).pieces == np.count_nonzero(~mask)
+        return is_trusted(trial, colours) and not are_faces and _cells_are_meant(trial, trial.grid)
     if colours.has_soft_edges and not (trial.is_flawless() and trial.oddness < polarity.PLAIN):
         return False
     if max(mask.shape) < TINY:
