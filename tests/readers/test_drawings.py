@@ -94,6 +94,15 @@ def test_tiles_with_a_rim_are_whole_walls():
     assert drawing.is_followed_by(mazeimg.solve(pixels, **drawing.ends).path)
 
 
+def test_a_coloured_door_between_thick_walls_is_never_crossed_without_a_doubt():
+    drawing = drawings.captioned(drawings.tiles(1, (0, 0, 0), drawings.WHITE, size=(5, 4), tile=60))
+    room, door = drawing.route[6:8].astype(int)
+    (x, y), (across, down) = door, np.where(room == door, 30, 10)
+    drawing.pixels[y - down : y + down, x - across : x + across] = drawings.RED
+    solution = mazeimg.solve(drawing.pixels, **drawing.ends)
+    assert {"doors", "faint_wall"} & {doubt.kind for doubt in solution.doubts}
+
+
 def test_a_closed_maze_asks_for_its_ends():
     with pytest.raises(mazeimg.NeedsEndsError):
         mazeimg.solve(drawings.shaded(drawings.closed(1)).pixels)

@@ -25,7 +25,7 @@ _MOST_COLOURS = 6
 _APART = 1.5
 """Bars that follow each other within so many corridors are the lines of a grid."""
 _SOFT_EDGE = 3
-"""Within so many pixels after a door, its wall begins."""
+"""Within so many pixels after a door, its wall begins. In a drawing, so many elements are cleared too."""
 
 
 def doubts_about(maze: Maze, route: Route) -> Iterator[Doubt]:
@@ -75,5 +75,6 @@ def _meets_a_wall(maze: Maze, at: Array, step: Array) -> bool:
     others = np.flatnonzero((colours != colours[0]).any(axis=1))
     if not len(others):
         return True
-    xs, ys = candidate.to_cells(ray[: others[0] + _SOFT_EDGE]).T
+    cleared = 0 if candidate.wall_chance is None else round(_SOFT_EDGE * candidate.corridor / candidate.span)
+    xs, ys = candidate.to_cells(ray[: others[0] + _SOFT_EDGE + cleared]).T
     return not candidate.floor[ys, xs].all()
