@@ -121,7 +121,10 @@ def test_a_mouse_goes_from_the_corner_to_the_centre(side):
     )
     drawn = mazeimg.load(codes.tobytes()).typed.symbols
     text = "".join("".join(row).replace("S", " ").replace("G", " ") + "\n" for row in drawn.tolist())
-    for source in (codes.tobytes(), listed, text):
+    in_c = (
+        "int maze[] = {\n" + "".join(", ".join(map("0x{:02X}".format, row)) + ",\n" for row in codes) + "};"
+    )
+    for source in (codes.tobytes(), listed, text, in_c):
         solution = mazeimg.solve(source, cell="room")
         assert (solution.start, solution.end) == ((1, 2 * side - 1), (side - 1, side + 1))
         assert solution.moves()[0] == "U" and solution.steps == side - 2
@@ -132,6 +135,25 @@ def test_a_mouse_goes_from_the_corner_to_the_centre(side):
 )
 def test_an_npy_is_its_array(grid):
     assert mazeimg.solve(npy(np.array(grid)), start=(0, 0), end=(1, 1)).moves() == "DR"
+
+
+@pytest.mark.parametrize("wall", [True, False])
+def test_the_border_of_saved_booleans_tells_which_is_the_wall(wall):
+    maze = mazeimg.generate("4x3", seed=1)
+    solution = mazeimg.solve(npy(maze.mask != wall))
+    assert np.array_equal(solution.maze.mask, maze.mask)
+    assert f"{wall:d} as wall" in solution.notes[0]
+
+
+@pytest.mark.parametrize("kind", [int, float])
+def test_saved_numbers_up_to_a_hundred_are_costs(kind):
+    ground = npy(np.array([[1, 100, 1], [2, 50, 12], [1, 1, 1]], kind))
+    solution = mazeimg.solve(ground, cost="digits", start=(0, 0), end=(2, 0))
+    assert (solution.moves(), solution.cost) == ("DDRRUU", 18)
+
+
+def test_saved_greys_stay_a_picture():
+    assert mazeimg.load(npy(GREYS.astype(int))).typed is None
 
 
 @pytest.mark.parametrize("content", [npy(np.array([[{}]])), npy(np.zeros((9, 9)))[:-9], npy(np.zeros(4))])

@@ -13,6 +13,8 @@ from mazeimg.core.typed import Typed
 
 _LARGEST_SYMBOL = 9
 """Whole numbers up to this are a grid's symbols. As grey they would all be black."""
+_LARGEST_NUMBER = 100
+"""Up to this, saved signed or floating numbers are costs or percentages. Greys would reach higher."""
 _UNKNOWN, _OCCUPIED = -1, 100
 """An occupancy grid's values run from the one to the other."""
 
@@ -68,6 +70,17 @@ def from_array(source: Any) -> Picture:
         source = (source * (255.0 if high <= 1 else 1.0)).round()
     deep = high > 255 or (source.dtype.kind, source.dtype.itemsize) == ("u", 2)
     return from_values(source.astype(np.uint16 if deep else np.uint8, copy=False))
+
+
+def from_saved(source: Array) -> Picture:
+    """A file's array follows nobody's convention: true may be the wall, and small numbers may be costs."""
+    if source.ndim != 2 or source.size == 0 or source.dtype.kind not in "bif":
+        return from_array(source)
+    if source.dtype == bool:
+        return from_array(source.view(np.int8))
+    if source.min() >= 0 and _LARGEST_SYMBOL < source.max() <= _LARGEST_NUMBER and _is_whole(source):
+        return replace(from_array(source), typed=_as_typed(source))
+    return from_array(source)
 
 
 def _is_text(row: Any) -> bool:

@@ -28,15 +28,12 @@ _SAVED_GREYS = (0, 205, 254)
 """What ROS's map_saver writes for occupied, unknown and free."""
 _SAVED_THRESHOLDS = {"free_thresh": 0.196, "occupied_thresh": 0.65}
 
-_MOUSE_SIDES = (16, 32)
-"""The classic maze, and the half-size one."""
-
 
 def from_binary(content: bytes) -> Picture | None:
     """A `.npy` or a `.maz`. Raises FileError for a spreadsheet."""
     if content.startswith(b"\x93NUMPY"):
         try:
-            return replace(arrays.from_array(np.load(io.BytesIO(content), allow_pickle=False)), format="NPY")
+            return replace(arrays.from_saved(np.load(io.BytesIO(content), allow_pickle=False)), format="NPY")
         except UsageError as error:
             raise FileError(str(error)) from None
         except Exception as error:  # NumPy's parser of headers lets many kinds through.
@@ -52,12 +49,13 @@ def from_binary(content: bytes) -> Picture | None:
 def _from_maz(content: bytes) -> Picture | None:
     """A byte for each room, up the columns from the bottom left. Bits 0 to 3 are N, E, S and W."""
     side = math.isqrt(len(content))
-    if side * side != len(content) or side not in _MOUSE_SIDES:
+    if side * side != len(content):
         return None
     from mazeimg.loading.text import rooms
 
-    codes = np.frombuffer(content, np.uint8).reshape(side, side).T[::-1]
-    walls = (codes[..., None] >> np.arange(4) & 1).astype(bool)
+    if side not in rooms.MOUSE_SIDES:
+        return None
+    walls = rooms.as_in_maz(np.frombuffer(content, np.uint8).reshape(side, side))
     odd = rooms.disagreements(walls)
     closed = np.mean([walls[0, :, 0], walls[:, -1, 1], walls[-1, :, 2], walls[:, 0, 3]]) > 0.9
     if not closed or odd.sum() > side:

@@ -15,6 +15,9 @@ from mazeimg.core.typed import BLANK, Typed
 from mazeimg.loading.text.cells import from_typed
 from mazeimg.loading.text.rows import Block, census
 
+MOUSE_SIDES = (16, 32)
+"""The classic maze, and the half-size one."""
+
 _SIDES = ("n north top up u t", "e east right r", "s south bottom down d b", "w west left l")
 _SIDE_OF = {name: side for side, names in enumerate(_SIDES) for name in names.split()}
 _VALUE = re.compile(r"(?i)-?[0-9]{1,9}(?:\.0*)?(?:e\+00)?|true|false")
@@ -62,6 +65,19 @@ def disagreements(walls: Mask) -> Mask:
     odd[:, :-1] = walls[:, :-1, 1] != walls[:, 1:, 3]
     odd[:-1] |= walls[:-1, :, 2] != walls[1:, :, 0]
     return odd
+
+
+def as_in_maz(codes: Array) -> Mask:
+    """The walls from a micromouse's numbers: a row for each column, from the south, with bits N, E, S, W."""
+    return (codes.T[::-1, :, None] >> np.arange(4) & 1).astype(bool)
+
+
+def _is_for_mouse(walls: Mask) -> bool:
+    """Whether it has the sport's size, and no wall between the four middle rooms."""
+    half = len(walls) // 2
+    if walls.shape[1] != len(walls) or len(walls) not in MOUSE_SIDES or disagreements(walls).any():
+        return False
+    return _rim(walls) == 1 and not (walls[half - 1, half - 1, 1:3].any() or walls[half, half, ::3].any())
 
 
 def _rim(walls: Mask) -> float:
@@ -144,6 +160,8 @@ def from_codes(block: Block, text: str) -> Picture | None:
     numbers = [[_code(cell) for cell in row.cells[row.indent : row.length]] for row in rows]
     if len({len(row) for row in numbers}) > 1 or len(numbers[0]) < 2 or any(None in row for row in numbers):
         return None
+    if _is_for_mouse(columns := as_in_maz(np.array(numbers))):
+        return for_mouse(columns)
     if (walls := _walls_of(np.array(numbers))) is None:
         return None
     below = _ENDS.match("\n".join(text.split("\n")[rows[-1].line :]) + "\n")
