@@ -45,7 +45,8 @@ def parse(text: str, frame: int = 0) -> Picture | None:
     block = found[frame]
     picture = rooms.from_codes(block, text) or cells.to_picture(block)
     lines = sum(bool(line.strip(" \t,;")) for line in text.split("\n"))
-    read = [block.span()] if len({row.line for row in block.filled}) < lines or block.rows[0].line > 1 else []
+    is_part = len({row.line for row in block.filled}) < lines or block.rows[0].line > 1 or block.left
+    read = [block.span()] if is_part else []
     return replace(picture, frame=frame, frames=len(found), notes=(*read, *picture.notes))
 
 

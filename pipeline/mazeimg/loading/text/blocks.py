@@ -23,7 +23,15 @@ _WORD = re.compile(r"[A-Za-z][a-z]{2,}|[A-Z]{4,}")
 _SENTENCE = re.compile(r"\b([A-Za-z]{2,}):? (?!\1\b)[A-Za-z]{2}")
 _NUMBERS = re.compile(r"[ \t(]*[0-9]{1,6}(?:[ \t,;x*()]+[0-9]{1,6}){0,5}[ \t,;)]*")
 _LEGEND = re.compile(r" {0,80}\S{0,3} ?(?:=|:|-|is|means) [A-Z]?[a-z]{3}")
+_LABEL = re.compile(r" *[A-Za-z]{2,}:?(?= )")
+"""A word such as `Start`, which may stand in the margin left of a drawing."""
 _RULERS = "-=~_*"
+_POINTERS = (*STARTS, *ENDS, *"v<>|↓↑→←")
+"""What stands outside a drawing to show an opening."""
+_MOST_POINTERS = 2
+"""An arrow and a letter, or one of them for each end."""
+_ARROW = 4
+"""How far an arrow such as ` -->` reaches beyond a drawing."""
 
 _BULK = 0.9
 """The symbols that fill this share of a grid are its own. A line with few of them is no row."""
@@ -43,9 +51,12 @@ def find(text: str) -> list[Block]:
         for k, piece in enumerate(_FENCE.split(line))
         if piece or not line
     ]
-    total = sum(bool(row.text.strip(SPACE)) for row in lines)
+    filled = [row for row in lines if row.text.strip(SPACE)]
+    if len(filled) == 1 and len(parts := values.rows_in(filled[0].text)) > 1:
+        rows = [Row(filled[0].line, part) for part in parts]
+        return [values.cut(rows, values.separator_of(rows), exact=True)]
     found = [block for run in _runs(lines) for block in _blocks(run)]
-    grids = [block for block in found if _is_grid(block, total)]
+    grids = [block for block in found if _is_grid(block, len(filled))]
     largest = max((block.area for block in grids), default=0)
     grids = [block for block in grids if block.area >= _RIVAL * largest]
     return _with_neighbours(grids, found, lines)
@@ -188,6 +199,9 @@ class _Body:
     gaps: bool
     """Whether blanks lie within the rows, as floor."""
     separated: bool
+    indent: int
+    rulers: frozenset[str]
+    """The symbols that only rule whole lines, above or below a grid with walls of its own."""
 
     @classmethod
     def of(cls, block: Block) -> _Body:
@@ -210,12 +224,25 @@ class _Body:
         padded = usual(len(row.cells) for row in block.filled)
         widest = max(row.length for row in rows)
         rows_with = Counter(symbol for row in rows for symbol in set(row.cells))
+        mixed = {symbol for row in rows if len(set(row.cells)) > 1 for symbol in row.cells}
+        walled = any(look(symbol) > 0 or symbol.isdecimal() for symbol in mixed)
         return cls(
-            width, widest, padded, frozenset(own), rows_with, gaps or len(own) < 2, bool(block.between)
+            width,
+            widest,
+            padded,
+            frozenset(own),
+            rows_with,
+            gaps or len(own) < 2,
+            bool(block.between),
+            usual(row.indent for row in rows),
+            frozenset(_RULERS if walled else "") - mixed - {"*"},
         )
 
     def without_remark(self, row: Row) -> Row:
-        """A row without the words that stand to the right of the grid."""
+        """A row without the words that stand to the left or the right of the grid."""
+        if not self.separated and (label := _LABEL.match(row.text)) and label.end() < self.indent:
+            rest = row.cells[label.end() :]
+            row = Row(row.line, _blanked(label) + rest) if isinstance(rest, str) and rest.strip() else row
         rest = row.cells[self.width :]
         is_remark = isinstance(rest, str) and rest[:1] == BLANK and re.search("[A-Za-z]{3}", rest)
         return Row(row.line, row.cells[: self.width]) if is_remark and not self.separated else row
@@ -245,15 +272,20 @@ class _Body:
                 not self.separated and bool(re.fullmatch("[0-9]+,[0-9]+", text)) and self.rows_with[","] <= 2
             )
         marks = [cell for cell in row.cells if cell != BLANK]
-        if _NUMBERS.fullmatch(text):
+        drawn = self.gaps and not self.separated and len(self.own) == 1 and self.own.issuperset(marks)
+        if _NUMBERS.fullmatch(text) and not drawn:
             apart = not self.separated and not self.gaps and re.search(r"[0-9][^0-9]+[0-9]", text)
             return bool(apart) or row.length < _SHORT * self.width or self._share(row) < 0.5
         if len(row.cells) == self.padded <= self.widest + 1 or set(marks) <= set("SE"):
             if self.separated:
                 return not any(map(values.is_known, marks)) and not self.own.intersection(marks)
             return _is_wordy(text) and self._is_heading(row)
-        if self.gaps and len(marks) <= 2 and row.length <= self.widest + 2 and not self._is_heading(row):
-            return not all(mark in self.own or mark in (*STARTS, *ENDS, *"v<>|↓↑→←") for mark in marks)
+        if self.gaps and row.length <= self.widest + _ARROW and not self._is_heading(row):
+            others = [mark for mark in marks if mark not in self.own]
+            if len(others) <= _MOST_POINTERS and all(mark in _POINTERS for mark in others):
+                return False
+            if len(marks) <= _MOST_POINTERS:
+                return True
         return self._share(row) < 0.5 or self._is_heading(row)
 
     def _is_heading(self, row: Row) -> bool:
@@ -263,7 +295,7 @@ class _Body:
         ]
         if len(set(row.text.strip(SPACE))) == 1 and row.text.strip(SPACE)[0] in _RULERS:
             return (
-                bool(new)
+                (bool(new) or row.text.strip(SPACE)[0] in self.rulers)
                 and "|" not in self.own
                 and (row.text.strip(SPACE)[0] != "*" or row.length != self.width)
             )

@@ -39,7 +39,8 @@ def better_than(text: str, blocks: list[Block]) -> list[Block]:
     first, last = largest.rows[0].line, largest.rows[-1].line
     for block in blocks:
         shared = sum(first <= row.line <= last for row in block.filled)
-        if 2 * shared < len(block.filled) and block.area > _size(largest):
+        labels = _size(largest) == len(largest.rows) and bool(block.left)  # Such as `[3]` before each row.
+        if (labels or 2 * shared < len(block.filled)) and block.area > _size(largest):
             return blocks
     rivals = [
         block
@@ -63,7 +64,9 @@ def _runs(code: str, matches: Iterator[re.Match[str]]) -> Iterator[list[Row]]:
         inner = match[0][1:-1]
         short = len(words) < _LONGEST_BETWEEN
         closes = len(re.findall(r"[\]}]", words)) - len(re.findall(r"\[\]", words)) > (match[0][0] in "\"'")
-        listed = short and not closes and _BETWEEN.fullmatch(gap)
+        # A call after a whole array, such as `imagesc(maze)`, is not its next row.
+        calls = match[0][0] == "(" and code[after - 1 : after] in ("]", "}")
+        listed = short and not closes and not calls and _BETWEEN.fullmatch(gap)
         repeated = short and run and gap.count("\n") == 1 and len(inner) == len(run[-1].cells) > 2
         if run and not listed and not (repeated and (len(run) == 1 or words == before)):
             yield run

@@ -66,7 +66,8 @@ class Block:
     def span(self) -> str:
         rows = self.filled or self.rows
         first, last = rows[0].line, rows[-1].line
-        return f"read line {first}" if first == last else f"read lines {first} to {last}"
+        lines = f"read line {first}" if first == last else f"read lines {first} to {last}"
+        return lines + (", without the labels before them" if self.left else "")
 
 
 def sample(items: Sequence[_Item]) -> Sequence[_Item]:

@@ -21,6 +21,8 @@ _NUMBER = re.compile(
 _GAP = re.compile(r"[ \t,;|]+")
 _BRACKETED = re.compile(r" *(?:\[[^\[\]]{1,3}\] *){2,}")
 _QUOTED = re.compile(r"""(?:np\.\w+\(|[bu])?(["'])(.*)\1\)?""")
+_MEMBER = re.compile(r"[A-Z][a-z]\w{1,20}(?:\.|::)([A-Z]\w{2,20})")
+"""A member of an enumeration, such as `Tile.WALL`."""
 _RULE = re.compile(r"[-=:+| \t─-╿]*")
 _MOST = 0.6
 """A separator stands in at least this share of the lines. The others may be titles."""
@@ -28,6 +30,14 @@ _CELL_LIKE = 0.8
 _REPEATS = 3
 """A word that occurs so often in the rows is a symbol, such as `WALL`."""
 _LONGEST_WORD = 24
+_TAB_SIZES = (1, 4, 8, 2)
+"""A tab as one cell, and then the usual settings of editors. The first of several that fit is taken."""
+_ROW_ENDS = ("/", "; ", ";", "|", ", ", ",", " ")
+"""What parts the rows of a grid on one line. Commas and spaces are last, since they may part its cells."""
+_LEAST_SIDE = 3
+"""Fewer or shorter pieces of one line are values, not rows."""
+_STROKE = 3
+"""A digit so many times in a row, with no other beside it in the grid, draws a wall."""
 _JOINER = "\u200d"
 
 
@@ -41,6 +51,8 @@ def symbol(field: str) -> str:
     text = field.strip(" \t\n")
     if quoted := _QUOTED.fullmatch(text):
         text = quoted[2].strip(BLANK)
+    if member := _MEMBER.fullmatch(text):
+        text = member[1]
     if len(text) == 1 and text.isdecimal():  # Wide digits too.
         return str(int(text))
     if re.fullmatch("0[xX][0-9a-fA-F]{1,8}", text):
@@ -123,6 +135,8 @@ def _is_spaced(lines: list[str]) -> bool:
     counts = Counter(symbol(field) for fields in split for field in fields)
     if width < 2 or not _are_cells(counts):
         return False
+    if len(strokes := _common_characters(lines)) == 1 and any(_STROKE * strokes[0] in line for line in lines):
+        return False
     alike = sum(len(fields) == width for fields in split) >= _MOST * len(split)
     lines_with = Counter(word for fields in split for word in set(map(symbol, fields)))
     if all(_NUMBER.fullmatch(word) for word, count in counts.items() if count > 1):
@@ -133,6 +147,10 @@ def _is_spaced(lines: list[str]) -> bool:
         alike
         and len({word[0] if len(set(word)) == 1 else word for word, n in lines_with.items() if n > 1}) > 1
     )
+
+
+def _common_characters(lines: list[str]) -> list[str]:
+    return [char for char, count in Counter("".join(lines)).items() if count >= _REPEATS and char != BLANK]
 
 
 def _is_rule(line: str) -> bool:
@@ -158,10 +176,37 @@ def _fields(line: str, separator: str) -> list[str]:
     return (line.rstrip("; \t") if separator == "," else line).split(separator)
 
 
+def _tab_size(lines: Sequence[Row]) -> int:
+    """An editor may have turned a drawing's spaces into tabs. The right size makes its rows alike again."""
+    texts = [row.text.rstrip() for row in lines]
+    if not any("\t" in text for text in texts):
+        return 1
+    return min(_TAB_SIZES, key=lambda size: len({len(text.expandtabs(size)) for text in texts}))
+
+
+def rows_in(line: str) -> list[str]:
+    """The rows of a grid that stands on one line, with the same mark after each. Else just that line.
+
+    >>> rows_in("S.#/#../#.E"), rows_in("0.0 1.0 0.0")
+    (['S.#', '#..', '#.E'], ['0.0 1.0 0.0'])
+    """
+    for mark in _ROW_ENDS:
+        rows = line.strip().removesuffix(mark.strip()).split(mark)
+        if min(len(rows), len(rows[0])) >= _LEAST_SIDE and len(set(map(len, rows))) == 1 < len(set(rows)):
+            are_values = all(is_known(symbol(row)) for row in rows) and "".join(rows).strip("01")
+            return [line] if are_values or _is_words(rows) else rows
+    return [line]
+
+
+def _is_words(rows: list[str]) -> bool:
+    return all(map(str.isalpha, rows)) and len(set("".join(rows))) > len(rows[0])
+
+
 def cut(lines: Sequence[Row], separator: str, exact: bool = False) -> Block:
     """Each line as a row of symbols. A table's rules are left out."""
     if not separator:
-        return Block([Row(row.line, characters(row.text.expandtabs(1))) for row in lines], exact=exact)
+        tab = _tab_size(lines)
+        return Block([Row(row.line, characters(row.text.expandtabs(tab))) for row in lines], exact=exact)
     rows: list[Row] = []
     for index, row in enumerate(lines):
         text = row.text
