@@ -27,7 +27,7 @@ _SEVERAL = frozenset("SsEeG")
 _ALONE = frozenset(STARTS[: STARTS.index("A")] + ENDS[: ENDS.index("F")])
 """These need no partner to be believed."""
 _PAC_MAN = frozenset("%P")
-"""In a layout with these, `G` is a ghost, and a lone dot is the goal."""
+"""In a layout with these, `G` is a ghost where there is food to eat, and a lone dot is the goal."""
 
 
 class Marker(NamedTuple):
@@ -98,7 +98,7 @@ def find(typed: Typed, taken: Collection[str], options: Options) -> Markers:
 
 def _may_mark(symbol: str, counts: dict[str, int], taken: Collection[str]) -> bool:
     if counts.keys() >= _PAC_MAN and symbol in "Go":
-        return symbol == "G" and counts[symbol] == 1 and "." not in counts
+        return symbol == "G" and counts[symbol] == 1 and not counts.keys() >= {".", BLANK}
     if len(symbol) > 1 and look(symbol) > 0:
         return False
     if counts[symbol] > 1:

@@ -8,7 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.core.typed import BOX, ENDS, FLOOR, LIKELY_FLOOR, STARTS, WALL, Typed, among, look, plain
+from mazeimg.core.typed import (
+    BOX,
+    ENDS,
+    FLOOR,
+    LIKELY_FLOOR,
+    STARTS,
+    WALL,
+    Typed,
+    among,
+    counted,
+    look,
+    plain,
+)
 from mazeimg.readers.exact import border
 
 _MOST_MARKED = 4
@@ -22,6 +34,8 @@ _LEAST_WALLED, _NO_CHANCE = 5, 7
 _MOST_OPEN, _LEAST_FLOOR = 0.1, 0.4
 """An outer wall has at most this share of gaps, and at least this share of what it encloses is floor."""
 _MOSTLY = 2 / 3
+_LEVEL = "-_=─"
+"""The strokes that run along a row."""
 
 
 class Choice(NamedTuple):
@@ -35,15 +49,16 @@ class Choice(NamedTuple):
 def strokes(typed: Typed) -> frozenset[str]:
     """The symbols that draw walls as thin lines, with the posts where those meet."""
     counts = typed.counts
-    upright = counts.keys() & (BOX | {"|"})
+    bar = _bar(typed)
+    upright = counts.keys() & (BOX | {bar})
     if not upright and not {"+", "-"} <= counts.keys():
         return frozenset()
     lines = upright | (counts.keys() & set("+-_="))
     if not any(count > 2 or look(symbol) == FLOOR for symbol, count in counts.items() if symbol not in lines):
         return frozenset(upright)  # Then `-` or `_` is the floor.
-    if "|" in counts and counts.keys() & set("-_=─"):
-        between_rooms = ~(typed.symbols == "|").any(axis=1)
-        level = np.pad(among(typed.symbols, "-_=─"), ((0, 0), (1, 1)))
+    if bar in counts and counts.keys() & set(_LEVEL):
+        between_rooms = ~(typed.symbols == bar).any(axis=1)
+        level = np.pad(among(typed.symbols, _LEVEL), ((0, 0), (1, 1)))
         at_ends = typed.symbols[level[:, :-2] | level[:, 2:]]
         for symbol in np.unique(at_ends).tolist():
             is_post = (
@@ -53,6 +68,17 @@ def strokes(typed: Typed) -> frozenset[str]:
             )
             lines |= {symbol} if is_post else set()
     return frozenset(lines)
+
+
+def _bar(typed: Typed) -> str:
+    """The upright stroke, such as `I` or `!`: it closes the rows that lie between those of level strokes."""
+    if "|" in typed.counts or not typed.counts.keys() & set(_LEVEL):
+        return "|"
+    ruled = np.asarray(among(typed.symbols, _LEVEL).any(axis=1))
+    if ruled.all() or not (ruled[0] and ruled[-1]):
+        return "|"
+    bar = next(iter(counted(typed.symbols[~ruled][:, [0, -1]].copy())))
+    return bar if look(bar) >= 0 and typed.counts[bar] > 2 and bar not in typed.symbols[ruled] else "|"
 
 
 def main_two(typed: Typed, lines: frozenset[str], named: Collection[str]) -> list[str]:
@@ -75,9 +101,10 @@ def main_two(typed: Typed, lines: frozenset[str], named: Collection[str]) -> lis
     if lines and (among(typed.symbols[1:-1, 1:-1], lines).any() or look(first) < 0):
         return [symbol for symbol in pool if look(symbol) < WALL][:1]
     rest = [symbol for symbol in pool[1:] if not look(symbol) == look(first) == WALL]
-    if (
-        look(first) <= LIKELY_FLOOR
-    ):  # A second floor, such as dots beside spaces, is no wall while there is another.
+    if look(first) <= LIKELY_FLOOR:
+        if rest and _is_walled_in(typed.symbols, pair := sorted([first, rest[0]])):
+            return pair
+        # A second floor, such as dots beside spaces, is no wall while there is another.
         rest.sort(
             key=lambda symbol: look(symbol) <= LIKELY_FLOOR or (counts[symbol] <= 2 and not look(symbol))
         )
@@ -86,6 +113,12 @@ def main_two(typed: Typed, lines: frozenset[str], named: Collection[str]) -> lis
     walls = [s for s in rest if look(s) == WALL and counts[s] >= _RIVAL * counts[rest[0]] and counts[s] > 1]
     floors = [s for s in rest if look(s) == FLOOR and look(first) == WALL]
     return sorted([first, (walls or floors or rest)[0]])
+
+
+def _is_walled_in(symbols: Array, pair: Sequence[str]) -> bool:
+    """Whether one of the two is an outer wall round the other, and is no plain floor."""
+    wall = _Two(symbols == pair[1], ~among(symbols, pair), []).outer_wall()
+    return wall is not None and look(pair[wall]) > FLOOR and min(symbols.shape) >= _LEAST_WALLED
 
 
 def choose(symbols: Array, pair: Sequence[str], given: list[Point], marks: list[Point]) -> Choice:

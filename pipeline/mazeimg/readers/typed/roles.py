@@ -25,6 +25,8 @@ _EXPLAINED = 0.7
 """Where a floor and a wall fill less of a grid than this, its symbols are costs, heights or text."""
 _CLOSED, _PART_OF_WALL = 0.85, 0.15
 """Where the first share of the border is no floor, a symbol with the second share of it is wall too."""
+_LEAST_LETTERS, _COMMONER = 6, 2
+"""So many different letters are writing. One that is so many times as common as any of them is not."""
 
 
 class Legend(NamedTuple):
@@ -46,6 +48,8 @@ def read(picture: Picture, typed: Typed, options: Options) -> Legend:
         return _given(picture, typed, typed.walls - named, options, "by the format")
     lines = materials.strokes(typed) - named
     costs = _costs(typed) if isinstance(options.cost, str) and options.cost == "digits" else set()
+    if costs:  # The numbers are the floor, so whatever else looks like a wall is one.
+        lines |= {s for s, count in typed.counts.items() if look(s) > 0 and count > 1} - costs - named
     pair = [] if costs else materials.main_two(typed, lines, named)
     found = Markers() if typed.walls else markers.find(typed, {*pair, *lines, *costs}, options)
     if options.rule is not None:
@@ -160,7 +164,12 @@ def _others(
     typed: Typed, rest: list[str], pair: list[str], walls: set[str], found: Markers
 ) -> tuple[set[str], list[str]]:
     """Of the symbols beside the main two: those that are wall, and those whose role is a guess."""
-    more = {symbol for symbol in rest if look(symbol) == WALL or (symbol == "-1" and not pair)}
+    written = _writing(typed, rest)
+    more = {
+        symbol
+        for symbol in set(rest) - written
+        if look(symbol) == WALL or (look(symbol) > 0 and len(symbol) > 1 and not pair)
+    }
     rest = [symbol for symbol in rest if symbol not in more]
     if not rest:
         return more, []
@@ -182,7 +191,7 @@ def _others(
         return more, []
     likely = {
         symbol
-        for symbol in unsure
+        for symbol in set(unsure) - written
         if look(symbol) > 0
         and symbol != "*"
         and (typed.counts[symbol] > 1 or symbol == "+" or len(symbol) > 1)
@@ -194,6 +203,15 @@ def _others(
         ]
         more |= set() if joins == [False, True] else likely
     return more, unsure
+
+
+def _writing(typed: Typed, symbols: list[str]) -> set[str]:
+    """The letters of a text along the corridors, where an `x` or a `W` is a letter like the others."""
+    letters = {symbol: typed.counts[symbol] for symbol in symbols if len(symbol) == 1 and symbol.isalpha()}
+    others = [count for symbol, count in letters.items() if not look(symbol)]
+    if len(others) < _LEAST_LETTERS:
+        return set()
+    return {symbol for symbol, count in letters.items() if count <= _COMMONER * max(others)}
 
 
 def _is_trail(cells: Mask, ends: list[Point]) -> bool:
