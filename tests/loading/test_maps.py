@@ -145,15 +145,16 @@ def test_the_border_of_saved_booleans_tells_which_is_the_wall(wall):
     assert f"{wall:d} as wall" in solution.notes[0]
 
 
-@pytest.mark.parametrize("kind", [int, float])
-def test_saved_numbers_up_to_a_hundred_are_costs(kind):
-    ground = npy(np.array([[1, 100, 1], [2, 50, 12], [1, 1, 1]], kind))
+@pytest.mark.parametrize(("kind", "ridge"), [(np.uint8, 100), (int, 100), (int, 4000), (float, 4000)])
+def test_saved_numbers_are_costs(kind, ridge):
+    ground = npy(np.array([[1, ridge, 1], [2, 50, 12], [1, 1, 1]], kind))
     solution = mazeimg.solve(ground, cost="digits", start=(0, 0), end=(2, 0))
     assert (solution.moves(), solution.cost) == ("DDRRUU", 18)
 
 
 def test_saved_greys_stay_a_picture():
-    assert mazeimg.load(npy(GREYS.astype(int))).typed is None
+    for greys in (GREYS, GREYS.astype(int), GREYS / 255, GREYS.astype(np.uint16) * 257):
+        assert mazeimg.load(npy(greys)).typed is None
 
 
 @pytest.mark.parametrize("content", [npy(np.array([[{}]])), npy(np.zeros((9, 9)))[:-9], npy(np.zeros(4))])
@@ -185,6 +186,13 @@ GRIDS = [
     "913\nAC2\nC56\n\n2,0\n2,2\n",
     'cell,E,W,N,S\n"(1, 1)",1,0,0,1\n"(2, 1)",0,0,1,0\n"(1, 2)",0,1,0,1\n"(2, 2)",0,0,1,0\n',
     "0 0 0 1 1 1\n0 1 1 0 0 1\n1 0 0 1 1 1\n1 1 1 1 0 0\n",
+    "Row 1: #.###<br>\nRow 2: #...#<br>\nRow 3: ###.#<br>\nstart = (0, 1)\n",
+    "3 3 0 0 1 2\n0 1 0\n0 1 0\n0 0 0\n",
+    '{"width": 3, "height": 2, "data": [0, 1, 0, 0, 0, 0], "goal": [2, 0]}',
+    "[1,] 0 1 0\n[2,] 0 1 0\n[3,] 0 0 0\n",
+    "  - S.#  0\n  - #..  1\n  - #.E  2\n",
+    "S.#/#../#.E",
+    "+--+--+\nIS    I\n+--+  +\nIG\tI\n+--+--+\n",
     MOVING_AI,
     YAML.format(0, 0.196),
 ]
@@ -209,7 +217,11 @@ def test_a_place_that_is_found_on_a_wall_is_no_end(text, options):
 
 
 def test_a_damaged_grid_or_map_is_solved_or_refused(tmp_path):
-    samples = [text.encode() for text in GRIDS] + [maz().tobytes(), npy(np.eye(3, dtype=int))]
+    samples = [text.encode() for text in GRIDS] + [
+        maz().tobytes(),
+        npy(np.eye(3, dtype=int)),
+        npy(np.eye(3) * 300),
+    ]
     file = ros(tmp_path)
     for chance in seeded(quick=200):
         content, options = damaged(chance, chance.choice(samples), WORDS), chance.choice(OPTIONS)

@@ -13,8 +13,8 @@ from mazeimg.core.typed import Typed
 
 _LARGEST_SYMBOL = 9
 """Whole numbers up to this are a grid's symbols. As grey they would all be black."""
-_LARGEST_NUMBER = 100
-"""Up to this, saved signed or floating numbers are costs or percentages. Greys would reach higher."""
+_BRIGHTEST = range(101, 256)
+"""Saved numbers are greys where the largest is among these, and else costs or percentages."""
 _UNKNOWN, _OCCUPIED = -1, 100
 """An occupancy grid's values run from the one to the other."""
 
@@ -74,13 +74,15 @@ def from_array(source: Any) -> Picture:
 
 def from_saved(source: Array) -> Picture:
     """A file's array follows nobody's convention: true may be the wall, and small numbers may be costs."""
-    if source.ndim != 2 or source.size == 0 or source.dtype.kind not in "bif":
+    if source.ndim != 2 or source.size == 0 or source.dtype.kind not in "buif":
         return from_array(source)
     if source.dtype == bool:
         return from_array(source.view(np.int8))
-    if source.min() >= 0 and _LARGEST_SYMBOL < source.max() <= _LARGEST_NUMBER and _is_whole(source):
-        return replace(from_array(source), typed=_as_typed(source))
-    return from_array(source)
+    picture, high = from_array(source), int(source.max())
+    is_grey = high in _BRIGHTEST or (source.dtype == np.uint16 and high > _OCCUPIED)
+    if picture.typed or high <= _LARGEST_SYMBOL or is_grey or not _is_whole(source):
+        return picture
+    return replace(picture, typed=_as_typed(source))
 
 
 def _is_text(row: Any) -> bool:
@@ -94,7 +96,8 @@ def _is_whole(values: Array) -> bool:
 def _as_typed(values: Array) -> Typed:
     low, high = int(values.min()), int(values.max())
     names = np.array([str(value) for value in range(low, high + 1)])
-    return Typed(names.take(values.astype(np.int8) - low), between=" ")
+    indices: Array = values.astype(np.int8 if high <= _OCCUPIED else np.int32) - low
+    return Typed(names.take(indices), between=" ")
 
 
 def _as_array(source: Any) -> Array:
