@@ -1,11 +1,14 @@
 """What stands round a grid's rows is left out, and what only looks like it is kept."""
 
+import json
+
 import pytest
 
 import mazeimg
 
 ROWS = ["#.#####", "#...#.#", "#.#.#.#", "#.#...#", "#####.#"]
 DIGITS = [row.replace("#", "1").replace(".", "0") for row in ROWS]
+MARKED = "#######\n#S..#.#\n#.#.#.#\n#.#..E#\n#######\n"
 ROUTE = "DRRDDRRD"
 
 
@@ -31,6 +34,22 @@ SURROUNDED = {
     ),
     "gdb": lines(f"{0x4060 + 28 * k:#x} <maze+{28 * k}>:\t" + "\t".join(row) for k, row in enumerate(DIGITS)),
     "MATLAB with a call": "maze = [" + ";\n".join(map(" ".join, DIGITS)) + "];\nimagesc(maze)\n",
+    "log": lines(f"2024-03-01 12:00:{8 + k:02} INFO {row}" for k, row in enumerate(ROWS)),
+    "named rows": lines(f"Row {k}: {row}" for k, row in enumerate(ROWS, 7)),
+    "pre": '<html><body>\n<pre class="maze">' + "\n".join(ROWS) + "</pre>\n</body></html>\n",
+    "br": lines(f"{row}<br>" for row in ROWS),
+    "inline code": lines(f"`{row}`  " for row in ROWS),
+    "C comment": lines(["/**", " * The test maze:", " *", *(f" * {row}" for row in ROWS), " */"]),
+    "binary": lines(["const byte maze[] = {", *(f"  0b{row}," for row in DIGITS), "};"]),
+    "one string among keys": json.dumps({"id": 7, "maze": "\n".join(ROWS), "timeout": 5}),
+    "flat list": json.dumps({"width": 7, "height": 5, "data": [int(cell) for cell in "".join(DIGITS)]}),
+    "flat list, wrapped": json.dumps({"cols": 7, "rows": 5, "data": [*map(int, "".join(DIGITS))]}, indent=1),
+    "INI": lines(["[level]", *(f"row{k}={row}" for k, row in enumerate(ROWS))]),
+    "XML": lines(["<maze>", *(f"  <row>{row}</row>" for row in ROWS), "</maze>"]),
+    "YAML": lines(["maze:", *(f"  - {row}" for row in ROWS)]),
+    "Kotlin": lines(['val maze = """', *(f"    |{row}" for row in ROWS), '""".trimMargin()']),
+    "quoted twice": lines(f"> > {row}" for row in ROWS),
+    "numbered on the right": lines(f"{row}  {k}" for k, row in enumerate(ROWS)),
     "slashes": "/".join(ROWS),
     "spaces": " ".join(DIGITS),
     "semicolons": ";".join(map(",".join, DIGITS)),
@@ -63,8 +82,39 @@ def test_a_row_with_little_but_an_arrow_is_a_row():
     assert mazeimg.solve(text).end == (9, 3)
 
 
+def test_a_row_on_the_line_of_a_title_is_not_dropped_in_silence():
+    assert "line 1 was left out" in mazeimg.solve("Here is the maze " + MARKED).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        (lines(["grid = [", *(f"{[*map(int, row)]}," for row in DIGITS), "]", "goal = (3, 1)"]), "3,1"),
+        (json.dumps({"start": {"x": 1, "y": 3}, "rows": DIGITS, "end": {"x": 5, "y": 1}}), "1,3 and 5,1"),
+        (lines(["5 7", *DIGITS, "3 1", "1 5"]), "3,1 and 1,5"),
+        (lines(["5 7 3 1 1 5", *DIGITS]), "3,1 and 1,5"),
+    ],
+)
+def test_ends_that_the_text_gives_in_numbers_are_a_doubt_until_they_are_given(text, named):
+    assert f"the text names {named}," in mazeimg.solve(text.encode()).warnings[0]
+    assert read(text, start=(1, 3), end=(5, 1)) == ((7, 5), "UURRDDRRUU")
+
+
+@pytest.mark.parametrize("below", ["start 1,0 end 5,4", "Start: (0, 1)\nExit: (4, 5)", "1 2\n5 6", "0 0"])
+def test_numbers_that_agree_with_the_ends_raise_no_doubt(below):
+    assert read(lines(["5 7", *ROWS, below])) == ((7, 5), ROUTE)
+
+
+def test_a_title_s_underline_is_no_wall_of_a_drawing_of_lines():
+    assert read("Maze\n----\n+--+--+\n|S |E |\n+  +  +\n|     |\n+--+--+\n")[0] == (7, 5)
+
+
 def test_a_left_wall_is_no_comment():
     assert read("# S . .\n# X X .\n# E . .\n") == ((4, 3), "RRDDLL")
+
+
+def test_a_corridor_of_dashes_is_no_list():
+    assert read("S - - -\n- # # #\n- # # #\n- # # #\n- - - E\n") == ((4, 5), "DDDDRRR")
 
 
 def test_numbers_on_one_line_are_one_row():

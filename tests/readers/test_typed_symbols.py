@@ -1,5 +1,7 @@
 """The role that each symbol gets, where the evidence is mixed."""
 
+import json
+
 import pytest
 
 import mazeimg
@@ -28,6 +30,23 @@ def test_one_digit_draws_walls_round_spaces(digit):
 def test_members_of_an_enumeration_are_their_names():
     rows = spelled("Tile.WALL, ", "Tile.FLOOR, ", "Tile.START, ", "Tile.EXIT, ").splitlines()
     assert sure("maze = [\n" + "".join(f"  [{row}],\n" for row in rows) + "]\n").moves() == ROUTE
+
+
+def test_among_words_the_rare_ones_are_the_markers():
+    text = spelled("Wand;", "Weg;", "Start;", "Ziel;")
+    listed = json.dumps([row.split(";")[:-1] for row in text.splitlines()], indent=2)
+    for solution in map(mazeimg.solve, (text, listed)):
+        assert solution.moves() == ROUTE and "took 'Ziel' as the end" in solution.warnings[0]
+
+
+@pytest.mark.parametrize("between", " ,")
+def test_costs_may_have_many_digits(between):
+    text = "2 3\n" + "120345 987654 234567\n345678 456789 567891\n".replace(" ", between)
+    assert sure(text, cost="digits").cost == 345678 + 456789 + 567891
+
+
+def test_the_lone_dot_of_pac_man_is_the_goal_on_any_floor():
+    assert sure(spelled("%", "-", "P", ".")).moves() == ROUTE
 
 
 def test_g_is_no_ghost_where_the_dots_are_the_floor():

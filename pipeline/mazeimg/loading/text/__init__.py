@@ -14,7 +14,7 @@ from typing import Any
 from mazeimg.core.errors import FileError
 from mazeimg.core.picture import Picture
 from mazeimg.loading import raster
-from mazeimg.loading.text import blocks, cells, literals, rooms, values
+from mazeimg.loading.text import blocks, cells, literals, places, rooms, values
 from mazeimg.loading.text.rows import Block, Row
 
 _UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\ufeff\u200b\ufe0e\ufe0f\x1a]")
@@ -43,7 +43,10 @@ def parse(text: str, frame: int = 0) -> Picture | None:
         return None
     raster.check_frame(frame, len(found))
     block = found[frame]
-    picture = rooms.from_codes(block, text) or cells.to_picture(block)
+    picture = rooms.from_codes(block, text)
+    if picture is None:
+        picture = cells.to_picture(block)
+        picture = replace(picture, typed=picture.typed and places.added(picture.typed, block, text))
     lines = sum(bool(line.strip(" \t,;")) for line in text.split("\n"))
     is_part = len({row.line for row in block.filled}) < lines or block.rows[0].line > 1 or block.left
     read = [block.span()] if is_part else []

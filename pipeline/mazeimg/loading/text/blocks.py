@@ -11,11 +11,14 @@ from dataclasses import dataclass, replace
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import FileError
 from mazeimg.core.typed import BLANK, BOX, ENDS, STARTS, look
-from mazeimg.loading.text import numbering, values
+from mazeimg.loading.text import markup, numbering, values
 from mazeimg.loading.text.rows import SPACE, Block, Row, census, sample, usual
 
-_FENCE = re.compile(r"""("{3}|'{3}|`{3}|(?:(?<=[=(] )|(?<=[=(]))`|`(?=[;)]|\.\w|$)|R"\(|\)";)""")
-"""What opens or closes text of several lines, in Markdown or in code."""
+_FENCE = re.compile(
+    r"""("{3}|'{3}|`{3}|(?:(?<=[=(] )|(?<=[=(]))`|`(?=[;)]|\.\w|$)|R"\(|\)";"""
+    r"|</?(?:pre|code)\b[^<>]{0,200}>)"
+)
+"""What opens or closes text of several lines, in Markdown, HTML or code."""
 _REMARK = re.compile(r"[ \t](?:// |<-+ ?\w\w)|(?<=[0-9,;])[ \t]{1,80}#(?=[^#]{0,20}[A-Za-z]{2}[^#]{0,200}$)")
 _SHAFT = re.compile(r"(?<!\S)[-=]{1,3}(?=>(?!\S)|>[ SE])|(?<=<)[-=]{1,3}(?!\S)")
 """The shaft of an arrow such as `-->`, which is no wall."""
@@ -41,13 +44,15 @@ _RIVAL = 1 / 3
 """A block with this share of the largest one's cells is another grid. A smaller one is a legend."""
 _FEW_SYMBOLS, _FEW_SHARE = 5, 0.8
 """Ragged lines are a grid only where so few symbols fill so much of them."""
+_LEAST_HELD = 5
+"""A title seldom has so many of a grid's symbols in a row by chance."""
 
 
 def find(text: str) -> list[Block]:
     """The grids among the lines of a text, in their order."""
     lines = [
         Row(number, '"""' if k % 2 else _SHAFT.sub(_blanked, _REMARK.split(piece, 1)[0]))
-        for number, line in enumerate(text.replace("\f", "").split("\n"), 1)
+        for number, line in enumerate(markup.removed(text.replace("\f", "").split("\n")), 1)
         for k, piece in enumerate(_FENCE.split(line))
         if piece or not line
     ]
@@ -294,11 +299,10 @@ class _Body:
             cell for cell in row.cells if cell != BLANK and self.rows_with[cell] <= (row.length == self.width)
         ]
         if len(set(row.text.strip(SPACE))) == 1 and row.text.strip(SPACE)[0] in _RULERS:
-            return (
-                (bool(new) or row.text.strip(SPACE)[0] in self.rulers)
-                and "|" not in self.own
-                and (row.text.strip(SPACE)[0] != "*" or row.length != self.width)
-            )
+            stroke, is_level = row.text.strip(SPACE)[0], row.length == self.width
+            if "|" in self.own:  # It is the top wall, unless the drawing's own walls have posts.
+                return not is_level and self.rows_with["+"] > 1
+            return (bool(new) or stroke in self.rulers) and not (stroke == "*" and is_level)
         if len(self.own) >= _FEW_SYMBOLS and sum(map(str.isalnum, self.own)) > len(self.own) / 2:
             return self.separated and sum(not values.is_known(cell) for cell in new) > row.length / 2
         if self.separated:
@@ -362,4 +366,19 @@ def _with_neighbours(grids: list[Block], found: list[Block], lines: Sequence[Row
         if not _are_two(*([row.text for row in block.filled] for block in kept)):
             for block in kept:
                 doubts[id(block)].append(Doubt("symbols", f"{problem}, so it was taken to part two grids"))
+    for block in grids:
+        top, bottom = (order.get(block.filled[k].line, 0) for k in (0, -1))
+        for row in (*filled[max(top - 1, 0) : top], *filled[bottom + 1 : bottom + 2]):
+            if _holds_row(row.text, block):
+                problem = f"line {row.line} was left out; if it holds a row, put that on a line of its own"
+                doubts[id(block)].append(Doubt("symbols", problem))
     return [replace(block, doubts=(*block.doubts, *doubts[id(block)])) for block in grids]
+
+
+def _holds_row(text: str, block: Block) -> bool:
+    """Whether a line is words with a whole row of the grid's symbols before or after them."""
+    own, width = census(block.rows).keys(), usual(row.length - row.indent for row in block.filled)
+    if block.between or width < _LEAST_HELD or not _is_wordy(text):
+        return False
+    runs = [len(list(run)) for is_own, run in itertools.groupby(text, own.__contains__) if is_own]
+    return runs.count(width) == 1

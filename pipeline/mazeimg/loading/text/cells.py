@@ -145,7 +145,9 @@ def _in_columns(rows: list[Row]) -> list[Row]:
 
 
 def _check_values(block: Block) -> None:
-    """A value such as `#N/A` is a slip, unless it is used again and again."""
+    """A value such as `#N/A` is a slip, unless it is used throughout. Among words, a rare one is a marker."""
+    counts = census(block.rows)
+    of_words = 2 * sum(n for word, n in counts.items() if len(word) > 1 and word.isalpha()) > counts.total()
     for index, row in enumerate(block.rows if block.between else ()):
         odd = (
             ()
@@ -156,7 +158,7 @@ def _check_values(block: Block) -> None:
             if (
                 word.lower() in ("nan", "#n/a", "na", "none", "null")
                 or len(block.rows) < 2
-                or _is_rare(word, block)
+                or (_is_rare(word, block) and not (of_words and word.isalpha()))
             ):
                 column = block.left + row.cells.index(word) + 1
                 raise FileError(

@@ -12,7 +12,13 @@ from mazeimg.loading.text.rows import Block, Row, census, usual
 
 _STRING = r""""[^"\n]*"|'[^'\n]*'"""
 _COMMENT = re.compile(rf"({_STRING})|//.*|#(?![,\]]).*|/\*(?s:.*?)(?:\*/|\Z)")
-_STRINGS = re.compile(_STRING)
+_STRINGS = re.compile(rf"(?:{_STRING})(?=( ?:)?)")
+"""The group is the colon after a key."""
+_WIDTH, _HEIGHT = (
+    re.compile(rf"(?i)(?<![a-z])(?:{names})[\"']?[ :=]{{1,4}}([0-9]{{1,6}})\b")
+    for names in ("width|cols|columns|w", "height|rows|h")
+)
+"""A size that is given by name."""
 _BRACKETED = re.compile(r"(?:(?<![\w\]])\[|[{(])([^\[\]{}()]+)[\]})]")
 _FIELD = re.compile(rf"{_STRING}|[^\s,]+")
 _BETWEEN = re.compile(
@@ -24,6 +30,8 @@ _RIVAL = 0.9
 """A program has many small tables. Only one with this share of the largest one's cells is another grid."""
 _SMALL = 5
 """A literal under three rows or columns counts only where it is one part in so many of the text."""
+_MOST_SIZES = 8
+"""So many of a text's widths and heights are tried. A game's map repeats them for each layer."""
 
 
 def better_than(text: str, blocks: list[Block]) -> list[Block]:
@@ -32,7 +40,8 @@ def better_than(text: str, blocks: list[Block]) -> list[Block]:
         return blocks
     code = _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
     marks = len("".join(code.split()))
-    found = [block for block in (*_arrays(code), *_strings(code)) if _is_grid(block, marks)]
+    found = [block for block in _arrays(code, _sizes(text)) if _is_grid(block, marks)]
+    found += [block for block in _strings(code) if _is_grid(block, marks) and not _is_words_of(block, found)]
     if not found:
         return blocks
     largest = max(found, key=_size)
@@ -52,6 +61,17 @@ def better_than(text: str, blocks: list[Block]) -> list[Block]:
 
 def _size(block: Block) -> int:
     return sum(len(row.cells) for row in block.rows)
+
+
+def _is_words_of(strings: Block, arrays: list[Block]) -> bool:
+    """Whether the strings are an array's cells, such as `"WALL"`, and no rows."""
+    return len(strings.rows) in map(_size, arrays) and all(row.text.isalpha() for row in strings.rows)
+
+
+def _sizes(text: str) -> dict[int, int]:
+    """For each number of cells that a width and a height in the text make, that width."""
+    widths, heights = (list(map(int, pattern.findall(text)[:_MOST_SIZES])) for pattern in (_WIDTH, _HEIGHT))
+    return {width * height: width for width in widths for height in heights if min(width, height) > 1}
 
 
 def _runs(code: str, matches: Iterator[re.Match[str]]) -> Iterator[list[Row]]:
@@ -78,13 +98,13 @@ def _runs(code: str, matches: Iterator[re.Match[str]]) -> Iterator[list[Row]]:
         yield run
 
 
-def _arrays(code: str) -> Iterator[Block]:
+def _arrays(code: str, sizes: dict[int, int]) -> Iterator[Block]:
     for run in _runs(code, _BRACKETED.finditer(code)):
         if len(run) == 1:
             nested = re.search(
                 r"^[^\[{]*[\[{]\s*[\[{][^\[\]{}]+[\]}]\s*[\]}][^\[{]*$", code[: _LONGEST_BETWEEN * 100]
             )
-            run = _flat(run[0])
+            run = _folded(_flat(run[0]), sizes)
             if len(run) == 1 and not nested:
                 continue
         fields = [Row(row.line, _FIELD.findall(row.text)) for row in run]
@@ -106,8 +126,18 @@ def _flat(row: Row) -> list[Row]:
     return [row for row in rows if row.text.strip(" \t,")]
 
 
+def _folded(rows: list[Row], sizes: dict[int, int]) -> list[Row]:
+    """A flat list in rows of the width that the text gives, unless its lines have that size already."""
+    cells = [(row.line, field) for row in rows for field in _FIELD.findall(row.text)] if sizes else []
+    width = sizes.get(len(cells))
+    if width is None or len(rows) in (width, len(cells) // width):
+        return rows
+    parts = (cells[k : k + width] for k in range(0, len(cells), width))
+    return [Row(part[0][0], ",".join(field for _, field in part)) for part in parts]
+
+
 def _strings(code: str) -> Iterator[Block]:
-    for run in _runs(code, _STRINGS.finditer(code)):
+    for run in _runs(code, (match for match in _STRINGS.finditer(code) if not match[1])):
         rows = [
             Row(row.line, part.replace("\\\\", "\\"))
             for row in run

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mazeimg.core.typed import BLANK
-from mazeimg.loading.text.rows import SPACE, Block, Row, census
+from mazeimg.loading.text.rows import SPACE, Block, Row, census, usual
 
-_PREFIX = re.compile(r" *(?:>|//+)(?: |$)")
+_PREFIX = re.compile(r" *(?:>(?: ?>){0,5}|//+)(?: |$)")
 """A quotation or a comment. A `#` is neither, since it may be the left wall."""
 _INDEX = re.compile(r"[ \t]*(?:\[ *([0-9]{1,4}),?\]|(?:0x)?([0-9a-fA-F]{4,16})(?: <[\w+]{1,60}>)?:)")
 """A row's index in brackets, or its address in a dump of memory."""
@@ -61,17 +61,28 @@ def _indexed(filled: list[Row]) -> tuple[list[Row], int] | None:
     return rows, next(iter(matches.values())).end()
 
 
+def _without_last(lines: list[Row], filled: list[Row]) -> list[Row]:
+    """Without numbers that count the rows on their right."""
+    parts = [row.text.rstrip(SPACE).rpartition(BLANK) for row in filled]
+    rest = [Row(row.line, part[0].rstrip(BLANK)) for row, part in zip(filled, parts, strict=True)]
+    if not all(part[2].isdecimal() for part in parts) or not _is_numbering([part[2] for part in parts], rest):
+        return lines
+    bare = {row.line: row for row in rest}
+    return [bare.get(row.line, row) for row in lines]
+
+
 def without_margins(lines: list[Row]) -> tuple[list[Row], int]:
     """The lines without what stands before each row, and how many columns that took."""
     filled = [row for row in lines if row.text.strip(SPACE)]
     if filled and all(_PREFIX.match(row.text) for row in filled):
-        left = max(match.end() for row in filled if (match := _PREFIX.match(row.text)))
+        ends = [match.end() for row in filled if (match := _PREFIX.match(row.text))]
+        left = usual(ends)
         return [Row(row.line, row.text[left:]) for row in lines], left
     if indexed := _indexed(filled):
         return indexed
     matches = {row.line: match for row in filled if (match := _LABEL.match(row.text))}
     if len(matches) <= len(filled) / 2:
-        return lines, 0
+        return _without_last(lines, filled), 0
     labelled = [row for row in filled if row.line in matches]
     for rows in (labelled, labelled[1:], labelled[:-1], labelled[1:-1], labelled[2:]):
         rest = [Row(row.line, row.text[matches[row.line].end() :]) for row in rows]
@@ -79,11 +90,11 @@ def without_margins(lines: list[Row]) -> tuple[list[Row], int]:
         if len(rows) > len(filled) / 2 and _is_numbering([matches[row.line][1] for row in rows], bare):
             left = max(matches[row.line].end() for row in rows)
             aligned = all(not row.text[matches[row.line].end() : left].strip(BLANK) for row in rows)
-            ends = {row.line: left if aligned else matches[row.line].end() for row in rows}
+            cuts = {row.line: left if aligned else matches[row.line].end() for row in rows}
             rest = [
-                Row(row.line, row.text[ends.get(row.line, left) :].removeprefix("\t"))
+                Row(row.line, row.text[cuts.get(row.line, left) :].removeprefix("\t"))
                 for row in lines
-                if row.line in ends or not row.text[:left].strip(BLANK)
+                if row.line in cuts or not row.text[:left].strip(BLANK)
             ]
             labels = {row.line: f" {matches[row.line][1]}" for row in rows}
             if all(row.text.rstrip(SPACE).endswith(labels[row.line]) for row in rows):  # On both sides.

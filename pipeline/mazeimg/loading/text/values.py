@@ -30,6 +30,10 @@ _CELL_LIKE = 0.8
 _REPEATS = 3
 """A word that occurs so often in the rows is a symbol, such as `WALL`."""
 _LONGEST_WORD = 24
+_MOST_DIGITS = 5
+"""A longer number is a row of digits, unless its line has several and it has more than two digits in it."""
+_VARIED = 6
+"""So many different digits are more than a wall, a floor and a line with the size."""
 _TAB_SIZES = (1, 4, 8, 2)
 """A tab as one cell, and then the usual settings of editors. The first of several that fit is taken."""
 _ROW_ENDS = ("/", "; ", ";", "|", ", ", ",", " ")
@@ -108,19 +112,21 @@ def _parts(lines: list[str], separator: str) -> bool:
     alike = sum(len(fields) == usual(map(len, split)) for fields in split) / len(split)
     if ruled:  # Bars also draw walls, and then they are not in every place.
         drawn = counts.keys() & BOX or any(line.lstrip()[:1] in "+_" for line in lines)
-        return alike == 1 and len(counts) > 1 and not drawn and _are_cells(counts)
+        return alike == 1 and len(counts) > 1 and not drawn and _are_cells(counts, len(body))
     if separator != "\t" and BLANK in counts and alike < _MOST and look(max(counts, key=look)) <= 0:
         return False
     del counts[BLANK]
-    return _are_cells(counts)
+    return _are_cells(counts, len(body))
 
 
-def _are_cells(counts: Counter[str]) -> bool:
+def _are_cells(counts: Counter[str], lines: int) -> bool:
+    several = counts.total() > (_LEAST_SIDE - 1) * lines
+
     def is_cell(word: str) -> bool:
         is_name = re.fullmatch(r"[A-Za-z][\w.:]*", word) and len(set(word)) > 2 and not word.isupper()
         repeats = counts[word] >= _REPEATS and len(word) <= _LONGEST_WORD
         if word.isdecimal():
-            return len(word) <= 5
+            return len(word) <= _MOST_DIGITS or (several and len(set(word)) > 2 and is_known(word))
         return is_known(word) or (repeats and bool(is_name or (word.isalpha() and len(set(word)) > 2)))
 
     return (
@@ -133,15 +139,16 @@ def _is_spaced(lines: list[str]) -> bool:
     split = [_fields(line, _SPACES) for line in lines]
     width = usual(map(len, split))
     counts = Counter(symbol(field) for fields in split for field in fields)
-    if width < 2 or not _are_cells(counts):
+    if width < 2 or not _are_cells(counts, len(split)):
         return False
-    if len(strokes := _common_characters(lines)) == 1 and any(_STROKE * strokes[0] in line for line in lines):
+    if _is_one_digit(lines):
         return False
     alike = sum(len(fields) == width for fields in split) >= _MOST * len(split)
     lines_with = Counter(word for fields in split for word in set(map(symbol, fields)))
     if all(_NUMBER.fullmatch(word) for word, count in counts.items() if count > 1):
         even = all(len(fields) == width for fields in split) and len(set("".join(counts))) > 1
-        if even or lines_with["0"] >= min(2, len(split)):
+        varied = alike and sum(map(str.isdecimal, set("".join(counts)))) >= _VARIED
+        if even or varied or lines_with["0"] >= min(2, len(split)):
             return True
     return (
         alike
@@ -149,8 +156,10 @@ def _is_spaced(lines: list[str]) -> bool:
     )
 
 
-def _common_characters(lines: list[str]) -> list[str]:
-    return [char for char, count in Counter("".join(lines)).items() if count >= _REPEATS and char != BLANK]
+def _is_one_digit(lines: list[str]) -> bool:
+    """Whether one digit draws walls round blanks."""
+    common = [char for char, count in Counter("".join(lines)).items() if count >= _REPEATS and char != BLANK]
+    return len(common) == 1 and common[0].isdecimal() and any(_STROKE * common[0] in line for line in lines)
 
 
 def _is_rule(line: str) -> bool:

@@ -8,6 +8,7 @@ from mazeimg.core.candidate import Candidate
 from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
+from mazeimg.loading.text.places import WithPlaces
 from mazeimg.readers.typed import ends, lattice, roles
 
 
@@ -33,4 +34,7 @@ def offer(picture: Picture, options: Options) -> Iterator[Candidate]:
     rooms = lattice.find(legend.floor)
     if rooms is not None and options.cell == "room":
         candidate = rooms.applied(candidate, legend.markers)
-    yield ends.placed(candidate, legend.markers, rooms, options)
+    candidate = ends.placed(candidate, legend.markers, rooms, options)
+    if isinstance(typed, WithPlaces) and not legend.markers.found and options.start is options.end is None:
+        candidate = ends.checked(candidate, typed.places)
+    yield candidate

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from mazeimg.core.candidate import Candidate, Role, Spot
+from mazeimg.core.doubt import Doubt
 from mazeimg.core.options import Options, Place
 from mazeimg.core.picture import Mask, Point
+from mazeimg.core.points import show
 from mazeimg.core.typed import BLANK
 from mazeimg.readers.exact import border
 from mazeimg.readers.typed.lattice import Lattice
@@ -65,6 +68,17 @@ def placed(candidate: Candidate, markers: Markers, rooms: Lattice | None, option
     spots += [spot._replace(extent=()) if spot.kind == "opening" else spot for spot in (*chosen, *spare)]
     notes = [note] if note and len(marked | given) < len(_ROLES) else []
     return replace(candidate, spots=tuple(spots), notes=(*candidate.notes, *notes))
+
+
+def checked(candidate: Candidate, named: Sequence[Point]) -> Candidate:
+    """With a doubt, unless the places that the text names are its ends, in either order and from 0 or 1."""
+    ends = [candidate.pixel(at) for at in _cells([spot for spot in candidate.spots if not spot.spare])]
+    spelled = {(x + first, y + first)[::order] for x, y in ends for first in (0, 1) for order in (1, -1)}
+    if spelled.issuperset(named):
+        return candidate
+    doubt = f"the text names {' and '.join(map(show, named))}, perhaps row first, but the ends were guessed"
+    message = f"{doubt}; --start X,Y and --end X,Y give them"
+    return replace(candidate, doubts=(*candidate.doubts, Doubt("ends", message)))
 
 
 class _Site(NamedTuple):

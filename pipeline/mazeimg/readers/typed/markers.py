@@ -107,7 +107,7 @@ def _may_mark(symbol: str, counts: dict[str, int], taken: Collection[str]) -> bo
         return (symbol.upper() == "X" and symbol.swapcase() not in taken) or all(
             look(other) < WALL for other in taken
         )
-    return look(symbol) > FLOOR or (symbol == "." and BLANK in taken)
+    return look(symbol) > FLOOR or (symbol == "." and (BLANK in taken or counts.keys() >= _PAC_MAN))
 
 
 def _likeliest(pool: list[str], usual: tuple[str, ...]) -> str | None:

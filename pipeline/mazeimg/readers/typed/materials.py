@@ -112,6 +112,8 @@ def main_two(typed: Typed, lines: frozenset[str], named: Collection[str]) -> lis
         return [first]
     walls = [s for s in rest if look(s) == WALL and counts[s] >= _RIVAL * counts[rest[0]] and counts[s] > 1]
     floors = [s for s in rest if look(s) == FLOOR and look(first) == WALL]
+    if floors and counts[floors[0]] == 1 and look(rest[0]) < 0:
+        floors = []  # A lone dot on another floor may be a marker.
     return sorted([first, (walls or floors or rest)[0]])
 
 
