@@ -81,8 +81,7 @@ class Desk:
 
     def box(self):
         """Left, top, right and bottom of the maze's walls on the screen."""
-        until(lambda: self.where(WALL).any())
-        ys, xs = np.nonzero(self.where(WALL))
+        ys, xs = until(lambda: (walls := self.where(WALL)).any() and np.nonzero(walls))  # A redraw blanks it.
         return int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1
 
     def place(self, point):
@@ -179,7 +178,9 @@ def test_a_maze_that_shows_no_ends_waits_for_clicks(desk, tmp_path):
 
 def test_the_window_answers_during_a_solve_and_ctrl_c_ends_it(desk, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "import threading, mazeimg.driver\nmazeimg.driver.search = lambda *args: threading.Event().wait()\n"
+        "import signal, threading, mazeimg.driver\n"
+        "mazeimg.driver.search = lambda *args: threading.Event().wait()\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it ignored.\n"
     )
     desk.env["PYTHONPATH"] = os.pathsep.join([str(tmp_path), *sys.path])
     desk.open("view", "maze.png")
