@@ -211,6 +211,24 @@ def test_a_strip_of_noise_is_not_searched_for_a_drawing():
     assert [(each.final, each.rule) for each in candidates] == [(True, "light")]
 
 
+@pytest.mark.parametrize("scale", [1, 4])
+def test_a_painted_route_hides_no_marker(scale):
+    pixels, route = painted(np.pad(MAZE.mask[1:-1, 1:-1], 1)), PATH[1:-1]
+    pixels[route[:, 1], route[:, 0]] = (100, 150, 240)
+    pixels[route[[0, -1], 1], route[[0, -1], 0]] = (0, 255, 0), (255, 0, 0)
+    assert mazeimg.solve(enlarged(pixels, scale), cell="auto").moves() == MOVES[1:-1]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_few_rectangles_in_flat_colours_are_read_without_a_crash(seed):
+    rng = np.random.default_rng(seed)
+    cells = rng.choice(3, rng.integers(1, 4, 2), p=(0.5, 0.4, 0.1))
+    pixels = np.array([(0, 0, 0), (255, 255, 255), (90, 90, 90)], np.uint8)[cells]
+    pixels = enlarged(pixels, 12)
+    pixels[5:7, 5:7] = (200, 0, 0)
+    assert all(each.floor.size for each in exact.offer(mazeimg.load(pixels), Options()))
+
+
 def test_exact_mazes_import_neither_opencv_nor_scipy():
     script = """
 import sys, numpy as np, mazeimg

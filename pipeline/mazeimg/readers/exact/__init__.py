@@ -19,6 +19,8 @@ from mazeimg.readers.exact.colours import Census
 
 _DRAWN_CORRIDOR = 5
 """Corridors of so many pixels may hold what only the reader of drawings knows, such as a central room."""
+_VAST = 40_000
+"""In a plain maze of more elements, about 100x100 rooms, a look for such things would take seconds."""
 _WITH_MARKERS = 4
 """The colours of walls, floor and two markers."""
 
@@ -82,7 +84,8 @@ def _of_trial(picture: Picture, found: Census, trial: floors.Trial, options: Opt
         # In a field of tiles, a third colour may mean something that only the reader of drawings knows.
         is_plain = len(found.colours) <= 2 or trial.is_maze(polarity.NO_OUTER_WALL)
         is_wide = candidate.by_pixel and candidate.corridor >= _DRAWN_CORRIDOR
-        return replace(candidate, final=not is_wide or (is_plain and not lacks_ends))
+        is_all_seen = is_plain and (not lacks_ends or candidate.floor.size > _VAST)
+        return replace(candidate, final=not is_wide or is_all_seen)
     if options.cell == 1 and found.is_flat and len(found.colours) <= _WITH_MARKERS:
         return bitmap.of_field(picture, given_floor(picture, trial.floor.rule), options)
     return None

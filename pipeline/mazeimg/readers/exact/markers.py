@@ -14,6 +14,8 @@ _WIDEST = 3
 """A marker is less than so many corridors across."""
 _MOST_AREA = 32
 """More strong colour than so many squares, a corridor or 2 pixels wide, is walls or data."""
+_FLOOR_COLOURS = 4
+"""Bare floor, a painted route and two markers. A row with more colours carries data."""
 
 
 def find_markers(picture: Picture, candidate: Candidate) -> list[Spot]:
@@ -54,6 +56,9 @@ def _odd_cells(picture: Picture, candidate: Candidate) -> list[Spot]:
     for k, value in enumerate(np.atleast_1d(usual)):
         differs |= planes[..., k] != value
     odd &= differs
+    if np.count_nonzero(odd) > 2 and len(np.unique(row, axis=0)) <= _FLOOR_COLOURS:
+        others = planes[odd]  # A route may be painted in, whose colour is no marker's either.
+        odd[odd] = (others != np.median(others, axis=0)).any(axis=1)
     if np.count_nonzero(odd) != 2:
         return []
     places = candidate.to_pixels(np.argwhere(odd)[:, ::-1])

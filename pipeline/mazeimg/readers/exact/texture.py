@@ -48,7 +48,7 @@ def floor_share(mask: Mask) -> float:
 
 def sample(mask: Mask) -> Mask:
     """Enough whole rows from the middle of a mask to judge it by."""
-    count = max(_SAMPLE_LINES, _SAMPLE_ELEMENTS // mask.shape[1])
+    count = max(_SAMPLE_LINES, _SAMPLE_ELEMENTS // max(mask.shape[1], 1))
     top = max(0, (len(mask) - count) // 2)
     return mask[top : top + count]
 
