@@ -243,6 +243,18 @@ def filled_in(drawing):
     return replace(drawing, pixels=pixels)
 
 
+def answered(drawing, colour=RED, width=0.2, dashed=False):
+    """With the route drawn in, as on an answer key."""
+
+    def paint(pen):
+        for first, last in itertools.pairwise(drawing.route):
+            tip = first + 0.7 * (last - first) if dashed else last
+            pen.line([*first, *tip], colour, round(width * drawing.pitch))
+            pen.circle(first.tolist(), width * drawing.pitch / 2 - 1, colour)
+
+    return _pen(drawing, paint)
+
+
 def cracked(drawing, width=0.14):
     paper = tuple(drawing.pixels[0, 0].tolist())
 

@@ -251,3 +251,42 @@ def test_the_line_on_the_solved_picture_stays_on_the_floor(kind):
     assert drawing.is_followed_by(points)
     xs, ys = points.round().astype(int).T
     assert mazeimg.classify(drawing.pixels)[ys, xs].all()
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        drawings.answered(drawings.draw()),
+        drawings.answered(drawings.draw(seed=2, wall=1.2), width=0.1, dashed=True),
+        drawings.answered(drawings.draw("round"), drawings.BLUE),
+        drawings.answered(drawings.draw(ink=drawings.WHITE, paper=drawings.BLACK), drawings.GREEN),
+        drawings.compressed(drawings.answered(drawings.shaded(drawings.draw(pitch=50)), drawings.BLUE), 70),
+        drawings.warped(drawings.marked(drawings.answered(drawings.closed(3), drawings.BLUE, 0.8)), 3),
+    ],
+)
+def test_a_route_that_is_already_drawn_in_is_no_wall(key):
+    for ends in ({}, key.ends):
+        solution = mazeimg.solve(key.pixels, **ends)
+        assert key.is_followed_by(solution.path)
+        assert "trail" in [doubt.kind for doubt in solution.doubts]
+
+
+@pytest.mark.parametrize("wall", [3, 15])
+@pytest.mark.parametrize("seed", range(3))
+def test_coloured_walls_are_no_drawn_in_route(seed, wall):
+    palette = [drawings.BLACK, drawings.RED, drawings.BLACK, drawings.BLACK]
+    drawing = drawings.warped(drawings.draw(seed=seed, wall=wall, palette=palette), 2)
+    solution = mazeimg.solve(drawing.pixels, **drawing.ends)
+    assert drawing.is_followed_by(solution.path)
+    assert "trail" not in [doubt.kind for doubt in solution.doubts]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_chart_is_no_maze(seed):
+    rng, pixels = np.random.default_rng(seed), np.full((300, 420, 3), 255, np.uint8)
+    cv2.rectangle(pixels, (40, 20), (400, 270), drawings.BLACK, 1)
+    for colour in rng.integers(0, 220, (5, 3)).tolist():
+        points = np.column_stack([np.linspace(45, 395, 15), 145 + rng.normal(0, 22, 15).cumsum()])
+        cv2.polylines(pixels, [points.clip(25, (395, 265)).astype(np.int32)], False, colour, 2, cv2.LINE_AA)
+    with pytest.raises(mazeimg.MazeError):
+        mazeimg.solve(pixels)

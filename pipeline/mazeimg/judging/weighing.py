@@ -59,7 +59,7 @@ def best(tried: Sequence[Attempt], options: Options) -> Attempt:
     # A reading that misses a faint wall looks the cleaner for it, while a false wall seldom leaves a way.
     surer = (each for each in tried if _fit(each) > _FAIR and goes_round(each, chosen))
     chosen = max(surer, key=_worth, default=chosen)
-    if chosen.route is not None and seen(chosen).merit < _HOPELESS and not options.strokes:
+    if chosen.route is not None and _is_no_maze(chosen, tried) and not options.strokes:
         return replace(chosen, maze=None, route=None, error=_unreadable(options))
     if chosen.maze is None or chosen.route is None:  # The likeliest reading says best why there is no route.
         return max((each for each in tried if type(each.error) is type(chosen.error)), key=_fit)
@@ -68,11 +68,33 @@ def best(tried: Sequence[Attempt], options: Options) -> Attempt:
     return replace(chosen, maze=replace(chosen.maze, doubts=(*chosen.maze.doubts, *more)))
 
 
+def _is_no_maze(chosen: Attempt, tried: Sequence[Attempt]) -> bool:
+    """Any picture has a route between some two spots. So unless ends are given, it must show more."""
+    assert chosen.maze is not None
+    merit, are_guessed = seen(chosen).merit, any(doubt.kind == "ends" for doubt in chosen.maze.doubts)
+    if merit < _HOPELESS or chosen.options.places:
+        return merit < _HOPELESS
+    return _is_unclear(chosen, tried) and (merit < _UNCLEAR or are_guessed)
+
+
+def _is_unclear(chosen: Attempt, tried: Sequence[Attempt]) -> bool:
+    seconded = _is_seconded(chosen, tried)
+    return seen(chosen).outside is not None and seen(chosen).merit < (
+        _UNCLEAR if seconded else _UNCLEAR_ALONE
+    )
+
+
+def _is_seconded(chosen: Attempt, tried: Sequence[Attempt]) -> bool:
+    return any(agree(chosen, other) for other in tried if other is not chosen and _worth(other) > _FAIR)
+
+
 def _unreadable(options: Options) -> MazeError:
     message = (
         "can't make out a maze in the picture. --crop keeps a part of it, and --passable names the floor"
     )
-    return UsageError(message) if options.start and options.end else NeedsEndsError(message)
+    if options.start and options.end:
+        return UsageError(message)
+    return NeedsEndsError(f"{message}. With --start X,Y and --end X,Y a less clear one will do")
 
 
 def _standing(attempt: Attempt, others: Sequence[Attempt]) -> float:
@@ -119,21 +141,24 @@ def _worth(attempt: Attempt) -> float:
 
 def _doubts(chosen: Attempt, tried: Sequence[Attempt]) -> list[Doubt]:
     """A doubt where credible readings are split, or where there is no clear one."""
-    seconded = any(agree(chosen, other) for other in tried if other is not chosen and _worth(other) > _FAIR)
-    if seen(chosen).merit < (_UNCLEAR if seconded else _UNCLEAR_ALONE) and seen(chosen).outside is not None:
+    if _is_unclear(chosen, tried):
         message = (
             "the walls are hard to make out. `mazeimg inspect` shows them; --block and --clear correct them"
         )
         return [Doubt("unclear_walls", message)]
-    lines = (each for each in tried if each.route is not None and seen(each).doubts and each is not chosen)
+    lines = (each for each in tried if _follows_a_line(each) and each is not chosen)
     if _fit(chosen) < seen(chosen).merit and any(_fit(line) == seen(line).merit for line in lines):
         return [Doubt("polarity", "both ends lie on one line, which was read as a wall and may be the way")]
     credible = [each for each in tried if _is_credible(each, chosen)]
-    if not seconded and any(isinstance(each.error, NeedsEndsError) for each in credible):
+    if any(isinstance(each.error, NeedsEndsError) for each in credible) and not _is_seconded(chosen, tried):
         return [Doubt("ends", "the picture doesn't show its ends clearly; --start and --end choose")]
     credible = [each for each in credible if each.maze]
     disputes = [doubt for each in credible if each is not chosen and (doubt := _dispute(chosen, each))]
     return disputes[:1] if 2 * len(disputes) >= len(credible) else []
+
+
+def _follows_a_line(attempt: Attempt) -> bool:
+    return attempt.route is not None and any(doubt.kind == "polarity" for doubt in seen(attempt).doubts)
 
 
 def _dispute(chosen: Attempt, rival: Attempt) -> Doubt | None:

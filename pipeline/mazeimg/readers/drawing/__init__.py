@@ -16,7 +16,7 @@ from mazeimg.core.masks import Components, dilate
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Picture, Point
 from mazeimg.core.points import around
-from mazeimg.readers.drawing import canvas, cells, guesses, markers, openings, weave
+from mazeimg.readers.drawing import canvas, cells, guesses, markers, openings, trails, weave
 from mazeimg.readers.drawing.guesses import Guess
 from mazeimg.readers.drawing.look import Look
 from mazeimg.readers.drawing.plan import Plan, merit, survey
@@ -60,6 +60,18 @@ def offer(picture: Picture, options: Options) -> Iterator[Candidate]:
 
 def _readings(rgb: Array) -> Iterator[Candidate]:
     look = Look.of(*canvas.focused(rgb))
+    if (clean := trails.rubbed_out(look, rgb)) is None:
+        yield from _readings_of(look, rgb)
+        return
+    message = (
+        "left out a coloured line as a route that is already drawn in. It may hide a wall or an end: "
+        "--block draws the one, and --start and --end give the other"
+    )
+    for candidate in _readings_of(Look.of(*canvas.focused(clean)), clean):
+        yield replace(candidate, doubts=(*candidate.doubts, Doubt("trail", message)))
+
+
+def _readings_of(look: Look, rgb: Array) -> Iterator[Candidate]:
     first = guesses.by_network(look)
     plan = survey(first.chance, look.wanted, look.corridor)
     if plan is not None and plan.unity < _IN_PIECES and look.wanted.size < canvas.DEAR:

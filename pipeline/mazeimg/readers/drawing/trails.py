@@ -1,0 +1,135 @@
+"""Rubbing out a route that is already drawn in, as on an answer key. Sizes are in corridors.
+
+A trail is one long line in a hue that the maze lacks. Rubbing it out leaves corridors of the usual width,
+while rubbing out a coloured wall would join two of them.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mazeimg.core.masks import Components, clearance, dilate, ridge
+from mazeimg.core.picture import Array, Mask
+from mazeimg.readers.drawing import ink
+from mazeimg.readers.drawing.look import Look
+
+_FOREIGN, _VIVID = 20, 40
+"""How far a hue is from the maze's, in Cr and Cb, to be foreign, and to be paint rather than glare."""
+_SAME_HUE = 0.9
+"""The cosine between two shades of one paint."""
+_MOSTLY = 0.7
+"""One piece of one hue has this share of all foreign colour in the maze. Clip art and tiles have less."""
+_PURE = 0.75
+"""A line's own colour lies beyond this quantile of its pixels. The others are mixed with the floor."""
+_DASH_GAP, _SHORTEST = 0.5, 5
+"""A trail has no longer gaps than the first, and is as long as the second. Markers and arrows are shorter."""
+_USUAL_WIDTH = 1.4
+"""Along most of a trail, corridors are at most so many times as wide as elsewhere, as at a junction."""
+_MOST_COVERED = 0.7
+"""A colour that runs along more of the corridors belongs to the maze, as the walls' shaded sides do."""
+_SAMPLES = 20_000
+
+
+class _Colours(NamedTuple):
+    floor: Array
+    wall: Array
+    paint: Array
+
+
+def rubbed_out(look: Look, rgb: Array) -> Array | None:
+    """The picture without its trail, or None where it has none."""
+    seen, maze, walled = look.canvas.rgb, look.sight.outside < 0.5, look.sight.wall > 0.5
+    if (
+        colours := _colours(_some(seen, maze > walled), _some(seen, maze & walled), _some(seen, maze))
+    ) is None:
+        return None
+    tints = _hues(seen) - _hues(colours.floor)
+    foreign = _is_foreign(seen, colours.floor, colours.wall)
+    turned = tints * np.conj(_hues(colours.paint) - _hues(colours.floor))
+    painted = foreign & (turned.real > _SAME_HUE * abs(turned))
+    pieces = Components.of(dilate(painted & look.wanted, _DASH_GAP * look.corridor / 2))
+    counts = pieces.count_in(painted & maze)
+    if counts.max() <= _MOSTLY * np.count_nonzero(foreign & maze):
+        return None
+    trail = dilate(painted & (pieces.labels == counts.argmax()), 2) > (foreign > painted)
+    paper = _paper(look, maze > (walled | trail | foreign), colours.floor)
+    if not _lies_in_corridors(look, _repainted(seen, trail, paper, colours), trail, maze):
+        return None
+    size = rgb.shape[1::-1]
+    trail = cv2.resize(trail.view(np.uint8), size, interpolation=cv2.INTER_NEAREST_EXACT).view(bool)
+    return _repainted(rgb, trail, cv2.resize(paper, size), colours)
+
+
+def _some(rgb: Array, where: Mask) -> Array:
+    places = np.flatnonzero(where)
+    return rgb.reshape(-1, 3)[places[:: len(places) // _SAMPLES + 1]]
+
+
+def _hues(colours: Array) -> Array:
+    """Cr and Cb as one complex number."""
+    planes = cv2.cvtColor(colours.astype(np.uint8).reshape(1, -1, 3), cv2.COLOR_RGB2YCrCb)[0, :, 1:]
+    return planes.astype(np.float32).view(np.complex64).reshape(colours.shape[:-1])
+
+
+def _is_foreign(colours: Array, floor: Array, wall: Array) -> Mask:
+    """Whether a hue is off the way from the floor's to the walls', and on from there."""
+    tints, way = _hues(colours) - _hues(floor), _hues(wall) - _hues(floor)
+    if abs(way) > _FOREIGN / 2:
+        tints = tints - way * (tints / way).real.clip(0)
+    return np.asarray(abs(tints) > _FOREIGN)
+
+
+def _colours(floors: Array, walls: Array, both: Array) -> _Colours | None:
+    """From samples of what the network takes for each. None where no hue is foreign."""
+    if not len(floors) or not len(walls):
+        return None
+    floor = np.median(floors, axis=0)
+    tints = abs(_hues(walls) - _hues(floor))  # A bold trail may be half of what was taken for wall.
+    usual = np.median(walls[tints <= np.median(tints)], axis=0)
+    walls, paints = walls[~_is_foreign(walls, floor, usual)], both[_is_foreign(both, floor, usual)]
+    if not len(walls) or not len(paints):
+        return None
+
+    def pure(samples: Array) -> Array:
+        distances = abs(samples - floor).sum(axis=1)
+        return np.asarray(np.median(samples[distances >= np.quantile(distances, _PURE)], axis=0))
+
+    paint = pure(paints)
+    return _Colours(floor, pure(walls), paint) if abs(_hues(paint) - _hues(floor)) > _VIVID else None
+
+
+def _paper(look: Look, bare: Mask, floor: Array) -> Array:
+    """The floor's colour round each pixel, which light and shade change."""
+    span, weights = (int(_SHORTEST * look.corridor) | 1,) * 2, bare[..., None].astype(np.float32)
+    sums, counts = (
+        cv2.boxFilter(of, -1, span, normalize=False) for of in (look.canvas.rgb * weights, weights)
+    )
+    return np.asarray((sums + floor) / (counts[..., None] + 1)).round().clip(0, 255).astype(np.uint8)
+
+
+def _repainted(rgb: Array, trail: Mask, paper: Array, colours: _Colours) -> Array:
+    """A pixel keeps the share of wall that is in it, so that a hairline beside the paint survives."""
+
+    def towards_the_wall(origin: Array) -> Array:
+        way = colours.wall - origin
+        return np.asarray(((rgb[trail] - origin) * way).sum(axis=-1) / ((way**2).sum(axis=-1) + 1))
+
+    floor = paper[trail].astype(float)
+    share = np.minimum(towards_the_wall(colours.paint), towards_the_wall(floor)).clip(0, 1)[:, None]
+    result = rgb.copy()
+    result[trail] = share * colours.wall + (1 - share) * floor
+    return result
+
+
+def _lies_in_corridors(look: Look, cleaned: Array, trail: Mask, maze: Mask) -> bool:
+    if (chance := ink.wall_chance(~cleaned if look.light else cleaned, maze, look.corridor)) is None:
+        return False
+    room = clearance(chance < 0.5)
+    middle, near = ridge(room) & maze, dilate(trail, look.corridor / 4)
+    along, elsewhere = room[middle & near], room[middle > near]
+    if not _SHORTEST * look.corridor < len(along) < _MOST_COVERED * (len(along) + len(elsewhere)):
+        return False
+    return bool(np.quantile(along, _MOSTLY) <= _USUAL_WIDTH * np.median(elsewhere))
