@@ -84,7 +84,7 @@ def test_an_exact_maze_imports_nothing_heavy(tmp_path):
 import sys
 from mazeimg import cli
 assert cli.run(["solve", {str(ROOT / "samples/maze.png")!r}, "--out-dir", {str(tmp_path)!r}]) == 0
-heavy = {{"cv2", "scipy", "rich", "starlette", "reportlab", "yaml", "mazeimg.readers.drawing"}}
+heavy = {{"cv2", "scipy", "numpy.ma", "rich", "starlette", "reportlab", "yaml", "mazeimg.readers.drawing"}}
 assert not heavy & set(sys.modules), heavy & set(sys.modules)
 """
     assert (

@@ -48,7 +48,7 @@ def _odd_cells(picture: Picture, candidate: Candidate) -> list[Spot]:
     cells = picture.data if candidate.grid is None else candidate.grid.sample(picture.data)
     odd = candidate.floor.copy()
     row = cells[len(cells) // 2][candidate.floor[len(cells) // 2]]
-    if not len(row):
+    if not 0 < len({cell.tobytes() for cell in row}) <= _FLOOR_COLOURS:
         return []
     usual = np.median(row, axis=0).astype(cells.dtype)
     planes = cells.reshape(*odd.shape, -1)
@@ -56,7 +56,7 @@ def _odd_cells(picture: Picture, candidate: Candidate) -> list[Spot]:
     for k, value in enumerate(np.atleast_1d(usual)):
         differs |= planes[..., k] != value
     odd &= differs
-    if np.count_nonzero(odd) > 2 and len(np.unique(row, axis=0)) <= _FLOOR_COLOURS:
+    if np.count_nonzero(odd) > 2:
         others = planes[odd]  # A route may be painted in, whose colour is no marker's either.
         odd[odd] = (others != np.median(others, axis=0)).any(axis=1)
     if np.count_nonzero(odd) != 2:
