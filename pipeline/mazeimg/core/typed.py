@@ -81,6 +81,8 @@ class Typed:
     """The symbols that are wall by the file's format, which then marks no ends."""
     pictured: bool = False
     """Whether the symbols were derived from an image, which is the picture's own pixels."""
+    places: tuple[tuple[int, int], ...] = ()
+    """The ends that the text beside the grid gives in numbers, each as it was written."""
 
     @cached_property
     def counts(self) -> dict[str, int]:

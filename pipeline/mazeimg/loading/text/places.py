@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from dataclasses import dataclass, fields
+from dataclasses import replace
 
 from mazeimg.core.picture import Point
 from mazeimg.core.typed import Typed
@@ -24,14 +24,6 @@ _NEAR = 1000
 """A grid in JSON may fill one long line. The other keys are within so many characters of its two ends."""
 
 
-@dataclass(frozen=True, eq=False)
-class WithPlaces(Typed):
-    """A grid whose text names places in it."""
-
-    places: tuple[Point, ...] = ()
-    """Each as it was written."""
-
-
 def added(typed: Typed, block: Block, text: str) -> Typed:
     lines = text.split("\n")
     first, last = block.filled[0].line, block.filled[-1].line
@@ -42,9 +34,7 @@ def added(typed: Typed, block: Block, text: str) -> Typed:
     named = [(int(one), int(other)) for one, other in _NAMED.findall(beside)]
     pairs = named or _bare(above, below, typed.symbols.shape)
     places = tuple(dict.fromkeys(pair for pair in pairs if max(pair) <= max(typed.symbols.shape)))[:2]
-    if not places:
-        return typed
-    return WithPlaces(**{field.name: getattr(typed, field.name) for field in fields(typed)}, places=places)
+    return replace(typed, places=places)
 
 
 def _bare(above: list[str], below: list[str], size: tuple[int, ...]) -> list[Point]:

@@ -8,7 +8,6 @@ from mazeimg.core.candidate import Candidate
 from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
-from mazeimg.loading.text.places import WithPlaces
 from mazeimg.readers.typed import ends, lattice, roles
 
 
@@ -35,6 +34,6 @@ def offer(picture: Picture, options: Options) -> Iterator[Candidate]:
     if rooms is not None and options.cell == "room":
         candidate = rooms.applied(candidate, legend.markers)
     candidate = ends.placed(candidate, legend.markers, rooms, options)
-    if isinstance(typed, WithPlaces) and not legend.markers.found and options.start is options.end is None:
+    if typed.places and not legend.markers.found and options.start is options.end is None:
         candidate = ends.checked(candidate, typed.places)
     yield candidate
