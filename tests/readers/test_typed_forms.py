@@ -238,6 +238,9 @@ def test_thin_walls_go_from_room_to_room(form):
         ("🧱🧱🧱🧱\n🐭    🧱\n🧱🧱🧀🧱\n", {}, "RRD"),
         ("1 20 1\n1 -1 1\n1 1 1\n", {"cost": "digits", "start": (0, 0), "end": (2, 0)}, "DDRRUU"),
         ("%%%%%%\n%P G %\n%%%% %\n%.   %\n%%%%%%\n", {}, "RRRDDLLL"),
+        ("╔═════╗\n║ ══╗ ║\n╠══ ║ ║\n║ ║ ║ ║\n╚═════╝\n", {"cell": "room", "end": (1, 5)}, "DRDL"),
+        ("┌─┬─┬─┐\n│ ╵ ╵ │\n└─────┘\n", {"cell": "room"}, "DRR"),
+        ("x,y,N,E,S,W\n0,0,\uff11,0,1,1\n1,0,1,1,0,0\n0,1,1,0,1,1\n1,1,0,1,1,0\n", {"cell": "room"}, "RD"),
         ("913\nAC2\nC56\n\n2,0\n2,2\nSS\n", {"cell": "room"}, "DD"),
     ],
 )
@@ -306,3 +309,8 @@ def test_candidates_keep_their_numbers_beside_a_given_end():
 )
 def test_the_answer_is_printed_in_the_same_characters(cli, text, printed):
     assert cli("solve", "-", "--print", input=text.encode()).out == printed
+
+
+def test_a_table_of_rooms_that_lacks_a_value_in_each_line_is_no_grid():
+    with pytest.raises(mazeimg.FileError, match="line 2 has 5 values"):
+        mazeimg.solve("x,y,N,E,S,W\n,0,1,0,1,1\n,0,1,1,1,0\n")

@@ -85,3 +85,14 @@ def test_x_and_w_are_letters_of_a_text_along_the_corridor():
 )
 def test_an_oddity_changes_no_plain_reading(text, route):
     assert sure(text).moves() == route
+
+
+@pytest.mark.parametrize(("wall", "floor"), ["🌲🟫", "🟦⬛", "⬜⬛"])
+def test_a_dark_square_is_floor_where_only_that_joins_the_markers(wall, floor):
+    solution = mazeimg.solve("🟩.#.\n#...\n..#🟥\n".replace("#", wall).replace(".", floor))
+    assert solution.moves() == "RDRRD" and "against their looks" in solution.warnings[0]
+
+
+def test_dark_walls_that_bar_the_way_stay_walls():
+    with pytest.raises(mazeimg.NoPathError):
+        mazeimg.solve("🟩⬛⬜⬜\n⬜⬛⬜⬜\n⬜⬛⬛🟥\n")

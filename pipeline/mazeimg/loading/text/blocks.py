@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import FileError
-from mazeimg.core.typed import BLANK, BOX, ENDS, STARTS, look
+from mazeimg.core.typed import BLANK, BOX, ENDS, STARTS, look, plain
 from mazeimg.loading.text import markup, numbering, values
 from mazeimg.loading.text.rows import SPACE, Block, Row, census, sample, usual
 
@@ -26,7 +26,7 @@ _WORD = re.compile(r"[A-Za-z][a-z]{2,}|[A-Z]{4,}")
 _SENTENCE = re.compile(r"\b([A-Za-z]{2,}):? (?!\1\b)[A-Za-z]{2}")
 _NUMBERS = re.compile(r"[ \t(]*[0-9]{1,6}(?:[ \t,;x*()]+[0-9]{1,6}){0,5}[ \t,;)]*")
 _LEGEND = re.compile(r" {0,80}\S{0,3} ?(?:=|:|-|is|means) [A-Z]?[a-z]{3}")
-_LABEL = re.compile(r" *[A-Za-z]{2,}:?(?= )")
+_LABEL = re.compile(r" *([A-Za-z])(?!\1\b)[A-Za-z]+:?(?= )")
 """A word such as `Start`, which may stand in the margin left of a drawing."""
 _RULERS = "-=~_*"
 _POINTERS = (*STARTS, *ENDS, *"v<>|↓↑→←")
@@ -112,13 +112,16 @@ def _blocks(run: list[Row]) -> Iterator[Block]:
         whole = values.cut(lines if separator else _unquoted(lines), separator)
         if not whole.filled:
             continue
+        bare = numbering.without_numbers(whole) if separator else whole
+        is_numbered = bare.left > 0 and bool(bare.filled)  # A row of blanks must not pass for its number.
+        whole = bare if is_numbered else whole
         body = _Body.of(whole)
         texts = {row.line: row.text for row in lines}
         rows = [body.without_remark(row) for row in whole.rows]
         foreign = body.foreign(rows, texts)
         for part in _between(rows, foreign):
-            if (block := replace(whole, rows=part, left=left)).filled:
-                yield numbering.without_numbers(block)
+            if (block := replace(whole, rows=part, left=whole.left + left)).filled:
+                yield block if is_numbered else numbering.without_numbers(block)
 
 
 def _between(rows: list[Row], lines: set[int]) -> list[list[Row]]:
@@ -128,19 +131,18 @@ def _between(rows: list[Row], lines: set[int]) -> list[list[Row]]:
 
 
 def _by_size(run: list[Row]) -> Block | None:
-    """Where blanks are the floor, only a line with the size above a drawing tells them from padding."""
-    head, *rows = itertools.dropwhile(lambda row: not row.text.strip(SPACE), [*run, Row(0, ".")])
-    sizes = (
-        [int(number) for number in re.findall("[0-9]+", head.text)] if _NUMBERS.fullmatch(head.text) else []
-    )
-    rows = [Row(row.line, values.characters(row.text)) for row in rows[:-1]]
+    """Where blanks are the floor, only the size above a drawing tells them from padding."""
+    run = list(itertools.dropwhile(lambda row: not row.text.strip(SPACE), run))
+    head = list(itertools.takewhile(lambda row: _NUMBERS.fullmatch(row.text), run[:2]))
+    sizes = [int(number) for row in head for number in re.findall("[0-9]+", row.text)]
+    rows = [Row(row.line, values.characters(row.text)) for row in run[len(head) :]]
     symbols = census(rows)
     if len(sizes) != 2 or not symbols or any(map(str.isdecimal, symbols)) or values.separator_of(rows):
         return None
     width = max(len(row.cells) for row in rows)
     for height, across in (sizes, sizes[::-1]):
         if across == width and height <= len(rows) and not any(row.length for row in rows[height:]):
-            return Block(rows[:height], exact=True)
+            return Block(rows[:height], exact=True, sized=True)
     return None
 
 
@@ -201,6 +203,8 @@ class _Body:
     """The rows' usual length with the blanks at their ends."""
     own: frozenset[str]
     rows_with: Counter[str]
+    counted: frozenset[int]
+    """The lines that `rows_with` counts."""
     gaps: bool
     """Whether blanks lie within the rows, as floor."""
     separated: bool
@@ -216,19 +220,22 @@ class _Body:
             lengths[row.length] += row.length - row.indent
         width = max(lengths, key=lambda length: (lengths[length], length))
         typical = [row for row in rows if row.length == width]
+        padded = usual(len(row.cells) for row in rows)
+        if block.between and 2 * len(typical) <= len(block.rows) and any(row.indent for row in rows):
+            typical = [row for row in rows if len(row.cells) == padded]  # Rows may end in empty cells.
+            width = max(row.length for row in typical)
         rows = list(sample(rows if len(typical) < len(rows) / 2 else typical))
-        counts, own, covered = census(rows), set(), 0
+        counts, own, covered = census(rows), set[str](), 0
+        rows_with = Counter(symbol for row in rows for symbol in set(row.cells))
         for symbol, count in counts.most_common():
-            if covered < _BULK * counts.total() or look(symbol):
+            if (covered < _BULK * counts.total() and (count > 2 or not own)) or look(symbol):
                 own.add(symbol)
             covered += count
         left = min(row.indent for row in rows)
         gaps = sum(BLANK in row.cells[left:width] or row.length < width for row in rows) > len(rows) / 4
         if own & (BOX | {"|"}):
             own |= BOX | set("+-_|")
-        padded = usual(len(row.cells) for row in block.filled)
         widest = max(row.length for row in rows)
-        rows_with = Counter(symbol for row in rows for symbol in set(row.cells))
         mixed = {symbol for row in rows if len(set(row.cells)) > 1 for symbol in row.cells}
         walled = any(look(symbol) > 0 or symbol.isdecimal() for symbol in mixed)
         return cls(
@@ -237,6 +244,7 @@ class _Body:
             padded,
             frozenset(own),
             rows_with,
+            frozenset(row.line for row in rows),
             gaps or len(own) < 2,
             bool(block.between),
             usual(row.indent for row in rows),
@@ -270,6 +278,12 @@ class _Body:
         del cells[BLANK]
         return sum(count for symbol, count in cells.items() if symbol in self.own) / cells.total()
 
+    def _fits(self, row: Row, marks: list[str]) -> bool:
+        """Whether it holds only the grid's symbols, and is as long as a row but for blanks at either end."""
+        whole = self.gaps and len(row.cells) == self.padded
+        shifted = not self.gaps and len(marks) == row.length - row.indent == self.width - self.indent
+        return (whole or shifted) and all(mark in self.own or plain(mark) in STARTS + ENDS for mark in marks)
+
     def _is_odd(self, row: Row, text: str) -> bool:
         """Whether a row is something else, rather than short or ragged."""
         if row.length == self.width:
@@ -277,6 +291,8 @@ class _Body:
                 not self.separated and bool(re.fullmatch("[0-9]+,[0-9]+", text)) and self.rows_with[","] <= 2
             )
         marks = [cell for cell in row.cells if cell != BLANK]
+        if self._fits(row, marks):
+            return False
         drawn = self.gaps and not self.separated and len(self.own) == 1 and self.own.issuperset(marks)
         if _NUMBERS.fullmatch(text) and not drawn:
             apart = not self.separated and not self.gaps and re.search(r"[0-9][^0-9]+[0-9]", text)
@@ -296,7 +312,7 @@ class _Body:
     def _is_heading(self, row: Row) -> bool:
         """Of a row at the edge: whether it is a title, a ruled line or the columns' names."""
         new = [
-            cell for cell in row.cells if cell != BLANK and self.rows_with[cell] <= (row.length == self.width)
+            cell for cell in row.cells if cell != BLANK and self.rows_with[cell] <= (row.line in self.counted)
         ]
         if len(set(row.text.strip(SPACE))) == 1 and row.text.strip(SPACE)[0] in _RULERS:
             stroke, is_level = row.text.strip(SPACE)[0], row.length == self.width
@@ -306,7 +322,7 @@ class _Body:
         if len(self.own) >= _FEW_SYMBOLS and sum(map(str.isalnum, self.own)) > len(self.own) / 2:
             return self.separated and sum(not values.is_known(cell) for cell in new) > row.length / 2
         if self.separated:
-            names = [cell for cell in new if not cell.isdecimal()]
+            names = {cell for cell in new if not cell.isdecimal()}
             titled = any(BLANK in cell or "=" in cell for cell in new) and self._share(row) < 0.5
             return titled or len(names) > max(2, _SHORT * row.length)
         words = re.findall(r"(?<!\S)[^\W\d_]{3,}(?![^\s:])", row.text)
@@ -322,10 +338,10 @@ def _size_lines(rows: list[Row], texts: dict[int, str], width: int) -> int:
             break
         sizes = sorted(int(number) for text in head for number in re.findall("[0-9]+", text))
         height = len(rows) - count
-        plain = all(row.length == width and not row.text.strip("01") for row in rows[:count])
+        binary = all(row.length == width and not row.text.strip("01") for row in rows[:count])
         rest = census(rows[count:]).keys()
         apart = rows[0].length != width or not rest >= set(rows[0].cells)
-        if sizes in (sorted([width, height]), [height]) and apart and not plain:
+        if sizes in (sorted([width, height]), [height]) and apart and not binary:
             return count
     return 0
 

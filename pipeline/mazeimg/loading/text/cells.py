@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import unicodedata
 from collections.abc import Iterable
@@ -24,8 +25,10 @@ _LEAST_FOLDED = 5
 """One long line is folded into a square of at least this side."""
 _MOST_PADDING, _ANY_AREA = 50, 10**6
 """Above this area, filling up short rows may make a grid at most so many times as large."""
-_LEAST_SPACED = 4
-"""So many filled cells, over as many columns, are seldom all in every other column by chance."""
+_LEAST_SPACED, _LEAST_SPACED_WIDTH = 6, 7
+"""So many walls, over so many columns, are seldom all in every other column by chance."""
+_LEAST_DOUBTED = 4
+"""Two markers and one wall are in every other column too often for a doubt."""
 _SPACES = (BLANK, "\u3000")
 _UNREADABLE = "\ufffd"
 
@@ -49,7 +52,12 @@ def to_picture(block: Block) -> Picture:
                 Doubt("symbols", "a column of spaces at the edge was read as floor; --crop leaves it out")
             )
     if not block.between:
-        typed = strokes.unfolded(typed) or _narrowed(typed)
+        typed = strokes.unfolded(typed) or (typed if block.sized else _narrowed(typed))
+        if not block.sized and _may_be_spaced(typed):
+            problem = "every other column is blank, and was read as floor"
+            doubts.append(
+                Doubt("symbols", f"{problem}; if spaces only part the cells, type dots for the floor")
+            )
     elif (kept := (typed.symbols != BLANK).any(axis=0)).any() and not gaps:
         typed = replace(typed, symbols=typed.symbols[:, kept])
     if not gaps or (len(_materials(typed.counts)) > 1 and not _blanks_within(typed.symbols)):
@@ -109,7 +117,7 @@ def _folded(block: Block) -> Block:
 def _aligned(rows: list[Row]) -> list[Row]:
     """Pasting often loses the first line's indent. Where no blank is floor, no indent matters at all."""
     first, *rest = [row for row in rows if row.length]
-    if not rest:
+    if not rest or len({len(row.cells) for row in (first, *rest)}) == 1:
         return rows
     even = {row.length - row.indent for row in (first, *rest)}
     indent, right = min(row.indent for row in rest), max(row.length for row in rest)
@@ -206,13 +214,20 @@ def _rows(block: Block, gaps: bool) -> tuple[list[Row], list[Doubt]]:
     inner = [row for row in block.rows if filled[0].line < row.line < filled[-1].line and not row.length]
     materials = _materials(census(filled))
     floored = gaps and (len(materials) < 2 or not any(look(symbol) == FLOOR for symbol in materials))
+    if block.between:  # A stray separator at its end leaves a row what it was.
+        lengths |= {len(row.cells) for row in inner if len(row.cells) > max(lengths)}
     rows = [row for row in block.rows if row.length or (floored and len(row.cells) in lengths)]
     dropped = [row.line for row in inner if not (floored and len(row.cells) in lengths)]
-    if not dropped or len(dropped) >= len(filled) - 1:
+    if not dropped or all(lower.line - upper.line > 1 for upper, lower in itertools.pairwise(filled)):
         return rows, []
     indent = min(row.indent for row in filled)
     walled = sum(row.indent == indent for row in filled) > (1 + _WALLED) / 2 * len(filled) and len(filled) > 2
     if floored and not walled and block.between in "\t":
+        if any(row.length < max(lengths) for row in filled if row.length == len(row.cells)):
+            problem = f"line {dropped[0]} is empty and was read as a row of floor; if it is none, remove it"
+            return sorted([*rows, *(row for row in inner if row.line in dropped)]), [
+                Doubt("symbols", problem)
+            ]
         problem = "if it is a row of floor, fill it with blanks"
     elif (
         len(dropped) == 1
@@ -243,11 +258,14 @@ def _trimmed(typed: Typed, rows: list[Row], gaps: bool) -> Typed:
     inner = typed.symbols[top:bottom, left:right]
     if gaps and len({len(row.cells) for row in rows}) == 1 and len(_materials(typed.counts)) < 2:
         height, width = filled.shape
+        edges = np.concatenate([inner[0], inner[-1], inner[:, 0], inner[:, -1]])
+        # Obstacles may line up along one edge, or make a clump with no inside.
+        unwalled = min(inner.shape) < 3 or bool((edges != BLANK).mean() < _WALLED)
 
         def is_open(edge: Array, corner: str, excess: int = 0) -> bool:
             marked = corner != BLANK and typed.counts[corner] == 1 and look(corner) != WALL
             narrow = bool(typed.between) or excess <= 0
-            return narrow and not marked and bool((edge != BLANK).mean() < _WALLED)
+            return narrow and not marked and (unwalled or bool((edge != BLANK).mean() < _WALLED))
 
         first, last = inner[0, 0], inner[-1, -1]
         top = 0 if is_open(inner[0], first) else top
@@ -287,8 +305,16 @@ def _is_spaced(typed: Typed) -> bool:
     filled = ~among(typed.symbols[:, ::2], _SPACES)
     floored = len([symbol for symbol in _materials(typed.counts) if symbol not in _SPACES]) > 1
     walled = filled.shape[1] > 2 and filled[[0, -1]].mean() > _WALLED and filled[:, [0, -1]].mean() > _WALLED
-    many = min(filled.sum(), filled.shape[1]) >= _LEAST_SPACED and "\u3000" not in typed.counts
+    wide = typed.symbols.shape[1] >= _LEAST_SPACED_WIDTH
+    many = wide and _solid(typed).sum() >= _LEAST_SPACED and "\u3000" not in typed.counts
     return bool(floored or typed.digits or walled or many)
+
+
+def _may_be_spaced(typed: Typed) -> bool:
+    """Whether there are just too few walls to tell."""
+    wide = typed.pitch == 1 and typed.symbols.shape[1] >= _LEAST_SPACED_WIDTH
+    filled = typed.symbols.size - typed.counts.get(BLANK, 0)
+    return bool(wide and filled >= _LEAST_DOUBTED and (typed.symbols[:, 1::2] == BLANK).all())
 
 
 def _markers(counts: dict[str, int]) -> Iterable[str]:

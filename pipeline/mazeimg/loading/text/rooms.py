@@ -20,7 +20,7 @@ MOUSE_SIDES = (16, 32)
 
 _SIDES = ("n north top up u t", "e east right r", "s south bottom down d b", "w west left l")
 _SIDE_OF = {name: side for side, names in enumerate(_SIDES) for name in names.split()}
-_VALUE = re.compile(r"(?i)-?[0-9]{1,9}(?:\.0*)?(?:e\+00)?|true|false")
+_VALUE = re.compile(r"(?i)-?\d{1,9}(?:\.0*)?(?:e\+00)?|true|false")
 _BARE_ROW = re.compile(r"\s*[0-9]{1,4}[\s,;]+[0-9]{1,4}(?:[\s,;]+[01]){4}\s*")
 _HEX = {f"{value:x}": value for value in range(16)} | {str(value): value for value in range(16)}
 _LEAST_CODES = 4
@@ -103,7 +103,11 @@ def from_table(text: str) -> Picture | None:
             rows = [
                 (number, row[4:] + row[:4] if first else row[-6:]) for number, row in rows if len(row) > 2
             ]
-            if len(rows) > 1 and 2 * sum(len(row) == 6 for _, row in rows) > len(rows) and len(names) > 4:
+            if (
+                len(rows) > 1
+                and 2 * sum(len(row) in (5, 6) for _, row in rows) > len(rows)
+                and len(names) > 4
+            ):
                 return _from_rooms(rows, sides, headed=True)
     if len(lines) >= 4 and all(_BARE_ROW.fullmatch(line) for _, line in lines):
         return _from_rooms(

@@ -54,6 +54,8 @@ class Block:
     left: int = 0
     """How many columns of row numbers were taken off."""
     doubts: tuple[Doubt, ...] = ()
+    sized: bool = False
+    """Whether a size above the rows counts each character as a cell."""
 
     @property
     def filled(self) -> list[Row]:

@@ -67,52 +67,61 @@ def _underscores(typed: Typed) -> Typed | None:
 
 
 @cache
-def _reaching(way: str) -> frozenset[str]:
-    return frozenset(char for char in BOX if {way, _ARMS[way]} & set(unicodedata.name(char).split()))
+def _arms(char: str) -> frozenset[str]:
+    words = unicodedata.name(char).split()
+    return frozenset(way for way, both in _ARMS.items() if way in words or both in words)
+
+
+def _reaching(way: str) -> set[str]:
+    return {char for char in BOX if way in _arms(char)}
 
 
 def _box_lines(typed: Typed) -> Typed | None:
     """Where walls lie on neighbouring lines, the corridor is the space between those lines."""
     symbols = typed.symbols
-    if len(symbols) < 2 or not _are_close(symbols, "LEFT", "RIGHT", "DOWN", "UP"):
+    exact = any(len(_arms(char)) > 2 for char in typed.counts.keys() & BOX)
+    if len(symbols) < 2 or not _are_close(symbols, "DOWN", "UP", exact):
         return None
     typed = replace(
         typed,
-        symbols=_with_joints(symbols, "DOWN", "UP", "│"),
+        symbols=_with_joints(symbols, "DOWN", "UP", exact),
         lines=tuple(line for line in typed.lines for _ in "12")[:-1],
     )
-    if not _are_close(symbols.T, "UP", "DOWN", "RIGHT", "LEFT"):
+    if not _are_close(symbols.T, "RIGHT", "LEFT", exact):
         return typed
-    return replace(typed, symbols=_with_joints(typed.symbols.T, "RIGHT", "LEFT", "─").T.copy(), pitch=0.5)
+    return replace(typed, symbols=_with_joints(typed.symbols.T, "RIGHT", "LEFT", exact).T.copy(), pitch=0.5)
 
 
-def _joined(symbols: Array, forth: str, back: str) -> Mask:
-    return among(symbols[:-1], _reaching(forth)) | among(symbols[1:], _reaching(back))
+def _joined(symbols: Array, forth: str, back: str, exact: bool) -> Mask:
+    """Where a drawing is `exact`, with tees at its joints, a stroke that only touches another ends there."""
+    one, other = among(symbols[:-1], _reaching(forth)), among(symbols[1:], _reaching(back))
+    return one & other if exact else one | other
 
 
-def _with_joints(symbols: Array, forth: str, back: str, stroke: str) -> Array:
+def _with_joints(symbols: Array, forth: str, back: str, exact: bool) -> Array:
     """With a row between each two, which carries on the strokes that cross it."""
     spread = np.full((2 * len(symbols) - 1, symbols.shape[1]), BLANK, symbols.dtype)
     spread[::2] = symbols
     walls = among(symbols, BOX)
-    spread[1::2][_joined(symbols, forth, back) & walls[:-1] & walls[1:]] = stroke
+    spread[1::2][_joined(symbols, forth, back, exact) & walls[:-1] & walls[1:]] = "│" if back == "UP" else "─"
     return spread
 
 
-def _are_close(symbols: Array, one: str, other: str, forth: str, back: str) -> bool:
+def _are_close(symbols: Array, forth: str, back: str, exact: bool) -> bool:
     """Whether walls on neighbouring rows have a way between them, and are no thick wall's outline."""
-    along = np.asarray(among(symbols, _reaching(one) | _reaching(other)).any(axis=1))
+    crossing = {char for char in BOX if _arms(char) == {forth, back}}
+    along = np.asarray(among(symbols, BOX - crossing).any(axis=1))
     if not (along[:-1] & along[1:]).any():
         return False
     walls = among(symbols, BOX)
-    narrows = walls[:-1] & walls[1:] & ~_joined(symbols, forth, back)
+    narrows = walls[:-1] & walls[1:] & ~_joined(symbols, forth, back, exact)
     if walls.all():
         return True
     if not narrows.any():
         return bool(along.all())
     from mazeimg.core.masks import labels_of
 
-    floor = ~among(_with_joints(symbols, forth, back, "│"), BOX)
+    floor = ~among(_with_joints(symbols, forth, back, exact), BOX)
     labels = labels_of(floor)
     main = np.bincount(labels[floor]).argmax()
     return bool((labels[1::2][narrows] == main).mean() > 0.5)

@@ -217,10 +217,11 @@ def cut(lines: Sequence[Row], separator: str, exact: bool = False) -> Block:
         tab = _tab_size(lines)
         return Block([Row(row.line, characters(row.text.expandtabs(tab))) for row in lines], exact=exact)
     rows: list[Row] = []
-    for index, row in enumerate(lines):
+    for row in lines:
         text = row.text
         if separator in "|│" and _is_rule(text):
-            if index and rows and not rows[-1].length:  # Markdown needs a header, even an empty one.
+            is_markdown = not text.strip(" \t|:-")
+            if is_markdown and rows and not any(above.length for above in rows):  # Its header may be empty.
                 rows.pop()
         elif not text.strip(" \t") and separator not in text:
             rows.append(Row(row.line, ""))

@@ -36,6 +36,8 @@ _MOST_OPEN, _LEAST_FLOOR = 0.1, 0.4
 _MOSTLY = 2 / 3
 _LEVEL = "-_=─"
 """The strokes that run along a row."""
+_DARK = frozenset("⬛🟫⚫")
+"""These look like walls on a light page. On a dark one they are the background, or the soil of a path."""
 
 
 class Choice(NamedTuple):
@@ -134,6 +136,8 @@ def choose(symbols: Array, pair: Sequence[str], given: list[Point], marks: list[
         walled = min(symbols.shape) >= _LEAST_WALLED and grid.outer_wall() == 1 - other
         if walled and (grid.is_carved(other) or (not is_plain and grid.joins(other, marks))):
             return Choice(pair[other], "by the border, against their looks", sure=False)
+        if pair[other] in _DARK and grid.only_joins(other):
+            return Choice(pair[other], "as only that joins the ends, against their looks", sure=False)
         return by_look
     wall = grid.outer_wall()
     inside = [(x, y) for x, y in given if 0 <= x < symbols.shape[1] and 0 <= y < len(symbols)]
@@ -193,6 +197,13 @@ class _Two(NamedTuple):
 
     def joins(self, symbol: int, points: list[Point]) -> bool:
         return connects(self.floor(symbol), points)
+
+    def only_joins(self, symbol: int) -> bool:
+        """Whether it is the commoner, is no outer wall, and joins the markers where the other doesn't."""
+        may_be_floor = self.floor(symbol).mean() > 0.5 and self.outer_wall() != symbol
+        return bool(
+            may_be_floor and self.joins(symbol, self.marks) and not self.joins(1 - symbol, self.marks)
+        )
 
     def rim_share(self, symbol: int) -> float:
         return float((~self.floor(1 - symbol))[rim_of(self.cells.shape)].mean())

@@ -1,0 +1,88 @@
+"""Grids whose floor is nothing at all: empty cells of a sheet, or spaces with no outer wall round them."""
+
+import pytest
+
+import mazeimg
+
+FIELD = ["S..#..#", "#......", ".......", "##..#..", "#......", "..#.#.E"]
+UNMARKED = [".......", "..#....", ".##....", "..#....", ".......", "......."]
+
+
+def sheet(rows, wall="1", between=","):
+    cells = {"#": wall, ".": ""}
+    return "".join(between.join(cells.get(cell, cell) for cell in row) + "\n" for row in rows)
+
+
+def numbered(text):
+    rows = text.splitlines()
+    head = ",".join(["", *map(str, range(rows[0].count(",") + 1))])
+    return "\n".join([head, *(f"{k},{row}" for k, row in enumerate(rows))])
+
+
+def read(text):
+    """The size, the steps, and the doubts other than a tie."""
+    solution = mazeimg.solve(text.encode())
+    doubts = " ".join(doubt.message for doubt in solution.doubts if doubt.kind != "tie")
+    return solution.picture.size, solution.steps, doubts
+
+
+@pytest.mark.parametrize("between", ",;\t")
+@pytest.mark.parametrize("wall", ["1", "x", "W", "wall"])
+@pytest.mark.parametrize("rows", [FIELD, UNMARKED])
+def test_a_row_of_a_sheet_may_be_nearly_empty(rows, wall, between):
+    assert read(sheet(rows, wall, between)) == ((7, 6), 11, "")
+
+
+SHEETS = {
+    "numbered": numbered(sheet(FIELD)),
+    "numbered, with no markers": numbered(sheet(UNMARKED, "x")),
+    "size": "6,7,,,,,\n" + sheet(FIELD),
+    "title": "MAZE 1\n" + sheet(FIELD),
+    "stray separator": sheet(FIELD).replace("\n,,,,,,\n", "\n,,,,,,,\n"),
+    "ruled": "".join(
+        "+---" * 7 + "+\n| " + " | ".join(row.replace(".", " ").replace("#", "X")) + " |\n" for row in FIELD
+    ),
+}
+
+
+@pytest.mark.parametrize("form", SHEETS)
+def test_empty_rows_stay_whatever_stands_round_them(form):
+    assert read(SHEETS[form]) == ((7, 6), 11, "")
+
+
+def test_a_first_row_in_capitals_is_no_header():
+    assert read("X,X,X,,X\nx,,,,x\nx,,x,x,x\nx,,,,x\nx,x,x,,x\n") == ((5, 5), 8, "")
+
+
+def test_a_first_row_as_long_as_the_others_has_lost_no_indent():
+    assert read("S #  # \n       \n  ##  #\n # #   \n # ## E\n") == ((7, 5), 10, "")
+
+
+def test_a_first_row_of_digits_may_lose_its_indent():
+    assert read("\n    ".join(["10111", "10101", "10101", "10001", "11101"])) == ((5, 5), 6, "")
+
+
+def test_a_size_as_long_as_indented_rows_is_none_of_them():
+    assert read("3 3\n  S.#\n  #.#\n  #.E\n") == ((3, 3), 4, "")
+
+
+def test_a_title_as_wide_as_the_grid_is_no_row():
+    assert read("Input\nS    \n # # \n#    \n     \n # # \n   # \n    E\n") == ((5, 7), 10, "")
+
+
+def test_a_doubled_marker_is_no_label():
+    rows = ["S....#.", "......#", "...#...", ".#.##..", ".#.....", "...#..E"]
+    text = "\n".join("".join(2 * cell for cell in row.replace(".", " ")) for row in rows)
+    assert mazeimg.solve(text).text[0] == "S"
+
+
+def test_an_empty_line_among_trimmed_rows_is_floor():
+    size, steps, doubts = read("S #\n\n\n   #\n #    E\n")
+    assert (size, steps) == ((7, 5), 10) and "line 2 is empty and was read as a row of floor" in doubts
+
+
+def test_a_few_walls_in_every_other_column_raise_a_doubt_unless_the_size_is_given():
+    text = "S      \n  # # #\n    #  \n       \n      E\n"
+    size, steps, doubts = read(text)
+    assert (size, steps) == ((7, 5), 10) and "every other column" in doubts
+    assert read("5\n7\n" + text) == ((7, 5), 10, "")
