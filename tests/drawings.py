@@ -310,6 +310,17 @@ def on_page(drawing):
     return _pen(replace(drawing, pixels=pixels, route=drawing.route + np.array([0, 60])), paint)
 
 
+def among_columns(drawing):
+    """With running text all round, as in a newspaper."""
+    height, width = drawing.pixels.shape[:2]
+    page, rng = Image.new("RGB", (2 * width, 2 * height), WHITE), random.Random(0)
+    words = ["the", "council", "met", "on", "a", "rainy", "morning", "and", "agreed", "to", "widen", "roads"]
+    for y in range(4, page.height, 16):
+        ImageDraw.Draw(page).text((6, y), " ".join(rng.choices(words, k=60)), BLACK, font_size=14)
+    page.paste(Image.fromarray(drawing.pixels), (width // 3, height // 4))
+    return replace(drawing, pixels=np.array(page), route=drawing.route + np.array([width // 3, height // 4]))
+
+
 def warped(drawing, degrees=0, tilt=0.0):
     height, width = drawing.pixels.shape[:2]
     turn = np.vstack([cv2.getRotationMatrix2D((0, 0), degrees, 1), [0, tilt / height, 1]])
@@ -469,6 +480,8 @@ KINDS = {
     ),
     "pale markers": lambda seed: marked(closed(seed), (200, 255, 200), (255, 195, 205)),
     "page": lambda seed: on_page(captioned(draw(seed=seed))),
+    "among columns of text": lambda seed: shaded(among_columns(draw(seed=seed))),
+    "round among columns of text": lambda seed: compressed(among_columns(draw("round", seed=seed)), 70),
     "on a table": lambda seed: shaded(warped(on_table(draw(seed=seed, margin=1.5)), 5)),
     "tight on a dark table": lambda seed: shaded(on_table(draw(seed=seed, margin=0.6), (30, 30, 35))),
     "hairlines on a table": lambda seed: shaded(

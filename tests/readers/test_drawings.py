@@ -290,3 +290,25 @@ def test_a_chart_is_no_maze(seed):
         cv2.polylines(pixels, [points.clip(25, (395, 265)).astype(np.int32)], False, colour, 2, cv2.LINE_AA)
     with pytest.raises(mazeimg.MazeError):
         mazeimg.solve(pixels)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_red_tops_of_raised_walls_are_no_drawn_in_route(seed):
+    drawing = drawings.closed(seed, size=(8, 8), pitch=60, wall=6, ink=drawings.WHITE, paper=(30, 30, 35))
+    walls = drawing.pixels[..., 0] > 128
+    drawing.pixels[np.roll(walls, (-5, -2), (0, 1))] = drawings.RED
+    solution = mazeimg.solve(drawings.compressed(drawing, 80).pixels, **drawing.ends)
+    assert drawing.is_followed_by(solution.path)
+    assert "trail" not in [doubt.kind for doubt in solution.doubts]
+
+
+def test_figures_on_the_middle_lines_of_an_enlarged_maze_are_its_ends():
+    maze = mazeimg.generate("9x9", seed=2)
+    sizes, route = np.resize([4, 34], 19), mazeimg.find_path(maze.mask, maze.start, maze.end)[1:-1]
+    floor = np.pad(maze.mask[1:-1, 1:-1], 1).repeat(sizes, 0).repeat(sizes, 1)
+    pixels, middles = np.where(floor, 255, 0).astype(np.uint8), sizes.cumsum() - sizes // 2
+    for lines in (pixels, pixels.T):
+        lines[middles[1::2]] = np.minimum(lines[middles[1::2]], 235)
+    drawing = drawings.Drawing(np.dstack([pixels] * 3), middles[route].astype(float), 38, [])
+    drawing = drawings.marked(drawing, drawings.BLACK, drawings.BLACK, 0.22)
+    assert drawing.is_followed_by(mazeimg.solve(drawing.pixels).path)

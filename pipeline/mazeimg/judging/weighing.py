@@ -28,7 +28,7 @@ _SURE = 0.74
 """Two attempts of this worth that agree settle the matter. With both ends moved, none has that much."""
 _CREDIBLE = 0.9
 """An attempt whose candidate fits nearly this well, against the best one's, is a rival to reckon with."""
-_UNCLEAR, _UNCLEAR_ALONE = 0.55, 0.85
+_UNCLEAR, _UNCLEAR_ALONE = 0.55, 0.9
 """Below this merit a maze is hard to make out, and below the second if no other reading agrees."""
 _HOPELESS = 0.36
 """Below this merit a route is not given at all. A clean open field has a little more."""

@@ -16,15 +16,13 @@ from mazeimg.core.masks import Components, dilate
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Picture, Point
 from mazeimg.core.points import around
-from mazeimg.readers.drawing import canvas, cells, guesses, markers, openings, trails, weave
+from mazeimg.readers.drawing import canvas, cells, columns, guesses, markers, openings, trails, weave
 from mazeimg.readers.drawing.guesses import Guess
 from mazeimg.readers.drawing.look import Look
-from mazeimg.readers.drawing.plan import Plan, merit, survey
+from mazeimg.readers.drawing.plan import POOR, Plan, merit, survey
 
 _THICK = 0.3
 """Where this much of a maze is wall, the walls may be the floor."""
-_POOR = 0.75
-"""Below this merit, too, the other polarity is tried."""
 _IN_PIECES = 0.5
 """Where the floor hangs together less than this, bridges may part it."""
 _WEAVE_ZOOM = 2
@@ -58,8 +56,8 @@ def offer(picture: Picture, options: Options) -> Iterator[Candidate]:
             yield cells.on_cells(candidate) or candidate
 
 
-def _readings(rgb: Array) -> Iterator[Candidate]:
-    look = Look.of(*canvas.focused(rgb))
+def _readings(picture: Array) -> Iterator[Candidate]:
+    look, rgb = columns.look_past_text(picture) or (Look.of(*canvas.focused(picture)), picture)
     if (clean := trails.rubbed_out(look, rgb)) is None:
         yield from _readings_of(look, rgb)
         return
@@ -81,7 +79,7 @@ def _readings_of(look: Look, rgb: Array) -> Iterator[Candidate]:
                 yield woven
     offered = [] if plan is None else [_candidate(first, plan)]
     yield from offered
-    is_poor = plan is None or merit(plan) < _POOR
+    is_poor = plan is None or merit(plan) < POOR
     is_thick = plan is not None and bool((plan.chance >= 0.5)[plan.outline.inside].mean() > _THICK)
     for candidate in _candidates(guesses.after(look, rgb, is_poor or is_thick, is_thick)):
         offered.append(candidate)
@@ -123,7 +121,7 @@ def _smaller_mazes(first: Guess, largest: Plan) -> Iterator[Candidate]:
     wanted, plan = first.look.wanted, largest
     for _ in range(_MOST_MAZES):
         wanted = wanted > dilate(plan.outline.inside, plan.corridor)
-        if (found := survey(first.chance, wanted, first.look.corridor)) is None or merit(found) < _POOR:
+        if (found := survey(first.chance, wanted, first.look.corridor)) is None or merit(found) < POOR:
             return
         plan = found
         for candidate in (_candidate(first, plan), *_candidates(guesses.by_threshold(first.look), wanted)):

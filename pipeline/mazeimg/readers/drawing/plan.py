@@ -13,6 +13,9 @@ from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, points_in, rounded
 from mazeimg.readers.drawing import outline
 
+POOR = 0.75
+"""Below this merit a plan may be no maze, or have walls and floor swapped."""
+
 _DIRT = 0.33
 """A piece of wall smaller than this, in corridors, that stands alone is dirt."""
 _OPEN_FIELD = 0.42

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mazeimg.core.masks import Components, clearance, dilate, ridge
+from mazeimg.core.masks import Components, clearance, dilate, fill_holes, ridge, rim_of
 from mazeimg.core.picture import Array, Mask
 from mazeimg.readers.drawing import ink
 from mazeimg.readers.drawing.look import Look
@@ -24,12 +24,14 @@ _MOSTLY = 0.7
 """One piece of one hue has this share of all foreign colour in the maze. Clip art and tiles have less."""
 _PURE = 0.75
 """A line's own colour lies beyond this quantile of its pixels. The others are mixed with the floor."""
-_DASH_GAP, _SHORTEST = 0.5, 5
-"""A trail has no longer gaps than the first, and is as long as the second. Markers and arrows are shorter."""
+_DASH_GAP, _SHORTEST = 0.5, 4
+"""A trail has no longer gaps than the first, and spans the second. Markers and arrows are smaller."""
 _USUAL_WIDTH = 1.4
 """Along most of a trail, corridors are at most so many times as wide as elsewhere, as at a junction."""
 _MOST_COVERED = 0.7
 """A colour that runs along more of the corridors belongs to the maze, as the walls' shaded sides do."""
+_MOST_OF_RIM = 0.45
+"""So does one that runs along more of the outline, as the tops of raised walls do."""
 _SAMPLES = 20_000
 
 
@@ -52,7 +54,8 @@ def rubbed_out(look: Look, rgb: Array) -> Array | None:
     painted = foreign & (turned.real > _SAME_HUE * abs(turned))
     pieces = Components.of(dilate(painted & look.wanted, _DASH_GAP * look.corridor / 2))
     counts = pieces.count_in(painted & maze)
-    if counts.max() <= _MOSTLY * np.count_nonzero(foreign & maze):
+    is_long = pieces.sizes[counts.argmax()] > _SHORTEST * look.corridor
+    if not is_long or counts.max() <= _MOSTLY * np.count_nonzero(foreign & maze):
         return None
     trail = dilate(painted & (pieces.labels == counts.argmax()), 2) > (foreign > painted)
     paper = _paper(look, maze > (walled | trail | foreign), colours.floor)
@@ -125,11 +128,13 @@ def _repainted(rgb: Array, trail: Mask, paper: Array, colours: _Colours) -> Arra
 
 
 def _lies_in_corridors(look: Look, cleaned: Array, trail: Mask, maze: Mask) -> bool:
-    if (chance := ink.wall_chance(~cleaned if look.light else cleaned, maze, look.corridor)) is None:
+    chance = ink.wall_chance(~cleaned if look.light else cleaned, maze, look.corridor)
+    near = dilate(trail, look.corridor / 4)
+    if chance is None or near[rim_of(fill_holes(maze))].mean() > _MOST_OF_RIM:
         return False
     room = clearance(chance < 0.5)
-    middle, near = ridge(room) & maze, dilate(trail, look.corridor / 4)
+    middle = ridge(room) & maze
     along, elsewhere = room[middle & near], room[middle > near]
-    if not _SHORTEST * look.corridor < len(along) < _MOST_COVERED * (len(along) + len(elsewhere)):
+    if not 0 < len(along) < _MOST_COVERED * (len(along) + len(elsewhere)):
         return False
     return bool(np.quantile(along, _MOSTLY) <= _USUAL_WIDTH * np.median(elsewhere))

@@ -63,7 +63,7 @@ def _by_best_rule(
         is_walled = trial and is_exact and trial.has_outer_wall() and trial.is_thin
         may_hold_data = len(found.colours) > _WITH_MARKERS or not is_walled
         if may_hold_data and (with_line := lined.find(picture, found)):
-            return survey.survey(picture, with_line[0], options, with_line[1])
+            return _settling(survey.survey(picture, with_line[0], options, with_line[1]), options)
         may_be_map = options.cell == 1 and not is_walled
         if may_be_map and (candidate := bitmap.of_three_colours(picture, found, under_ends, options)):
             return candidate
@@ -79,13 +79,16 @@ def _of_trial(picture: Picture, found: Census, trial: floors.Trial, options: Opt
     size_is_given = isinstance(options.cell, int) and options.cell > 1
     shows_cells = options.cell != 1 and trial.grid is not None and floors.is_trusted(trial, found)
     if size_is_given or shows_cells or floors.is_exact(trial, found):
-        candidate = survey.survey(picture, trial.floor, options, trial.grid)
-        lacks_ends = len(candidate.spots) + len(options.places) < 2
         # In a field of tiles, a third colour may mean something that only the reader of drawings knows.
         is_plain = len(found.colours) <= 2 or trial.is_maze(polarity.NO_OUTER_WALL)
-        is_wide = candidate.by_pixel and candidate.corridor >= _DRAWN_CORRIDOR
-        is_all_seen = is_plain and (not lacks_ends or candidate.floor.size > _VAST)
-        return replace(candidate, final=not is_wide or is_all_seen)
+        return _settling(survey.survey(picture, trial.floor, options, trial.grid), options, is_plain)
     if options.cell == 1 and found.is_flat and len(found.colours) <= _WITH_MARKERS:
         return bitmap.of_field(picture, given_floor(picture, trial.floor.rule), options)
     return None
+
+
+def _settling(candidate: Candidate, options: Options, is_plain: bool = True) -> Candidate:
+    """The candidate is final unless its corridors may hold more than it saw, such as the ends."""
+    is_wide = candidate.by_pixel and candidate.corridor >= _DRAWN_CORRIDOR
+    has_ends = len(candidate.spots) + len(options.places) >= 2
+    return replace(candidate, final=not is_wide or (is_plain and (has_ends or candidate.floor.size > _VAST)))

@@ -56,13 +56,14 @@ def _odd_cells(picture: Picture, candidate: Candidate) -> list[Spot]:
     for k, value in enumerate(np.atleast_1d(usual)):
         differs |= planes[..., k] != value
     odd &= differs
-    if np.count_nonzero(odd) > 2:
-        others = planes[odd]  # A route may be painted in, whose colour is no marker's either.
+    if is_painted := np.count_nonzero(odd) > 2:
+        others = planes[odd]  # The commonest other colour may be a route that is painted in.
         odd[odd] = (others != np.median(others, axis=0)).any(axis=1)
     if np.count_nonzero(odd) != 2:
         return []
     places = candidate.to_pixels(np.argwhere(odd)[:, ::-1])
-    return _as_markers(list(zip(places[:, None], eight_bit(picture.rgba(places)), strict=True)), candidate)
+    found = _as_markers(list(zip(places[:, None], eight_bit(picture.rgba(places)), strict=True)), candidate)
+    return found if not is_painted or {spot.role for spot in found} == {"start", "end"} else []
 
 
 def _as_markers(patches: list[tuple[Array, Array]], candidate: Candidate) -> list[Spot]:
