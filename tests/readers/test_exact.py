@@ -229,6 +229,14 @@ def test_a_few_rectangles_in_flat_colours_are_read_without_a_crash(seed):
     assert all(each.floor.size for each in exact.offer(mazeimg.load(pixels), Options()))
 
 
+def test_two_bars_that_may_be_doors_are_no_sure_ends():
+    pixels = enlarged(painted(MAZE.mask), 12)
+    doors = [at for at, after in zip(PATH[2::2], PATH[3::2], strict=False) if at[0] == after[0]]
+    for (x, y), colour in zip(np.array(doors[:2]) * 12, ((0, 160, 60), (150, 40, 200)), strict=True):
+        pixels[y + 4 : y + 8, x : x + 12] = colour
+    assert "ends" in [doubt.kind for doubt in mazeimg.solve(pixels).doubts]
+
+
 def test_exact_mazes_import_neither_opencv_nor_scipy():
     script = """
 import sys, numpy as np, mazeimg

@@ -14,6 +14,8 @@ _WIDEST = 3
 """A marker is less than so many corridors across."""
 _MOST_AREA = 32
 """More strong colour than so many squares, a corridor or 2 pixels wide, is walls or data."""
+_BAR = 2
+"""A patch across a corridor that is so many times as long as it is thick may be a door."""
 _FLOOR_COLOURS = 4
 """Bare floor, a painted route and two markers. A row with more colours carries data."""
 
@@ -76,4 +78,8 @@ def _as_markers(patches: list[tuple[Array, Array]], candidate: Candidate) -> lis
         x, y = places[len(places) // 2] if candidate.grid is None else places.mean(axis=0)
         cell = candidate.cell((int(x), int(y)))
         markers.append(Spot(cell, "marker", role_of(colour.tolist()), colour=tuple(map(int, colour[:3]))))
+    extents = [sorted(np.ptp(places, axis=0) + 1) for places, _ in patches]
+    are_bars = all(long >= max(candidate.corridor, _BAR * short) for short, long in extents)
+    if are_bars and len(markers) == 2 and {spot.role for spot in markers} != {"start", "end"}:
+        markers[0] = markers[0]._replace(doubt="took two coloured bars as the ends, which may be doors")
     return markers if len({spot.at for spot in markers}) == len(markers) else []
