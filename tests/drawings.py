@@ -266,6 +266,18 @@ def cracked(drawing, width=0.14):
     return _pen(drawing, paint)
 
 
+def faded(drawing, shade=215):
+    """With every fifth wall nearly gone, as where a pen skips."""
+
+    def paint(pen):
+        for a, b in drawing.inner_walls[::5]:
+            stretch = [*(a + 0.1 * (b - a)), *(a + 0.9 * (b - a))]
+            pen.line(stretch, WHITE, 9)
+            pen.line(stretch, (shade,) * 3, 3)
+
+    return _pen(drawing, paint)
+
+
 def blotted(drawing, count):
     """With the pen left to rest on some walls."""
 
@@ -451,6 +463,7 @@ KINDS = {
     "dust": lambda seed: dusty(draw(seed=seed)),
     "cracks": lambda seed: cracked(draw(seed=seed)),
     "cracks in two tones": lambda seed: two_toned(cracked(draw(seed=seed, wall=4))),
+    "faded walls": lambda seed: compressed(faded(draw(seed=seed)), 85),
     "two blots": lambda seed: blotted(draw(seed=seed, pitch=50, wall=9), 2),
     "many blots": lambda seed: blotted(draw(seed=seed, pitch=50, wall=9), 10),
     "captions": lambda seed: captioned(draw(seed=seed)),

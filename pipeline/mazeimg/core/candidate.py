@@ -21,6 +21,9 @@ WIDE = 4
 CRACK = 0.15
 """In a drawing, a gap with less than this share of a corridor on each side of its middle is no way."""
 
+TRACE = 0.19
+"""The probability of a wall where there is a mere trace of ink. A route avoids it only if it can."""
+
 _LEAST_TINT = 25
 """A colour whose channels differ by less than this is a grey."""
 _GREEN_OVER_RED, _GREEN_OVER_BLUE, _RED_OVER_BOTH = 0.2, 0.25, 0.45

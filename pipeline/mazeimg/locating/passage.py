@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mazeimg.core.candidate import CRACK, Candidate
+from mazeimg.core.candidate import CRACK, TRACE, Candidate
 from mazeimg.core.masks import clearance, labels_of, ridge
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
@@ -15,7 +15,7 @@ from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, points_in, rounded, straight
 from mazeimg.locating.snapping import Placed
 
-_CHANCES = (0.3, 0.5, 0.7, 0.85)
+_CHANCES = (0.9 * TRACE, 0.3, 0.5, 0.7, 0.85)
 """The wall probabilities that a route may cross, tried in turn. Above the last one a wall is plain."""
 _CLEARANCES = (0.22, CRACK)
 """How far a route keeps from the walls, in corridors, tried in turn. Keeping away closes cracks."""

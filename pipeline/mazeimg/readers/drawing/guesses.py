@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeimg.core.candidate import TRACE
 from mazeimg.core.masks import Components, dilate
 from mazeimg.core.picture import Array, Mask
 from mazeimg.readers.drawing import ink, network
@@ -56,6 +57,7 @@ def by_network(look: Look) -> Guess:
             look.marked & dilate(look.lines, 2) & (wall > NOTICED), np.maximum(wall, look.ink), wall
         )
         wall = np.maximum(wall, _necks(look, look.ink >= 0.5))
+        wall = np.maximum(wall, look.ink.clip(0, TRACE) * ~look.marked)
     return _guess(look, wall)
 
 

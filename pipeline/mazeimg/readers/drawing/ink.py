@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from mazeimg.core.candidate import TRACE
 from mazeimg.core.masks import Components, clearance, dilate, ridge
 from mazeimg.core.picture import Array, Mask
 
@@ -20,6 +21,10 @@ _DIMMEST_PAPER = 70
 _FAINTEST_INK = 14
 _FAINT, _BOLD = 0.35, 1.0
 """Ink becomes sure wall between these shares of the level that lies half way from paper to ink."""
+_FAINTEST = 0.16
+"""From this share on it is a trace, as where a pen skipped or light glares."""
+_HALO = 2
+"""Within so many pixels of bold ink, faint ink is only its blur."""
 _GRAIN_SPREADS, _GRAIN_LEVELS = 2.5, 6
 """The paper's grain reaches so many of its own spreads above its median, and a few levels more."""
 _TEXTURE = 0.3
@@ -41,8 +46,11 @@ def wall_chance(rgb: Array, maze: Mask, corridor: float) -> Array | None:
         return None
     middle = (ink.mean() + paper.mean()) / 2
     low, usual, high = np.quantile(paper, (0.3, 0.5, 0.7))
-    faint = min(max(_FAINT * middle, usual + _GRAIN_SPREADS * (high - low) + _GRAIN_LEVELS), 0.8 * middle)
-    return _ramp(strength, faint, _BOLD * middle)
+    grain = usual + _GRAIN_SPREADS * (high - low) + _GRAIN_LEVELS
+    faint = min(max(_FAINT * middle, grain), 0.8 * middle)
+    chance = _ramp(strength, faint, _BOLD * middle)
+    traces = (strength > max(_FAINTEST * middle, grain)) > dilate(chance >= 0.5, _HALO)
+    return np.maximum(chance, traces * np.float32(TRACE), out=chance)
 
 
 def wall_chances_by_colour(rgb: Array, maze: Mask, corridor: float) -> Iterator[Array]:
