@@ -66,6 +66,23 @@ def test_a_poor_reading_is_a_doubt_and_a_hopeless_one_is_declined():
         judged(seen(merit=0.2))
 
 
+def test_with_no_end_given_a_poor_reading_is_declined():
+    poor = replace(seen(merit=0.45), options=Options())
+    assert isinstance(judging.best([poor], Options()).error, mazeimg.NeedsEndsError)
+
+
+def test_ends_are_in_doubt_where_half_the_readings_see_none():
+    endless = replace(seen(), maze=None, route=None, error=mazeimg.NeedsEndsError("none"))
+    assert kinds(judged(seen(), seen(), endless)) == []
+    assert kinds(judged(seen(), seen(), endless, replace(endless))) == ["ends"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_route_round_all_the_walls_of_a_bitmap_is_a_doubt(seed):
+    drawing = drawings.woven(seed)
+    assert "outside" in kinds(mazeimg.solve(drawing.pixels, **drawing.ends))
+
+
 def test_a_field_has_no_outer_wall():
     pixels = np.full((300, 400, 3), 255, np.uint8)
     pixels[40:260, 190:200] = 0

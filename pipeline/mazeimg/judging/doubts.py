@@ -22,6 +22,8 @@ _HAIRLINE = 2
 """A gap of so few pixels is a flaw in a line, wherever it is."""
 _MOSTLY, _DETOUR = 0.5, 0.1
 """A route runs round the outside where so much of it is there, or so much between entering and leaving."""
+_WALLS_ACROSS = 6
+"""A row meets more walls than this in a maze, and fewer among a field's obstacles."""
 
 
 def no_path(maze: Maze, options: Options, by_corners: bool = False) -> NoPathError:
@@ -56,6 +58,9 @@ def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
                 "the route runs round the outside of the maze; without --passable the outside is sealed",
                 candidate.pixel(rounded(outer[len(outer) // 2])),
             )
+    if candidate.outside is None and not options.allow_outside and (at := _round_the_walls(maze, route)):
+        message = "the route runs round all the walls. --crop keeps it in, and with one end or none given "
+        yield Doubt("outside", message + "the picture is read as a drawing", at)
     if not candidate.estimated and (at := _crack(maze, route)):
         yield Doubt(
             "cracks",
@@ -97,6 +102,21 @@ def _about_an_estimate(maze: Maze, route: Route) -> Iterator[Doubt]:
             f"the ends reach only {maze.reach:.0%} of the floor, so the walls may be misread. "
             "`mazeimg inspect` shows them, and --crop or --passable helps",
         )
+
+
+def _round_the_walls(maze: Maze, route: Route) -> Point | None:
+    """Where a route through a bitmap skirts a maze whose outer wall wasn't found, as a weave's isn't."""
+    floor = maze.candidate.floor
+    if maze.candidate.estimated or maze.candidate.span < WIDE or floor.all():
+        return None
+    walled = [np.flatnonzero(~floor.all(axis=axis))[[0, -1]] for axis in (0, 1)]
+    low, high = np.transpose(walled)
+    beyond = ((route.cells < low) | (route.cells > high)).any(axis=1)
+    rows = floor[low[1] : high[1] + 1 : max(1, len(floor) // 50)]
+    is_dense = np.count_nonzero(rows[:, 1:] > rows[:, :-1]) > _WALLS_ACROSS * len(rows)
+    if not is_dense or beyond[[0, -1]].all() or beyond.mean() <= _MOSTLY:
+        return None
+    return maze.candidate.pixel(rounded(route.cells[beyond][beyond.sum() // 2]))
 
 
 def _crack(maze: Maze, route: Route) -> Point | None:

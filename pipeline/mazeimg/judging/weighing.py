@@ -150,7 +150,8 @@ def _doubts(chosen: Attempt, tried: Sequence[Attempt]) -> list[Doubt]:
     if _fit(chosen) < seen(chosen).merit and any(_fit(line) == seen(line).merit for line in lines):
         return [Doubt("polarity", "both ends lie on one line, which was read as a wall and may be the way")]
     credible = [each for each in tried if _is_credible(each, chosen)]
-    if any(isinstance(each.error, NeedsEndsError) for each in credible) and not _is_seconded(chosen, tried):
+    endless = sum(isinstance(each.error, NeedsEndsError) for each in credible)
+    if 2 * endless >= len(credible) or (endless and not _is_seconded(chosen, tried)):
         return [Doubt("ends", "the picture doesn't show its ends clearly; --start and --end choose")]
     credible = [each for each in credible if each.maze]
     disputes = [doubt for each in credible if each is not chosen and (doubt := _dispute(chosen, each))]

@@ -50,7 +50,7 @@ def wall_chance(rgb: Array, maze: Mask, corridor: float) -> Array | None:
     faint = min(max(_FAINT * middle, grain), 0.8 * middle)
     chance = _ramp(strength, faint, _BOLD * middle)
     traces = (strength > max(_FAINTEST * middle, grain)) > dilate(chance >= 0.5, _HALO)
-    return np.maximum(chance, traces * np.float32(TRACE), out=chance)
+    return np.asarray(np.maximum(chance, traces * np.float32(TRACE)))
 
 
 def wall_chances_by_colour(rgb: Array, maze: Mask, corridor: float) -> Iterator[Array]:
