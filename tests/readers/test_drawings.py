@@ -312,3 +312,18 @@ def test_figures_on_the_middle_lines_of_an_enlarged_maze_are_its_ends():
     drawing = drawings.Drawing(np.dstack([pixels] * 3), middles[route].astype(float), 38, [])
     drawing = drawings.marked(drawing, drawings.BLACK, drawings.BLACK, 0.22)
     assert drawing.is_followed_by(mazeimg.solve(drawing.pixels).path)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_drawn_in_route_shows_which_material_is_the_floor(seed):
+    maze = mazeimg.generate("9x9", seed=seed)
+    route = mazeimg.find_path(maze.mask, maze.start, maze.end)[1:26]  # More would be most of the floor.
+    floor = np.pad(maze.mask[1:-1, 1:-1], 1)
+    for doors in (floor[1::2, ::2], floor[::2, 1::2]):  # The walls then hang together better than the floor.
+        doors &= np.random.default_rng(seed).random(doors.shape) < 0.6
+    cells = np.where(floor[..., None], drawings.WHITE, drawings.BLACK).astype(np.uint8)
+    cells[route[:, 1], route[:, 0]] = (0, 0, 255)
+    cells[route[[0, -1], 1], route[[0, -1], 0]] = (0, 255, 0), (255, 0, 0)
+    pixels = np.pad(cells.repeat(13, 0).repeat(13, 1), ((10, 10), (10, 10), (0, 0)), constant_values=255)
+    path = mazeimg.solve(cv2.GaussianBlur(pixels, (0, 0), 1)).path
+    assert pixels[path[:, 1], path[:, 0]].any(axis=1).all()

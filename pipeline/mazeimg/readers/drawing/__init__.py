@@ -58,15 +58,16 @@ def offer(picture: Picture, options: Options) -> Iterator[Candidate]:
 
 def _readings(picture: Array) -> Iterator[Candidate]:
     look, rgb = columns.look_past_text(picture) or (Look.of(*canvas.focused(picture)), picture)
-    if (clean := trails.rubbed_out(look, rgb)) is None:
+    if (rubbed := trails.rubbed_out(look, rgb)) is None:
         yield from _readings_of(look, rgb)
         return
     message = (
         "left out a coloured line as a route that is already drawn in. It may hide a wall or an end: "
         "--block draws the one, and --start and --end give the other"
     )
-    for candidate in _readings_of(Look.of(*canvas.focused(clean)), clean):
-        yield replace(candidate, doubts=(*candidate.doubts, Doubt("trail", message)))
+    for candidate in _readings_of(Look.of(*canvas.focused(rubbed.rgb)), rubbed.rgb):
+        if candidate.bridges is not None or rubbed.lies_on(candidate.floor):
+            yield replace(candidate, doubts=(*candidate.doubts, Doubt("trail", message)))
 
 
 def _readings_of(look: Look, rgb: Array) -> Iterator[Candidate]:

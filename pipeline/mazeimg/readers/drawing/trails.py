@@ -41,8 +41,22 @@ class _Colours(NamedTuple):
     paint: Array
 
 
-def rubbed_out(look: Look, rgb: Array) -> Array | None:
-    """The picture without its trail, or None where it has none."""
+class Rubbed(NamedTuple):
+    rgb: Array
+    """The picture without its trail."""
+    trail: Mask
+
+    def lies_on(self, floor: Mask) -> bool:
+        """Whether the trail ran on this floor. If not, the reading has walls and floor swapped."""
+        return bool(2 * np.count_nonzero(_resized(floor, self.trail.shape) & self.trail) > self.trail.sum())
+
+
+def _resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
+    return cv2.resize(mask.view(np.uint8), shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT).view(bool)
+
+
+def rubbed_out(look: Look, rgb: Array) -> Rubbed | None:
+    """None where the picture has no trail."""
     seen, maze, walled = look.canvas.rgb, look.sight.outside < 0.5, look.sight.wall > 0.5
     if (
         colours := _colours(_some(seen, maze > walled), _some(seen, maze & walled), _some(seen, maze))
@@ -61,9 +75,8 @@ def rubbed_out(look: Look, rgb: Array) -> Array | None:
     paper = _paper(look, maze > (walled | trail | foreign), colours.floor)
     if not _lies_in_corridors(look, _repainted(seen, trail, paper, colours), trail, maze):
         return None
-    size = rgb.shape[1::-1]
-    trail = cv2.resize(trail.view(np.uint8), size, interpolation=cv2.INTER_NEAREST_EXACT).view(bool)
-    return _repainted(rgb, trail, cv2.resize(paper, size), colours)
+    paper = cv2.resize(paper, rgb.shape[1::-1])
+    return Rubbed(_repainted(rgb, _resized(trail, rgb.shape), paper, colours), trail & painted)
 
 
 def _some(rgb: Array, where: Mask) -> Array:
