@@ -14,6 +14,7 @@ from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Point
 from mazeimg.core.points import rounded, show
+from mazeimg.readers.exact.border import box_of_walls
 
 LEAST_REACH = 0.4
 """The ends of a drawn maze reach at least this share of its floor."""
@@ -22,8 +23,8 @@ _HAIRLINE = 2
 """A gap of so few pixels is a flaw in a line, wherever it is."""
 _MOSTLY, _DETOUR = 0.5, 0.1
 """A route runs round the outside where so much of it is there, or so much between entering and leaving."""
-_WALLS_ACROSS = 6
-"""A row meets more walls than this in a maze, and fewer among a field's obstacles."""
+_WALLS_ACROSS, _SAMPLE_ROWS = 6, 50
+"""A row meets more walls than the first in a maze, and fewer in a field. About so many rows show that."""
 
 
 def no_path(maze: Maze, options: Options, by_corners: bool = False) -> NoPathError:
@@ -107,12 +108,12 @@ def _about_an_estimate(maze: Maze, route: Route) -> Iterator[Doubt]:
 def _round_the_walls(maze: Maze, route: Route) -> Point | None:
     """Where a route through a bitmap skirts a maze whose outer wall wasn't found, as a weave's isn't."""
     floor = maze.candidate.floor
-    if maze.candidate.estimated or maze.candidate.span < WIDE or floor.all():
+    if maze.candidate.estimated or maze.candidate.span < WIDE:
         return None
-    walled = [np.flatnonzero(~floor.all(axis=axis))[[0, -1]] for axis in (0, 1)]
-    low, high = np.transpose(walled)
-    beyond = ((route.cells < low) | (route.cells > high)).any(axis=1)
-    rows = floor[low[1] : high[1] + 1 : max(1, len(floor) // 50)]
+    down, across = box_of_walls(floor)
+    xs, ys = route.cells.T
+    beyond = (xs < across.start) | (xs >= across.stop) | (ys < down.start) | (ys >= down.stop)
+    rows = floor[down][:: max(1, len(floor) // _SAMPLE_ROWS)]
     is_dense = np.count_nonzero(rows[:, 1:] > rows[:, :-1]) > _WALLS_ACROSS * len(rows)
     if not is_dense or beyond[[0, -1]].all() or beyond.mean() <= _MOSTLY:
         return None

@@ -59,33 +59,28 @@ def best(tried: Sequence[Attempt], options: Options) -> Attempt:
     # A reading that misses a faint wall looks the cleaner for it, while a false wall seldom leaves a way.
     surer = (each for each in tried if _fit(each) > _FAIR and goes_round(each, chosen))
     chosen = max(surer, key=_worth, default=chosen)
-    if chosen.route is not None and _is_no_maze(chosen, tried) and not options.strokes:
-        return replace(chosen, maze=None, route=None, error=_unreadable(options))
     if chosen.maze is None or chosen.route is None:  # The likeliest reading says best why there is no route.
         return max((each for each in tried if type(each.error) is type(chosen.error)), key=_fit)
+    seconded = any(agree(chosen, other) for other in tried if other is not chosen and _worth(other) > _FAIR)
+    if _is_no_maze(chosen, seconded) and not options.strokes:
+        return replace(chosen, maze=None, route=None, error=_unreadable(options))
     raised = [doubt.kind for doubt in chosen.maze.doubts]
-    more = [doubt for doubt in _doubts(chosen, tried) if doubt.kind not in raised]
+    more = [doubt for doubt in _doubts(chosen, tried, seconded) if doubt.kind not in raised]
     return replace(chosen, maze=replace(chosen.maze, doubts=(*chosen.maze.doubts, *more)))
 
 
-def _is_no_maze(chosen: Attempt, tried: Sequence[Attempt]) -> bool:
+def _is_no_maze(chosen: Attempt, seconded: bool) -> bool:
     """Any picture has a route between some two spots. So unless ends are given, it must show more."""
     assert chosen.maze is not None
     merit, are_guessed = seen(chosen).merit, any(doubt.kind == "ends" for doubt in chosen.maze.doubts)
     if merit < _HOPELESS or chosen.options.places:
         return merit < _HOPELESS
-    return _is_unclear(chosen, tried) and (merit < _UNCLEAR or are_guessed)
+    return _is_unclear(chosen, seconded) and (merit < _UNCLEAR or are_guessed)
 
 
-def _is_unclear(chosen: Attempt, tried: Sequence[Attempt]) -> bool:
-    seconded = _is_seconded(chosen, tried)
-    return seen(chosen).outside is not None and seen(chosen).merit < (
-        _UNCLEAR if seconded else _UNCLEAR_ALONE
-    )
-
-
-def _is_seconded(chosen: Attempt, tried: Sequence[Attempt]) -> bool:
-    return any(agree(chosen, other) for other in tried if other is not chosen and _worth(other) > _FAIR)
+def _is_unclear(chosen: Attempt, seconded: bool) -> bool:
+    least = _UNCLEAR if seconded else _UNCLEAR_ALONE
+    return seen(chosen).outside is not None and seen(chosen).merit < least
 
 
 def _unreadable(options: Options) -> MazeError:
@@ -139,9 +134,9 @@ def _worth(attempt: Attempt) -> float:
     return _fit(attempt) * math.sqrt(maze.reach) * outcome
 
 
-def _doubts(chosen: Attempt, tried: Sequence[Attempt]) -> list[Doubt]:
+def _doubts(chosen: Attempt, tried: Sequence[Attempt], seconded: bool) -> list[Doubt]:
     """A doubt where credible readings are split, or where there is no clear one."""
-    if _is_unclear(chosen, tried):
+    if _is_unclear(chosen, seconded):
         message = (
             "the walls are hard to make out. `mazeimg inspect` shows them; --block and --clear correct them"
         )
@@ -151,7 +146,7 @@ def _doubts(chosen: Attempt, tried: Sequence[Attempt]) -> list[Doubt]:
         return [Doubt("polarity", "both ends lie on one line, which was read as a wall and may be the way")]
     credible = [each for each in tried if _is_credible(each, chosen)]
     endless = sum(isinstance(each.error, NeedsEndsError) for each in credible)
-    if 2 * endless >= len(credible) or (endless and not _is_seconded(chosen, tried)):
+    if 2 * endless >= len(credible) or (endless and not seconded):
         return [Doubt("ends", "the picture doesn't show its ends clearly; --start and --end choose")]
     credible = [each for each in credible if each.maze]
     disputes = [doubt for each in credible if each is not chosen and (doubt := _dispute(chosen, each))]

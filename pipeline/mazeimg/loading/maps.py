@@ -57,7 +57,7 @@ def _from_maz(content: bytes) -> Picture | None:
         return None
     walls = rooms.as_in_maz(np.frombuffer(content, np.uint8).reshape(side, side))
     odd = rooms.disagreements(walls)
-    closed = np.mean([walls[0, :, 0], walls[:, -1, 1], walls[-1, :, 2], walls[:, 0, 3]]) > 0.9
+    closed = rooms.rim_share(walls) > 0.9
     if not closed or odd.sum() > side:
         return None
     picture = replace(rooms.for_mouse(walls), format="MAZ")

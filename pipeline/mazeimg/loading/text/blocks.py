@@ -393,8 +393,9 @@ def _with_neighbours(grids: list[Block], found: list[Block], lines: Sequence[Row
 
 def _holds_row(text: str, block: Block) -> bool:
     """Whether a line is words with a whole row of the grid's symbols before or after them."""
-    own, width = census(block.rows).keys(), usual(row.length - row.indent for row in block.filled)
+    width = usual(row.length - row.indent for row in block.filled)
     if block.between or width < _LEAST_HELD or not _is_wordy(text):
         return False
+    own = census(block.rows).keys()
     runs = [len(list(run)) for is_own, run in itertools.groupby(text, own.__contains__) if is_own]
     return runs.count(width) == 1

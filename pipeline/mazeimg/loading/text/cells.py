@@ -154,9 +154,11 @@ def _in_columns(rows: list[Row]) -> list[Row]:
 
 def _check_values(block: Block) -> None:
     """A value such as `#N/A` is a slip, unless it is used throughout. Among words, a rare one is a marker."""
+    if not block.between:
+        return
     counts = census(block.rows)
     of_words = 2 * sum(n for word, n in counts.items() if len(word) > 1 and word.isalpha()) > counts.total()
-    for index, row in enumerate(block.rows if block.between else ()):
+    for index, row in enumerate(block.rows):
         odd = (
             ()
             if isinstance(row.cells, str)

@@ -77,10 +77,12 @@ def _is_for_mouse(walls: Mask) -> bool:
     half = len(walls) // 2
     if walls.shape[1] != len(walls) or len(walls) not in MOUSE_SIDES or disagreements(walls).any():
         return False
-    return _rim(walls) == 1 and not (walls[half - 1, half - 1, 1:3].any() or walls[half, half, ::3].any())
+    return rim_share(walls) == 1 and not (
+        walls[half - 1, half - 1, 1:3].any() or walls[half, half, ::3].any()
+    )
 
 
-def _rim(walls: Mask) -> float:
+def rim_share(walls: Mask) -> float:
     """The share of the outer sides that are set."""
     return float(np.concatenate([walls[0, :, 0], walls[:, -1, 1], walls[-1, :, 2], walls[:, 0, 3]]).mean())
 
@@ -139,18 +141,18 @@ def _from_rooms(rows: list[tuple[int, list[str]]], sides: list[int], headed: boo
     across = listed.swapaxes(0, 1)
     ways = [listed, across, across[::-1], listed[::-1]] if headed else [across[::-1]]
     best = min(
-        ways, key=lambda way: (disagreements(way[..., :4] > 0).sum(), -abs(_rim(way[..., :4] > 0) - 0.5))
+        ways, key=lambda way: (disagreements(way[..., :4] > 0).sum(), -abs(rim_share(way[..., :4] > 0) - 0.5))
     )
     walls = best[..., :4] > 0
     if (odd := disagreements(walls)).any():
-        if not headed and (odd.mean() > _MOST_OPEN or _rim(walls) < 1):
+        if not headed and (odd.mean() > _MOST_OPEN or rim_share(walls) < 1):
             return None
         raise FileError(
             f"the room on line {best[odd][0, 4]} and its neighbour differ on the wall between them"
         )
     if headed:
-        return drawn(walls if _rim(walls) >= 0.5 else ~walls)
-    return for_mouse(walls) if _rim(walls) == 1 and min(shape) > 1 else None
+        return drawn(walls if rim_share(walls) >= 0.5 else ~walls)
+    return for_mouse(walls) if rim_share(walls) == 1 and min(shape) > 1 else None
 
 
 def from_codes(block: Block, text: str) -> Picture | None:
@@ -185,6 +187,6 @@ def _walls_of(codes: Array) -> Mask | None:
     for order in itertools.permutations(range(4)):
         if disagreements(bits[:8, :8, order]).any() or disagreements(walls := bits[..., order]).any():
             continue
-        if abs(_rim(walls) - 0.5) >= 0.5 - _MOST_OPEN:
-            return walls if _rim(walls) > 0.5 else ~walls
+        if abs(rim_share(walls) - 0.5) >= 0.5 - _MOST_OPEN:
+            return walls if rim_share(walls) > 0.5 else ~walls
     return None

@@ -47,7 +47,8 @@ def _text_and_paper(rgb: Array) -> tuple[Array, Array] | None:
     """Where the words round the mazes are, and the paper without ink, both reduced. None for few words."""
     page = Canvas.of(rgb, min(1, _SIDE / math.sqrt(rgb[..., 0].size))).rgb
     side, is_dark = max(page.shape), cv2.mean(page)[1] < 255 / 3
-    chance = ink.wall_chance(~page if is_dark else page, np.ones(page.shape[:2], bool), _LETTER * side)
+    light, letter = ~page if is_dark else page, _LETTER * side
+    chance = ink.wall_chance(light, np.ones(page.shape[:2], bool), letter)
     if chance is None or len((pieces := Components.of(chance >= 0.5)).areas) < _MANY_WORDS:
         return None
     beside = np.zeros(page.shape[:2], bool)
@@ -61,9 +62,8 @@ def _text_and_paper(rgb: Array) -> tuple[Array, Array] | None:
     )
     if not walls or not is_much:
         return None
-    span = np.ones((int(4 * _LETTER * side) | 1,) * 2, np.uint8)
-    paper = cv2.morphologyEx(cv2.blur(page, (3, 3)), cv2.MORPH_OPEN if is_dark else cv2.MORPH_CLOSE, span)
-    return (dilate(pieces.select(words), _LETTER * side) > beside).view(np.uint8), paper
+    paper = ink.bare_paper(light, letter)
+    return (dilate(pieces.select(words), letter) > beside).view(np.uint8), ~paper if is_dark else paper
 
 
 def _winds(pieces: Components, label: int) -> bool:

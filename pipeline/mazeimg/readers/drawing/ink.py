@@ -38,7 +38,7 @@ _OWN_SHADE, _OTHER_COLOUR = 0.6, 1.2
 
 def wall_chance(rgb: Array, maze: Mask, corridor: float) -> Array | None:
     """How surely each pixel is dark ink, by the levels within `maze`. None where there is no ink."""
-    strength = _strength(rgb, int(_PAPER_CORRIDORS * corridor) | 1)
+    strength = _strength(rgb, corridor)
     some = strength[::2, ::2][maze[::2, ::2]]
     split = cv2.threshold(some, 0, 1, cv2.THRESH_OTSU)[0] if some.size else 0
     ink, paper = some[some > split], some[some <= split]
@@ -56,8 +56,7 @@ def wall_chance(rgb: Array, maze: Mask, corridor: float) -> Array | None:
 def wall_chances_by_colour(rgb: Array, maze: Mask, corridor: float) -> Iterator[Array]:
     """How surely each pixel is wall, if the floor is the maze's commonest colour, and then if the next."""
     smooth = cv2.blur(cv2.medianBlur(rgb, int(_TEXTURE * corridor) | 1), (3, 3))
-    places = np.flatnonzero(maze)
-    places = rest = places[:: len(places) // _COLOUR_SAMPLES + 1]
+    places = rest = sample(maze)
     for _ in range(2):
         if not len(rest):
             return
@@ -69,6 +68,12 @@ def wall_chances_by_colour(rgb: Array, maze: Mask, corridor: float) -> Iterator[
         split = cv2.threshold(some.clip(0, int(np.quantile(some, _USUAL))), 0, 1, cv2.THRESH_OTSU)[0] + 1
         yield _ramp(distances, _OWN_SHADE * split, _OTHER_COLOUR * split)
         rest = rest[distances.take(rest) >= split]
+
+
+def sample(where: Mask) -> Array:
+    """The flat indices of enough of these pixels to judge their colours by."""
+    places = np.flatnonzero(where)
+    return places[:: len(places) // _COLOUR_SAMPLES + 1]
 
 
 def _ramp(levels: Array, low: float, high: float) -> Array:
@@ -86,9 +91,15 @@ def lines_into(marked: Mask, ink: Mask, corridor: float) -> Mask:
     return lines.select(lines.count_in(~marked) > corridor)
 
 
-def _strength(rgb: Array, span: int) -> Array:
+def bare_paper(rgb: Array, corridor: float) -> Array:
+    """The picture without its dark ink."""
+    span = int(_PAPER_CORRIDORS * corridor) | 1
+    return cv2.morphologyEx(cv2.blur(rgb, (3, 3)), cv2.MORPH_CLOSE, np.ones((span, span), np.uint8))
+
+
+def _strength(rgb: Array, corridor: float) -> Array:
     """The largest drop below the paper over the channels, with 255 for all the way."""
-    paper = cv2.morphologyEx(cv2.blur(rgb, (3, 3)), cv2.MORPH_CLOSE, np.ones((span, span), np.uint8))
+    paper = bare_paper(rgb, corridor)
     brightness = np.maximum(_largest(paper), _DIMMEST_PAPER)
     return cv2.divide(_largest(cv2.subtract(paper, rgb)), brightness, scale=255)
 

@@ -32,7 +32,6 @@ _MOST_COVERED = 0.7
 """A colour that runs along more of the corridors belongs to the maze, as the walls' shaded sides do."""
 _MOST_OF_RIM = 0.45
 """So does one that runs along more of the outline, as the tops of raised walls do."""
-_SAMPLES = 20_000
 
 
 class _Colours(NamedTuple):
@@ -58,13 +57,11 @@ def _resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
 def rubbed_out(look: Look, rgb: Array) -> Rubbed | None:
     """None where the picture has no trail."""
     seen, maze, walled = look.canvas.rgb, look.sight.outside < 0.5, look.sight.wall > 0.5
-    if (
-        colours := _colours(_some(seen, maze > walled), _some(seen, maze & walled), _some(seen, maze))
-    ) is None:
+    samples = (seen.reshape(-1, 3)[ink.sample(where)] for where in (maze > walled, maze & walled, maze))
+    if (colours := _colours(*samples)) is None:
         return None
-    tints = _hues(seen) - _hues(colours.floor)
-    foreign = _is_foreign(seen, colours.floor, colours.wall)
-    turned = tints * np.conj(_hues(colours.paint) - _hues(colours.floor))
+    tints, of_wall, of_paint = (_tints(each, colours.floor) for each in (seen, colours.wall, colours.paint))
+    foreign, turned = _is_foreign(tints, of_wall), tints * np.conj(of_paint)
     painted = foreign & (turned.real > _SAME_HUE * abs(turned))
     pieces = Components.of(dilate(painted & look.wanted, _DASH_GAP * look.corridor / 2))
     counts = pieces.count_in(painted & maze)
@@ -79,20 +76,19 @@ def rubbed_out(look: Look, rgb: Array) -> Rubbed | None:
     return Rubbed(_repainted(rgb, _resized(trail, rgb.shape), paper, colours), trail & painted)
 
 
-def _some(rgb: Array, where: Mask) -> Array:
-    places = np.flatnonzero(where)
-    return rgb.reshape(-1, 3)[places[:: len(places) // _SAMPLES + 1]]
-
-
 def _hues(colours: Array) -> Array:
     """Cr and Cb as one complex number."""
     planes = cv2.cvtColor(colours.astype(np.uint8).reshape(1, -1, 3), cv2.COLOR_RGB2YCrCb)[0, :, 1:]
     return planes.astype(np.float32).view(np.complex64).reshape(colours.shape[:-1])
 
 
-def _is_foreign(colours: Array, floor: Array, wall: Array) -> Mask:
-    """Whether a hue is off the way from the floor's to the walls', and on from there."""
-    tints, way = _hues(colours) - _hues(floor), _hues(wall) - _hues(floor)
+def _tints(colours: Array, floor: Array) -> Array:
+    """How the hues differ from the floor's."""
+    return np.asarray(_hues(colours) - _hues(floor))
+
+
+def _is_foreign(tints: Array, way: Array) -> Mask:
+    """Whether a tint is off the `way` from the floor's hue to the walls', and on from there."""
     if abs(way) > _FOREIGN / 2:
         tints = tints - way * (tints / way).real.clip(0)
     return np.asarray(abs(tints) > _FOREIGN)
@@ -103,9 +99,10 @@ def _colours(floors: Array, walls: Array, both: Array) -> _Colours | None:
     if not len(floors) or not len(walls):
         return None
     floor = np.median(floors, axis=0)
-    tints = abs(_hues(walls) - _hues(floor))  # A bold trail may be half of what was taken for wall.
-    usual = np.median(walls[tints <= np.median(tints)], axis=0)
-    walls, paints = walls[~_is_foreign(walls, floor, usual)], both[_is_foreign(both, floor, usual)]
+    tints = _tints(walls, floor)
+    plain = abs(tints) <= np.median(abs(tints))  # A bold trail may be half of what was taken for wall.
+    usual = _tints(np.median(walls[plain], axis=0), floor)
+    walls, paints = walls[~_is_foreign(tints, usual)], both[_is_foreign(_tints(both, floor), usual)]
     if not len(walls) or not len(paints):
         return None
 
@@ -114,7 +111,7 @@ def _colours(floors: Array, walls: Array, both: Array) -> _Colours | None:
         return np.asarray(np.median(samples[distances >= np.quantile(distances, _PURE)], axis=0))
 
     paint = pure(paints)
-    return _Colours(floor, pure(walls), paint) if abs(_hues(paint) - _hues(floor)) > _VIVID else None
+    return _Colours(floor, pure(walls), paint) if abs(_tints(paint, floor)) > _VIVID else None
 
 
 def _paper(look: Look, bare: Mask, floor: Array) -> Array:
