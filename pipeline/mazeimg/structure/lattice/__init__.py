@@ -1,0 +1,1 @@
+"""The lattice of a rectangular maze: its evenly spaced rows and columns."""
