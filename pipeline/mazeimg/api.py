@@ -8,12 +8,12 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from mazeimg import driver, locating, readers
+from mazeimg import driver, readers, structure
 from mazeimg.core.errors import NeedsEndsError, at_least
 from mazeimg.core.maze import Attempt, Maze
 from mazeimg.core.options import MAX_DEPTH, Keywords, Options, Passable, Place, takes_keywords
+from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Array, Mask
-from mazeimg.core.rules import given_floor
 from mazeimg.loading import Source, load
 from mazeimg.solution import Solution
 
@@ -83,7 +83,7 @@ def locate(
     if mask is not None and not _is_own_floor(mask, own, options):
         found = driver.attempt(picture, replace(options, passable=mask))
         if isinstance(found.error, NeedsEndsError) and own.maze is not None:
-            first, last = (own.maze.candidate.pixel(at) for at in (own.maze.start, own.maze.end))
+            first, last = (own.maze.board.pixel(at) for at in (own.maze.start, own.maze.end))
             ends = Options(start=options.start or first, end=options.end or last, passable=mask)
             again = driver.attempt(picture, ends)
             found = found if again.maze is None else again
@@ -114,14 +114,12 @@ def solve_chain(source: Source, *, max_depth: int = MAX_DEPTH, **options: Any) -
 
 def _is_own_floor(mask: Mask, own: Attempt, options: Options) -> bool:
     """Whether a mask is the one that `classify` gives. An end off an exact mask is not to be moved."""
-    if own.candidate is None or not np.array_equal(mask, floor := _floor_of(own)):
+    if own.board is None or not np.array_equal(mask, floor := _floor_of(own)):
         return False
-    return own.candidate.estimated or all(
-        own.candidate.covers(at) and floor[at[::-1]] for at in options.given
-    )
+    return own.board.estimated or all(own.board.map.covers(at) and floor[at[::-1]] for at in options.given)
 
 
 def _floor_of(attempt: Attempt) -> Mask:
-    if attempt.picture is None or attempt.candidate is None:
+    if attempt.picture is None or attempt.board is None:
         raise attempt.failure()
-    return attempt.candidate.spread(locating.sealed(attempt.candidate, attempt.options), attempt.picture.size)
+    return attempt.board.map.spread(structure.sealed(attempt.board, attempt.options), attempt.picture.size)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mazeimg import judging, locating, overlaying, readers, searching
-from mazeimg.core.candidate import Candidate
+from mazeimg import judging, overlaying, readers, searching, structure
+from mazeimg.core.board import Board
 from mazeimg.core.errors import DoubtError, MazeError, NoPathError, memory_guard
 from mazeimg.core.graph import Graph
 from mazeimg.core.maze import Attempt, Maze
@@ -14,8 +14,8 @@ from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
 from mazeimg.core.points import rounded
 from mazeimg.loading import Source, load, read_bytes
-from mazeimg.locating import names
 from mazeimg.solution import Solution
+from mazeimg.structure import names
 
 
 def solve(source: Source, options: Options) -> Solution:
@@ -42,8 +42,8 @@ def attempt(source: Source, options: Options, kept: readers.Kept | None = None) 
                 asked = names.with_pixels(
                     options, attempt(picture, options.with_places(lambda _: None), kept)
                 )
-            for candidate in readers.offer(picture, options, kept):
-                tried.append(_follow(picture, candidate, asked))
+            for board in readers.offer(picture, options, kept):
+                tried.append(_follow(picture, board, asked))
                 if judging.is_settled(tried):
                     break
             return _with_break(replace(judging.best(tried, options), options=options))
@@ -51,18 +51,18 @@ def attempt(source: Source, options: Options, kept: readers.Kept | None = None) 
         return Attempt(options, picture, error=error)
 
 
-def _follow(picture: Picture, candidate: Candidate, options: Options) -> Attempt:
-    candidate = locating.corrected(candidate, options)
+def _follow(picture: Picture, board: Board, options: Options) -> Attempt:
+    board = structure.corrected(board, options)
     try:
-        maze = locating.locate(picture, candidate, options)
+        maze = structure.locate(picture, board, options)
     except MazeError as error:
-        return Attempt(options, picture, candidate, error=error)
+        return Attempt(options, picture, board, error=error)
     return search(maze, options)
 
 
 def search(maze: Maze, options: Options) -> Attempt:
     """Search a located maze, and add the doubts that its route raises."""
-    so_far = Attempt(options, maze.picture, maze.candidate, maze)
+    so_far = Attempt(options, maze.picture, maze.board, maze)
     graph = maze.graph(options)
     try:
         route = searching.find_route(
@@ -85,9 +85,7 @@ def _with_break(best: Attempt) -> Attempt:
     graph = maze.graph(best.options)
     regions = [searching.reach(graph, at) for at in (maze.start, maze.end)]
     in_cells = (
-        graph.connectivity == 4
-        and maze.candidate.span == 1
-        and not (maze.in_rooms or maze.via or graph.slide)
+        graph.connectivity == 4 and maze.board.span == 1 and not (maze.in_rooms or maze.via or graph.slide)
     )
     by_corners = in_cells and bool(searching.reach(Graph(graph.mask, 8), maze.start)[maze.end[::-1]])
     error = judging.no_path(maze, best.options, by_corners)

@@ -80,7 +80,7 @@ class Solution:
         """The sum of the costs of the steps, which are 1 unless an option says otherwise."""
         if (cost := self.route.cost) is None:
             return self.steps
-        if self.maze.candidate.by_pixel and self.route.stops is None:  # The search went by larger steps.
+        if self.maze.board.by_pixel and self.route.stops is None:  # The search went by larger steps.
             turns = np.diff(self.cells, 2, axis=0).any(axis=1).sum()
             octile = self.options.connectivity == "octile"
             cost = np.hypot(*np.diff(self.path, axis=0).T).sum() if octile else self.steps
@@ -90,7 +90,7 @@ class Solution:
     @property
     def text(self) -> str | None:
         """In a typed grid, the symbols along the route."""
-        if (symbols := self.maze.candidate.symbols) is None:
+        if (symbols := self.maze.board.symbols) is None:
             return None
         xs, ys = self.cells[:: 1 + self.maze.in_rooms].T
         return "".join(symbols[ys, xs].tolist())
@@ -106,7 +106,7 @@ class Solution:
     @property
     def passable(self) -> str:
         """The rule that was used, which `solve` takes back."""
-        return self.maze.candidate.rule
+        return self.maze.board.rule
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -169,30 +169,30 @@ class Solution:
             self.maze,
             (not isinstance(at, tuple) for at in (self.options.start, self.options.end)),
         )
-        via = [maze.candidate.pixel(at) for at in maze.via]
-        return centred(self.picture, maze.candidate, self.path, via, (first, last))
+        via = [maze.board.pixel(at) for at in maze.via]
+        return centred(self.picture, maze.board, self.path, via, (first, last))
 
     def _walk(self) -> Walk:
         """The path, or its cells where an enlarged maze repeats each cell's value."""
         from mazeimg.extracting.scanning import Walk
 
-        candidate = self.maze.candidate
-        if candidate.by_pixel and not candidate.estimated:
-            centres = candidate.to_pixels(candidate.to_cells(self.path))
+        board = self.maze.board
+        if board.by_pixel and not board.estimated:
+            centres = board.map.to_pixels(board.map.to_cells(self.path))
             if np.array_equal(self.picture.at(centres), self.picture.at(self.path)):
-                return Walk(candidate.to_pixels(self.cells), by_cell=True)
+                return Walk(board.map.to_pixels(self.cells), by_cell=True)
         return Walk(self.path)
 
     @cached_property
     def payload(self) -> Finding | None:
         """The best finding on the path. A drawing has none: its route's pixels are our choice."""
-        values, candidate = self.picture.at(self.path), self.maze.candidate
-        if candidate.estimated or np.array_equal(values[1:], values[:-1]):
+        values, board = self.picture.at(self.path), self.maze.board
+        if board.estimated or np.array_equal(values[1:], values[:-1]):
             return None
         from mazeimg.extracting.scanning import Walk, best
 
         found = best(self.picture, walk := self._walk())
-        if found or walk.by_cell or not candidate.by_pixel or np.array_equal(self._centerline, self.path):
+        if found or walk.by_cell or not board.by_pixel or np.array_equal(self._centerline, self.path):
             return found
         # An enlarged maze's path keeps to the middle, but for its first and last few pixels.
         return best(self.picture, Walk(self._centerline, centerline=True))
@@ -204,17 +204,17 @@ class Solution:
         """
         if self.route.stops is not None:
             return moves(self.cells[self.route.stops], style)
-        if self.maze.candidate.wall_chance is not None:
+        if self.maze.board.wall_chance is not None:
             return moves(self.path, style)
         return moves(self._whole_cells()[:: 1 + self.maze.in_rooms], style)
 
     def _whole_cells(self) -> Array:
         """The route by cells, also where an enlarged maze was searched by its pixels, as a bitmap."""
-        candidate = self.maze.candidate
-        is_bitmap = candidate.grid is None and not (candidate.as_given or candidate.estimated)
-        if not is_bitmap or self.picture.typed or (grid := lattice.of_maze(candidate.floor)) is None:
+        board = self.maze.board
+        is_bitmap = board.is_pixels and not (board.as_given or board.estimated)
+        if not is_bitmap or self.picture.typed or (grid := lattice.of_maze(board.floor)) is None:
             return self.cells
-        cells = grid.cells(self.cells)
+        cells = grid.to_cells(self.cells)
         return np.asarray(cells[np.r_[True, np.diff(cells, axis=0).any(axis=1)]])
 
     def __repr__(self) -> str:

@@ -8,8 +8,9 @@ import pytest
 
 import drawings
 import mazeimg
-from mazeimg import driver, judging, locating, overlaying
-from mazeimg.core.candidate import Candidate
+from mazeimg import driver, judging, overlaying, structure
+from mazeimg.core.board import Board
+from mazeimg.core.mapping import Identity
 from mazeimg.core.options import Options
 
 OPTIONS = Options(start=(5, 5), end=(85, 5))
@@ -24,10 +25,12 @@ def seen(door=0.0, detour=0.0, **more):
     chance = np.ones((40, 90), np.float32)
     chance[:10] = chance[30:] = chance[:, 10:20] = chance[:, 70:80] = 0
     chance[:10, 44:47], chance[30:, 44:47] = door, detour
-    candidate = Candidate(chance < 0.5, "auto", corridor=10, estimated=True, wall_chance=chance, final=False)
-    candidate = replace(candidate, outside=np.zeros(chance.shape, bool).view, **more)
+    board = Board(
+        chance < 0.5, Identity(chance.shape), corridor=10, estimated=True, wall_chance=chance, final=False
+    )
+    board = replace(board, outside=np.zeros(chance.shape, bool).view, **more)
     picture = mazeimg.load(np.full((*chance.shape, 3), 255, np.uint8))
-    return driver.search(locating.locate(picture, candidate, OPTIONS), OPTIONS)
+    return driver.search(structure.locate(picture, board, OPTIONS), OPTIONS)
 
 
 def judged(*attempts):
@@ -52,22 +55,22 @@ def test_a_plain_wall_is_no_path():
 
 
 def test_readings_that_agree_are_sure_and_readings_that_are_split_are_not():
-    assert judging.is_settled([seen(), seen(merit=0.95)])
-    assert kinds(judged(seen(), seen(merit=0.95))) == []
+    assert judging.is_settled([seen(), seen(quality=0.95)])
+    assert kinds(judged(seen(), seen(quality=0.95))) == []
     assert not judging.is_settled([seen(), seen(door=1)])
-    assert kinds(judged(seen(), seen(door=1, detour=1, merit=0.95))) == ["faint_wall"]
-    assert kinds(judged(seen(door=1), seen(merit=0.95))) == ["faint_gap"]
-    assert kinds(judged(seen(), seen(door=1, detour=1, merit=0.95), seen(merit=0.95))) == []
+    assert kinds(judged(seen(), seen(door=1, detour=1, quality=0.95))) == ["faint_wall"]
+    assert kinds(judged(seen(door=1), seen(quality=0.95))) == ["faint_gap"]
+    assert kinds(judged(seen(), seen(door=1, detour=1, quality=0.95), seen(quality=0.95))) == []
 
 
 def test_a_poor_reading_is_a_doubt_and_a_hopeless_one_is_declined():
-    assert kinds(judged(seen(merit=0.45))) == ["unclear_walls"]
+    assert kinds(judged(seen(quality=0.45))) == ["unclear_walls"]
     with pytest.raises(mazeimg.UsageError, match="can't make out"):
-        judged(seen(merit=0.2))
+        judged(seen(quality=0.2))
 
 
 def test_with_no_end_given_a_poor_reading_is_declined():
-    poor = replace(seen(merit=0.45), options=Options())
+    poor = replace(seen(quality=0.45), options=Options())
     assert isinstance(judging.best([poor], Options()).error, mazeimg.NeedsEndsError)
 
 

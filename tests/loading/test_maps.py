@@ -230,7 +230,7 @@ def test_a_damaged_grid_or_map_is_solved_or_refused(tmp_path):
         try:
             with contextlib.suppress(mazeimg.MazeError):
                 solution = mazeimg.solve(file if b"image" in content else content, **options)
-                assert solution.maze.candidate.floor[solution.cells[:, 1], solution.cells[:, 0]].all()
+                assert solution.maze.board.floor[solution.cells[:, 1], solution.cells[:, 0]].all()
         except Exception as error:
             error.add_note(f"round {chance.round}: {content!r} with {options}")
             raise

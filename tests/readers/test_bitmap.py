@@ -69,7 +69,7 @@ def test_a_drawn_maze_keeps_its_route_inside(shape, angle, margin, framed):
     xs, ys = (solution.path - 3 * framed).T
     assert (solution.start, solution.end, kinds(solution)) == (start, end, [])
     assert (mask & dilate(inside, 3))[ys, xs].all()
-    assert 7 <= solution.maze.candidate.corridor <= 28
+    assert 7 <= solution.maze.board.corridor <= 28
     outside = mazeimg.solve(pixels, start=start, end=end, allow_outside=True)
     assert len(outside.path) == len(mazeimg.find_path(pixels[..., 0], start, end))
 

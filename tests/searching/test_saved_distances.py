@@ -35,9 +35,7 @@ def test_the_array_lies_over_the_picture_and_counts_as_the_route_s_cost_does(sou
     attempt, values = saved(source, ".npy", **options)
     solution = Solution.of(attempt)
     assert values.shape == source.shape[:2] and values[solution.start[::-1]] == 0
-    assert values[solution.end[::-1]] == pytest.approx(
-        solution.cost, abs=4 * solution.maze.candidate.by_pixel
-    )
+    assert values[solution.end[::-1]] == pytest.approx(solution.cost, abs=4 * solution.maze.board.by_pixel)
     assert np.isinf(values[source[..., 0] == 0]).all()
 
 

@@ -18,7 +18,7 @@ import numpy as np
 
 from mazeimg.batching.inputs import Input, folded, identity, unused_stem
 from mazeimg.batching.sheet import Row, Sheet
-from mazeimg.core import rules
+from mazeimg.core import passable
 from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options
 from mazeimg.output.records import Record
@@ -175,7 +175,7 @@ def _check(options: Options) -> None:
     """Refuse before the work what no picture could satisfy."""
     rule = options.rule
     if isinstance(rule, str) and rule.strip() not in ("0", "1"):
-        rules.parse(rule)
+        passable.parse(rule)
     if callable(rule):
         with suppress(pickle.PicklingError, AttributeError, TypeError):
             if b"__main__" not in pickle.dumps(rule):

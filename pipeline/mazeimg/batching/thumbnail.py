@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 from mazeimg import overlaying as overlay
-from mazeimg.core.candidate import WIDE
+from mazeimg.core.board import WIDE
 from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Picture, Point
 from mazeimg.output.report import Outcome
@@ -31,8 +31,8 @@ def of(attempt: Attempt, outcome: Outcome) -> bytes:
     picture, record = outcome.picture, outcome.record
     assert attempt.picture is not None
     if picture is None or "ends" in record["files"]:
-        picture, candidate = attempt.picture, attempt.candidate
-        picture = picture if candidate is None else overlay.backdrop_of(picture, candidate)
+        picture, board = attempt.picture, attempt.board
+        picture = picture if board is None else overlay.backdrop_of(picture, board)
     return encode(picture, outcome.solution, record.get("candidates", ()))
 
 
@@ -48,7 +48,7 @@ def encode(picture: Picture, solution: Solution | None, candidates: Sequence[Poi
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
     width, height = (max(1, side * SIDE // max(picture.size)) for side in picture.size)
     image = image.convert("RGB").resize((width, height), Image.Resampling.BOX, reducing_gap=1)
-    if solution is not None and solution.maze.candidate.corridor < WIDE and max(picture.size) > SIDE / 2:
+    if solution is not None and solution.maze.board.corridor < WIDE and max(picture.size) > SIDE / 2:
         # A route one pixel wide would fade into the walls.
         route = np.zeros((height, width), bool)
         points = solution.path[:: max(1, max(picture.size) // SIDE)]

@@ -118,7 +118,7 @@ def record_of(file: str, solution: Solution) -> Record:
     drawing = Doubt(
         "drawing", "this is a drawing, so which of a corridor's pixels the path crosses is our choice"
     )
-    return records.with_doubts(records.success(file, solution), [drawing] * solution.maze.candidate.estimated)
+    return records.with_doubts(records.success(file, solution), [drawing] * solution.maze.board.estimated)
 
 
 def hex_view(data: bytes) -> Iterator[str]:

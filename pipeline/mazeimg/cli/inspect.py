@@ -38,8 +38,8 @@ def command(
         files.check_suffix(output, files.PICTURES, "-o")
     attempt = driver.attempt(file, options)
     record, pictures = inspection.facts(file, attempt), inspection.pictures(attempt)
-    if attempt.candidate and attempt.route and attempt.candidate.span == 1:
-        record |= score_grid(attempt.candidate.floor, attempt.route.cells).record()
+    if attempt.board and attempt.route and attempt.board.span == 1:
+        record |= score_grid(attempt.board.floor, attempt.route.cells).record()
     paths = {step: out_dir / f"{report.stem_of(file)}.{step}.png" for step in pictures}
     paths["mask"] = output or paths["mask"]
     files.write_all(

@@ -17,26 +17,26 @@ from mazeimg.solution import Solution
 def solved(record: Record, solution: Solution, aside: bool) -> None:
     """With `aside` it goes to standard error, since something else has standard output."""
     tell = console.note if aside else console.say
-    picture, candidate = solution.picture, solution.maze.candidate
+    picture, board = solution.picture, solution.maze.board
     kind = f"{picture.mode} {picture.format}"
     if picture.typed:
         kind = "map" if picture.typed.walls else "typed grid"
     seen = [f"{picture.size[0]}x{picture.size[1]} {kind}"]
-    if candidate.estimated:
-        seen.append(f"a drawing with corridors about {candidate.corridor:.0f} px wide")
+    if board.estimated:
+        seen.append(f"a drawing with corridors about {board.corridor:.0f} px wide")
     elif not picture.typed:
-        seen.append(f"floor '{candidate.rule}'")
-    if candidate.grid is not None and candidate.wall_chance is None:
-        seen[-1] += f" on a grid of {candidate.floor.shape[1]}x{candidate.floor.shape[0]} cells"
+        seen.append(f"floor '{board.rule}'")
+    if not board.is_pixels and board.wall_chance is None:
+        seen[-1] += f" on a grid of {board.floor.shape[1]}x{board.floor.shape[0]} cells"
     tell(f"{record['input']}: {', '.join(seen)}", "read     ")
     for note in solution.notes:
         tell(note, "note     ")
-    unit = "cells" if candidate.reading == "cells" or picture.typed else "pixels"
+    unit = "cells" if board.reading == "cells" or picture.typed else "pixels"
     length = f"{record['length']:,} {'rooms' if solution.maze.in_rooms else unit}"
     if solution.cost != solution.steps:
         length += f", at a cost of {round(solution.cost, 3):,}"
     if was_given("--solver"):
-        looked_at = "cells" if candidate.reading == "enlarged" else unit
+        looked_at = "cells" if board.reading == "enlarged" else unit
         length += f" ({solution.options.solver} visited {solution.visited:,} {looked_at})"
     tell(f"{show(solution.start)} to {show(solution.end)} in {length}", "solved   ")
     if picture.typed and not aside:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mazeimg.core.candidate import Candidate
+from mazeimg.core.board import Board
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import MazeError
 from mazeimg.core.graph import Graph, Route
@@ -23,7 +23,7 @@ class Maze:
     """A maze with its ends. `start` and `end` are places in `mask`, and `to_pixels` maps those."""
 
     picture: Picture
-    candidate: Candidate
+    board: Board
     mask: Mask
     """Where the route may go."""
     start: Point
@@ -53,20 +53,20 @@ class Maze:
             costs = np.zeros(self.mask.shape, np.uint8)
             costs[self.start[1] % 2 :: 2, self.start[0] % 2 :: 2] = 1
         return Graph(
-            self.mask, options.connectivity, costs, options.turn_cost, options.slide, self.candidate.bridges
+            self.mask, options.connectivity, costs, options.turn_cost, options.slide, self.board.bridges
         )
 
     def to_pixels(self, cells: Array) -> Array:
         """A path through `mask` as a path through the picture."""
-        points = self.candidate.to_pixels(cells[::2] if self.in_rooms else cells)
-        if not self.candidate.by_pixel:
+        points = self.board.map.to_pixels(cells[::2] if self.in_rooms else cells)
+        if not self.board.by_pixel:
             return points
         first, last = ([] if point is None else [point] for point in self.anchors)
         diagonal = bool(np.diff(cells, axis=0).all(axis=1).any())
         path = join(np.vstack([*first, points, *last]), diagonal)
         if self.via:  # There, going somewhere and back is meant.
             return path
-        return _without_spurs(path, round(_SPUR_CORRIDORS * (self.candidate.corridor + 1)))
+        return _without_spurs(path, round(_SPUR_CORRIDORS * (self.board.corridor + 1)))
 
     def __repr__(self) -> str:
         return f"<Maze: {self.mask.shape[1]}x{self.mask.shape[0]}, from {self.start} to {self.end}>"
@@ -74,7 +74,7 @@ class Maze:
     def _repr_png_(self) -> bytes:
         """The floor in white, with the start in green and the end in red."""
         shown = self.mask.astype(np.uint8)
-        radius = max(int(self.candidate.span / 2), max(shown.shape) // 150)
+        radius = max(int(self.board.span / 2), max(shown.shape) // 150)
         for index, (x, y) in enumerate((self.start, self.end), 2):
             shown[max(y - radius, 0) : y + radius + 1, max(x - radius, 0) : x + radius + 1] = index
         colours = [(0, 0, 0, 255), (255, 255, 255, 255), (0, 175, 60, 255), (225, 25, 35, 255)]
@@ -87,7 +87,7 @@ class Attempt:
 
     options: Options
     picture: Picture | None = None
-    candidate: Candidate | None = None
+    board: Board | None = None
     maze: Maze | None = None
     route: Route | None = None
     error: MazeError | None = None

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from mazeimg.core.candidate import Candidate
+from mazeimg.core.board import Board
 from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Array, Point
 
@@ -22,14 +22,14 @@ _A_STEP_OUTSIDE = 0.03
 """The share of a route that may lie outside the outline, at its ends."""
 
 
-def seen(attempt: Attempt) -> Candidate:
-    assert attempt.candidate is not None
-    return attempt.candidate
+def seen(attempt: Attempt) -> Board:
+    assert attempt.board is not None
+    return attempt.board
 
 
 def _pixels(attempt: Attempt) -> Array:
     assert attempt.route is not None
-    return seen(attempt).to_pixels(attempt.route.cells)
+    return seen(attempt).map.to_pixels(attempt.route.cells)
 
 
 def _ends(attempt: Attempt) -> list[Point]:
@@ -37,11 +37,11 @@ def _ends(attempt: Attempt) -> list[Point]:
     return [seen(attempt).pixel(at) for at in (attempt.maze.start, attempt.maze.end)]
 
 
-def _laid_on(attempt: Attempt, other: Candidate) -> tuple[Array, Array]:
+def _laid_on(attempt: Attempt, other: Board) -> tuple[Array, Array]:
     """The rows and columns of another candidate under a route. Two drawings may be finer than the pixels."""
     assert attempt.route is not None
     if (own := seen(attempt)).wall_chance is None or other.wall_chance is None:
-        cells = other.to_cells(_pixels(attempt))
+        cells = other.map.to_cells(_pixels(attempt))
     else:
         scale = np.divide(other.floor.shape, own.floor.shape)[::-1]
         cells = ((attempt.route.cells + 0.5) * scale).astype(np.intp)
@@ -75,7 +75,9 @@ def other_end(attempt: Attempt, other: Attempt) -> Point | None:
 
 def has_a_third_opening(other: Attempt, attempt: Attempt) -> bool:
     """Whether another attempt has both ends as openings, and just one more, which may be a flaw."""
-    gates = [seen(other).pixel(spot.at) for spot in seen(other).spots if spot.kind == "opening"]
+    gates = [
+        seen(other).pixel(landmark.at) for landmark in seen(other).landmarks if landmark.kind == "opening"
+    ]
     near = seen(attempt).corridor
     return len(gates) == 3 and all(any(math.dist(at, end) < near for at in gates) for end in _ends(attempt))
 

@@ -29,11 +29,11 @@ _SOFT_EDGE = 3
 
 
 def doubts_about(maze: Maze, route: Route) -> Iterator[Doubt]:
-    candidate, picture = maze.candidate, maze.picture
+    board, picture = maze.board, maze.picture
     has_two_colours = picture.palette is not None and len(picture.palette) <= 2
-    if candidate.as_given or picture.typed or has_two_colours:
+    if board.as_given or picture.typed or has_two_colours:
         return
-    path = join(candidate.to_pixels(route.cells), diagonal=True)
+    path = join(board.map.to_pixels(route.cells), diagonal=True)
     colours = over(picture.rgba(path)).astype(np.int32)
     keys = colours @ (1 << 16, 1 << 8, 1)
     firsts = np.flatnonzero(np.diff(keys, prepend=-1))
@@ -43,12 +43,12 @@ def doubts_about(maze: Maze, route: Route) -> Iterator[Doubt]:
     if totals.max() < _FLAT_FLOOR * len(path):
         return
     differs = abs(colours[firsts] - colours[firsts[examples[totals.argmax()]]]).max(axis=1) >= _CONTRAST
-    bars = differs & (lengths >= max(2, _THINNEST * candidate.corridor))
-    for place in (path[0], path[-1], *map(candidate.pixel, maze.via)):
+    bars = differs & (lengths >= max(2, _THINNEST * board.corridor))
+    for place in (path[0], path[-1], *map(board.pixel, maze.via)):
         for points in (path[firsts], path[firsts + lengths - 1]):
-            bars &= np.hypot(*(points - place).T) > _AT_AN_END * candidate.corridor
-    is_grid = differs.sum() > max(_MOST_COLOURS, len(path) / (_APART * candidate.corridor))
-    if is_grid or candidate.bridges is not None or len(set(kinds[bars])) > _MOST_COLOURS:
+            bars &= np.hypot(*(points - place).T) > _AT_AN_END * board.corridor
+    is_grid = differs.sum() > max(_MOST_COLOURS, len(path) / (_APART * board.corridor))
+    if is_grid or board.bridges is not None or len(set(kinds[bars])) > _MOST_COLOURS:
         return
     if (
         door := next((at for at in path[(firsts + lengths // 2)[bars]] if _spans(maze, at)), None)
@@ -68,13 +68,13 @@ def _spans(maze: Maze, at: Array) -> bool:
 
 
 def _meets_a_wall(maze: Maze, at: Array, step: Array) -> bool:
-    picture, candidate = maze.picture, maze.candidate
+    picture, board = maze.picture, maze.board
     ray = at + np.arange(max(picture.size))[:, None] * step
     ray = ray[((ray >= 0) & (ray < picture.size)).all(axis=1)]
     colours = picture.rgba(ray)
     others = np.flatnonzero((colours != colours[0]).any(axis=1))
     if not len(others):
         return True
-    cleared = 0 if candidate.wall_chance is None else round(_SOFT_EDGE * candidate.corridor / candidate.span)
-    xs, ys = candidate.to_cells(ray[: others[0] + _SOFT_EDGE + cleared]).T
-    return not candidate.floor[ys, xs].all()
+    cleared = 0 if board.wall_chance is None else round(_SOFT_EDGE * board.corridor / board.span)
+    xs, ys = board.map.to_cells(ray[: others[0] + _SOFT_EDGE + cleared]).T
+    return not board.floor[ys, xs].all()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mazeimg.core.candidate import CRACK, WIDE
+from mazeimg.core.board import CRACK, WIDE
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import NoPathError
 from mazeimg.core.graph import Route
@@ -14,7 +14,7 @@ from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Point
 from mazeimg.core.points import rounded, show
-from mazeimg.readers.exact.border import box_of_walls
+from mazeimg.structure.border import box_of_walls
 
 LEAST_REACH = 0.4
 """The ends of a drawn maze reach at least this share of its floor."""
@@ -29,7 +29,7 @@ _WALLS_ACROSS, _SAMPLE_ROWS = 6, 50
 
 def no_path(maze: Maze, options: Options, by_corners: bool = False) -> NoPathError:
     """`by_corners` says that diagonal steps would give a route."""
-    start, *via, end = (show(maze.candidate.pixel(at)) for at in (maze.start, *maze.via, maze.end))
+    start, *via, end = (show(maze.board.pixel(at)) for at in (maze.start, *maze.via, maze.end))
     way = f"from {start} {''.join(f'via {at} ' for at in via)}to {'any end' if maze.other_ends else end}"
     remarks = ["with diagonal steps there is one: --connectivity 8"] * by_corners
     if maze.reach < LEAST_REACH:
@@ -40,42 +40,42 @@ def no_path(maze: Maze, options: Options, by_corners: bool = False) -> NoPathErr
 
 
 def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
-    candidate = maze.candidate
+    board = maze.board
     if len(route.cells) == 1 and len(options.given) < 2:
         yield Doubt(
-            "ends", "the start and the end are one place; --start and --end choose", candidate.pixel(maze.end)
+            "ends", "the start and the end are one place; --start and --end choose", board.pixel(maze.end)
         )
     if is_tied(maze, route):
         yield Doubt(
             "tie", "another route is as short, so the moves and any bytes along the path depend on the choice"
         )
-    if candidate.outside is not None and candidate.as_given and not options.allow_outside:
-        beyond = candidate.outside()[route.cells[:, 1], route.cells[:, 0]]
+    if board.outside is not None and board.as_given and not options.allow_outside:
+        beyond = board.outside()[route.cells[:, 1], route.cells[:, 0]]
         between = slice(int(beyond.argmin()), len(beyond) - int(beyond[::-1].argmin()))
         if beyond.mean() > _MOSTLY or beyond[between].mean() > _DETOUR:
             outer = route.cells[beyond]
             yield Doubt(
                 "outside",
                 "the route runs round the outside of the maze; without --passable the outside is sealed",
-                candidate.pixel(rounded(outer[len(outer) // 2])),
+                board.pixel(rounded(outer[len(outer) // 2])),
             )
-    if candidate.outside is None and not options.allow_outside and (at := _round_the_walls(maze, route)):
+    if board.outside is None and not options.allow_outside and (at := _round_the_walls(maze, route)):
         message = "the route runs round all the walls. --crop keeps it in, and with one end or none given "
         yield Doubt("outside", message + "the picture is read as a drawing", at)
-    if not candidate.estimated and (at := _crack(maze, route)):
+    if not board.estimated and (at := _crack(maze, route)):
         yield Doubt(
             "cracks",
             f"the route slips through a gap much narrower than the corridors at {show(at)}, as each pixel "
             "is taken as it is. --block closes it; without --start or --end, a drawing's cracks are closed",
             at,
         )
-    if candidate.corridor >= WIDE and not any(stroke.kind == "clear" for stroke in options.strokes):
+    if board.corridor >= WIDE and not any(stroke.kind == "clear" for stroke in options.strokes):
         from mazeimg.judging import doors
 
         yield from doors.doubts_about(maze, route)
-    if candidate.wall_chance is not None:
+    if board.wall_chance is not None:
         yield from _about_an_estimate(maze, route)
-        if candidate.outside is None and not options.allow_outside:
+        if board.outside is None and not options.allow_outside:
             yield Doubt(
                 "no_outer_wall",
                 "found no outer wall, so the route may go anywhere in the picture. "
@@ -92,11 +92,11 @@ def faint_wall(at: Point) -> Doubt:
 
 
 def _about_an_estimate(maze: Maze, route: Route) -> Iterator[Doubt]:
-    candidate = maze.candidate
-    assert candidate.wall_chance is not None
-    chances = candidate.wall_chance[route.cells[:, 1], route.cells[:, 0]]
+    board = maze.board
+    assert board.wall_chance is not None
+    chances = board.wall_chance[route.cells[:, 1], route.cells[:, 0]]
     if chances.max() > 0.5:
-        yield faint_wall(candidate.pixel(rounded(route.cells[chances.argmax()])))
+        yield faint_wall(board.pixel(rounded(route.cells[chances.argmax()])))
     if maze.reach < LEAST_REACH:
         yield Doubt(
             "unclear_walls",
@@ -107,8 +107,8 @@ def _about_an_estimate(maze: Maze, route: Route) -> Iterator[Doubt]:
 
 def _round_the_walls(maze: Maze, route: Route) -> Point | None:
     """Where a route through a bitmap skirts a maze whose outer wall wasn't found, as a weave's isn't."""
-    floor = maze.candidate.floor
-    if maze.candidate.estimated or maze.candidate.span < WIDE:
+    floor = maze.board.floor
+    if maze.board.estimated or maze.board.span < WIDE:
         return None
     down, across = box_of_walls(floor)
     xs, ys = route.cells.T
@@ -117,15 +117,15 @@ def _round_the_walls(maze: Maze, route: Route) -> Point | None:
     is_dense = np.count_nonzero(rows[:, 1:] > rows[:, :-1]) > _WALLS_ACROSS * len(rows)
     if not is_dense or beyond[[0, -1]].all() or beyond.mean() <= _MOSTLY:
         return None
-    return maze.candidate.pixel(rounded(route.cells[beyond][beyond.sum() // 2]))
+    return maze.board.pixel(rounded(route.cells[beyond][beyond.sum() // 2]))
 
 
 def _crack(maze: Maze, route: Route) -> Point | None:
     """Where a route through exact pixels has walls close on both sides, across or down."""
-    floor, widest = maze.candidate.floor, int(2 * CRACK * maze.candidate.span)
+    floor, widest = maze.board.floor, int(2 * CRACK * maze.board.span)
     if widest < _HAIRLINE:
         return None
-    if maze.candidate.outside is None:  # Obstacles in a field may stand close.
+    if maze.board.outside is None:  # Obstacles in a field may stand close.
         widest = _HAIRLINE
     steps = np.arange(1, widest + 1)[:, None, None]
     for axis in np.eye(2, dtype=int):
@@ -134,11 +134,11 @@ def _crack(maze: Maze, route: Route) -> Point | None:
         )
         width = 1 + sum(floor[ray[..., 1], ray[..., 0]].cumprod(axis=0).sum(axis=0) for ray in rays)
         if np.min(width) <= widest:
-            return maze.candidate.pixel(rounded(route.cells[np.argmin(width)]))
+            return maze.board.pixel(rounded(route.cells[np.argmin(width)]))
     return None
 
 
 def is_tied(maze: Maze, route: Route) -> bool:
     """Whether another way through is as short. Within a wide corridor that always holds."""
-    candidate = maze.candidate
-    return route.tied and (candidate.by_cell or (not candidate.by_pixel and candidate.corridor < WIDE))
+    board = maze.board
+    return route.tied and (board.by_cell or (not board.by_pixel and board.corridor < WIDE))

@@ -72,15 +72,15 @@ def best(tried: Sequence[Attempt], options: Options) -> Attempt:
 def _is_no_maze(chosen: Attempt, seconded: bool) -> bool:
     """Any picture has a route between some two spots. So unless ends are given, it must show more."""
     assert chosen.maze is not None
-    merit, are_guessed = seen(chosen).merit, any(doubt.kind == "ends" for doubt in chosen.maze.doubts)
-    if merit < _HOPELESS or chosen.options.places:
-        return merit < _HOPELESS
-    return _is_unclear(chosen, seconded) and (merit < _UNCLEAR or are_guessed)
+    quality, are_guessed = seen(chosen).quality, any(doubt.kind == "ends" for doubt in chosen.maze.doubts)
+    if quality < _HOPELESS or chosen.options.places:
+        return quality < _HOPELESS
+    return _is_unclear(chosen, seconded) and (quality < _UNCLEAR or are_guessed)
 
 
 def _is_unclear(chosen: Attempt, seconded: bool) -> bool:
     least = _UNCLEAR if seconded else _UNCLEAR_ALONE
-    return seen(chosen).outside is not None and seen(chosen).merit < least
+    return seen(chosen).outside is not None and seen(chosen).quality < least
 
 
 def _unreadable(options: Options) -> MazeError:
@@ -120,10 +120,10 @@ def _is_credible(rival: Attempt, attempt: Attempt) -> bool:
 def _fit(attempt: Attempt) -> float:
     """The candidate's merit, less for each given end that isn't on its floor."""
     if attempt.maze is None:
-        return seen(attempt).merit * (_MOVED**2 if isinstance(attempt.error, MisplacedError) else 1)
+        return seen(attempt).quality * (_MOVED**2 if isinstance(attempt.error, MisplacedError) else 1)
     ends = zip((attempt.options.start, attempt.options.end), attempt.maze.anchors, strict=True)
     moved = sum(isinstance(given, tuple) and anchor is None for given, anchor in ends)
-    return float(seen(attempt).merit * _MOVED**moved)
+    return float(seen(attempt).quality * _MOVED**moved)
 
 
 def _worth(attempt: Attempt) -> float:
@@ -142,7 +142,7 @@ def _doubts(chosen: Attempt, tried: Sequence[Attempt], seconded: bool) -> list[D
         )
         return [Doubt("unclear_walls", message)]
     lines = (each for each in tried if _follows_a_line(each) and each is not chosen)
-    if _fit(chosen) < seen(chosen).merit and any(_fit(line) == seen(line).merit for line in lines):
+    if _fit(chosen) < seen(chosen).quality and any(_fit(line) == seen(line).quality for line in lines):
         return [Doubt("polarity", "both ends lie on one line, which was read as a wall and may be the way")]
     credible = [each for each in tried if _is_credible(each, chosen)]
     endless = sum(isinstance(each.error, NeedsEndsError) for each in credible)

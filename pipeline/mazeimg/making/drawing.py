@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mazeimg.core.errors import UsageError, at_least
+from mazeimg.core.passable import parse_colour
 from mazeimg.core.picture import Array, Mask
-from mazeimg.core.rules import parse_colour
 from mazeimg.making.algorithms import OUTSIDE
 from mazeimg.making.figures import Figure, Lines, Part, Polygon, Rgb, check_size
 from mazeimg.making.grids import Grid

@@ -17,8 +17,8 @@ from PIL import Image
 from mazeimg import api
 from mazeimg.core.errors import FileError, MazeError, UsageError, memory_guard
 from mazeimg.core.graph import Graph
+from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Array, Mask, Picture, channel
-from mazeimg.core.rules import given_floor
 from mazeimg.extracting import frame, streams
 from mazeimg.extracting.recipe import Recipe, extract
 from mazeimg.loading import Source, load, read_bytes
@@ -199,22 +199,22 @@ def _new_maze(points: int, size: Size | None, rng: Random) -> tuple[Mask, Array]
 
 def _floor(host: Solution) -> Mask:
     """The pixels of a given maze that may take data, if its route can carry any."""
-    maze, candidate = host.maze, host.maze.candidate
-    if candidate.estimated:
+    maze, board = host.maze, host.maze.board
+    if board.estimated:
         raise UsageError(
             "--into needs a maze on an exact grid, such as `mazeimg generate` makes: "
             "in a drawing or a photo, no one line of pixels is the route"
         )
     if find_route(Graph(maze.mask), maze.start, [maze.end]).tied:
         raise UsageError("--into needs a maze with one shortest route, and in this one another is as short")
-    return candidate.spread(maze.mask, host.picture.size)
+    return board.map.spread(maze.mask, host.picture.size)
 
 
 def _bases(host: Solution, recipe: Recipe) -> Iterator[Picture]:
     """What to paint on: the maze in its own colours, and failing that in ours."""
     if recipe.channels != "i":
         yield host.picture
-    margin = host.maze.candidate.outside is not None and host.passable not in ("mask", "function")
+    margin = host.maze.board.outside is not None and host.passable not in ("mask", "function")
     yield painting.blank(given_floor(host.picture, host.passable).mask if margin else _floor(host), recipe)
 
 

@@ -32,8 +32,8 @@ def encode(attempt: Attempt, suffix: str) -> bytes:
     values = _of_elements(maze, attempt.options)
     if suffix != ".npy":
         return files.encode(_heat_map(maze, values), suffix)
-    values = maze.candidate.spread(values, maze.picture.size)
-    (left, top), (width, height) = maze.candidate.origin, maze.candidate.size
+    values = maze.board.map.spread(values, maze.picture.size)
+    (left, top), (width, height) = maze.board.map.origin, maze.board.map.size
     values[:top] = values[top + height :] = values[:, :left] = values[:, left + width :] = np.inf
     buffer = io.BytesIO()
     np.save(buffer, values)
@@ -48,8 +48,8 @@ def _of_elements(maze: Maze, options: Options) -> Array:
         return values
     if maze.in_rooms:
         values /= 2
-    elif maze.candidate.by_pixel:  # The search took a step for several pixels: so many on average.
-        values *= np.mean(np.divide(maze.candidate.size, values.shape[::-1]))
+    elif maze.board.by_pixel:  # The search took a step for several pixels: so many on average.
+        values *= np.mean(np.divide(maze.board.map.size, values.shape[::-1]))
     return values
 
 
@@ -58,11 +58,11 @@ def _heat_map(maze: Maze, values: Array) -> Picture:
     shades = np.empty(values.shape, np.uint8)
     for rows in bands(*values.shape):
         heat = 2 + np.round(values[rows] * ((_SHADES - 1) / farthest))
-        shades[rows] = np.where(heat < np.inf, heat, maze.candidate.floor[rows])
+        shades[rows] = np.where(heat < np.inf, heat, maze.board.floor[rows])
     stops = np.linspace(0, _SHADES - 1, len(_HEAT))
     ramp = np.column_stack([np.interp(range(_SHADES), stops, levels) for levels in zip(*_HEAT, strict=True)])
     palette = np.column_stack([np.vstack([_WALL, _OUT_OF_REACH, ramp]), np.full(_SHADES + 2, 255)])
-    data = maze.candidate.spread(shades, maze.picture.size)
+    data = maze.board.map.spread(shades, maze.picture.size)
     return overlaying.enlarge(
         Picture(data, palette.round().astype(np.uint8), "P", typed=maze.picture.typed), None
     )

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from mazeimg import locating
+from mazeimg import structure
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Array, Picture, describe_colour, grey_palette
@@ -22,8 +22,8 @@ _OUTSIDE_COLOUR, _OUTSIDE_OPACITY = "#3070ff", 130
 
 def facts(name: str, attempt: Attempt) -> Record:
     """Unclear ends are a fact here, not an error."""
-    picture, candidate, maze = attempt.picture, attempt.candidate, attempt.maze
-    if picture is None or candidate is None:
+    picture, board, maze = attempt.picture, attempt.board, attempt.maze
+    if picture is None or board is None:
         raise attempt.failure()
     found = census(picture)
     record: Record = {
@@ -38,20 +38,20 @@ def facts(name: str, attempt: Attempt) -> Record:
             {"color": describe_colour(colour), "share": round(float(share), 4)}
             for colour, share in zip(found.colours[:_MAIN_COLOURS], found.shares, strict=False)
         ],
-        "passable": candidate.rule,
-        "reading": candidate.reading,
-        "corridor": round(candidate.corridor, 1),
+        "passable": board.rule,
+        "reading": board.reading,
+        "corridor": round(board.corridor, 1),
         "start": None,
         "end": None,
-        "notes": list(candidate.notes if maze is None else maze.notes),
+        "notes": list(board.notes if maze is None else maze.notes),
     }
     for kind in ("opening", "marker"):
-        spots = [spot for spot in candidate.spots if spot.kind == kind and not spot.spare]
-        record[f"{kind}s"] = [list(candidate.pixel(spot.at)) for spot in spots]
-    options = attempt.options if candidate.estimated else replace(attempt.options, passable=candidate.rule)
+        landmarks = [landmark for landmark in board.landmarks if landmark.kind == kind and not landmark.spare]
+        record[f"{kind}s"] = [list(board.pixel(landmark.at)) for landmark in landmarks]
+    options = attempt.options if board.estimated else replace(attempt.options, passable=board.rule)
     doubts = [] if maze is None else list(maze.doubts)
     if maze is not None:
-        start, end = candidate.pixel(maze.start), candidate.pixel(maze.end)
+        start, end = board.pixel(maze.start), board.pixel(maze.end)
         record |= {"start": list(start), "end": list(end)}
         options = replace(options, start=start, end=end)
     if attempt.error is not None:
@@ -63,21 +63,21 @@ def facts(name: str, attempt: Attempt) -> Record:
 
 def pictures(attempt: Attempt) -> dict[str, Picture]:
     """A picture of each step, by its name."""
-    picture, candidate = attempt.picture, attempt.candidate
-    if picture is None or candidate is None:
+    picture, board = attempt.picture, attempt.board
+    if picture is None or board is None:
         raise attempt.failure()
 
     def greys(values: Array, levels: int) -> Picture:
-        return Picture(candidate.spread(values.astype(np.uint8), picture.size), grey_palette(levels))
+        return Picture(board.map.spread(values.astype(np.uint8), picture.size), grey_palette(levels))
 
-    walkable = locating.sealed(candidate, attempt.options) if attempt.maze is None else attempt.maze.mask
+    walkable = structure.sealed(board, attempt.options) if attempt.maze is None else attempt.maze.mask
     steps = {"mask": greys(walkable, 2)}
-    if candidate.wall_chance is not None:
-        steps["walls"] = greys(candidate.floor, 2)
-        steps["probability"] = greys((255 * (1 - candidate.wall_chance)).round(), 256)
-    if candidate.outside is not None:
+    if board.wall_chance is not None:
+        steps["walls"] = greys(board.floor, 2)
+        steps["probability"] = greys((255 * (1 - board.wall_chance)).round(), 256)
+    if board.outside is not None:
         image = numbered.preview(picture)
-        cover = Image.fromarray(greys(candidate.outside(), 2).data * np.uint8(_OUTSIDE_OPACITY))
+        cover = Image.fromarray(greys(board.outside(), 2).data * np.uint8(_OUTSIDE_OPACITY))
         image.paste(_OUTSIDE_COLOUR, mask=cover.resize(image.size, Image.Resampling.NEAREST))
         steps["outline"] = Picture(np.asarray(image))
     return steps | {"ends": numbered.draw(attempt)}

@@ -28,7 +28,7 @@ def summary(solution: Solution) -> Record:
         "size": list(solution.picture.size),
         "frames": solution.picture.frames,
         "passable": solution.passable,
-        "reading": solution.maze.candidate.reading,
+        "reading": solution.maze.board.reading,
         "start": list(solution.start),
         "end": list(solution.end),
         "length": len(solution.path),
@@ -58,6 +58,6 @@ def failure(name: str | None, error: MazeError, attempt: Attempt | None = None) 
         if attempt.picture.frames > 1 and attempt.maze is None:  # A maze's error holds its notes already.
             record["notes"] = list(attempt.picture.remarks())
     if attempt is not None and (maze := attempt.maze) is not None:
-        start, end = (list(maze.candidate.pixel(at)) for at in (maze.start, maze.end))
-        record |= {"passable": maze.candidate.rule, "start": start, "end": end}
+        start, end = (list(maze.board.pixel(at)) for at in (maze.start, maze.end))
+        record |= {"passable": maze.board.rule, "start": start, "end": end}
     return record

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from mazeimg import overlaying
-from mazeimg.core.candidate import WIDE
+from mazeimg.core.board import WIDE
 from mazeimg.output import files
 from mazeimg.overlaying import line as lines
 from mazeimg.solution import Solution
@@ -19,7 +19,7 @@ _TOLERANCE = 1 / 50
 
 def encode(solution: Solution, color: overlaying.Colour | None = None, scale: int = 1) -> bytes:
     maze = solution.maze
-    picture, estimated = overlaying.backdrop(maze), maze.candidate.estimated
+    picture, estimated = overlaying.backdrop(maze), maze.board.estimated
     line = lines.trace(maze, solution.path, None if color is None else overlaying.as_rgb(color))
     width, height = picture.size
     kind = "jpeg" if picture.format == "JPEG" and estimated else "png"
@@ -29,7 +29,7 @@ def encode(solution: Solution, color: overlaying.Colour | None = None, scale: in
     crisp = "" if estimated else ' style="image-rendering:pixelated"'
     dots = "".join(
         f'<circle cx="{x + 0.5:.2f}" cy="{y + 0.5:.2f}" r="{radius:.2f}" fill="#{bytes(fill).hex()}"/>\n'
-        for (x, y), radius, fill in (line.dots() if maze.candidate.corridor >= WIDE else [])
+        for (x, y), radius, fill in (line.dots() if maze.board.corridor >= WIDE else [])
     )
     radius, thickness = overlaying.ring_size(maze)
     rings = "".join(

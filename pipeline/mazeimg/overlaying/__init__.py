@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from mazeimg.core.candidate import WIDE, Candidate
+from mazeimg.core.board import WIDE, Board
 from mazeimg.core.errors import FileError, UsageError, at_least
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import MAX_PIXELS
+from mazeimg.core.passable import parse_colour
 from mazeimg.core.picture import Array, Mask, Picture, bands, grey_palette, over
 from mazeimg.core.points import join
-from mazeimg.core.rules import parse_colour
 from mazeimg.loading import Source, load
 
 Colour = str | Sequence[int]
@@ -61,23 +61,23 @@ def enlarge(picture: Picture, scale: int | None) -> Picture:
     return picture.enlarged(scale)
 
 
-def backdrop_of(picture: Picture, candidate: Candidate) -> Picture:
+def backdrop_of(picture: Picture, board: Board) -> Picture:
     """What to draw on: a typed grid's walls are black, whichever symbol they were."""
     if not picture.typed or picture.typed.pictured:
         return picture
-    floor = candidate.spread(candidate.floor, picture.size)
+    floor = board.map.spread(board.floor, picture.size)
     return replace(picture, data=floor.view(np.uint8), palette=grey_palette(2))
 
 
 def backdrop(maze: Maze) -> Picture:
-    return backdrop_of(maze.picture, maze.candidate)
+    return backdrop_of(maze.picture, maze.board)
 
 
 def draw(maze: Maze, path: Array, colour: Colour | None, scale: int | None) -> Picture:
     """The solved picture: the path's own pixels in narrow corridors, else a line. Doubts are ringed."""
     picture, rgb = backdrop(maze), None if colour is None else as_rgb(colour)
-    if maze.candidate.corridor < WIDE:
-        whole = maze.candidate.grid is None and not maze.in_rooms
+    if maze.board.corridor < WIDE:
+        whole = maze.board.is_pixels and not maze.in_rooms
         drawn = enlarge(paint(picture, path if whole else join(path, diagonal=True), rgb or GREEN), scale)
     else:
         from mazeimg.overlaying import line
@@ -88,7 +88,7 @@ def draw(maze: Maze, path: Array, colour: Colour | None, scale: int | None) -> P
 
 def ring_size(maze: Maze) -> tuple[float, float]:
     """The radius and the thickness of the ring round a doubt's place, in pixels."""
-    radius = max(_RING_CORRIDORS * maze.candidate.corridor, _RING_SHARE * max(maze.picture.size))
+    radius = max(_RING_CORRIDORS * maze.board.corridor, _RING_SHARE * max(maze.picture.size))
     return radius, radius / 5
 
 
@@ -146,5 +146,5 @@ def tint(maze: Maze, regions: Sequence[Mask]) -> Picture:
     for rows in bands(*picture.data.shape[:2]):
         data[rows] = np.asarray(Image.fromarray(over(picture.colours(rows))).convert("L")) >> 2
     for k, region in enumerate(regions, 1):
-        np.bitwise_or(data, 64 * k, out=data, where=maze.candidate.spread(region, picture.size))
+        np.bitwise_or(data, 64 * k, out=data, where=maze.board.map.spread(region, picture.size))
     return Picture(data, palette, "P", typed=picture.typed)

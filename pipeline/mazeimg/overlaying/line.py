@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mazeimg.core.candidate import WIDE
+from mazeimg.core.board import WIDE
 from mazeimg.core.maze import Maze
 from mazeimg.core.picture import Array, Mask, Picture, eight_bit, over
 from mazeimg.core.points import join
@@ -37,18 +37,18 @@ class Line(NamedTuple):
 
 
 def trace(maze: Maze, path: Array, rgb: tuple[int, ...] | None) -> Line:
-    picture, candidate = backdrop(maze), maze.candidate
-    if candidate.corridor < WIDE:
-        return Line(path.astype(float), 0.6 * candidate.corridor, rgb or GREEN)
-    if candidate.span == 1 or maze.via:
-        points = _resample(join(path, diagonal=True), candidate.corridor / 6)
+    picture, board = backdrop(maze), maze.board
+    if board.corridor < WIDE:
+        return Line(path.astype(float), 0.6 * board.corridor, rgb or GREEN)
+    if board.span == 1 or maze.via:
+        points = _resample(join(path, diagonal=True), board.corridor / 6)
         for _ in range(3):
             points = _smooth(points)
     else:
-        scale = np.array(candidate.floor.shape[::-1]) / candidate.size
-        within = (path - candidate.origin + 0.5) * scale - 0.5
-        points = (_centre(within, candidate.floor, candidate.span) + 0.5) / scale - 0.5 + candidate.origin
-    width = max(1.5, min(0.3 * candidate.corridor, max(picture.size) / 90))
+        scale = np.array(board.floor.shape[::-1]) / board.map.size
+        within = (path - board.map.origin + 0.5) * scale - 0.5
+        points = (_centre(within, board.floor, board.span) + 0.5) / scale - 0.5 + board.map.origin
+    width = max(1.5, min(0.3 * board.corridor, max(picture.size) / 90))
     return Line(points, width, rgb or _contrasting(picture, path))
 
 

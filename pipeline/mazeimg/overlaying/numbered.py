@@ -11,8 +11,8 @@ from mazeimg.core.errors import MisplacedError
 from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Picture, Point, over
 from mazeimg.core.points import show
-from mazeimg.locating.ends import numbered
 from mazeimg.overlaying import backdrop_of
+from mazeimg.structure.ends import numbered
 
 MOST_SPOTS = 100
 
@@ -43,20 +43,20 @@ def preview(picture: Picture) -> Image.Image:
 
 def draw(attempt: Attempt) -> Picture:
     """The candidates of an attempt, the ends that it took, and a given point that it refused."""
-    picture, candidate, maze = attempt.picture, attempt.candidate, attempt.maze
+    picture, board, maze = attempt.picture, attempt.board, attempt.maze
     assert picture is not None
-    shown = preview(picture if candidate is None else backdrop_of(picture, candidate))
+    shown = preview(picture if board is None else backdrop_of(picture, board))
     image = Image.new("RGB", (shown.width + 2 * _MARGIN, shown.height + 2 * _MARGIN), "white")
     image.paste(shown, (_MARGIN, _MARGIN))
     pen, factor = ImageDraw.Draw(image), shown.width / picture.size[0]
     _rulers(pen, picture.size, factor)
     marks: dict[Point, tuple[str, str]] = {}
-    if candidate is not None:
-        for number, spot in reversed(list(enumerate(numbered(candidate)[:MOST_SPOTS], 1))):
-            marks[candidate.pixel(spot.at)] = spot.kind, f"@{number}"
+    if board is not None:
+        for number, spot in reversed(list(enumerate(numbered(board)[:MOST_SPOTS], 1))):
+            marks[board.pixel(spot.at)] = spot.kind, f"@{number}"
     if maze is not None:
         for role, cell in (("start", maze.start), ("end", maze.end)):
-            at = maze.candidate.pixel(cell)
+            at = maze.board.pixel(cell)
             marks[at] = role, f"{marks.get(at, ('', ''))[1]} {role} {show(at)}".strip()
     if isinstance(attempt.error, MisplacedError) and attempt.error.at is not None:
         marks[attempt.error.at] = "given", f"not on the floor: {show(attempt.error.at)}"

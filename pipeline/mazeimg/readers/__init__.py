@@ -13,14 +13,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from mazeimg.core.candidate import Candidate
+from mazeimg import structure
+from mazeimg.core.board import Board
 from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options, Place
+from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Picture
 from mazeimg.core.points import show
-from mazeimg.core.rules import given_floor
 
-Kept = dict[Any, Iterator[Candidate]]
+Kept = dict[Any, Iterator[Board]]
 """The candidates of one picture from earlier attempts, which other ends and corrections don't change."""
 
 _READERS = ("typed", "given", "exact", "drawing")
@@ -29,7 +30,7 @@ _DEAR = "drawing"
 """The reader whose candidates are worth keeping. It never looks at the ends."""
 
 
-def offer(picture: Picture, options: Options, kept: Kept | None = None) -> Iterator[Candidate]:
+def offer(picture: Picture, options: Options, kept: Kept | None = None) -> Iterator[Board]:
     """The candidates of each reader that the picture fits, computed as they are asked for."""
     part, origin = _cropped(picture, options)
     moved = _for_the_part(picture, options, part, origin)
@@ -40,11 +41,13 @@ def offer(picture: Picture, options: Options, kept: Kept | None = None) -> Itera
         if not reader.fits(part, moved):
             continue
         candidates = reader.offer(part, moved)
+        if name == "typed":
+            candidates = (structure.board_of(reading, moved) for reading in candidates)
         if kept is not None and name == _DEAR:
             key = options.crop, options.cell
             candidates = copy.copy(kept.setdefault(key, itertools.tee(candidates, 1)[0]))
-        for candidate in candidates:
-            yield _shifted(candidate, origin) if any(origin) else candidate
+        for board in candidates:
+            yield _shifted(board, origin) if any(origin) else board
 
 
 def _cropped(picture: Picture, options: Options) -> tuple[Picture, tuple[int, int]]:
@@ -79,9 +82,9 @@ def _for_the_part(picture: Picture, options: Options, part: Picture, origin: tup
     return replace(within, passable=mask[: part.size[1], : part.size[0]])
 
 
-def _shifted(candidate: Candidate, origin: tuple[int, int]) -> Candidate:
+def _shifted(board: Board, origin: tuple[int, int]) -> Board:
     doubts = (
         doubt._replace(at=doubt.at and (doubt.at[0] + origin[0], doubt.at[1] + origin[1]))
-        for doubt in candidate.doubts
+        for doubt in board.doubts
     )
-    return replace(candidate, origin=origin, doubts=tuple(doubts))
+    return replace(board, map=board.map.moved_to(origin), doubts=tuple(doubts))

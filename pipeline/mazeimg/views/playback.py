@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from mazeimg.core.candidate import Candidate
+from mazeimg.core.board import Board
 from mazeimg.core.errors import FileError, memory_guard
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
@@ -57,7 +57,7 @@ class Playback:
     """A picture, the cells that are visited on it in turn, and the route that comes of that."""
 
     backdrop: Image.Image
-    candidate: Candidate | None = None
+    board: Board | None = None
     steps: Array = field(default_factory=lambda: np.empty((0, 1, 2), np.intp))
     """`(N, K, 2)`: the `x, y` in the candidate's mask of the cells that each step touches."""
     first_visits: Array | None = None
@@ -85,10 +85,10 @@ class Playback:
             raise FileError(
                 "out of memory: this search is too large to play. Solve it without --animate or --watch"
             ) from None
-        ends = maze.candidate.pixel(maze.start), maze.candidate.pixel(maze.end)
+        ends = maze.board.pixel(maze.start), maze.board.pixel(maze.end)
         return cls(
             backdrop(maze.picture),
-            maze.candidate,
+            maze.board,
             steps,
             first_visits,
             _no_points() if path is None else path,
@@ -103,17 +103,17 @@ class Playback:
         doors = [[maze.start, (1, 1), maze.end]]  # The corner cell is there for a maze that has no other.
         steps = np.concatenate([cells, np.array(doors, cells.dtype)])
         rock = Image.new("L", maze.mask.shape[::-1])
-        return cls(rock, Candidate(maze.mask, "light"), steps, _first_visits(maze.mask, steps), carving=True)
+        return cls(rock, Board.of_pixels(maze.mask), steps, _first_visits(maze.mask, steps), carving=True)
 
     def in_cells(self) -> Playback:
         """The same on the bare mask, one pixel a cell, for a view that has few pixels."""
-        if self.carving or self.candidate is None:
+        if self.carving or self.board is None:
             return self
-        candidate = self.candidate
-        start, end = (None if point is None else candidate.cell(point) for point in self.ends)
-        route = np.column_stack(_cells_at(candidate, *self.route.T))
+        board = self.board
+        start, end = (None if point is None else board.cell(point) for point in self.ends)
+        route = board.map.to_cells(self.route)
         return replace(
-            self.of_mask(candidate.floor, route, (start, end)),
+            self.of_mask(board.floor, route, (start, end)),
             steps=self.steps,
             first_visits=self.first_visits,
         )
@@ -121,7 +121,7 @@ class Playback:
     @classmethod
     def of_mask(cls, mask: Mask, route: Array, ends: tuple[Point | None, Point | None]) -> Playback:
         """A still of a route over a mask."""
-        return cls(Image.fromarray(mask * np.uint8(255)), Candidate(mask, "light"), route=route, ends=ends)
+        return cls(Image.fromarray(mask * np.uint8(255)), Board.of_pixels(mask), route=route, ends=ends)
 
     def moments(self, most: int) -> list[float]:
         """Up to `most` moments from 0 to 1: one for each step where there are few."""
@@ -141,11 +141,6 @@ def _first_visits(mask: Mask, steps: Array) -> Array:
     return first.reshape(mask.shape)
 
 
-def _cells_at(candidate: Candidate, xs: Array, ys: Array) -> tuple[Array, Array]:
-    xs, ys = xs - candidate.origin[0], ys - candidate.origin[1]
-    return (xs, ys) if candidate.grid is None else candidate.grid.holding(xs, ys)
-
-
 def _is_red(image: Image.Image) -> bool:
     """Whether there is so much red that a red route would be lost in it."""
     sample = np.asarray(image.resize((61, 61), Image.Resampling.NEAREST).convert("RGB"), int)
@@ -160,20 +155,21 @@ class Scene:
         self.ground = view.show(playback.backdrop)
         self.colours = COLOURS | ({Ink.ROUTE: _ROUTE_ON_RED} if _is_red(playback.backdrop) else {})
         self.route = view.place(playback.route)
-        self.corridor = view.zoom * (1 if playback.candidate is None else playback.candidate.corridor)
+        self.corridor = view.zoom * (1 if playback.board is None else playback.board.corridor)
         self.first_visits = np.full(view.size[::-1], _NEVER, np.int32)
-        if playback.candidate is not None and playback.first_visits is not None:
-            self._sample_visits(playback.candidate, playback.first_visits)
+        if playback.board is not None and playback.first_visits is not None:
+            self._sample_visits(playback.board, playback.first_visits)
 
-    def _sample_visits(self, candidate: Candidate, first_visits: Array) -> None:
-        (left, top), (width, height), (xs, ys) = candidate.origin, candidate.size, self.view.axes()
-        columns, rows = _cells_at(candidate, xs, ys)
+    def _sample_visits(self, board: Board, first_visits: Array) -> None:
+        (left, top), (width, height), (xs, ys) = board.map.origin, board.map.size, self.view.axes()
+        pixels = np.stack(np.meshgrid(xs, ys), axis=-1)
+        columns, rows = board.map.to_cells(pixels.reshape(-1, 2)).T.reshape(2, len(ys), len(xs))
         # Shrunk, a view could land on nothing but walls. Any 2x2 block holds a piece of corridor.
-        reach = (0, 1) if self.view.zoom * width < candidate.floor.shape[1] - 0.5 else (0,)
+        reach = (0, 1) if self.view.zoom * width < board.floor.shape[1] - 0.5 else (0,)
+        last_row, last_column = np.subtract(first_visits.shape, 1)
         for dy in reach:
-            strip = first_visits.take(rows + dy, axis=0, mode="clip")
             for dx in reach:
-                sample = strip.take(columns + dx, axis=1, mode="clip")
+                sample = first_visits[(rows + dy).clip(0, last_row), (columns + dx).clip(0, last_column)]
                 np.minimum(self.first_visits, sample, out=self.first_visits)
         self.first_visits[(ys < top) | (ys >= top + height)] = _NEVER
         self.first_visits[:, (xs < left) | (xs >= left + width)] = _NEVER
@@ -183,13 +179,13 @@ class Scene:
         playback, count = self.playback, len(self.playback.steps)
         done = round(min(moment / playback.share, 1) * count)
         inks: Array = (self.first_visits < done).astype(np.uint8)
-        if done and moment < playback.share and playback.candidate is not None:
+        if done and moment < playback.share and playback.board is not None:
             inks += inks & (self.first_visits >= done - max(count // 100, 1))
-            here = playback.candidate.to_pixels(playback.steps[done - 1, -1:])  # A wall follower walks back.
+            here = playback.board.map.to_pixels(playback.steps[done - 1, -1:])  # A wall follower walks back.
             self._draw(inks, self.view.place(here), Ink.RECENT, 0.7)
         if len(self.route) and moment > playback.share:
             drawn = round((moment - playback.share) / (1 - playback.share) * len(self.route))
-            hugs_walls = playback.candidate is not None and playback.candidate.span > 1
+            hugs_walls = playback.board is not None and playback.board.span > 1
             self._draw(inks, self.route[: max(drawn, 1)], Ink.ROUTE, 0.2 if hugs_walls else 0.5)
         for point, ink in zip(playback.ends, (Ink.START, Ink.END), strict=True):
             if point is not None:
@@ -209,8 +205,8 @@ class Scene:
     @cached_property
     def _visited(self) -> Image.Image:
         if self.playback.carving:
-            assert self.playback.candidate is not None
-            return self.view.show(Image.fromarray(self.playback.candidate.floor * np.uint8(255)))
+            assert self.playback.board is not None
+            return self.view.show(Image.fromarray(self.playback.board.floor * np.uint8(255)))
         return Image.blend(self.ground, Image.new("RGB", self.view.size, COLOURS[Ink.VISITED]), 0.7)
 
     def image(self, moment: float = 1) -> Image.Image:

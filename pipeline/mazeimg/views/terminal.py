@@ -29,7 +29,7 @@ _FRAMES, _SECONDS = 120, 6
 
 def show(maze: Maze, cells: Array) -> None:
     """Draw a maze with its path, whose cells are in the mask's coordinates."""
-    console, mask = Console(), maze.candidate.floor
+    console, mask = Console(), maze.board.floor
     on_screen = _is_terminal(console)
     room = (console.width, console.height) if on_screen else None
     if lines := own_characters.drawn(maze, cells, console.encoding, room):
@@ -60,8 +60,8 @@ def watch(playback: Playback) -> None:
     """Play the steps in place. A pipe gets only the result."""
     console, playback = Console(), playback.in_cells()
     if not _is_terminal(console):
-        assert playback.candidate is not None
-        _write_plain(playback.candidate.floor, playback.route)
+        assert playback.board is not None
+        _write_plain(playback.board.floor, playback.route)
         return
     screen = _Screen(console, playback)
     screen.play()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mazeimg.core.grid import Grid
+from mazeimg.core.mapping import Edges
 from mazeimg.core.picture import Array, Picture, bands, channel, eight_bit, over
 from mazeimg.core.points import around, rounded
 from mazeimg.readers.drawing import network
@@ -40,7 +40,7 @@ _LIGHT_INK, _MOSTLY_CLEAR = 170, 0.7
 
 class Canvas(NamedTuple):
     rgb: Array
-    grid: Grid
+    grid: Edges
     scale: float
     """Canvas pixels to one of the picture's."""
 
@@ -51,7 +51,7 @@ class Canvas(NamedTuple):
         if (step := int(0.5 / scale)) > 1 and min(height, width) > step:  # Whole factors shrink much faster.
             rgb = cv2.resize(rgb, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
         rgb = cv2.resize(rgb, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
-        grid = Grid(np.linspace(0, width, size[0] + 1), np.linspace(0, height, size[1] + 1))
+        grid = Edges(np.linspace(0, width, size[0] + 1), np.linspace(0, height, size[1] + 1))
         return cls(rgb, grid, size[0] / width)
 
 

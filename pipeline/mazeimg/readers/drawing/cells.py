@@ -7,8 +7,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from mazeimg.core.candidate import Candidate, Spot
-from mazeimg.core.grid import Grid
+from mazeimg.core.board import Board
+from mazeimg.core.landmark import Landmark
+from mazeimg.core.mapping import Edges
 from mazeimg.core.masks import dilate, rim_of
 from mazeimg.core.picture import Array, Mask
 from mazeimg.core.points import around, points_in, rounded
@@ -26,7 +27,7 @@ _THIN = 0.6
 """A row that is narrower than this share of the others is one of walls."""
 
 
-def on_cells(drawn: Candidate) -> Candidate | None:
+def on_cells(drawn: Board) -> Board | None:
     """A drawing's candidate with an element for each room and each wall. None where it is no upright grid."""
     assert drawn.wall_chance is not None
     inside = np.ones_like(drawn.floor) if drawn.outside is None else ~drawn.outside()
@@ -86,28 +87,30 @@ def _mean_within(values: Array, xs: Array, ys: Array) -> Array:
     return np.asarray((rows[:, right] - rows[:, left]) / np.outer(bottom - top, right - left))
 
 
-def regridded(drawn: Candidate, floor: Mask, inside: Mask, xs: Array, ys: Array) -> Candidate:
+def regridded(drawn: Board, floor: Mask, inside: Mask, xs: Array, ys: Array) -> Board:
     """A drawing's candidate on the cells between these lines of its canvas, with its margin as cells too."""
-    (width, height), scale = drawn.size, drawn.span / drawn.corridor
-    grid = Grid(
+    (width, height), scale = drawn.map.size, drawn.span / drawn.corridor
+    grid = Edges(
         *(np.r_[0, (lines / scale).clip(0, side), side] for lines, side in ((xs, width), (ys, height)))
     )
     floor, outside = np.pad(floor, 1, constant_values=True), np.pad(~inside, 1, constant_values=True)
-    cells = replace(drawn, floor=floor, grid=grid, outside=outside.view, wall_chance=None, widths=None)
-    return replace(cells, spots=tuple(filter(None, (_moved(spot, drawn, cells) for spot in drawn.spots))))
+    cells = replace(drawn, floor=floor, map=grid, outside=outside.view, wall_chance=None, widths=None)
+    return replace(
+        cells, landmarks=tuple(filter(None, (_moved(landmark, drawn, cells) for landmark in drawn.landmarks)))
+    )
 
 
-def _moved(spot: Spot, drawn: Candidate, cells: Candidate) -> Spot | None:
+def _moved(landmark: Landmark, drawn: Board, cells: Board) -> Landmark | None:
     """A spot on the open cell that is nearest to it."""
     assert cells.outside is not None
-    pixel = drawn.pixel(spot.at)
+    pixel = drawn.pixel(landmark.at)
     window = around(cell := cells.cell(pixel), 1)
     outside = cells.outside()
     usable = cells.floor > outside
-    if spot.kind == "opening" and (usable & rim_of(~outside))[window].any():
+    if landmark.kind == "opening" and (usable & rim_of(~outside))[window].any():
         usable &= rim_of(~outside)
     near = points_in(usable[window], window)
     if not len(near):
         return None
-    distances = np.hypot(*(cells.to_pixels(near) - pixel).T) * (near != cell).any(axis=1)
-    return spot._replace(at=rounded(near[distances.argmin()]))
+    distances = np.hypot(*(cells.map.to_pixels(near) - pixel).T) * (near != cell).any(axis=1)
+    return landmark._replace(at=rounded(near[distances.argmin()]))

@@ -12,7 +12,7 @@ from mazeimg.core.picture import Array
 from mazeimg.readers.drawing import ink
 from mazeimg.readers.drawing.canvas import Canvas, focused
 from mazeimg.readers.drawing.look import Look
-from mazeimg.readers.drawing.plan import POOR, merit, survey
+from mazeimg.readers.drawing.plan import POOR, quality, survey
 
 _SIDE = 900
 """The page is looked at as a square of this side at most. The sizes below are shares of its longer side."""
@@ -37,7 +37,7 @@ def look_past_text(rgb: Array) -> tuple[Look, Array] | None:
     text, paper = (cv2.resize(each, rgb.shape[1::-1]) for each in found)
     wiped = cv2.copyTo(paper, text, rgb.copy())
     look = Look.of(*focused(wiped))
-    if (plan := survey(look.sight.wall, look.wanted, look.corridor)) is None or merit(plan) < POOR:
+    if (plan := survey(look.sight.wall, look.wanted, look.corridor)) is None or quality(plan) < POOR:
         return None
     touched = cv2.resize(found[0], look.wanted.shape[::-1])[plan.outline.inside].mean()
     return (look, wiped) if touched < _UNTOUCHED else None

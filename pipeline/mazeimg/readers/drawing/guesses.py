@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeimg.core.candidate import TRACE
+from mazeimg.core.board import TRACE
 from mazeimg.core.masks import Components, dilate
 from mazeimg.core.picture import Array, Mask
 from mazeimg.readers.drawing import ink, network

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from mazeimg.core.candidate import TRACE
+from mazeimg.core.board import TRACE
 from mazeimg.core.masks import Components, clearance, dilate, ridge
 from mazeimg.core.picture import Array, Mask
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mazeimg.core.candidate import Spot, role_of
+from mazeimg.core.landmark import Landmark, role_of
 from mazeimg.core.masks import Components, dilate
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, nearest, points_in, rounded, straight
@@ -47,25 +47,27 @@ _CROWD, _MOST = 20, 40
 
 
 class Mark(NamedTuple):
-    spot: Spot
+    landmark: Landmark
     chance: float
     area: int
     at_opening: bool
     on_main_floor: bool
 
 
-def markers(plan: Plan, rgb: Array, chance: Array, openings: list[Spot], has_room: bool) -> list[Spot]:
+def markers(
+    plan: Plan, rgb: Array, chance: Array, openings: list[Landmark], has_room: bool
+) -> list[Landmark]:
     """`chance` is the probability of a mark. Those that aren't meant as ends are spare."""
-    gates = [spot.at for spot in openings]
+    gates = [landmark.at for landmark in openings]
     marks: list[Mark] = []
     for mark in _marks(plan, rgb, chance, gates):
         if not any(_together(mark, other, plan) for other in marks):
             marks.append(mark)
-    ways_in = [spot.at for spot in openings if not spot.spare]
+    ways_in = [landmark.at for landmark in openings if not landmark.spare]
     leading_in = sum(plan.regions[at[::-1]] == plan.lengths.argmax() for at in ways_in)
     meant = _meant(marks, len(ways_in), leading_in, has_room)
     rivals = sum(mark.chance >= SURE for mark in marks if mark not in meant)
-    is_plain = all(mark.at_opening for mark in meant) or {mark.spot.role for mark in meant} == {
+    is_plain = all(mark.at_opening for mark in meant) or {mark.landmark.role for mark in meant} == {
         "start",
         "end",
     }
@@ -74,7 +76,9 @@ def markers(plan: Plan, rgb: Array, chance: Array, openings: list[Spot], has_roo
         if is_plain or not 2 <= rivals <= _CROWD
         else f"of {rivals + len(meant)} marks, took what stands out"
     )
-    return [mark.spot._replace(doubt=mark.spot.doubt or doubt, spare=mark not in meant) for mark in marks]
+    return [
+        mark.landmark._replace(doubt=mark.landmark.doubt or doubt, spare=mark not in meant) for mark in marks
+    ]
 
 
 def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
@@ -112,9 +116,9 @@ def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> Iterato
                 peak *= _UNCONFIRMED
             doubt = "took a faint mark as an end" * (peak < SURE)
             at_gate = any(math.dist(at, gate) <= _AT_AN_OPENING * plan.corridor for gate in gates)
-            spot = Spot(at, "marker", role_of(colour), doubt=doubt, colour=colour)
+            landmark = Landmark(at, "marker", role_of(colour), doubt=doubt, colour=colour)
             yield Mark(
-                spot,
+                landmark,
                 peak,
                 int(np.count_nonzero(core)),
                 at_gate,
@@ -179,7 +183,7 @@ def _meant(marks: list[Mark], openings: int, leading_in: int, has_room: bool) ->
     if len(joined := [mark for mark in lone if mark.on_main_floor]) == 2 and leading_in < 2:
         return joined
     if len(lone) > 2:
-        starts, ends = ([mark for mark in lone if mark.spot.role == role] for role in ("start", "end"))
+        starts, ends = ([mark for mark in lone if mark.landmark.role == role] for role in ("start", "end"))
         if len(starts) == len(ends) == 1 and (openings != 2 or len(sure) == len(lone)):
             return starts + ends
         if openings == 2 and len(sure) > _A_PATTERN:
@@ -200,17 +204,19 @@ def _meant(marks: list[Mark], openings: int, leading_in: int, has_room: bool) ->
 
 def _together(one: Mark, other: Mark, plan: Plan) -> bool:
     """Whether two marks are one place. Large figures in one room, such as dishes, are a group."""
-    apart = math.dist(one.spot.at, other.spot.at) / plan.corridor
+    apart = math.dist(one.landmark.at, other.landmark.at) / plan.corridor
     if apart <= 1 or apart > _GROUP or min(one.area, other.area) < _FIGURE * plan.corridor**2:
         return apart <= 1
-    xs, ys = straight(one.spot.at, other.spot.at).T
+    xs, ys = straight(one.landmark.at, other.landmark.at).T
     walls = Components.of(plan.chance >= 0.5)  # The figures' own ink parts nothing.
     is_parted = (walls.sizes[walls.labels[ys, xs]] > _LARGEST * plan.corridor).any()
-    return not is_parted and {one.spot.role, other.spot.role} != {"start", "end"}
+    return not is_parted and {one.landmark.role, other.landmark.role} != {"start", "end"}
 
 
 def _is_one_of_many(mark: Mark, marks: list[Mark]) -> bool:
     """Three of a size and colour are pick-ups or decoration. So is a crowd of a size, in any colours."""
     sized = [other for other in marks if 1 / _STANDS_OUT < mark.area / other.area < _STANDS_OUT]
-    unlike = (abs(np.subtract(mark.spot.colour or 0, other.spot.colour or 0)).max() for other in sized)
+    unlike = (
+        abs(np.subtract(mark.landmark.colour or 0, other.landmark.colour or 0)).max() for other in sized
+    )
     return len(sized) > _CROWD or sum(difference < _ALIKE for difference in unlike) >= 3

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mazeimg.core.candidate import Candidate
+from mazeimg.core.board import Board
 from mazeimg.readers.drawing import openings, outline
 from mazeimg.readers.drawing.canvas import Canvas
 from mazeimg.readers.drawing.plan import survey
@@ -20,21 +20,21 @@ _LEAST_LENGTH = 12
 """Obstacles may enclose a nook by chance. A maze has at least this length of corridor, in widths."""
 
 
-def measured(candidate: Candidate) -> Candidate:
+def measured(board: Board) -> Board:
     """A candidate of pixels with its corridor width, and with its outline and openings if it has any."""
-    floor = candidate.floor
+    floor = board.floor
     canvas = Canvas.of(floor * np.uint8(255), min(1, math.sqrt(_PIXELS / floor.size)))
     walls, everywhere = canvas.rgb < _TRACE, np.ones(canvas.rgb.shape, bool)
     plan = survey(walls.astype(np.float32), everywhere, outline.corridor_width(walls, everywhere))
     if plan is None:
-        return candidate
-    candidate = replace(candidate, corridor=plan.corridor / canvas.scale)
+        return board
+    board = replace(board, corridor=plan.corridor / canvas.scale)
     if not plan.sealed or plan.lengths.sum() < _LEAST_LENGTH:
-        return candidate
-    spots = [spot for spot in candidate.spots if spot.kind == "marker"]
-    for spot in (*openings.openings(plan, None), *openings.centre(plan)):
-        x, y = canvas.grid.centres(np.array([spot.at]))[0].tolist()
+        return board
+    landmarks = [landmark for landmark in board.landmarks if landmark.kind == "marker"]
+    for landmark in (*openings.openings(plan, None), *openings.centre(plan)):
+        x, y = canvas.grid.to_pixels(np.array([landmark.at]))[0].tolist()
         if floor[y, x]:
-            spots.append(spot._replace(at=(x, y)))
+            landmarks.append(landmark._replace(at=(x, y)))
     inside = plan.outline.inside
-    return replace(candidate, spots=tuple(spots), outside=lambda: ~canvas.grid.spread(inside))
+    return replace(board, landmarks=tuple(landmarks), outside=lambda: ~canvas.grid.spread(inside))

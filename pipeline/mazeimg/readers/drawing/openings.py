@@ -7,7 +7,8 @@ import math
 import cv2
 import numpy as np
 
-from mazeimg.core.candidate import CRACK, Spot
+from mazeimg.core.board import CRACK
+from mazeimg.core.landmark import Landmark
 from mazeimg.core.masks import Components, clearance, dilate, labels_of, rim_of
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, points_in, rounded
@@ -37,7 +38,7 @@ _CONVEX = 0.94
 _MOST = 100
 
 
-def openings(plan: Plan, seen: Array | None) -> list[Spot]:
+def openings(plan: Plan, seen: Array | None) -> list[Landmark]:
     """Where the main floor reaches the outline. Of many, those that the network hardly sees are spare."""
     if not plan.sealed:
         return []
@@ -45,7 +46,7 @@ def openings(plan: Plan, seen: Array | None) -> list[Spot]:
     if len(found) == 1 and len(wider := _gaps(plan, (plan.lengths >= _SIDE_SHOW).take(plan.regions))) == 2:
         found = wider
     if seen is None or len(found) < 2:
-        return [Spot(at, "opening") for at in found]
+        return [Landmark(at, "opening") for at in found]
     chances = [float(seen[around(at, plan.corridor / 2)].max()) for at in found]
     first, second = sorted(chances, reverse=True)[:2]
     least = _RUNNER_UP * second if second >= SEEN else 0
@@ -53,7 +54,9 @@ def openings(plan: Plan, seen: Array | None) -> list[Spot]:
     if len(found) > _FLAWED:
         least *= second > _PLAINLY_SEEN
         doubt = f"of {len(found)} gaps in the outer wall, took the clearest"
-    return [Spot(at, "opening", doubt=doubt, spare=p < least) for at, p in zip(found, chances, strict=True)]
+    return [
+        Landmark(at, "opening", doubt=doubt, spare=p < least) for at, p in zip(found, chances, strict=True)
+    ]
 
 
 def _gaps(plan: Plan, floor: Mask) -> list[Point]:
@@ -88,7 +91,7 @@ def _neck(plan: Plan, at: Point) -> float:
     return 0
 
 
-def centre(plan: Plan) -> list[Spot]:
+def centre(plan: Plan) -> list[Landmark]:
     """A room in the middle, or the very middle of a maze that is round."""
     inside, floor = plan.outline.inside, plan.main
     moments = cv2.moments(inside.view(np.uint8), binaryImage=True)
@@ -103,13 +106,13 @@ def centre(plan: Plan) -> list[Spot]:
     crossing = np.quantile(plan.room[elsewhere], 0.998) if elsewhere.any() else 0
     if room.max() >= max(_ROOM, _WIDER_THAN_CROSSINGS * crossing):
         places = points_in(room >= 0.97 * room.max(), window)
-        return [Spot(rounded(places[np.linalg.norm(places - middle, axis=1).argmin()]), "centre")]
+        return [Landmark(rounded(places[np.linalg.norm(places - middle, axis=1).argmin()]), "centre")]
     hull = cv2.convexHull(cv2.findNonZero(rim_of(inside).view(np.uint8)))
     is_round = len(cv2.approxPolyDP(hull, 0.06 * radius, True)) > 5
     is_round &= moments["m00"] > _CONVEX * cv2.contourArea(hull)
     at = middle_near(plan, floor, middle, plan.corridor) if is_round else None
     return (
-        [Spot(at, "centre", doubt="found only one way in, and took the middle as the other end")]
+        [Landmark(at, "centre", doubt="found only one way in, and took the middle as the other end")]
         if at
         else []
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mazeimg.core.candidate import CRACK
+from mazeimg.core.board import CRACK
 from mazeimg.core.masks import Components, clearance, dilate, labels_of, ridge
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, points_in, rounded
@@ -115,7 +115,7 @@ def _perspective(distances: Array, middle: Mask, corridor: float) -> Array | Non
     return np.asarray(1 + columns + rows[:, None]).clip(*_PERSPECTIVE)
 
 
-def merit(plan: Plan) -> float:
+def quality(plan: Plan) -> float:
     """From 0 to 1: a maze is enclosed, its walls are clear and hang together, and so does its floor."""
     inside, walls, length = plan.outline.inside, plan.chance >= 0.5, plan.lengths.sum()
     square = np.ones((3, 3), np.uint8)

@@ -13,7 +13,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from mazeimg.core.candidate import Candidate, Spot
+from mazeimg.core.board import Board
+from mazeimg.core.landmark import Landmark
 from mazeimg.core.masks import dilate
 from mazeimg.core.picture import Array, Mask
 from mazeimg.readers.drawing import cells
@@ -29,7 +30,7 @@ _DOORS = (0.9, 1.3)
 """A maze has about as many doors as rooms, with each bridge counted as two rooms."""
 
 
-def with_bridges(drawn: Candidate, all_ink: Array) -> Candidate | None:
+def with_bridges(drawn: Board, all_ink: Array) -> Board | None:
     """A drawing's candidate on its grid of rooms, with the bridges. None where it is no such maze.
 
     `all_ink` still has the markers, and the outlines that touch them.
@@ -63,15 +64,21 @@ def with_bridges(drawn: Candidate, all_ink: Array) -> Candidate | None:
     if not is_maze or np.count_nonzero(bridges) < _LEAST_BRIDGES:
         return None
     found = cells.regridded(drawn, floor[1:-1, 1:-1], np.ones_like(floor[1:-1, 1:-1]), xs, ys)
-    markers = [spot for spot in found.spots if spot.kind == "marker" and not spot.spare]
+    markers = [landmark for landmark in found.landmarks if landmark.kind == "marker" and not landmark.spare]
     gates = [
-        spot
-        for spot in _openings(walls, xs, ys)
-        if floor[spot.at[::-1]] and all(math.dist(spot.at, marker.at) > 1 for marker in markers)
+        landmark
+        for landmark in _openings(walls, xs, ys)
+        if floor[landmark.at[::-1]] and all(math.dist(landmark.at, marker.at) > 1 for marker in markers)
     ]
     note = f"the corridors pass over and under each other at {np.count_nonzero(bridges):,} bridges"
     return replace(
-        found, spots=(*markers, *gates), bridges=bridges, rooms=(1, 1), notes=(note,), merit=1, final=True
+        found,
+        landmarks=(*markers, *gates),
+        bridges=bridges,
+        rooms=(1, 1),
+        notes=(note,),
+        quality=1,
+        final=True,
     )
 
 
@@ -121,12 +128,12 @@ def _doors_of(floor: Mask) -> Array:
     )
 
 
-def _openings(ink: Array, xs: Array, ys: Array) -> list[Spot]:
+def _openings(ink: Array, xs: Array, ys: Array) -> list[Landmark]:
     """The outer rooms from whose middle one sees out of the maze."""
-    spots = []
+    landmarks = []
     for turned, (plane, along, across) in enumerate(((ink, xs, ys), (ink.T, ys, xs))):
         columns, rows = (_middles(lines)[::2].astype(np.intp) for lines in (along, across))
         for view, row in ((plane[: rows[0], columns], 1), (plane[rows[-1] :, columns], 2 * len(rows) - 1)):
             for room in np.flatnonzero(view.max(axis=0, initial=0) < 0.5).tolist():
-                spots.append(Spot((row, 2 * room + 1) if turned else (2 * room + 1, row), "opening"))
-    return list(dict.fromkeys(spots))
+                landmarks.append(Landmark((row, 2 * room + 1) if turned else (2 * room + 1, row), "opening"))
+    return list(dict.fromkeys(landmarks))

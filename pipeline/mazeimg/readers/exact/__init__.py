@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mazeimg.core.candidate import Candidate
+from mazeimg.core.board import Board
 from mazeimg.core.options import Options
+from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Array, Picture
-from mazeimg.core.rules import given_floor
 from mazeimg.readers.exact import bitmap, colours, floors, lattice, lined, polarity, survey
 from mazeimg.readers.exact.colours import Census
 
@@ -29,33 +29,33 @@ def fits(picture: Picture, options: Options) -> bool:
     return True
 
 
-def offer(picture: Picture, options: Options) -> Iterator[Candidate]:
+def offer(picture: Picture, options: Options) -> Iterator[Board]:
     """One candidate at most. A picture that gets none is a drawing."""
     found, under_ends = colours.census(picture), bitmap.colour_of_ends(picture, options)
-    candidate = None
+    board = None
     if under_ends is not None and len(found.colours) <= 2:
         read = bitmap.of_two_colours if options.cell == 1 else _bitmap_by_cells
-        candidate = read(picture, found, under_ends, options)
-    if candidate := candidate or _by_best_rule(picture, found, under_ends, options):
-        yield candidate
+        board = read(picture, found, under_ends, options)
+    if board := board or _by_best_rule(picture, found, under_ends, options):
+        yield board
 
 
-def _bitmap_by_cells(picture: Picture, found: Census, floor: Array, options: Options) -> Candidate | None:
+def _bitmap_by_cells(picture: Picture, found: Census, floor: Array, options: Options) -> Board | None:
     """None unless the ends' cells are both wall by the best rule, and floor by the other."""
     grid, sides = lattice.asked_for(picture.size, options.cell), colours.sides(picture, found)
     trials = [floors.best(picture, found, [side], grid) for side in sides]
     likeliest, *others = sorted(filter(None, trials), key=lambda trial: trial.oddness)
-    candidate = _of_trial(picture, found, likeliest, options)
+    board = _of_trial(picture, found, likeliest, options)
     if not others or likeliest.holds_any(options.given) or not others[0].holds_any(options.given):
-        return candidate
+        return board
     doubt = bitmap.on_the_walls(floor, likeliest.floor.rule, options)
-    candidate = _of_trial(picture, found, others[0], options)
-    return candidate and replace(candidate, doubts=(doubt,) * likeliest.is_maze())
+    board = _of_trial(picture, found, others[0], options)
+    return board and replace(board, doubts=(doubt,) * likeliest.is_maze())
 
 
 def _by_best_rule(
     picture: Picture, found: Census, under_ends: Array | None, options: Options
-) -> Candidate | None:
+) -> Board | None:
     grid = lattice.asked_for(picture.size, options.cell)
     trial = floors.best(picture, found, colours.sides(picture, found), grid)
     is_exact = trial is not None and floors.is_exact(trial, found)
@@ -65,8 +65,8 @@ def _by_best_rule(
         if may_hold_data and (with_line := lined.find(picture, found)):
             return _settling(survey.survey(picture, with_line[0], options, with_line[1]), options)
         may_be_map = options.cell == 1 and not is_walled
-        if may_be_map and (candidate := bitmap.of_three_colours(picture, found, under_ends, options)):
-            return candidate
+        if may_be_map and (board := bitmap.of_three_colours(picture, found, under_ends, options)):
+            return board
     if trial is not None:
         return _of_trial(picture, found, trial, options)
     if grid is not None or not survey.has_room_for_a_drawing(picture):
@@ -74,7 +74,7 @@ def _by_best_rule(
     return None
 
 
-def _of_trial(picture: Picture, found: Census, trial: floors.Trial, options: Options) -> Candidate | None:
+def _of_trial(picture: Picture, found: Census, trial: floors.Trial, options: Options) -> Board | None:
     """An exact maze, the cells that the user asked for, or an open field."""
     size_is_given = isinstance(options.cell, int) and options.cell > 1
     shows_cells = options.cell != 1 and trial.grid is not None and floors.is_trusted(trial, found)
@@ -87,8 +87,8 @@ def _of_trial(picture: Picture, found: Census, trial: floors.Trial, options: Opt
     return None
 
 
-def _settling(candidate: Candidate, options: Options, is_plain: bool = True) -> Candidate:
+def _settling(board: Board, options: Options, is_plain: bool = True) -> Board:
     """The candidate is final unless its corridors may hold more than it saw, such as the ends."""
-    is_wide = candidate.by_pixel and candidate.corridor >= _DRAWN_CORRIDOR
-    has_ends = len(candidate.spots) + len(options.places) >= 2
-    return replace(candidate, final=not is_wide or (is_plain and (has_ends or candidate.floor.size > _VAST)))
+    is_wide = board.by_pixel and board.corridor >= _DRAWN_CORRIDOR
+    has_ends = len(board.landmarks) + len(options.places) >= 2
+    return replace(board, final=not is_wide or (is_plain and (has_ends or board.floor.size > _VAST)))

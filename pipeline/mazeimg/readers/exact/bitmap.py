@@ -10,16 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeimg.core.candidate import WIDE, Candidate, Floor, Spot
+from mazeimg.core.board import WIDE, Board
 from mazeimg.core.doubt import Doubt
+from mazeimg.core.landmark import Landmark
+from mazeimg.core.mapping import Identity
 from mazeimg.core.options import Options
+from mazeimg.core.passable import Floor, apply
 from mazeimg.core.picture import Array, Mask, Picture, Point, describe_colour
 from mazeimg.core.points import around, rounded
-from mazeimg.core.rules import apply
-from mazeimg.readers.exact import border as borders
-from mazeimg.readers.exact import colours, lattice, outline, polarity, texture
+from mazeimg.readers.exact import colours, lattice, outline, polarity
 from mazeimg.readers.exact.colours import Census
 from mazeimg.readers.exact.markers import find_markers
+from mazeimg.structure import border as borders
+from mazeimg.structure import texture
 
 _LEAST_LENGTH, _LEAST_FLOOR = 7, 15
 """The floor of the smallest maze, of 3x3 rooms, in squares a corridor wide and in pixels."""
@@ -38,7 +41,7 @@ _LEAST_THIRD = 0.01
 
 
 class _OuterWall(NamedTuple):
-    openings: list[Spot]
+    openings: list[Landmark]
     outside: Callable[[], Mask] | None
 
 
@@ -60,7 +63,7 @@ def pixels_of(picture: Picture, colour: Array) -> Mask:
     return apply(is_it, picture)
 
 
-def of_two_colours(picture: Picture, found: Census, floor: Array, options: Options) -> Candidate | None:
+def of_two_colours(picture: Picture, found: Census, floor: Array, options: Options) -> Board | None:
     """None unless the picture has no more than one colour besides `floor`."""
     mask = pixels_of(picture, floor)
     y, x = divmod(int(mask.argmin()), mask.shape[1])
@@ -72,10 +75,10 @@ def of_two_colours(picture: Picture, found: Census, floor: Array, options: Optio
         return None
     both = Census(np.array([floor, wall]), np.array([0.5, 0.5]))
     own, other = sorted(colours.sides(picture, both), key=lambda side: np.array_equal(side.wall, floor))
-    candidate = _candidate(mask, own.rules[0], options)
+    board = _candidate(mask, own.rules[0], options)
     if not _are_walls_of_a_maze(mask, own.light):
-        return candidate
-    return replace(candidate, doubts=(on_the_walls(floor, other.rules[0], options), *candidate.doubts))
+        return board
+    return replace(board, doubts=(on_the_walls(floor, other.rules[0], options), *board.doubts))
 
 
 def on_the_walls(floor: Array, other_rule: str, options: Options) -> Doubt:
@@ -86,34 +89,32 @@ def on_the_walls(floor: Array, other_rule: str, options: Options) -> Doubt:
     return Doubt("polarity", message, options.given[0])
 
 
-def of_three_colours(
-    picture: Picture, found: Census, floor: Array | None, options: Options
-) -> Candidate | None:
+def of_three_colours(picture: Picture, found: Census, floor: Array | None, options: Options) -> Board | None:
     """A map with ground of a third colour, such as the unknown. That is wall, with a doubt."""
     if floor is None or len(found.colours) != 3 or found.shares[2] < _LEAST_THIRD:
         return None
     if len(others := found.colours[(found.colours != floor).any(axis=1)]) != 2:
         return None
     wall, third = sorted(others, key=lambda colour: -abs(colour.astype(int) - floor).sum())
-    candidate = _candidate(pixels_of(picture, floor), colours.equal_to(floor, found), options)
+    board = _candidate(pixels_of(picture, floor), colours.equal_to(floor, found), options)
     message = (
         f"took {describe_colour(third)} for wall, since the ends are on {describe_colour(floor)}. "
         f"--passable 'not ({colours.equal_to(wall, found)})' walks on it"
     )
-    return replace(candidate, doubts=(Doubt("doors", message), *candidate.doubts), final=False)
+    return replace(board, doubts=(Doubt("doors", message), *board.doubts), final=False)
 
 
-def of_field(picture: Picture, floor: Floor, options: Options) -> Candidate | None:
+def of_field(picture: Picture, floor: Floor, options: Options) -> Board | None:
     """Obstacles in a field, whose ends are given or marked by single pixels. None for a walled maze."""
-    markers = find_markers(picture, Candidate(*floor))
-    markers = [spot for spot in markers if floor.mask[spot.at[::-1]]]
+    markers = find_markers(picture, Board.of_pixels(*floor))
+    markers = [landmark for landmark in markers if floor.mask[landmark.at[::-1]]]
     if len(options.given) + len(markers) < 2 or _outer_wall(floor.mask, texture.corridor_width(floor.mask)):
         return None
     field = _candidate(*floor, options)
-    return replace(field, spots=(*markers, *field.spots), final=False)
+    return replace(field, landmarks=(*markers, *field.landmarks), final=False)
 
 
-def _candidate(mask: Mask, rule: str, options: Options) -> Candidate:
+def _candidate(mask: Mask, rule: str, options: Options) -> Board:
     corridor = texture.corridor_width(mask)
     wall = _outer_wall(mask, corridor)
     may_be_a_page = wall is None or (not wall.openings and corridor >= WIDE and lattice.of_maze(mask) is None)
@@ -121,23 +122,29 @@ def _candidate(mask: Mask, rule: str, options: Options) -> Candidate:
         wall, corridor = on_page
     if wall is None:
         width = max(1, min(corridor, max(mask.shape) // _FIELD_CORRIDORS))
-        return Candidate(mask, rule, corridor=width, spots=tuple(borders.around_picture(mask).openings))
-    candidate = Candidate(
-        mask, rule, None, corridor, tuple(wall.openings), doubts=(*_cracks(mask, corridor),)
+        return Board(
+            mask,
+            Identity(mask.shape),
+            rule,
+            corridor=width,
+            landmarks=tuple(borders.around_picture(mask).openings),
+        )
+    board = Board(
+        mask, Identity(mask.shape), rule, corridor, tuple(wall.openings), doubts=(*_cracks(mask, corridor),)
     )
     if wall.outside is None or len(wall.openings) < 2 or options.allow_outside:
-        return candidate  # With one opening, nothing is gained by leaving.
+        return board  # With one opening, nothing is gained by leaving.
     outside = wall.outside()
     for end in [at for at in options.given if outside[at[::-1]]]:
-        opening = min((spot.at for spot in wall.openings), key=partial(math.dist, end))
+        opening = min((landmark.at for landmark in wall.openings), key=partial(math.dist, end))
         if math.dist(opening, end) > _AT_AN_OPENING * corridor:
             message = (
                 "an end is outside the maze, and at none of its openings, so the route may go round "
                 "the maze. Give a point in an opening, or --allow-outside if this is meant"
             )
-            return replace(candidate, doubts=(*candidate.doubts, Doubt("outside", message, end)))
+            return replace(board, doubts=(*board.doubts, Doubt("outside", message, end)))
         outside[_apron(end, opening, corridor)] = False
-    return replace(candidate, outside=outside.view)
+    return replace(board, outside=outside.view)
 
 
 def _apron(end: Point, opening: Point, corridor: int) -> borders.Box:
@@ -173,7 +180,9 @@ def _in_box(mask: Mask, box: borders.Box, corridor: int) -> _OuterWall | None:
     outside = np.ones_like(mask)
     outside[box] = shaped.outside[outline.MARGIN : -outline.MARGIN, outline.MARGIN : -outline.MARGIN]
     top, left = (part.start - outline.MARGIN for part in box)
-    moved = [Spot((spot.at[0] + left, spot.at[1] + top), "opening") for spot in shaped.openings]
+    moved = [
+        Landmark((landmark.at[0] + left, landmark.at[1] + top), "opening") for landmark in shaped.openings
+    ]
     return _OuterWall(moved, outside.view)
 
 
@@ -215,7 +224,7 @@ def _cracks(mask: Mask, corridor: int) -> Iterator[Doubt]:
             message = (
                 "the walls have cracks at their corners, which the route may use. --cell auto closes them"
             )
-            yield Doubt("cracks", message, rounded(grid.centres(cracks[:1, ::-1])[0]))
+            yield Doubt("cracks", message, rounded(grid.to_pixels(cracks[:1, ::-1])[0]))
 
 
 def _are_walls_of_a_maze(mask: Mask, light: bool) -> bool:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Array, Mask, Picture, channel, eight_bit, over
-from mazeimg.core.rules import given_floor
 
 MAIN_SHARE = 0.1
 """A colour with this share of the picture may be its walls or its floor."""

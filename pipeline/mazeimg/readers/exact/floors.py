@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from mazeimg.core.candidate import Floor
-from mazeimg.core.grid import Grid
+from mazeimg.core.mapping import Edges
+from mazeimg.core.passable import Floor, given_floor
 from mazeimg.core.picture import Mask, Picture, Point
-from mazeimg.core.rules import given_floor
-from mazeimg.readers.exact import border as borders
-from mazeimg.readers.exact import lattice, polarity, texture
+from mazeimg.readers.exact import lattice, polarity
 from mazeimg.readers.exact.colours import Census, Side, names_the_floor
+from mazeimg.structure import border as borders
+from mazeimg.structure import texture
 
 TINY = 40
 """A picture with no side this long has no room for wide corridors."""
@@ -40,7 +40,7 @@ class Trial:
     """The floor that a rule gives, on its grid if the picture is enlarged."""
 
     floor: Floor
-    grid: Grid | None
+    grid: Edges | None
     oddness: float
     """How unlike a maze it is, on the scale of `polarity`."""
     flaws: int
@@ -59,7 +59,7 @@ class Trial:
 
     def holds_any(self, points: list[Point]) -> bool:
         """Whether any of these pixels is in an element of floor."""
-        xs, ys = (np.array(points) if self.grid is None else self.grid.cells(np.array(points))).T
+        xs, ys = (np.array(points) if self.grid is None else self.grid.to_cells(np.array(points))).T
         return bool(self.floor.mask[ys, xs].any())
 
     def is_maze(self, limit: float = polarity.PLAIN) -> bool:
@@ -67,7 +67,7 @@ class Trial:
         return self.oddness < limit and self.is_flawless() and self.is_thin
 
 
-def best(picture: Picture, colours: Census, sides: list[Side], grid: Grid | None) -> Trial | None:
+def best(picture: Picture, colours: Census, sides: list[Side], grid: Edges | None) -> Trial | None:
     """The likeliest floor among the rules of `sides`. `grid` is the user's, if there is one."""
     found = None
     for side in sides:
@@ -79,7 +79,7 @@ def best(picture: Picture, colours: Census, sides: list[Side], grid: Grid | None
     return found
 
 
-def _best_of_side(picture: Picture, side: Side, given: Grid | None, two_colours: bool) -> Trial:
+def _best_of_side(picture: Picture, side: Side, given: Edges | None, two_colours: bool) -> Trial:
     found, to_beat = None, 0
     for rule in side.rules:
         mask, grid = given_floor(picture, rule).mask, given
@@ -132,7 +132,7 @@ def is_exact(trial: Trial, colours: Census) -> bool:
     return colours.is_flat and texture.flaws(walls).pieces > _SINGLE_OBSTACLES * int(np.count_nonzero(walls))
 
 
-def _cells_are_meant(trial: Trial, grid: Grid) -> bool:
+def _cells_are_meant(trial: Trial, grid: Edges) -> bool:
     """Whether a grid is a maze's or a field's, and not just one that the picture's edges happen to lie on."""
     cells = trial.floor.mask
     if texture.flaws(cells).pieces > _CRUMBS * np.count_nonzero(cells) > _FEW_CRUMBS:

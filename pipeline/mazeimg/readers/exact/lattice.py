@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from mazeimg.core.grid import Grid
+from mazeimg.core.mapping import Edges
 from mazeimg.core.picture import Array, Mask, Point, bands
 
 _LEAST_USE = 0.5
@@ -21,14 +21,14 @@ _MOST_OPEN_POSTS = 0.5
 """Where more of the posts between thin walls are floor, that is meant."""
 
 
-def asked_for(size: tuple[int, int], cell: int | str) -> Grid | None:
+def asked_for(size: tuple[int, int], cell: int | str) -> Edges | None:
     """The blocks of `--cell N` from the top left. Those at the far edges may be smaller."""
     if isinstance(cell, str) or cell == 1:
         return None
-    return Grid(*(np.append(np.arange(0, side, cell), side) for side in size))
+    return Edges(*(np.append(np.arange(0, side, cell), side) for side in size))
 
 
-def find(mask: Mask) -> Grid | None:
+def find(mask: Mask) -> Edges | None:
     """The grid on which every change between floor and wall lies, where its cells are larger than a pixel."""
     height, width = mask.shape
     across, down = np.zeros(width - 1, bool), np.zeros(height - 1, bool)
@@ -47,7 +47,7 @@ def find(mask: Mask) -> Grid | None:
         lines = edges
     if lines is None or sum(map(len, lines)) == width + height - 2:
         return None
-    return Grid(*(np.r_[0, part, side] for part, side in zip(lines, (width, height), strict=True)))
+    return Edges(*(np.r_[0, part, side] for part, side in zip(lines, (width, height), strict=True)))
 
 
 def _periodic(edges: list[Array], size: tuple[int, int]) -> tuple[list[Array] | None, float]:
@@ -81,7 +81,7 @@ def _nearly_regular(edges: Array) -> bool:
     return len(widths) >= _LEAST_CELLS and all(np.ptp(widths[k::2]) <= 1 for k in (0, 1)) and widths.max() > 1
 
 
-def without_lines(mask: Mask, grid: Grid) -> Grid:
+def without_lines(mask: Mask, grid: Edges) -> Edges:
     """Where every tile has a line round it, the lines are no walls, and belong to the tiles beside them."""
     cells = grid.sample(mask)
     across, down = (np.diff(edges) * _LINE <= np.diff(edges).max() for edges in grid)
@@ -90,7 +90,7 @@ def without_lines(mask: Mask, grid: Grid) -> Grid:
     lines = np.concatenate([cells[:, across].ravel(), cells[down].ravel()])
     if _UNBROKEN < lines.mean() < 1 - _UNBROKEN:
         return grid
-    return Grid(
+    return Edges(
         *(
             np.r_[0, edges[:-1][~thin][1:], edges[-1]]
             for edges, thin in zip(grid, (across, down), strict=True)
@@ -98,7 +98,7 @@ def without_lines(mask: Mask, grid: Grid) -> Grid:
     )
 
 
-def mend_posts(cells: Mask, grid: Grid) -> Mask:
+def mend_posts(cells: Mask, grid: Edges) -> Mask:
     """Close the corner posts that a drawing with thin walls left out: between two walls they are cracks."""
     widths = [np.diff(edges) for edges in grid]
     widest = max(float(np.median(part[k::2])) for part in widths for k in (0, 1) if len(part) > k)
@@ -111,7 +111,7 @@ def mend_posts(cells: Mask, grid: Grid) -> Mask:
     return mended
 
 
-def corridor_width(cells: Mask, grid: Grid) -> float:
+def corridor_width(cells: Mask, grid: Edges) -> float:
     """The width of the kind of row that has more floor."""
     heights = np.diff(grid.ys)[1:-1]
     if len(heights) < 2:
@@ -120,7 +120,7 @@ def corridor_width(cells: Mask, grid: Grid) -> float:
     return float(np.median(heights[int(floor[1::2].mean() > floor[::2].mean()) :: 2]))
 
 
-def a_room(cells: Mask, grid: Grid) -> Point | None:
+def a_room(cells: Mask, grid: Edges) -> Point | None:
     """One cell that is a room, where walls of another width than the corridors show which cells are."""
     places = []
     for edges, floor in zip(grid, (cells.mean(axis=0), cells.mean(axis=1)), strict=True):
@@ -131,7 +131,7 @@ def a_room(cells: Mask, grid: Grid) -> Point | None:
     return places[0], places[1]
 
 
-def of_maze(mask: Mask) -> Grid | None:
+def of_maze(mask: Mask) -> Edges | None:
     """The grid of an enlarged maze or field, and none that a few obstacles happen to lie on."""
     grid = find(mask)
     return grid if grid is not None and min(map(len, grid)) > _LEAST_CELLS else None

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from mazeimg.core.candidate import Floor
-from mazeimg.core.grid import Grid
+from mazeimg.core.mapping import Edges
+from mazeimg.core.passable import Floor
 from mazeimg.core.picture import Array, Mask, Picture
-from mazeimg.readers.exact import border, colours, lattice, texture
+from mazeimg.readers.exact import colours, lattice
 from mazeimg.readers.exact.bitmap import pixels_of
 from mazeimg.readers.exact.colours import Census
+from mazeimg.structure import border, texture
 
 _BESIDE_THE_LINE = 0.6
 """The share of the picture in the walls' and the floor's colours. In the narrowest maze it is 3/4."""
@@ -26,7 +27,7 @@ _STRAYS = 0.25
 """For each odd pixel on the line there may be so many off it, as in a marker. Soft edges have far more."""
 
 
-def find(picture: Picture, found: Census) -> tuple[Floor, Grid] | None:
+def find(picture: Picture, found: Census) -> tuple[Floor, Edges] | None:
     """The floor by cells, and its grid."""
     if len(found.colours) < 3 or found.shares[:2].sum() < _BESIDE_THE_LINE:
         return None

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from mazeimg.core.candidate import Candidate, Spot, role_of
+from mazeimg.core.board import Board
+from mazeimg.core.landmark import Landmark, role_of
 from mazeimg.core.picture import Array, Picture, bands, eight_bit
 from mazeimg.readers.exact.colours import is_strong
 
@@ -20,13 +21,13 @@ _FLOOR_COLOURS = 4
 """Bare floor, a painted route and two markers. A row with more colours carries data."""
 
 
-def find_markers(picture: Picture, candidate: Candidate) -> list[Spot]:
+def find_markers(picture: Picture, board: Board) -> list[Landmark]:
     """One or two small patches of strong colour, where the floor otherwise has none."""
     if picture.palette is not None and not is_strong(picture.palette).any():
         return []
-    most = _MOST_AREA * max(candidate.corridor, 2) ** 2
+    most = _MOST_AREA * max(board.corridor, 2) ** 2
     if picture.palette is None and np.count_nonzero(is_strong(picture.data[::_GLANCE])) > most:
-        return _odd_cells(picture, candidate)
+        return _odd_cells(picture, board)
     found: list[Array] = []
     for rows in bands(*picture.data.shape[:2]):
         if picture.palette is None:
@@ -34,7 +35,7 @@ def find_markers(picture: Picture, candidate: Candidate) -> list[Spot]:
         else:
             strong = is_strong(picture.palette).take(picture.data[rows])
         if np.count_nonzero(strong) > most:
-            return _odd_cells(picture, candidate)
+            return _odd_cells(picture, board)
         ys, xs = np.nonzero(strong) if strong.any() else (np.empty(0, int), np.empty(0, int))
         found.append(np.column_stack([xs, ys + rows.start]))
     places = np.vstack(found)
@@ -42,14 +43,14 @@ def find_markers(picture: Picture, candidate: Candidate) -> list[Spot]:
     # A hue is the set of channels that lie above the middle of the colour's range, as three bits.
     hues = (colours * 2 > colours.max(axis=1, keepdims=True) + colours.min(axis=1, keepdims=True)) @ (4, 2, 1)
     patches = [(places[hues == hue], colours[hues == hue].mean(axis=0)) for hue in np.unique(hues)]
-    return _as_markers(patches, candidate) or (_odd_cells(picture, candidate) if len(patches) > 2 else [])
+    return _as_markers(patches, board) or (_odd_cells(picture, board) if len(patches) > 2 else [])
 
 
-def _odd_cells(picture: Picture, candidate: Candidate) -> list[Spot]:
+def _odd_cells(picture: Picture, board: Board) -> list[Landmark]:
     """Markers in a maze whose walls or floor are coloured too: colours that only one cell has."""
-    cells = picture.data if candidate.grid is None else candidate.grid.sample(picture.data)
-    odd = candidate.floor.copy()
-    row = cells[len(cells) // 2][candidate.floor[len(cells) // 2]]
+    cells = board.map.sample(picture.data)
+    odd = board.floor.copy()
+    row = cells[len(cells) // 2][board.floor[len(cells) // 2]]
     if not 0 < len({cell.tobytes() for cell in row}) <= _FLOOR_COLOURS:
         return []
     usual = np.median(row, axis=0).astype(cells.dtype)
@@ -63,23 +64,23 @@ def _odd_cells(picture: Picture, candidate: Candidate) -> list[Spot]:
         odd[odd] = (others != np.median(others, axis=0)).any(axis=1)
     if np.count_nonzero(odd) != 2:
         return []
-    places = candidate.to_pixels(np.argwhere(odd)[:, ::-1])
-    found = _as_markers(list(zip(places[:, None], eight_bit(picture.rgba(places)), strict=True)), candidate)
-    return found if not is_painted or {spot.role for spot in found} == {"start", "end"} else []
+    places = board.map.to_pixels(np.argwhere(odd)[:, ::-1])
+    found = _as_markers(list(zip(places[:, None], eight_bit(picture.rgba(places)), strict=True)), board)
+    return found if not is_painted or {landmark.role for landmark in found} == {"start", "end"} else []
 
 
-def _as_markers(patches: list[tuple[Array, Array]], candidate: Candidate) -> list[Spot]:
+def _as_markers(patches: list[tuple[Array, Array]], board: Board) -> list[Landmark]:
     if len(patches) > 2 or any(
-        np.ptp(places, axis=0).max() >= _WIDEST * candidate.corridor for places, _ in patches
+        np.ptp(places, axis=0).max() >= _WIDEST * board.corridor for places, _ in patches
     ):
         return []
     markers = []
     for places, colour in patches:
-        x, y = places[len(places) // 2] if candidate.grid is None else places.mean(axis=0)
-        cell = candidate.cell((int(x), int(y)))
-        markers.append(Spot(cell, "marker", role_of(colour.tolist()), colour=tuple(map(int, colour[:3]))))
+        x, y = places[len(places) // 2] if board.is_pixels else places.mean(axis=0)
+        cell = board.cell((int(x), int(y)))
+        markers.append(Landmark(cell, "marker", role_of(colour.tolist()), colour=tuple(map(int, colour[:3]))))
     extents = [sorted(np.ptp(places, axis=0) + 1) for places, _ in patches]
-    are_bars = all(long >= max(candidate.corridor, _BAR * short) for short, long in extents)
-    if are_bars and len(markers) == 2 and {spot.role for spot in markers} != {"start", "end"}:
+    are_bars = all(long >= max(board.corridor, _BAR * short) for short, long in extents)
+    if are_bars and len(markers) == 2 and {landmark.role for landmark in markers} != {"start", "end"}:
         markers[0] = markers[0]._replace(doubt="took two coloured bars as the ends, which may be doors")
-    return markers if len({spot.at for spot in markers}) == len(markers) else []
+    return markers if len({landmark.at for landmark in markers}) == len(markers) else []

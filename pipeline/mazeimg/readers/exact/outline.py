@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeimg.core.candidate import Spot
+from mazeimg.core.landmark import Landmark
 from mazeimg.core.picture import Array, Mask
 from mazeimg.core.points import rounded
-from mazeimg.readers.exact import border, texture
+from mazeimg.structure import border, texture
 
 _SQUARE = 3
 """The sliding square's side in corridors. An opening in a round maze may be two wide."""
@@ -41,7 +41,7 @@ _MOST_SQUARES = 0.1
 
 class Outline(NamedTuple):
     outside: Mask
-    openings: list[Spot]
+    openings: list[Landmark]
 
 
 def of_thin(mask: Mask) -> Outline | None:
@@ -114,6 +114,6 @@ def _beside(mask: Mask) -> Mask:
     return near
 
 
-def _opening(places: Array) -> Spot:
+def _opening(places: Array) -> Landmark:
     middle = rounded(places[(len(places) - 1) // 2])
-    return Spot(middle, "opening", extent=tuple(at for at in map(rounded, places) if at != middle))
+    return Landmark(middle, "opening", extent=tuple(at for at in map(rounded, places) if at != middle))

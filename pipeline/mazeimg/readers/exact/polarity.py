@@ -9,9 +9,10 @@ from __future__ import annotations
 import numpy as np
 
 from mazeimg.core.picture import Mask
-from mazeimg.readers.exact import border as borders
-from mazeimg.readers.exact import outline, texture
-from mazeimg.readers.exact.border import Border
+from mazeimg.readers.exact import outline
+from mazeimg.structure import border as borders
+from mazeimg.structure import texture
+from mazeimg.structure.border import Border
 
 TYPICAL = 0.3
 """Below this a floor is whole and has two openings, so the other tone needn't be looked at."""

@@ -21,7 +21,7 @@ from mazeimg.core.typed import (
     look,
     plain,
 )
-from mazeimg.readers.exact import border
+from mazeimg.structure import border
 
 _MOST_MARKED = 4
 """A marker's letter in more cells than this is a material, as `E` for empty."""

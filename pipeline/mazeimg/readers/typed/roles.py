@@ -12,8 +12,8 @@ import numpy as np
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options
+from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Mask, Picture, Point
-from mazeimg.core.rules import given_floor
 from mazeimg.core.typed import BLANK, WALL, Typed, among, look
 from mazeimg.readers.typed import markers, materials
 from mazeimg.readers.typed.markers import Markers

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from mazeimg import locating
+from mazeimg import structure
 from mazeimg.core.errors import memory_guard
 from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Picture, Point
@@ -22,7 +22,7 @@ def ends_of(attempt: Attempt) -> tuple[Point | None, Point | None]:
         solution = Solution.of(attempt)
         return solution.start, solution.end
     if (maze := attempt.maze) is not None:
-        return maze.candidate.pixel(maze.start), maze.candidate.pixel(maze.end)
+        return maze.board.pixel(maze.start), maze.board.pixel(maze.end)
     start, end = (
         at if isinstance(at, tuple) else None for at in (attempt.options.start, attempt.options.end)
     )
@@ -31,23 +31,23 @@ def ends_of(attempt: Attempt) -> tuple[Point | None, Point | None]:
 
 def aimed_at(attempt: Attempt, point: Point, radius: float) -> Point:
     """The floor that a click has missed by at most `radius` pixels. A drawing allows for that itself."""
-    candidate = attempt.candidate
-    if candidate is None or candidate.estimated:
+    board = attempt.board
+    if board is None or board.estimated:
         return point
-    cell = candidate.cell(point)
-    closest = nearest(locating.sealed(candidate, attempt.options), cell)
+    cell = board.cell(point)
+    closest = nearest(structure.sealed(board, attempt.options), cell)
     if closest is None or closest == cell:
         return point
-    pixel = candidate.pixel(closest)
-    return pixel if abs(np.subtract(pixel, point)).max() <= radius + candidate.corridor else point
+    pixel = board.pixel(closest)
+    return pixel if abs(np.subtract(pixel, point)).max() <= radius + board.corridor else point
 
 
 def mask_image(attempt: Attempt) -> Image.Image | None:
     """The floor in white, at the picture's size."""
-    if attempt.picture is None or attempt.candidate is None:
+    if attempt.picture is None or attempt.board is None:
         return None
-    floor = locating.sealed(attempt.candidate, attempt.options)
-    return Image.fromarray(attempt.candidate.spread(floor, attempt.picture.size) * np.uint8(255))
+    floor = structure.sealed(attempt.board, attempt.options)
+    return Image.fromarray(attempt.board.map.spread(floor, attempt.picture.size) * np.uint8(255))
 
 
 def save(attempt: Attempt, target: Path, source: str) -> None:

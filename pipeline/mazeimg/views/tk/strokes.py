@@ -28,11 +28,11 @@ def strokes(solution: Solution) -> Strokes:
     """Straight runs for a grid, and outlines for a drawing. Too many for a turtle is an error."""
     import cv2
 
-    candidate, walls = solution.maze.candidate, []
-    if candidate.wall_chance is not None:
-        outlines = cv2.findContours(
-            (~candidate.floor).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
-        )[0]
+    board, walls = solution.maze.board, []
+    if board.wall_chance is not None:
+        outlines = cv2.findContours((~board.floor).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[
+            0
+        ]
         for outline in outlines[::-1]:
             corners = cv2.approxPolyDP(outline, 1, closed=True)[:, 0]
             walls.append(np.vstack([corners, corners[:1]]))
@@ -45,6 +45,6 @@ def strokes(solution: Solution) -> Strokes:
             f"this maze takes {count:,} strokes, and the turtle draws up to {MAX_SEGMENTS:,}. "
             "Leave out --turtle, or use mazeimg solve --animate"
         )
-    outlined = candidate.wall_chance is not None
+    outlined = board.wall_chance is not None
     route = cv2.approxPolyDP(solution.cells.astype(np.int32), 1.5 if outlined else 0.01, closed=False)[:, 0]
     return Strokes((solution.maze.mask.shape[1], solution.maze.mask.shape[0]), walls, route, outlined)

@@ -211,7 +211,7 @@ class Explorer(Player):
         self.worker.forget()
         start, self.start = self.start, point if self.start is None else None
         options = replace(self.attempt.options, start=start or point, end=start and point)
-        self._present(Attempt(options, self.picture, self.attempt.candidate))
+        self._present(Attempt(options, self.picture, self.attempt.board))
         if start is None:
             self.command.set("")
             self.status.set(f"Start {show(point)}. Click the end.")
@@ -241,7 +241,7 @@ class Explorer(Player):
     def _present(self, attempt: Attempt) -> None:
         self.attempt = attempt
         ground = (clicks.mask_image(attempt) if self.masked else None) or self.ground
-        still = Playback(ground, attempt.candidate, ends=clicks.ends_of(attempt))
+        still = Playback(ground, attempt.board, ends=clicks.ends_of(attempt))
         self.show(still if attempt.route is None else replace(still, route=Solution.of(attempt).path))
 
     def toggle_mask(self) -> None:

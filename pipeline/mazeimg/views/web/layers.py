@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from mazeimg import locating, overlaying
+from mazeimg import overlaying, structure
 from mazeimg.core.errors import NoPathError, UsageError, at_least, one_of
 from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Picture, eight_bit, grey_palette
@@ -86,9 +86,9 @@ def layer(desk: Desk, *, options: Json, kind: str, box: list[Any], shrink: int =
         if not isinstance(error := desk.attempt(asked).error, NoPathError) or error.picture is None:
             raise UsageError("only a maze without a route has a picture of what its ends reach")
         picture = error.picture
-    elif picture.typed and (candidate := desk.attempt(asked).candidate) is not None:
-        picture = overlaying.backdrop_of(picture, candidate)
-    read = None if kind == "picture" else desk.attempt(asked).candidate
+    elif picture.typed and (board := desk.attempt(asked).board) is not None:
+        picture = overlaying.backdrop_of(picture, board)
+    read = None if kind == "picture" else desk.attempt(asked).board
     shown = window.show(picture, coarse=read is not None and read.estimated)
     if picture.format in ("JPEG", "HEIC") and shrink > 1:  # These aren't the file's own pixels anyway.
         return Reply(files.encode(shown, ".jpg"), "image/jpeg")
@@ -96,11 +96,11 @@ def layer(desk: Desk, *, options: Json, kind: str, box: list[Any], shrink: int =
 
 
 def _walls(attempt: Attempt) -> Picture:
-    if attempt.picture is None or (candidate := attempt.candidate) is None:
+    if attempt.picture is None or (board := attempt.board) is None:
         raise attempt.failure()
-    kinds = np.where(candidate.floor, np.uint8(2), np.uint8(1))
-    kinds[locating.sealed(candidate, attempt.options)] = 0
-    return Picture(candidate.spread(kinds, attempt.picture.size), _WALL_COLOURS)
+    kinds = np.where(board.floor, np.uint8(2), np.uint8(1))
+    kinds[structure.sealed(board, attempt.options)] = 0
+    return Picture(board.map.spread(kinds, attempt.picture.size), _WALL_COLOURS)
 
 
 def values(desk: Desk, *, box: list[Any], frame: int = 0) -> Json:
@@ -128,6 +128,6 @@ def search(desk: Desk, *, options: Json, box: list[Any], shrink: int = 1) -> Jso
     return {
         "steps": steps,
         "size": window.size,
-        "heads": maze.candidate.to_pixels(playback.steps[::per_moment, 0]).tolist(),
+        "heads": maze.board.map.to_pixels(playback.steps[::per_moment, 0]).tolist(),
         "moments": base64.b64encode(moments.tobytes()).decode(),
     }

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from mazeimg import locating, overlaying
-from mazeimg.core.candidate import Candidate
+from mazeimg import overlaying, structure
+from mazeimg.core.board import Board
 from mazeimg.core.errors import UsageError
 from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Array, Point
 from mazeimg.core.points import as_point, nearest
-from mazeimg.locating import corrections, ends, snapping
 from mazeimg.output import records
 from mazeimg.overlaying import line as lines
 from mazeimg.overlaying.numbered import MOST_SPOTS
 from mazeimg.solution import Solution
+from mazeimg.structure import corrections, ends, snapping
 from mazeimg.views.web.arguments import Json, as_options
 from mazeimg.views.web.desk import Desk
 
@@ -48,25 +48,25 @@ def solve(desk: Desk, *, options: Json) -> Json:
     else:
         record = records.failure(desk.name, attempt.error, attempt)
         record = records.with_doubts(record, attempt.maze.doubts if attempt.maze else ())
-    if isinstance(attempt.error, UsageError) and attempt.candidate is not None:
+    if isinstance(attempt.error, UsageError) and attempt.board is not None:
         points = (place for place in asked.places if isinstance(place, tuple))
         record["misplaced"] = next((point for point in points if _settled(attempt, point) is None), None)
     if attempt.maze is not None:
         record["ring"] = overlaying.ring_size(attempt.maze)[0]
-    if attempt.candidate is not None:
-        record |= _reading(attempt.candidate)
+    if attempt.board is not None:
+        record |= _reading(attempt.board)
     return record | {"command": desk.command(asked, "solve")}
 
 
-def _reading(candidate: Candidate) -> Json:
-    symbols = candidate.symbols
+def _reading(board: Board) -> Json:
+    symbols = board.symbols
     return {
-        "reading": candidate.reading,
-        "corridor": float(candidate.corridor),
-        "brush": {kind: corrections.default_width(candidate, kind) for kind in ("block", "clear")},
+        "reading": board.reading,
+        "corridor": float(board.corridor),
+        "brush": {kind: corrections.default_width(board, kind) for kind in ("block", "clear")},
         "spots": [
-            {"at": candidate.pixel(spot.at), "kind": spot.kind, "spare": spot.spare}
-            for spot in ends.numbered(candidate)[:MOST_SPOTS]
+            {"at": board.pixel(spot.at), "kind": spot.kind, "spare": spot.spare}
+            for spot in ends.numbered(board)[:MOST_SPOTS]
         ],
         "symbols": None if symbols is None or symbols.size > _MOST_SYMBOLS else symbols.tolist(),
     }
@@ -95,24 +95,24 @@ def _corners(points: Array) -> Array:
 def snap(desk: Desk, *, options: Json, at: list[Any], reach: int | float = 0) -> Json:
     """A finger is wider than a pixel: where `at` can't be an end, the floor within `reach` pixels of it."""
     attempt, point = desk.attempt(as_options(options)), as_point(at, "at")
-    if attempt.picture is None or (candidate := attempt.candidate) is None:
+    if attempt.picture is None or (board := attempt.board) is None:
         return {"at": point}
     if not all(0 <= value < side for value, side in zip(point, attempt.picture.size, strict=True)):
         raise UsageError("that point is outside the picture")
     if (settled := _settled(attempt, point)) is not None:
         return {"at": settled}
-    closest = nearest(locating.sealed(candidate, attempt.options), candidate.cell(point))
-    near = closest and candidate.pixel(closest)
+    closest = nearest(structure.sealed(board, attempt.options), board.cell(point))
+    near = closest and board.pixel(closest)
     return {"at": near if near and math.dist(near, point) <= reach else point}
 
 
 def _settled(attempt: Attempt, point: Point) -> Point | None:
     """Where the library puts an end that is given as this pixel, unless it refuses."""
-    picture, candidate = attempt.picture, attempt.candidate
-    assert picture is not None and candidate is not None
-    ground = snapping.Ground(picture, candidate, locating.sealed(candidate, attempt.options))
+    picture, board = attempt.picture, attempt.board
+    assert picture is not None and board is not None
+    ground = snapping.Ground(picture, board, structure.sealed(board, attempt.options))
     try:
         placed = snapping.settle(ground, "at", point)
     except UsageError:
         return None
-    return placed.anchor or candidate.pixel(placed.at)
+    return placed.anchor or board.pixel(placed.at)

@@ -7,14 +7,15 @@ import re
 
 import numpy as np
 
-from mazeimg.core.candidate import Candidate, Spot
+from mazeimg.core.board import Board
 from mazeimg.core.errors import MazeError, NeedsEndsError, UsageError
+from mazeimg.core.landmark import Landmark
 from mazeimg.core.maze import Attempt
 from mazeimg.core.options import Options, Place
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import nearest, rounded, show
-from mazeimg.locating import ends
-from mazeimg.locating.snapping import Ground, Placed, settle
+from mazeimg.structure import ends
+from mazeimg.structure.snapping import Ground, Placed, settle
 
 _SIDES = ("left", "top", "right", "bottom")
 _POSITIONS = {
@@ -50,18 +51,16 @@ def has_numbers(options: Options) -> bool:
 
 def with_pixels(options: Options, shown: Attempt) -> Options:
     """The options with each `@N` as the pixel of that candidate in `shown`."""
-    if (candidate := shown.candidate) is None:
+    if (board := shown.board) is None:
         raise shown.failure()
-    spots = ends.numbered(candidate)
+    landmarks = ends.numbered(board)
 
     def pixel(place: Place) -> Place:
         if (number := _number(place)) is None:
             return place
-        if not 1 <= number <= len(spots):
-            raise _unclear(
-                candidate, str(place), f"there is no candidate {place}: {ends.what_there_is(candidate)}"
-            )
-        return candidate.pixel(spots[number - 1].at)
+        if not 1 <= number <= len(landmarks):
+            raise _unclear(board, str(place), f"there is no candidate {place}: {ends.what_there_is(board)}")
+        return board.pixel(landmarks[number - 1].at)
 
     return options.with_places(pixel)
 
@@ -70,64 +69,73 @@ def find(ground: Ground, flag: str, place: Place) -> Placed:
     """The place on the floor that a pixel or a name stands for."""
     if not isinstance(place, str):
         return settle(ground, flag, place)
-    candidate, name = ground.candidate, re.sub(r"[ _]", "-", place.lower())
-    if candidate.symbols is not None and (candidate.symbols == place).any():
+    board, name = ground.board, re.sub(r"[ _]", "-", place.lower())
+    if board.symbols is not None and (board.symbols == place).any():
         return _symbol(ground, flag, place)
     if name in _POSITIONS:
         return _position(ground, flag, name)
     if name in _SIDES:
-        return _only(candidate, flag, place, _on_side(ground, name))
+        return _only(board, flag, place, _on_side(ground, name))
     if name == "exit":
-        return _only(candidate, flag, name, [spot for spot in candidate.spots if spot.kind == "opening"])
-    if candidate.symbols is not None:
-        symbols = " ".join(map(repr, np.unique(candidate.symbols).tolist()[: 5 * _LISTED]))
+        return _only(
+            board, flag, name, [landmark for landmark in board.landmarks if landmark.kind == "opening"]
+        )
+    if board.symbols is not None:
+        symbols = " ".join(map(repr, np.unique(board.symbols).tolist()[: 5 * _LISTED]))
         raise UsageError(f"{flag} {place!r} is not in the grid, whose symbols are {symbols}. {_HELP}")
 
-    from mazeimg.locating import colours
+    from mazeimg.structure import colours
 
-    return _only(candidate, flag, place, colours.spots_of(ground, place, flag, _HELP))
+    return _only(board, flag, place, colours.landmarks_of(ground, place, flag, _HELP))
 
 
-def exits(candidate: Candidate, start: Placed) -> Placed:
+def exits(board: Board, start: Placed) -> Placed:
     """The openings other than the one that the start is in. The search takes the nearest."""
-    reach = ends.same_place(candidate) if candidate.span > 1 or start.lane is not None else 0
-    openings = [spot for spot in candidate.spots if spot.kind == "opening" and start.at not in spot.extent]
-    others = [spot for spot in openings if math.dist(spot.at, start.at) > reach]
+    reach = ends.same_place(board) if board.span > 1 or start.lane is not None else 0
+    openings = [
+        landmark
+        for landmark in board.landmarks
+        if landmark.kind == "opening" and start.at not in landmark.extent
+    ]
+    others = [landmark for landmark in openings if math.dist(landmark.at, start.at) > reach]
     if not others:
         raise _unclear(
-            candidate, "exit", f"--end exit fits no opening but the start: {ends.what_there_is(candidate)}"
+            board, "exit", f"--end exit fits no opening but the start: {ends.what_there_is(board)}"
         )
-    cells = [at for spot in others for at in (spot.at, *spot.extent) if at != start.at]
+    cells = [at for landmark in others for at in (landmark.at, *landmark.extent) if at != start.at]
     return Placed(cells[0], others=tuple(cells[1:]))
 
 
-def _unclear(candidate: Candidate, name: str, message: str) -> MazeError:
-    return NeedsEndsError(message, (candidate.pixel(spot.at) for spot in ends.numbered(candidate)), name)
+def _unclear(board: Board, name: str, message: str) -> MazeError:
+    return NeedsEndsError(message, (board.pixel(landmark.at) for landmark in ends.numbered(board)), name)
 
 
-def _only(candidate: Candidate, flag: str, name: str, spots: list[Spot]) -> Placed:
+def _only(board: Board, flag: str, name: str, landmarks: list[Landmark]) -> Placed:
     """The one place that a name fits. A marker in an opening is one place with it."""
-    if not spots:
-        raise _unclear(candidate, name, f"{flag} {name} fits nothing: {ends.what_there_is(candidate)}")
-    spots = sorted(
-        [spot for spot in spots if not spot.spare] or spots, key=lambda spot: spot.kind != "marker"
+    if not landmarks:
+        raise _unclear(board, name, f"{flag} {name} fits nothing: {ends.what_there_is(board)}")
+    landmarks = sorted(
+        [landmark for landmark in landmarks if not landmark.spare] or landmarks,
+        key=lambda landmark: landmark.kind != "marker",
     )
-    first, near = spots[0], ends.same_place(candidate)
-    if any(spot.kind == first.kind or math.dist(spot.at, first.at) > near for spot in spots[1:]):
-        if all(spot in candidate.spots for spot in spots[:_LISTED]):
-            listed = ends.listing(candidate, spots)
+    first, near = landmarks[0], ends.same_place(board)
+    if any(
+        landmark.kind == first.kind or math.dist(landmark.at, first.at) > near for landmark in landmarks[1:]
+    ):
+        if all(landmark in board.landmarks for landmark in landmarks[:_LISTED]):
+            listed = ends.listing(board, landmarks)
         else:
-            listed = ", ".join(show(candidate.pixel(spot.at)) for spot in spots[:_LISTED])
+            listed = ", ".join(show(board.pixel(landmark.at)) for landmark in landmarks[:_LISTED])
         raise _unclear(
-            candidate, name, f"{flag} {name} fits {len(spots):,} places: {listed}. Give one of them"
+            board, name, f"{flag} {name} fits {len(landmarks):,} places: {listed}. Give one of them"
         )
-    return ends.at_spot(first)
+    return ends.at_landmark(first)
 
 
 def _symbol(ground: Ground, flag: str, symbol: str) -> Placed:
     """The cell that holds a symbol. For the end, the nearest of several."""
-    cells = [rounded(at) for at in np.argwhere(ground.candidate.symbols == symbol)[:, ::-1]]
-    pixels = [ground.candidate.pixel(at) for at in cells[:_LISTED]]
+    cells = [rounded(at) for at in np.argwhere(ground.board.symbols == symbol)[:, ::-1]]
+    pixels = [ground.board.pixel(at) for at in cells[:_LISTED]]
     if len(cells) > 1 and flag != "--end":
         listed = ", ".join(map(show, pixels)) + " and more" * (len(cells) > _LISTED)
         raise NeedsEndsError(
@@ -141,7 +149,7 @@ def _symbol(ground: Ground, flag: str, symbol: str) -> Placed:
 
 def _within(ground: Ground) -> Mask:
     """The maze's own floor, even where the outside is open."""
-    outside = ground.candidate.outside
+    outside = ground.board.outside
     return ground.mask if outside is None else ground.mask > outside()
 
 
@@ -155,41 +163,51 @@ def _box(ground: Ground) -> tuple[Array, Array]:
     return first, np.maximum(np.array([columns[-1], rows[-1]]) - first, 1)
 
 
-def _on_side(ground: Ground, side: str) -> list[Spot]:
+def _on_side(ground: Ground, side: str) -> list[Landmark]:
     """The openings on a side, or else the markers near it. In a corner, a spot is on both sides."""
     first, size = _box(ground)
 
-    def is_there(spot: Spot) -> bool:
-        gaps = np.concatenate([spot.at - first, first + size - spot.at])
+    def is_there(landmark: Landmark) -> bool:
+        gaps = np.concatenate([landmark.at - first, first + size - landmark.at])
         gap = gaps[_SIDES.index(side)]
-        if spot.kind == "opening":
-            return spot.side == side if spot.side else bool(gap <= gaps.min() + ground.candidate.span / 4)
+        if landmark.kind == "opening":
+            return landmark.side == side if landmark.side else bool(gap <= gaps.min() + ground.board.span / 4)
         return bool(gap <= _CORNER * size[_SIDES.index(side) % 2])
 
-    there = [spot for spot in ground.candidate.spots if spot.kind != "centre" and is_there(spot)]
-    return [spot for spot in there if spot.kind == "opening"] or there
+    there = [
+        landmark for landmark in ground.board.landmarks if landmark.kind != "centre" and is_there(landmark)
+    ]
+    return [landmark for landmark in there if landmark.kind == "opening"] or there
 
 
 def _position(ground: Ground, flag: str, name: str) -> Placed:
     """The spot in a corner or in the middle, or else the floor that is nearest to it."""
-    candidate, (first, size) = ground.candidate, _box(ground)
+    board, (first, size) = ground.board, _box(ground)
     target = first + size * _POSITIONS[name]
     reach = size * (_CORNER if "-" in name else _MIDDLE)
-    spots = [spot for spot in candidate.spots if (abs(spot.at - target) <= reach).all() and not spot.spare]
-    if spots:
-        closest = min(spots, key=lambda spot: math.dist(spot.at, target))
-        rivals = [spot for spot in spots if math.dist(spot.at, target) <= 2 * math.dist(closest.at, target)]
-        return _only(candidate, flag, name, rivals)
+    landmarks = [
+        landmark
+        for landmark in board.landmarks
+        if (abs(landmark.at - target) <= reach).all() and not landmark.spare
+    ]
+    if landmarks:
+        closest = min(landmarks, key=lambda landmark: math.dist(landmark.at, target))
+        rivals = [
+            landmark
+            for landmark in landmarks
+            if math.dist(landmark.at, target) <= 2 * math.dist(closest.at, target)
+        ]
+        return _only(board, flag, name, rivals)
     at: Point | None = nearest(_roomy(ground), rounded(target)) or nearest(ground.mask, rounded(target))
     assert at is not None
-    return Placed(at, note=f"{flag} {name} is the floor at {show(candidate.pixel(at))}")
+    return Placed(at, note=f"{flag} {name} is the floor at {show(board.pixel(at))}")
 
 
 def _roomy(ground: Ground) -> Array:
     """The floor without the nooks and specks of a drawing."""
-    if ground.candidate.wall_chance is None:
+    if ground.board.wall_chance is None:
         return _within(ground)
 
-    from mazeimg.locating import passage
+    from mazeimg.structure import passage
 
-    return passage.main_floor(ground.candidate, _within(ground))
+    return passage.main_floor(ground.board, _within(ground))

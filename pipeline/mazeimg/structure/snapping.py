@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeimg.core.candidate import Candidate
+from mazeimg.core.board import Board
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import MisplacedError, UsageError
+from mazeimg.core.mapping import Edges
 from mazeimg.core.picture import Array, Mask, Picture, Point, describe_colour
 from mazeimg.core.points import around, nearest, points_in, rounded, show, straight
 
@@ -48,7 +49,7 @@ class Ground:
     """What places are looked for on."""
 
     picture: Picture
-    candidate: Candidate
+    board: Board
     mask: Mask
     """The floor that may be walked."""
 
@@ -63,19 +64,19 @@ class Ground:
 
 def settle(ground: Ground, flag: str, point: Point) -> Placed:
     """The place for a given pixel. Raises a UsageError where it has none."""
-    candidate = ground.candidate
-    if candidate.covers(point):
-        cell = candidate.cell(point)
+    board = ground.board
+    if board.map.covers(point):
+        cell = board.cell(point)
         if ground.mask[cell[::-1]]:
             return Placed(cell, point)
-        if not candidate.as_given and candidate.corridor >= _LEAST_CORRIDOR:
+        if not board.as_given and board.corridor >= _LEAST_CORRIDOR:
             if (lane := _lane(ground, cell)) is not None:
                 return Placed(cell, point, lane=lane)
             if (at := _floor_beside(ground, point)) is not None:
-                moved = f"{flag} {show(point)} moved to the nearest floor, at {show(candidate.pixel(at))}"
+                moved = f"{flag} {show(point)} moved to the nearest floor, at {show(board.pixel(at))}"
                 return Placed(at, note=moved)
             if (at := _pointed_at(ground, cell)) is not None:
-                meant = candidate.pixel(at)
+                meant = board.pixel(at)
                 message = (
                     f"{flag} {show(point)} is on a mark outside a wall that has no opening, so took the "
                     f"floor that it points at. If that is meant, give {flag} {show(meant)}"
@@ -86,13 +87,13 @@ def settle(ground: Ground, flag: str, point: Point) -> Placed:
 
 def _lane(ground: Ground, cell: Point) -> Array | None:
     """The straight way from a point outside the maze to an opening close by, if no wall is in it."""
-    candidate = ground.candidate
-    gates = [spot.at for spot in candidate.spots if spot.kind != "centre"]
-    passable = candidate.floor
-    if candidate.estimated and candidate.outside is not None:  # Ink out there is an arrow, and no wall.
-        passable = passable | candidate.outside()
+    board = ground.board
+    gates = [landmark.at for landmark in board.landmarks if landmark.kind != "centre"]
+    passable = board.floor
+    if board.estimated and board.outside is not None:  # Ink out there is an arrow, and no wall.
+        passable = passable | board.outside()
     for gate in sorted(gates, key=lambda gate: math.dist(gate, cell)):
-        if math.dist(candidate.pixel(gate), candidate.pixel(cell)) > _LONGEST_LANE * candidate.corridor:
+        if math.dist(board.pixel(gate), board.pixel(cell)) > _LONGEST_LANE * board.corridor:
             break
         for corner in (cell, (gate[0], cell[1]), (cell[0], gate[1])):
             lane = np.vstack([straight(cell, corner), straight(corner, gate)])
@@ -103,81 +104,80 @@ def _lane(ground: Ground, cell: Point) -> Array | None:
 
 def _pointed_at(ground: Ground, cell: Point) -> Point | None:
     """Where a drawn maze is closed all round, the floor that an arrow or a word outside it stands for."""
-    candidate = ground.candidate
-    if candidate.wall_chance is None or candidate.outside is None:
+    board = ground.board
+    if board.wall_chance is None or board.outside is None:
         return None
     from mazeimg.core.masks import clearance
 
-    on_the_mark = around(cell, _ELBOW_ROOM * candidate.span)
-    is_on_a_mark = candidate.outside()[on_the_mark].all() and not candidate.floor[on_the_mark].all()
-    if not is_on_a_mark or any(spot.kind == "opening" for spot in candidate.spots):
+    on_the_mark = around(cell, _ELBOW_ROOM * board.span)
+    is_on_a_mark = board.outside()[on_the_mark].all() and not board.floor[on_the_mark].all()
+    if not is_on_a_mark or any(landmark.kind == "opening" for landmark in board.landmarks):
         return None
-    at = nearest(clearance(ground.mask) >= _ELBOW_ROOM * candidate.span, cell)
-    return at if at and math.dist(at, cell) <= _POINTING * candidate.span else None
+    at = nearest(clearance(ground.mask) >= _ELBOW_ROOM * board.span, cell)
+    return at if at and math.dist(at, cell) <= _POINTING * board.span else None
 
 
 def _floor_beside(ground: Ground, point: Point) -> Point | None:
     """The nearest floor within a corridor's width that is in sight, but for the wall that the point is on."""
-    candidate, cell = ground.candidate, ground.candidate.cell(point)
-    window = around(cell, 2 * candidate.span)
-    usable, limit = ground.mask[window], candidate.corridor
-    if candidate.span > 1:
+    board, cell = ground.board, ground.board.cell(point)
+    window = around(cell, 2 * board.span)
+    usable, limit = ground.mask[window], board.corridor
+    if board.span > 1:
         from mazeimg.core.masks import clearance
 
-        usable = clearance(usable) >= _ELBOW_ROOM * candidate.span
+        usable = clearance(usable) >= _ELBOW_ROOM * board.span
     cells = points_in(usable, window)
-    if candidate.span > 1 or candidate.grid is None:
-        distances = np.hypot(*(candidate.to_pixels(cells) - point).T)
+    if board.span > 1 or board.is_pixels:
+        distances = np.hypot(*(board.map.to_pixels(cells) - point).T)
     else:
-        distances, limit = _to_edges(candidate, cells, point), _FROM_A_CELL * candidate.corridor + 0.5
+        distances, limit = _to_edges(board, cells, point), _FROM_A_CELL * board.corridor + 0.5
     order = np.argsort(distances, kind="stable")[: np.count_nonzero(distances < limit)]
     for target in cells[order[:: len(order) // _TRIED + 1]]:
         xs, ys = straight(cell, rounded(target)).T
-        if (np.diff(candidate.floor[ys, xs].view(np.int8)) >= 0).all():  # It never goes from floor to wall.
+        if (np.diff(board.floor[ys, xs].view(np.int8)) >= 0).all():  # It never goes from floor to wall.
             return rounded(target)
     return None
 
 
-def _to_edges(candidate: Candidate, cells: Array, point: Point) -> Array:
+def _to_edges(board: Board, cells: Array, point: Point) -> Array:
     """From a pixel to the closest pixel of each cell."""
-    assert candidate.grid is not None
+    if not isinstance(board.map, Edges):
+        return np.asarray(np.hypot(*(board.map.to_pixels(cells) - point).T) - board.corridor / 2)
     gaps = (
         np.maximum(np.maximum(edges[places] - at, at + 1 - edges[places + 1]), 0)
-        for edges, places, at in zip(
-            candidate.grid, cells.T, np.subtract(point, candidate.origin), strict=True
-        )
+        for edges, places, at in zip(board.map, cells.T, np.subtract(point, board.map.origin), strict=True)
     )
     return np.asarray(np.hypot(*gaps))
 
 
 def _misplaced(ground: Ground, flag: str, point: Point) -> UsageError:
-    picture, candidate = ground.picture, ground.candidate
+    picture, board = ground.picture, ground.board
     width, height = picture.size
-    cell = candidate.cell(point)
+    cell = board.cell(point)
     closest = nearest(ground.mask, cell)
     advice = [
-        f"The nearest open pixel is {show(candidate.pixel(closest))}."
+        f"The nearest open pixel is {show(board.pixel(closest))}."
         if closest
         else "No pixel is open: choose the floor with --passable."
     ]
     swapped = point[1], point[0]
-    if candidate.covers(swapped) and ground.mask[candidate.cell(swapped)[::-1]]:
+    if board.map.covers(swapped) and ground.mask[board.cell(swapped)[::-1]]:
         advice.append(f"Points are X,Y (column, row): did you mean {show(swapped)}?")
     if min(point) < 0:
         problem = "is negative: points count from 0,0 at the top left"
     elif point[0] >= width or point[1] >= height:
         problem = f"is outside the {width}x{height} picture, whose last pixel is {width - 1},{height - 1}"
-    elif not candidate.covers(point):
+    elif not board.map.covers(point):
         problem = "is outside the part that --crop keeps. Points count from the whole picture's top left"
-    elif candidate.floor[cell[::-1]] or (candidate.outside is not None and candidate.outside()[cell[::-1]]):
+    elif board.floor[cell[::-1]] or (board.outside is not None and board.outside()[cell[::-1]]):
         problem = "is outside the maze's outer wall"
         advice.append("--allow-outside opens the outside")
-    elif candidate.estimated:
+    elif board.estimated:
         problem = "is on what was read as a wall"
         advice.append(f"If it is none, --clear {show(point * 2)} rubs it out")
     else:
         colour = "" if picture.typed else f"colour {describe_colour(picture.rgba(np.array([point]))[0])}; "
-        problem = f"is on a wall ({colour}the floor is {candidate.rule!r})"
+        problem = f"is on a wall ({colour}the floor is {board.rule!r})"
     message = " ".join([f"{flag} {show(point)} {problem}.", *advice])
-    worth_a_picture = candidate.covers(point) and candidate.corridor >= _LEAST_CORRIDOR
+    worth_a_picture = board.map.covers(point) and board.corridor >= _LEAST_CORRIDOR
     return MisplacedError(message, point) if worth_a_picture else UsageError(message)

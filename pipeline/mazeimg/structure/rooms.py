@@ -11,7 +11,7 @@ from mazeimg.core.errors import UsageError
 from mazeimg.core.maze import Maze
 from mazeimg.core.picture import Mask, Point
 from mazeimg.core.points import rounded, show
-from mazeimg.locating.snapping import Placed
+from mazeimg.structure.snapping import Placed
 
 _MOST_OPEN_POSTS = 0.5
 """The corners between rooms are wall, but a drawing may leave out those that no wall touches."""
@@ -21,11 +21,11 @@ _LEAST_OPEN_ROOMS = 0.5
 
 def between_rooms(maze: Maze, places: Sequence[Placed], outside_is_open: bool) -> Maze:
     """The maze with its ends in rooms, and with no way but through the doors between them."""
-    left, top = (at % 2 for at in maze.candidate.rooms or _first_room(maze.mask))
+    left, top = (at % 2 for at in maze.board.rooms or _first_room(maze.mask))
     is_room = np.zeros_like(maze.mask)
     is_room[top::2, left::2] = maze.mask[top::2, left::2]
-    if maze.candidate.outside is not None and not outside_is_open:
-        is_room &= ~maze.candidate.outside()
+    if maze.board.outside is not None and not outside_is_open:
+        is_room &= ~maze.board.outside()
     mask = is_room.copy()
     mask[:, 1:-1] |= maze.mask[:, 1:-1] & is_room[:, :-2] & is_room[:, 2:]
     mask[1:-1] |= maze.mask[1:-1] & is_room[:-2] & is_room[2:]
@@ -35,11 +35,11 @@ def between_rooms(maze: Maze, places: Sequence[Placed], outside_is_open: bool) -
         for x, y in (at, (at[0] + 1, at[1]), (at[0] - 1, at[1]), (at[0], at[1] + 1), (at[0], at[1] - 1)):
             if min(x, y) >= 0 and is_room[y : y + 1, x : x + 1].any():
                 return x, y
-        raise UsageError(f"{show(maze.candidate.pixel(at))} is in no room. Leave out --cell room")
+        raise UsageError(f"{show(maze.board.pixel(at))} is in no room. Leave out --cell room")
 
     start, *via, end = (room_of(each.at if each.lane is None else rounded(each.lane[-1])) for each in places)
     notes = [
-        f"{show(place.anchor)} is in no room, and stands for the one at {show(maze.candidate.pixel(room))}"
+        f"{show(place.anchor)} is in no room, and stands for the one at {show(maze.board.pixel(room))}"
         for place, room in zip(places, (start, *via, end), strict=True)
         if place.anchor is not None and place.at != room
     ]

@@ -6,11 +6,10 @@ import operator
 import re
 from collections.abc import Callable
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mazeimg.core.candidate import Floor
 from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Passable
 from mazeimg.core.picture import Array, Mask, Picture, bands, channel, eight_bit, over
@@ -32,6 +31,13 @@ _SHARED = 10_000_000
 """From so many pixels on, a 1-bit picture's own data is its mask, since a copy is a third of the memory."""
 _MAX_DEPTH = 50
 _HELP = "A rule is auto, dark, light, a colour such as '#00ff00~30', or a comparison such as 'g==0 and b==0'"
+
+
+class Floor(NamedTuple):
+    """The passable pixels, and the rule that picks them."""
+
+    mask: Mask
+    rule: str
 
 
 def given_floor(picture: Picture, passable: Passable) -> Floor:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeimg.core.candidate import Spot
+from mazeimg.core.landmark import Landmark
 from mazeimg.core.picture import Mask, Point
-from mazeimg.readers.exact import texture
+from mazeimg.structure import texture
 
 Box = tuple[slice, slice]
 """Rows and columns."""
@@ -40,7 +40,7 @@ class Border(NamedTuple):
     """A rectangle of a mask, seen as an outer wall."""
 
     box: Box
-    openings: list[Spot]
+    openings: list[Landmark]
     open_share: float
 
     def holds(self, point: Point) -> bool:
@@ -134,22 +134,22 @@ def along(mask: Mask, box: Box) -> Border:
     for begin, after in changes.reshape(-1, 2).tolist():
         middle = (begin + after - 1) // 2
         (at, side), rest = place(middle), tuple(place(k)[0] for k in range(begin, after) if k != middle)
-        openings.append(Spot(at, "opening", side=side, extent=rest))
+        openings.append(Landmark(at, "opening", side=side, extent=rest))
     return Border(box, openings, texture.floor_share(is_open))
 
 
-def dead_ends(mask: Mask) -> list[Spot]:
+def dead_ends(mask: Mask) -> list[Landmark]:
     """The openings of a maze whose margin has the walls' colour: lone floor on a side of the floor's box."""
     rows, columns = box = box_of_walls(~mask)
-    inner, spots = mask[box], []
+    inner, landmarks = mask[box], []
     for name, side in zip(("top", "bottom", "left", "right"), sides(inner), strict=True):
         places = np.flatnonzero(side)
         if min(inner.shape) >= _LEAST_SIDE and len(places) <= max(1, int(_LONE_SHARE * len(side))):
             for k in places.tolist():
                 x = {"left": columns.start, "right": columns.stop - 1}.get(name, columns.start + k)
                 y = {"top": rows.start, "bottom": rows.stop - 1}.get(name, rows.start + k)
-                spots.append(Spot((x, y), "opening", side=name))
-    return spots
+                landmarks.append(Landmark((x, y), "opening", side=name))
+    return landmarks
 
 
 def encloses(mask: Mask, border: Border) -> bool:

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from mazeimg.core.candidate import CRACK, TRACE, Candidate
+from mazeimg.core.board import CRACK, TRACE, Board
 from mazeimg.core.masks import clearance, labels_of, ridge
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, points_in, rounded, straight
-from mazeimg.locating.snapping import Placed
+from mazeimg.structure.snapping import Placed
 
 _CHANCES = (0.9 * TRACE, 0.3, 0.5, 0.7, 0.85)
 """The wall probabilities that a route may cross, tried in turn. Above the last one a wall is plain."""
@@ -25,15 +25,15 @@ _MAIN_SHARE = 0.12
 """A part of the floor with less than this share of the largest part's corridors is a nook."""
 
 
-def _room(candidate: Candidate, floor: Mask, allowed: Mask) -> Array:
+def _room(board: Board, floor: Mask, allowed: Mask) -> Array:
     """The distance from the walls in corridors, corrected for perspective, and 0 where not allowed."""
-    room = (clearance(floor) - 0.5) / candidate.span
-    return np.asarray(room * allowed if candidate.widths is None else room * allowed / candidate.widths)
+    room = (clearance(floor) - 0.5) / board.span
+    return np.asarray(room * allowed if board.widths is None else room * allowed / board.widths)
 
 
-def main_floor(candidate: Candidate, mask: Mask) -> Mask:
+def main_floor(board: Board, mask: Mask) -> Mask:
     """The middle of the corridors, without nooks and specks."""
-    labels = labels_of(_room(candidate, candidate.floor, mask) >= _CLEARANCES[0])
+    labels = labels_of(_room(board, board.floor, mask) >= _CLEARANCES[0])
     areas = np.bincount(labels.ravel())
     areas[0] = 0
     main: Mask = (areas > _MAIN_SHARE * areas.max()).take(labels)
@@ -42,23 +42,23 @@ def main_floor(candidate: Candidate, mask: Mask) -> Mask:
 
 def surest(maze: Maze, places: Sequence[Placed], options: Options) -> Maze:
     """The maze with the strictest mask in which its places still connect, or the plain one if none does."""
-    candidate, chance = maze.candidate, maze.candidate.wall_chance
+    board, chance = maze.board, maze.board.wall_chance
     assert chance is not None
     allowed = np.ones_like(maze.mask)
-    if candidate.outside is not None and not options.allow_outside:
-        allowed = ~candidate.outside()
+    if board.outside is not None and not options.allow_outside:
+        allowed = ~board.outside()
     trials, count = [], -1
     for level in _CHANCES:
         floor = chance < level
         if count == (count := int(np.count_nonzero(floor))):
             continue
-        room = _room(candidate, floor, allowed)
+        room = _room(board, floor, allowed)
         for least in _CLEARANCES:
             if level < 0.5 and least == CRACK:  # A fair doorway under a smudge beats a clean crack.
                 continue
             mask = room >= least
             for place in places:
-                _link(mask, floor | maze.mask, place, candidate.span)
+                _link(mask, floor | maze.mask, place, board.span)
             labels = labels_of(mask)
             trials.append((level, room, mask))
             if _connects(labels, places):
@@ -93,7 +93,7 @@ def _link(mask: Mask, floor: Mask, place: Placed, span: float) -> None:
 def _with_mask(maze: Maze, mask: Mask, room: Array) -> Maze:
     """The maze with its mask, and the share of its corridors that its ends reach."""
     labels = labels_of(mask | (room >= CRACK))
-    middle = ridge(room * np.float32(maze.candidate.span)) & (room >= _CLEARANCES[0])
+    middle = ridge(room * np.float32(maze.board.span)) & (room >= _CLEARANCES[0])
     lengths = np.bincount(labels[middle], minlength=labels.max() + 1)
     reached = lengths[list({labels[at[::-1]] for at in (maze.start, maze.end)})].sum()
     return replace(maze, mask=mask, reach=float(reached / max(lengths.sum(), 1)))

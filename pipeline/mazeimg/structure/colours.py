@@ -5,12 +5,12 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from mazeimg.core.candidate import Spot
+from mazeimg.core.landmark import Landmark
 from mazeimg.core.masks import Components
+from mazeimg.core.passable import parse_colour
 from mazeimg.core.picture import Array, Mask, over
 from mazeimg.core.points import nearest, points_in, rounded
-from mazeimg.core.rules import parse_colour
-from mazeimg.locating.snapping import Ground
+from mazeimg.structure.snapping import Ground
 
 _HUE = 28
 """Degrees of hue within which a colour goes by a name. Red, orange and yellow lie about 30 apart."""
@@ -29,12 +29,14 @@ _SPECK = 0.2
 _MOST = 50
 
 
-def spots_of(ground: Ground, name: str, flag: str, advice: str) -> list[Spot]:
+def landmarks_of(ground: Ground, name: str, flag: str, advice: str) -> list[Landmark]:
     """The reader's markers of that colour, or else the compact patches of it in the picture."""
     wanted = parse_colour(name, flag, advice)[:3]
-    markers = [spot for spot in ground.candidate.spots if spot.colour is not None]
-    same = [spot for spot in markers if spot.colour and tuple(spot.colour[:3]) == wanted]
-    alike = [spot for spot in markers if _resembles(np.array([[spot.colour]])[..., :3], wanted).all()]
+    markers = [landmark for landmark in ground.board.landmarks if landmark.colour is not None]
+    same = [landmark for landmark in markers if landmark.colour and tuple(landmark.colour[:3]) == wanted]
+    alike = [
+        landmark for landmark in markers if _resembles(np.array([[landmark.colour]])[..., :3], wanted).all()
+    ]
     return same or alike or _patches(ground, wanted)
 
 
@@ -53,23 +55,21 @@ def _resembles(rgb: Array, wanted: tuple[int, ...]) -> Mask:
     )
 
 
-def _patches(ground: Ground, wanted: tuple[int, ...]) -> list[Spot]:
-    candidate = ground.candidate
-    (left, top), (width, height) = candidate.origin, candidate.size
-    data = ground.picture.data[top : top + height, left : left + width]
-    data = data if candidate.grid is None else candidate.grid.sample(data)
+def _patches(ground: Ground, wanted: tuple[int, ...]) -> list[Landmark]:
+    board = ground.board
+    data = board.map.sample(ground.picture.data)
     palette = ground.picture.palette
     rgb = over(data if palette is None else palette.take(data, axis=0))
     exact = (rgb == wanted).all(axis=2)
-    patches = Components.of(exact if exact.any() and not candidate.estimated else _resembles(rgb, wanted))
-    areas = patches.areas * (patches.sizes <= _LARGEST * max(candidate.span, 1))
-    found: list[tuple[int, Spot]] = []
+    patches = Components.of(exact if exact.any() and not board.estimated else _resembles(rgb, wanted))
+    areas = patches.areas * (patches.sizes <= _LARGEST * max(board.span, 1))
+    found: list[tuple[int, Landmark]] = []
     for label in np.argsort(-areas)[:_MOST]:
         if not areas[label] or (found and areas[label] < _SPECK * found[0][0]):
             break
         window = patches.window(label)
         middle = rounded(points_in(patches.labels[window] == label, window).mean(axis=0))
         at = nearest(ground.mask, middle)
-        if at is not None and np.hypot(*np.subtract(at, middle)) <= _FARTHEST * candidate.span:
-            found.append((areas[label], Spot(at, "marker")))
-    return [spot for _, spot in found]
+        if at is not None and np.hypot(*np.subtract(at, middle)) <= _FARTHEST * board.span:
+            found.append((areas[label], Landmark(at, "marker")))
+    return [landmark for _, landmark in found]

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from mazeimg.core.candidate import Candidate
+from mazeimg.core.board import Board
 from mazeimg.core.errors import UsageError
 from mazeimg.core.picture import Array, Picture, channel
 
 
-def of_elements(picture: Picture, candidate: Candidate, cost: str | Array) -> Array:
+def of_elements(picture: Picture, board: Board, cost: str | Array) -> Array:
     """The costs that `--cost` names: a typed grid's numbers, a channel, or an array of the picture's size."""
     if isinstance(cost, str) and cost == "digits":
-        return _numbers(candidate)
-    if candidate.by_pixel:
+        return _numbers(board)
+    if board.by_pixel:
         raise UsageError(
             "--cost needs to know what a cell is here: add --cell auto, or --passable for pixels"
         )
@@ -22,17 +22,15 @@ def of_elements(picture: Picture, candidate: Candidate, cost: str | Array) -> Ar
     values = channel(picture.colours(), cost) if isinstance(cost, str) else np.asarray(cost)
     if values.shape != picture.data.shape[:2]:
         raise UsageError(f"the costs must have the shape {picture.data.shape[:2]}, not {values.shape}")
-    (left, top), (width, height) = candidate.origin, candidate.size
-    values = values[top : top + height, left : left + width]
-    return values if candidate.grid is None else candidate.grid.sample(values)
+    return board.map.sample(values)
 
 
-def _numbers(candidate: Candidate) -> Array:
+def _numbers(board: Board) -> Array:
     """A cell that holds no number, such as `.` or `E`, costs 1."""
-    if candidate.symbols is None:
+    if board.symbols is None:
         raise UsageError(
             "--cost digits is for typed grids. A picture takes a channel: --cost r, g, b, a or l"
         )
-    symbols, places = np.unique(candidate.symbols, return_inverse=True)
+    symbols, places = np.unique(board.symbols, return_inverse=True)
     values = [float(text) if text.replace(".", "", 1).isdecimal() else 1 for text in symbols.tolist()]
-    return np.array(values)[places].reshape(candidate.symbols.shape)
+    return np.array(values)[places].reshape(board.symbols.shape)

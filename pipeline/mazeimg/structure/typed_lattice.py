@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeimg.core.candidate import Candidate
-from mazeimg.core.grid import Grid
+from mazeimg.core.board import Board
+from mazeimg.core.mapping import Edges
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.readers.typed.markers import Markers
+from mazeimg.core.points import rounded
 
 _WIDEST_ROOM = 12
 """In characters, with one wall."""
@@ -28,11 +28,11 @@ class Lattice(NamedTuple):
         """The cell in the middle of a room."""
         return self.xs[column] + (self.xs.step + 1) // 2, self.ys[row] + (self.ys.step + 1) // 2
 
-    def grid(self, shape: tuple[int, ...]) -> Grid:
+    def grid(self, shape: tuple[int, ...]) -> Edges:
         """An element for each room and each wall. The outer ones take in any margin."""
         xs, ys = (np.add.outer(lines, (0, 1)).ravel() for lines in self)
         xs[[0, -1]], ys[[0, -1]] = (0, shape[1]), (0, shape[0])
-        return Grid(xs, ys)
+        return Edges(xs, ys)
 
     def elements(self, floor: Mask) -> Mask:
         """A door is open where any of it is, and a post never."""
@@ -42,30 +42,33 @@ class Lattice(NamedTuple):
         box[::2, ::2] = False
         return box
 
-    def applied(self, candidate: Candidate, markers: Markers) -> Candidate:
+    def applied(self, board: Board) -> Board:
         """The candidate with one element for each room."""
-        assert candidate.symbols is not None
-        floor, grid = self.elements(candidate.floor), self.grid(candidate.floor.shape)
-        if floor.shape == candidate.floor.shape:
-            return replace(candidate, rooms=(1, 1))
-        symbols: Array = grid.sample(candidate.symbols)
-        ys, xs = np.nonzero(
-            candidate.floor & (candidate.symbols != " ")
-        )  # What is written in a room is its symbol.
-        marked = [np.array(marker.cells) for marker in markers.found]
+        assert board.symbols is not None
+        floor, grid = self.elements(board.floor), self.grid(board.floor.shape)
+        if floor.shape == board.floor.shape:
+            return replace(board, rooms=(1, 1))
+        symbols: Array = grid.sample(board.symbols)
+        ys, xs = np.nonzero(board.floor & (board.symbols != " "))  # What is written in a room is its symbol.
+        marked = [np.array([mark.at, *mark.extent]) for mark in board.landmarks]
         for points in (np.column_stack([xs, ys]), *marked):
-            columns, rows = grid.cells(points).T
-            symbols[rows, columns] = candidate.symbols[points[:, 1], points[:, 0]]
-        return replace(candidate, floor=floor, grid=grid, symbols=symbols, rooms=(1, 1))
+            columns, rows = grid.to_cells(points).T
+            symbols[rows, columns] = board.symbols[points[:, 1], points[:, 0]]
+        moved = [list(dict.fromkeys(map(rounded, grid.to_cells(points)))) for points in marked]
+        marks = tuple(
+            mark._replace(at=at, extent=tuple(others))
+            for mark, (at, *others) in zip(board.landmarks, moved, strict=True)
+        )
+        return replace(board, floor=floor, map=grid, landmarks=marks, symbols=symbols, rooms=(1, 1))
 
-    def mouse_ends(self, candidate: Candidate) -> tuple[Point, list[Point]] | None:
+    def mouse_ends(self, board: Board) -> tuple[Point, list[Point]] | None:
         """A micromouse's start and goal, where the maze keeps to that sport's rules."""
         side = len(self.xs) - 1
         if side != len(self.ys) - 1 or side % 2 or side < 4:
             return None
-        floor = candidate.floor if candidate.rooms else self.elements(candidate.floor)
+        floor = board.floor if board.rooms else self.elements(board.floor)
         open_centre = floor[side - 1 : side + 2, side - 1 : side + 2].sum() == 8
-        has_posts = candidate.symbols is not None and candidate.symbols[0, 0] in "o."
+        has_posts = board.symbols is not None and board.symbols[0, 0] in "o."
         if sum(map(bool, (open_centre, has_posts, side % _CLASSIC == 0 and not floor[-2, 2]))) < 2:
             return None
         middle = (side // 2 - 1, side // 2)

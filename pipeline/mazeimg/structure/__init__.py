@@ -1,0 +1,93 @@
+"""Locate: a candidate becomes a maze, whichever reader made it: sealed, and with its ends placed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from mazeimg.core.board import Board
+from mazeimg.core.errors import UsageError
+from mazeimg.core.maze import Maze
+from mazeimg.core.options import Options
+from mazeimg.core.picture import Mask, Picture
+from mazeimg.core.reading import SymbolReading
+from mazeimg.structure import ends, names, snapping
+
+
+def board_of(reading: SymbolReading, options: Options) -> Board:
+    """The board of a reading, with its outer wall and its landmarks."""
+    from mazeimg.structure import symbols
+
+    return symbols.board_of(reading, options)
+
+
+def corrected(board: Board, options: Options) -> Board:
+    """The candidate after `--block` and `--clear`."""
+    if not options.strokes:
+        return board
+
+    from mazeimg.structure import corrections
+
+    return corrections.with_strokes(board, options.strokes)
+
+
+def sealed(board: Board, options: Options) -> Mask:
+    """The floor within the outer wall, unless the user opened the outside or gave the floor."""
+    if board.outside is None or board.as_given or options.allow_outside:
+        return board.floor
+    return board.floor > board.outside()
+
+
+def locate(picture: Picture, board: Board, options: Options) -> Maze:
+    """Raises NeedsEndsError where the ends are unclear, and UsageError where a given one is misplaced."""
+    if options.cell != 1 and not board.by_cell:
+        raise no_grid()
+    mask = sealed(board, options)
+    if board.symbols is not None:  # A crop or a damaged row can leave a marker or an opening on a wall.
+        board = replace(
+            board, landmarks=tuple(landmark for landmark in board.landmarks if mask[landmark.at[::-1]])
+        )
+    ground = snapping.Ground(picture, board, mask)
+    start = None if options.start is None else names.find(ground, "--start", options.start)
+    via = [names.find(ground, "--via", place) for place in options.via]
+    end = (
+        None
+        if options.end is None or names.is_exit(options.end)
+        else names.find(ground, "--end", options.end)
+    )
+    if options.end is not None and end is None:
+        start = start or ends.lone_start(board)
+        end = names.exits(board, start)
+    start, end, doubts = ends.choose(board, start, end)
+    placed = [start, *via, end]
+    maze = Maze(
+        picture,
+        board,
+        ground.with_lanes(placed),
+        start.at,
+        end.at,
+        end.others,
+        tuple(place.at for place in via),
+        (start.anchor, end.anchor),
+        notes=(*picture.remarks(), *board.notes, *(place.note for place in placed if place.note)),
+        doubts=(*picture.doubts, *board.doubts, *doubts, *(at.doubt for at in placed if at.doubt)),
+    )
+    if options.cost is not None:
+        from mazeimg.structure import costs
+
+        maze = replace(maze, costs=costs.of_elements(picture, board, options.cost))
+    if board.wall_chance is not None:
+        from mazeimg.structure import passage
+
+        return passage.surest(maze, placed, options)
+    if options.cell == "room":
+        from mazeimg.structure import rooms
+
+        return rooms.between_rooms(maze, placed, options.allow_outside)
+    return maze
+
+
+def no_grid() -> UsageError:
+    return UsageError(
+        "the picture shows no upright grid of cells, which --cell auto, --cell room and --moves need. "
+        "Give the cell's size with --cell N, or --cell 1 to go by pixels"
+    )
