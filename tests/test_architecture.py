@@ -15,7 +15,7 @@ from mazeimg import cli
 
 ROOT = Path(__file__).parent.parent
 LAYERS = """
-core loading structure readers searching judging overlaying extracting solution driver output api making
+core loading lattice structure readers searching judging overlaying extracting solution driver output api making
 batching views cli __main__
 """.split()  # noqa: SIM905
 
