@@ -9,8 +9,9 @@ from typing import Any, Unpack
 import numpy as np
 
 from mazeimg import driver, readers, structure
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import NeedsEndsError, at_least
-from mazeimg.core.maze import Attempt, Maze
+from mazeimg.core.maze import Maze
 from mazeimg.core.options import MAX_DEPTH, Keywords, Options, Passable, Place, takes_keywords
 from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Array, Mask

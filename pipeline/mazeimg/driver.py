@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mazeimg import judging, overlaying, readers, searching, structure
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.board import Board
 from mazeimg.core.errors import DoubtError, MazeError, NoPathError, memory_guard
 from mazeimg.core.graph import Graph
-from mazeimg.core.maze import Attempt, Maze
+from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
 from mazeimg.core.points import rounded

@@ -11,9 +11,10 @@ import numpy as np
 from PIL import Image
 
 from mazeimg import overlaying
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.graph import Route
-from mazeimg.core.maze import Attempt, Maze
+from mazeimg.core.maze import Maze
 from mazeimg.core.moves import moves
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Picture, Point

@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 from mazeimg import overlaying as overlay
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.board import WIDE
-from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Picture, Point
 from mazeimg.output.report import Outcome
 from mazeimg.solution import Solution

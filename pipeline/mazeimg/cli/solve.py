@@ -9,8 +9,9 @@ import typer
 from mazeimg import driver
 from mazeimg.cli import console, summary
 from mazeimg.cli.options import File, Json, OutDir, with_options
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import UsageError
-from mazeimg.core.maze import Attempt, Maze
+from mazeimg.core.maze import Maze
 from mazeimg.core.moves import coordinates, words_of
 from mazeimg.core.options import MAX_DEPTH, Options
 from mazeimg.output import files, report

@@ -1,4 +1,4 @@
-"""A maze that is ready to be searched, and a try at solving one."""
+"""A maze that is ready to be searched."""
 
 from __future__ import annotations
 
@@ -8,8 +8,7 @@ import numpy as np
 
 from mazeimg.core.board import Board
 from mazeimg.core.doubt import Doubt
-from mazeimg.core.errors import MazeError
-from mazeimg.core.graph import Graph, Route
+from mazeimg.core.graph import Graph
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Picture, Point
 from mazeimg.core.points import join
@@ -79,23 +78,6 @@ class Maze:
             shown[max(y - radius, 0) : y + radius + 1, max(x - radius, 0) : x + radius + 1] = index
         colours = [(0, 0, 0, 255), (255, 255, 255, 255), (0, 175, 60, 255), (225, 25, 35, 255)]
         return Picture(shown, np.array(colours, np.uint8))._repr_png_()
-
-
-@dataclass(frozen=True, eq=False)
-class Attempt:
-    """A try at solving a picture, as far as it got: with a route, or else with the error that stopped it."""
-
-    options: Options
-    picture: Picture | None = None
-    board: Board | None = None
-    maze: Maze | None = None
-    route: Route | None = None
-    error: MazeError | None = None
-
-    def failure(self) -> MazeError:
-        """The error of an attempt that has no route."""
-        assert self.error is not None
-        return self.error
 
 
 def _without_spurs(path: Array, reach: int) -> Array:

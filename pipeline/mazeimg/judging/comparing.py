@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.board import Board
-from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Array, Point
 
 _SAME_END = 2.5

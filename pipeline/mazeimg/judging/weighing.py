@@ -6,9 +6,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import MazeError, MisplacedError, NeedsEndsError, UsageError
-from mazeimg.core.maze import Attempt
 from mazeimg.core.options import Options
 from mazeimg.core.points import rounded, show
 from mazeimg.judging.comparing import agree, allows, barred, goes_round, has_a_third_opening, other_end, seen

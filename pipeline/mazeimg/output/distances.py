@@ -7,7 +7,8 @@ import io
 import numpy as np
 
 from mazeimg import overlaying, searching
-from mazeimg.core.maze import Attempt, Maze
+from mazeimg.core.attempt import Attempt
+from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Picture, bands
 from mazeimg.output import files

@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image
 
 from mazeimg import structure
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.doubt import Doubt
-from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Array, Picture, describe_colour, grey_palette
 from mazeimg.output.records import SCHEMA, Record, with_doubts
 from mazeimg.overlaying import numbered

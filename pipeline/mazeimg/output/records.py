@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import MazeError, NeedsEndsError
-from mazeimg.core.maze import Attempt
 from mazeimg.solution import Solution
 
 SCHEMA = 1

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mazeimg import driver, overlaying
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import (
     MazeError,
@@ -17,7 +18,6 @@ from mazeimg.core.errors import (
     at_least,
     memory_guard,
 )
-from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Picture
 from mazeimg.output import files, paths, records
 from mazeimg.output.records import Record

@@ -7,8 +7,8 @@ import math
 import numpy as np
 from PIL import Image, ImageDraw
 
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import MisplacedError
-from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Picture, Point, over
 from mazeimg.core.points import show
 from mazeimg.overlaying import backdrop_of

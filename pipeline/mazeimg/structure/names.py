@@ -7,10 +7,10 @@ import re
 
 import numpy as np
 
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.board import Board
 from mazeimg.core.errors import MazeError, NeedsEndsError, UsageError
 from mazeimg.core.landmark import Landmark
-from mazeimg.core.maze import Attempt
 from mazeimg.core.options import Options, Place
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import nearest, rounded, show

@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 
 from mazeimg import structure
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import memory_guard
-from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Picture, Point
 from mazeimg.core.points import nearest
 from mazeimg.output import files

@@ -12,8 +12,8 @@ from tkinter import ttk
 from typing import Any
 
 from mazeimg import driver, readers
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import NeedsEndsError
-from mazeimg.core.maze import Attempt
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture, Point
 from mazeimg.core.points import show

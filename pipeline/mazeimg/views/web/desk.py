@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from mazeimg import driver, readers
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import FileError
-from mazeimg.core.maze import Attempt
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
 from mazeimg.loading import load

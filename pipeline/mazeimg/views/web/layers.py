@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image
 
 from mazeimg import overlaying, structure
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import NoPathError, UsageError, at_least, one_of
-from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Picture, eight_bit, grey_palette
 from mazeimg.core.points import whole_numbers
 from mazeimg.extracting.recipe import has_index

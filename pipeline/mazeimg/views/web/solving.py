@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from mazeimg import overlaying, structure
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.board import Board
 from mazeimg.core.errors import UsageError
-from mazeimg.core.maze import Attempt
 from mazeimg.core.picture import Array, Point
 from mazeimg.core.points import as_point, nearest
 from mazeimg.output import records

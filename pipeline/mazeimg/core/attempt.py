@@ -1,0 +1,29 @@
+"""A try at solving a picture."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mazeimg.core.board import Board
+from mazeimg.core.errors import MazeError
+from mazeimg.core.graph import Route
+from mazeimg.core.maze import Maze
+from mazeimg.core.options import Options
+from mazeimg.core.picture import Picture
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """A try at solving a picture, as far as it got: with a route, or else with the error that stopped it."""
+
+    options: Options
+    picture: Picture | None = None
+    board: Board | None = None
+    maze: Maze | None = None
+    route: Route | None = None
+    error: MazeError | None = None
+
+    def failure(self) -> MazeError:
+        """The error of an attempt that has no route."""
+        assert self.error is not None
+        return self.error
