@@ -1,4 +1,4 @@
-"""These tests hold the promises of release 0.1.0. They use public names and the command, and allow additions.
+"""These tests hold the promises of the releases. They use documented names, and allow additions.
 
 A failure here means that users' programs or files would break: mend the package, not the test.
 """

@@ -1,4 +1,4 @@
-"""A script written against the command of release 0.1.0: flags, JSON keys, output files and exit codes."""
+"""A script written against the released command: flags, JSON keys, output files and exit codes."""
 
 import base64
 import io
@@ -7,31 +7,39 @@ import re
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
 GRID = b"#S###\n#...#\n###.#\n#...#\n#E###\n"
-READING = "--start --end --passable --connectivity --cell --solver --allow-outside --frame --max-pixels"
+READING = (
+    "--start --end --passable --connectivity --cell --solver --allow-outside --frame --max-pixels "
+    "--walls --crop --block --clear --strict --cost --turn-cost --slide --via"
+)
 RECIPE = "--channels --offset --step --reverse --bits --bit-order"
 FLAGS = {
     "solve": f"{READING} -o --output --out-dir --color --scale --save-path --recursive --max-depth --moves "
-    "--print-path --print --watch --animate --json",
+    "--print-path --print --watch --animate --json --save-distances",
     "inspect": f"{READING} -o --output --out-dir --json",
-    "extract": f"{READING} {RECIPE} --skip --length -o --output --json",
-    "scan": f"{READING} --all --pattern --save --out-dir --json",
+    "extract": f"{READING} {RECIPE} --skip --length -o --output --json --plane --centerline --after-end",
+    "scan": f"{READING} --all --pattern --save --out-dir --json --centerline",
     "hide": f"{RECIPE} -o --output --out-dir --into --size --seed --raw --json",
-    "batch": f"{READING} --out-dir --jobs -j --timeout --force --csv --json",
+    "batch": f"{READING} --out-dir --jobs -j --timeout --force --csv --json --options",
     "generate": "--size --algorithm --seed --loops --ends -o --output --scale --wall --json --animate "
-    "--watch --window --delay",
+    "--watch --window --delay --shape --mask --mask-text --difficulty --count --paper --per-page --title "
+    "--name-label --font --answers --answers-file --wall-color --floor-color --route-color",
+    "serve": "--port --host --no-open",
     "view": f"{READING} -o --output --out-dir --turtle",
 }
 SOLVED = (
-    "schema input status size passable reading start end length solver visited payload files notes warnings"
+    "schema input status size passable reading start end length solver visited payload files notes warnings "
+    "frames steps cost doubts"
 )
 FINDING = "type bytes flags length confirmed encoding preview"
 COLUMNS = (
     "input,status,message,width,height,passable,start_x,start_y,end_x,end_y,length,"
-    "payload_type,payload_bytes,payload_flags,payload_preview,overlay,payload,warnings"
+    "payload_type,payload_bytes,payload_flags,payload_preview,overlay,payload,warnings,"
+    "verdict,doubts,page,steps,cost"
 )
 ALL_READING = (
     "--start 1,0 --end 11,8 --passable light --connectivity 4 --cell 1 --solver astar --allow-outside "
@@ -240,3 +248,79 @@ def test_batch_exit_codes(command):
     command("batch", "paths", code=2)
     command("batch", PLAIN, "--jobs", 0, code=2)
     command("batch", "missing", code=3)
+
+
+def test_doubts_have_a_kind_and_strict_makes_them_fail(command):
+    record = command("solve", "batch/two-routes.txt", "--strict", "--json", code=1).json
+    (doubt,) = record["doubts"]
+    has(doubt, "at", kind="tie", message=record["warnings"][0])
+    has(record, status="solved", steps=6, cost=6, frames=1)
+    wrote(record, overlay="outputs/two-routes.solved.png")
+
+
+def test_unclear_ends_are_numbered_and_can_be_named(command):
+    record = command("solve", "batch/three-openings.txt", "--json", code=2).json
+    wrote(record, ends="outputs/three-openings.ends.png")
+    record = command("solve", "batch/three-openings.txt", "--start", "@3", "--end", "exit", "--json").json
+    has(record, start=[5, 0], end=[3, 0])
+
+
+@pytest.mark.parametrize(
+    ("line", "values"),
+    [
+        ("word.txt --walls #", {"text": "ShiE"}),
+        ("ice.txt --slide --moves udlr", {"moves": "RD", "cost": 2, "length": 6}),
+        ("hill.txt --cost digits --start 0,0 --end 2,0", {"cost": 6, "steps": 6}),
+        ("hill.txt --cost digits --start 0,0 --end 2,0 --turn-cost 5", {"cost": 10, "steps": 2}),
+        ("ring.txt --via 3,1 --moves k,j,h,l", {"moves": "jlljjj"}),
+        ("ring.txt --block 1,2,1,2 --block 3,2,3,2 --clear 2,2,2,2 --moves udlr", {"moves": "DRDDRD"}),
+        ("plain.png --cell room --start bottom --end top", {"start": [11, 7], "end": [1, 1]}),
+        ("pair.png --crop 56,0,99,27 --cell auto", {"length": 23, "size": [100, 28]}),
+    ],
+)
+def test_rules_and_corrections(command, here, monkeypatch, line, values):
+    monkeypatch.chdir(here / "0.2.0/mazes")
+    has(command("solve", *line.split(), "--json").json, status="solved", **values)
+
+
+def test_every_page_is_solved(command):
+    record = command("solve", "0.2.0/mazes/pages.tif", "--frame", "all", "--json").json
+    has(record, SOLVED, frames=2)
+    assert [page["frame"] for page in record["pages"]] == [0, 1]
+    wrote(record["pages"][1], overlay="outputs/pages.page2.solved.png")
+
+
+def test_distances_are_saved_as_they_were(command):
+    wrote(
+        command("solve", "0.2.0/mazes/ring.txt", "--save-distances", "d.npy", "--json").json,
+        distances="d.npy",
+    )
+    assert np.array_equal(np.load("d.npy"), np.load("0.2.0/distances.npy"))
+    wrote(command("solve", PLAIN, "--save-distances", "d.png", "--json").json, distances="d.png")
+
+
+def test_data_after_a_picture_s_end(command):
+    Path("tail.png").write_bytes(Path(PLAIN).read_bytes() + b"flag{after}")
+    assert command("extract", "tail.png", "--after-end", "--skip", 5, "--length", 5).data == b"after"
+    has(command("extract", "tail.png", "--after-end", "--json").json, status="extracted", bytes=11)
+
+
+def test_worksheets(command):
+    flags = "--count 3 --shape hex --difficulty easy --seed 5 --json"
+    pages = "--per-page 2 --paper letter --title Friday --name-label Nom --answers-file key.pdf -o set.pdf"
+    record = command("generate", *flags.split(), *pages.split()).json
+    has(record, "cells score notes warnings", shape="hex", difficulty="easy", seed=5)
+    has(record["score_parts"], "length decisions depth")
+    has(record["mazes"][0], number=1, seed=5, score=record["score"], score_parts=record["score_parts"])
+    wrote(record, maze="set.pdf", answers="key.pdf")
+    files = command("generate", *flags.split(), "--answers", "-o", "set/maze.png").json["files"]
+    assert [Path(name).name for name in files["maze"]] == [f"maze-{n}.png" for n in (1, 2, 3)]
+    assert [Path(name).name for name in files["answers"]] == [f"maze-{n}-answer.png" for n in (1, 2, 3)]
+
+
+def test_a_batch_counts_doubtful_mazes_and_asks_for_ends(command):
+    names = [str(Path("batch", name)) for name in ("two-routes.txt", "three-openings.txt")]
+    summary = command("batch", *names, "-j", 1, "--json", code=1).json
+    has(summary, "message warnings", sure=0, doubtful=1, doubted=names[:1], failures=names[1:])
+    wrote(summary, jsonl="outputs/report.jsonl", html="outputs/report.html", options="outputs/needs-ends.csv")
+    wrote(command("batch", names[0], "--strict", "--json", code=1).json, earlier="outputs/report.1.jsonl")

@@ -1,4 +1,4 @@
-"""A program written against the library of release 0.1.0."""
+"""A program written against the released library."""
 
 import base64
 import inspect
@@ -19,26 +19,34 @@ ROUTE = [[1, 0], [1, 1], [2, 1], [3, 1], [3, 2], [3, 3], [2, 3], [1, 3], [1, 4]]
 MASK = np.array([[cell != "#" for cell in row] for row in GRID.split()])
 ISLAND = "#######\n#S....#\n#.....#\n#..E..#\n#.....#\n#.....#\n#######"
 
-READING = "start end passable connectivity cell solver allow_outside frame max_pixels"
+READING = (
+    "start end passable connectivity cell solver allow_outside frame max_pixels "
+    "walls crop block clear strict cost turn_cost slide via"
+)
+DESIGN = "algorithm seed loops ends shape mask mask_text difficulty font"
+STYLE = "title name_label paper per_page answers scale wall wall_color floor_color route_color"
 RECIPE = "channels offset step reverse bits bit_order"
 # Each function's arguments: those that may be given by position, and those given by name.
 ARGUMENTS = {
     "solve": ("source", READING),
     "solve_chain": ("source", "max_depth"),
-    "solve_many": ("paths", f"out_dir executor jobs timeout force csv {READING}"),
+    "solve_many": ("paths", f"out_dir options executor jobs timeout force csv {READING}"),
     "load": ("source", "frame max_pixels"),
     "classify": ("picture passable", ""),
     "locate": ("picture mask", "start end"),
     "search": ("maze", "connectivity solver"),
-    "find_path": ("mask start end", "connectivity solver"),
+    "find_path": ("mask start end", "connectivity solver cost turn_cost slide via"),
+    "distances": ("mask start", "connectivity cost turn_cost slide"),
     "overlay": ("picture path", "color scale"),
-    "extract": ("picture path", f"{RECIPE} skip length"),
-    "scan": ("picture path", "wide patterns"),
-    "generate": ("size", "algorithm seed loops ends"),
+    "extract": ("picture path", f"{RECIPE} skip length plane centerline after_end"),
+    "scan": ("picture path", "wide patterns centerline"),
+    "generate": ("size", DESIGN),
+    "worksheets": ("count", f"size {DESIGN} {STYLE}"),
     "hide": ("payload", f"into seed raw size {RECIPE}"),
 }
 CLASSES = (
-    "Finding Maze Picture Solution MazeError FileError GaveUpError NeedsEndsError NoPathError UsageError"
+    "Finding Maze Picture Solution MazeError FileError GaveUpError NeedsEndsError NoPathError UsageError "
+    "Doubt DoubtError"
 )
 
 
@@ -288,3 +296,62 @@ def test_solve_many(here):
     )
     assert json.loads(Path("results/report.jsonl").read_text()) == line
     assert Path("results/report.csv").is_file() and Path(line["batch"]["thumbnail"]).is_file()
+
+
+def test_strict_raises_with_the_solution_and_its_doubts():
+    with pytest.raises(mazeimg.DoubtError) as caught:
+        mazeimg.solve("#S###\n#...#\n#.#.#\n#...#\n###E#", strict=True)
+    solution = caught.value.solution
+    (doubt,) = solution.doubts
+    assert isinstance(doubt, mazeimg.Doubt) and (doubt.at is None or len(doubt.at) == 2)
+    assert (caught.value.exit_code, doubt.kind, doubt.message) == (1, "tie", solution.warnings[0])
+    assert (solution.steps, solution.cost, solution.text) == (6, 6, "S.....E")
+
+
+def test_a_maze_has_the_notes_and_doubts_of_its_solution():
+    maze, solution = mazeimg.locate(GRID), mazeimg.solve(GRID)
+    assert (list(maze.notes), list(maze.doubts), list(maze.warnings)) == (list(solution.notes), [], [])
+
+
+def test_costs_and_rules_on_a_bare_mask():
+    ground, floor = np.array([[1, 9, 1], [1, 9, 1], [1, 1, 1]]), np.ones((3, 3), bool)
+    assert len(mazeimg.find_path(floor, (0, 0), (2, 0), cost=ground)) == 7
+    assert len(mazeimg.find_path(floor, (0, 0), (2, 0), cost=ground, turn_cost=5)) == 3
+    assert len(mazeimg.find_path(floor, (0, 0), (2, 0), via=[(1, 2)], connectivity="octile")) == 5
+    assert mazeimg.distances(floor, (0, 0), cost=ground)[0].tolist() == [0, 9, 6]
+    assert mazeimg.distances(floor, (0, 0), slide=True)[0].tolist() == [0, np.inf, 1]
+    assert mazeimg.solve(floor, start=(0, 0), end=(2, 0), cost=ground).cost == 6
+
+
+def test_two_colours_with_both_ends_given_are_a_bitmap():
+    field = np.zeros((60, 80), np.uint8)
+    field[10:50, 30:45] = 255
+    assert mazeimg.solve(field, start=(5, 30), end=(75, 30)).steps == 70 + 2 * 20
+
+
+def test_stored_samples_are_kept():
+    picture = mazeimg.load(b"P2 3 1 15  0 7 15")
+    assert picture.data.tolist() == [[0, 119, 255]]
+    assert mazeimg.extract(picture, [(0, 0), (1, 0), (2, 0)], channels="r") == bytes([0, 7, 15])
+    assert mazeimg.extract(png(Image.fromarray(MASK)) + b"tail", (), after_end=True) == b"tail"
+
+
+def test_the_newer_recipes():
+    row = [(x, 0) for x in range(8)]
+    assert mazeimg.extract(np.arange(16, 24, dtype=np.uint8)[None], row, plane=1) == b"\x33"
+    solution = mazeimg.solve(mazeimg.hide(b"noon", seed=1))
+    assert solution.extract(centerline=True) == solution.extract()
+    assert solution.scan(centerline=True)[0].data == b"noon"
+
+
+def test_worksheets(tmp_path):
+    sheets = mazeimg.worksheets(3, shape="round", size=3, title="Friday", per_page=2, answers=True, seed=7)
+    assert (sheets.pages, len(sheets.mazes), list(sheets.notes), list(sheets.warnings)) == (3, 3, [], [])
+    assert sheets.pdf()[:4] == sheets.key().pdf()[:4] == b"%PDF" and "<svg" in sheets.svg(page=1)
+    assert sheets.image(page=0, dpi=72).size[0] in (595, 596)
+    sheets.save(tmp_path / "class.pdf", answers_file=tmp_path / "key.pdf")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["class.pdf", "key.pdf"]
+    maze = sheets.mazes[0]
+    assert maze.score.total == round(maze.score.length + maze.score.decisions * (1 + maze.score.depth))
+    assert "<svg" in maze.svg() and maze.route().shape[1] == 2
+    assert (0, 0, 128) in [rgb for _, rgb in maze.image(wall_color="navy").convert("RGB").getcolors(1 << 16)]
