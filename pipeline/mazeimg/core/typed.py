@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,6 +65,31 @@ def among(symbols: NDArray[Any], wanted: Any) -> NDArray[np.bool_]:
     return np.isin(symbols, list(wanted))
 
 
+Role = Literal["wall", "hazard", "floor", "item", "start", "end", "marker"]
+"""What a symbol is. A hazard bars the way and an item doesn't. A marker is one end or the other."""
+
+
+class Evidence(NamedTuple):
+    """What is known of a symbol beyond its text: from a legend, a file's format, or a tile's picture."""
+
+    look: int = 0
+    """From `WALL` to `FLOOR`. It replaces the look of the text, and is weighed against the grid's shape."""
+    role: Role | None = None
+    """What the symbol is, unless the user says otherwise."""
+
+
+class MapFrame(NamedTuple):
+    """Where a ROS map lies in the world, whose y points up."""
+
+    resolution: float
+    """Metres to a pixel."""
+    x: float = 0
+    y: float = 0
+    """The outer corner of the bottom left pixel, in metres."""
+    yaw: float = 0
+    """How far the picture is turned about that corner, anticlockwise, in radians."""
+
+
 @dataclass(frozen=True, eq=False)
 class Typed:
     """The cells of a typed grid or a map."""
@@ -83,6 +109,8 @@ class Typed:
     """Whether the symbols were derived from an image, which is the picture's own pixels."""
     places: tuple[tuple[int, int], ...] = ()
     """The ends that the text beside the grid gives in numbers, each as it was written."""
+    evidence: Mapping[str, Evidence] = field(default_factory=dict)
+    frame: MapFrame | None = None
 
     @cached_property
     def counts(self) -> dict[str, int]:
