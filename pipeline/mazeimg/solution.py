@@ -19,7 +19,7 @@ from mazeimg.core.moves import moves
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Picture, Point
 from mazeimg.judging.doubts import is_tied
-from mazeimg.readers.exact import lattice
+from mazeimg.lattice import exact as lattice
 
 if TYPE_CHECKING:
     from mazeimg.extracting.finding import Finding, Findings

@@ -15,8 +15,9 @@ from mazeimg.core.mapping import Edges
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Picture, Point
 from mazeimg.core.points import join, rounded
+from mazeimg.lattice import exact as lattice
 from mazeimg.readers import exact
-from mazeimg.readers.exact import colours, lattice, lined
+from mazeimg.readers.exact import colours, lined
 
 NARROWEST = 2
 """A narrower corridor is its own middle."""

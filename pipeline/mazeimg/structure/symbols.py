@@ -19,8 +19,9 @@ from mazeimg.core.picture import Mask, Point
 from mazeimg.core.points import show
 from mazeimg.core.reading import SymbolReading
 from mazeimg.core.typed import BLANK
-from mazeimg.structure import border, typed_lattice
-from mazeimg.structure.typed_lattice import Lattice
+from mazeimg.lattice import typed as typed_lattice
+from mazeimg.lattice.typed import Lattice
+from mazeimg.structure import border
 
 _MOST_OPEN = 0.26
 """A border with more floor is no outer wall. The two openings of a maze of one room are just under it."""

@@ -16,7 +16,8 @@ from mazeimg.core.masks import Components, dilate
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Picture, Point
 from mazeimg.core.points import around
-from mazeimg.readers.drawing import canvas, cells, columns, guesses, markers, openings, trails, weave
+from mazeimg.lattice import cells, weave
+from mazeimg.readers.drawing import canvas, columns, guesses, markers, openings, trails
 from mazeimg.readers.drawing.guesses import Guess
 from mazeimg.readers.drawing.look import Look
 from mazeimg.readers.drawing.plan import POOR, Plan, quality, survey

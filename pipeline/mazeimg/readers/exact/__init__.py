@@ -14,7 +14,8 @@ from mazeimg.core.board import Board
 from mazeimg.core.options import Options
 from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Array, Picture
-from mazeimg.readers.exact import bitmap, colours, floors, lattice, lined, polarity, survey
+from mazeimg.lattice import exact as lattice
+from mazeimg.readers.exact import bitmap, colours, floors, lined, polarity, survey
 from mazeimg.readers.exact.colours import Census
 
 _DRAWN_CORRIDOR = 5

@@ -18,7 +18,8 @@ from mazeimg.core.options import Options
 from mazeimg.core.passable import Floor, apply
 from mazeimg.core.picture import Array, Mask, Picture, Point, describe_colour
 from mazeimg.core.points import around, rounded
-from mazeimg.readers.exact import colours, lattice, outline, polarity
+from mazeimg.lattice import exact as lattice
+from mazeimg.readers.exact import colours, outline, polarity
 from mazeimg.readers.exact.colours import Census
 from mazeimg.readers.exact.markers import find_markers
 from mazeimg.structure import border as borders

@@ -10,7 +10,8 @@ import numpy as np
 from mazeimg.core.mapping import Edges
 from mazeimg.core.passable import Floor, given_floor
 from mazeimg.core.picture import Mask, Picture, Point
-from mazeimg.readers.exact import lattice, polarity
+from mazeimg.lattice import exact as lattice
+from mazeimg.readers.exact import polarity
 from mazeimg.readers.exact.colours import Census, Side, names_the_floor
 from mazeimg.structure import border as borders
 from mazeimg.structure import texture

@@ -11,7 +11,8 @@ import numpy as np
 from mazeimg.core.mapping import Edges
 from mazeimg.core.passable import Floor
 from mazeimg.core.picture import Array, Mask, Picture
-from mazeimg.readers.exact import colours, lattice
+from mazeimg.lattice import exact as lattice
+from mazeimg.readers.exact import colours
 from mazeimg.readers.exact.bitmap import pixels_of
 from mazeimg.readers.exact.colours import Census
 from mazeimg.structure import border, texture

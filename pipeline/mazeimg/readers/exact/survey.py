@@ -14,7 +14,8 @@ from mazeimg.core.mapping import Edges, Identity
 from mazeimg.core.options import Options
 from mazeimg.core.passable import Floor
 from mazeimg.core.picture import Mask, Picture
-from mazeimg.readers.exact import floors, lattice, outline
+from mazeimg.lattice import exact as lattice
+from mazeimg.readers.exact import floors, outline
 from mazeimg.readers.exact.markers import find_markers
 from mazeimg.structure import border as borders
 from mazeimg.structure import texture

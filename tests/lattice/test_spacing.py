@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mazeimg.structure.lattice.spacing import even_lines
+from mazeimg.lattice.spacing import even_lines
 
 
 def profile(places, heights, length):

@@ -17,7 +17,7 @@ from mazeimg.core.board import Board
 from mazeimg.core.landmark import Landmark
 from mazeimg.core.masks import dilate
 from mazeimg.core.picture import Array, Mask
-from mazeimg.readers.drawing import cells
+from mazeimg.lattice import cells
 
 _STRAIGHT = 0.8
 """An outline counts for the grid where it runs straight for this share of a corridor's width."""
