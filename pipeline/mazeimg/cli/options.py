@@ -9,15 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from mazeimg.cli import console
-from mazeimg.core.options import MAX_PIXELS, Options, Stroke
+from mazeimg.core.options import OPTIONS, Option, Options, Stroke
 
-_MAZE, _MENDING, _RULES, _RECIPE = (
-    "Reading the maze",
-    "Putting the reading right",
-    "Rules of the search",
-    "Recipe",
-)
-_STROKE = "X0,Y0,X1,Y1[,WIDTH]"
+_RECIPE = "Recipe"
 
 
 def _option(*names: str, panel: str, metavar: str | None = None, help: str) -> Any:
@@ -52,64 +46,16 @@ Bits = Annotated[
 ]
 BitOrder = Annotated[str, _option(panel=_RECIPE, metavar="msb|lsb", help="Which end of a byte fills first.")]
 
-_SHARED: dict[str, tuple[Any, Any, str, str | None, str]] = {
-    # The keyword: its type, default, panel, metavar and help.
-    "start": (
-        str | None,
-        None,
-        _MAZE,
-        "PLACE",
-        "X,Y from the top left, top, bottom-right, center, red, @2, or a typed symbol. Found if left out.",
-    ),
-    "end": (str | None, None, _MAZE, "PLACE", "The other end, likewise; exit is the nearest opening."),
-    "passable": (
-        str,
-        "auto",
-        _MAZE,
-        "RULE",
-        "The floor: auto, dark, light, '#00ff00~30', 'g==0 and b==0'; 0 or 1 in a typed grid.",
-    ),
-    "walls": (str | None, None, _MAZE, "SYMBOLS", "In a typed grid, these are wall and all else is floor."),
-    "cell": (
-        str | None,
-        None,
-        _MAZE,
-        "N|auto|room",
-        "Go by blocks of N pixels, or from room to room. Default 1; auto with --moves.",
-    ),
-    "frame": (str, "0", _MAZE, "N|all", "The page or animation frame, from 0."),
-    "max_pixels": (int, MAX_PIXELS, _MAZE, "N", "Refuse larger pictures."),
-    "crop": (str | None, None, _MENDING, "X0,Y0,X1,Y1", "Read only this region."),
-    "block": (list[str] | None, None, _MENDING, _STROKE, "Draw a wall along this line. Repeats."),
-    "clear": (list[str] | None, None, _MENDING, _STROKE, "Rub out the walls along this line. Repeats."),
-    "allow_outside": (bool, False, _MENDING, None, "Let the route run outside the outer wall."),
-    "strict": (bool, False, _MENDING, None, "Exit with 1 where there is a doubt."),
-    "via": (list[str] | None, None, _RULES, "PLACE", "Visit this place on the way. Repeats, in order."),
-    "connectivity": (
-        str,
-        "4",
-        _RULES,
-        "4|8|octile",
-        "8 allows diagonal steps; with octile they cost 1.414 and cut no corner.",
-    ),
-    "cost": (
-        str | None,
-        None,
-        _RULES,
-        "digits|CHANNEL",
-        "Entering a cell costs its digit, or its r g b a l.",
-    ),
-    "turn_cost": (str, "0", _RULES, "N", "Each change of direction costs N more."),
-    "slide": (bool, False, _RULES, None, "A move goes on until a wall stops it."),
-    "solver": (str | None, None, _RULES, "NAME", "bfs (the default), dfs, astar or wall-follower."),
-}
 
-
-def _parameter(name: str) -> inspect.Parameter:
-    kind, default, panel, metavar, text = _SHARED[name]
-    option = _option(f"--{name.replace('_', '-')}", panel=panel, metavar=metavar, help=text)
+def _parameter(option: Option) -> inspect.Parameter:
+    """Typer's form of a row of the table. Every value stays text, for `Options` to check."""
+    kind = bool if option.is_switch else list[str] | None if option.repeats else str | None
+    declared = _option(option.flag, panel=option.group, metavar=option.metavar or None, help=option.help)
     return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
+        option.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=False if option.is_switch else None,
+        annotation=Annotated[kind, declared],
     )
 
 
@@ -133,16 +79,15 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
     own = inspect.signature(command, eval_str=True).parameters
     parameters = [
         *(each.replace(kind=each.KEYWORD_ONLY) for each in own.values() if each.name != "options"),
-        *map(_parameter, _SHARED),
+        *(_parameter(option) for option in OPTIONS.values() if option.name not in own),
     ]
 
     @functools.wraps(command)
     def wrapper(**values: Any) -> None:
-        if values.get("moves") and values["cell"] is None:
-            values["cell"] = "auto"
-        shared = {name: value for name in _SHARED if (value := values.pop(name)) is not None}
+        shared = {name: values[name] for name in OPTIONS if values[name] is not None}
         strokes = _strokes(shared.pop("block", ()), shared.pop("clear", ()))
-        command(**values, options=Options(**shared, strokes=strokes))
+        options = Options.of(**shared, strokes=strokes)
+        command(**{name: value for name, value in values.items() if name in own}, options=options)
 
     wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     wrapper.__dict__["__signature__"] = inspect.Signature(parameters)

@@ -2,28 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from mazeimg.core.errors import UsageError
 from mazeimg.core.picture import Array
 
+Style = str | Sequence[str]
+
 STYLES = {"udlr": "UDLR", "wasd": "WSAD", "nsew": "NSWE", "words": ("up", "down", "left", "right")}
 
 
-def words_of(style: str) -> Sequence[str]:
-    """What a style calls up, down, left and right."""
-    words = STYLES.get(str(style).lower()) or [word.strip() or word for word in str(style).split(",")]
-    if len(set(words)) != 4 or len(words) != 4 or not all(words):
+def words_of(style: Style) -> Sequence[str]:
+    """What a style calls up, down, left and right, and perhaps the floor before and the floor after.
+
+    >>> words_of("wasd"), words_of("love"), words_of("w,s,a,d,y,x")
+    (['W', 'S', 'A', 'D'], ['l', 'o', 'v', 'e'], ['w', 's', 'a', 'd', 'y', 'x'])
+    """
+    if isinstance(style, str):
+        parts = STYLES.get(style.lower()) or (style.split(",") if "," in style else style)
+    else:
+        parts = style if isinstance(style, Iterable) else ()
+    words = [str(word).strip() or str(word) for word in parts]
+    if len(words) not in (4, 6) or len(set(words)) != len(words) or not all(words) or "," in "".join(words):
         raise UsageError(
-            f"--moves must be one of {', '.join(STYLES)}, or four different words for up, down, left and "
-            f"right, such as u,d,l,r, not {style!r}"
+            f"--moves must be one of {', '.join(STYLES)}, or four different words or letters for up, down, "
+            f"left and right, such as u,d,l,r, and with floors two more, not {style!r}"
         )
     return words
 
 
-def moves(cells: Array, style: str) -> str:
+def moves(cells: Array, style: Style) -> str:
     """A move for each straight leg between points. Words are spaced, as are letters once a move is diagonal.
 
     >>> moves(np.array([[0, 0], [0, 1], [1, 1]]), "wasd"), moves(np.array([[1, 0], [0, 1]]), "words")
@@ -31,8 +41,8 @@ def moves(cells: Array, style: str) -> str:
     >>> moves(np.array([[0, 0], [0, 5], [1, 5]]), "^,v,<,>")
     'v>'
     """
-    up, down, left, right = words_of(style)
-    in_words = style.lower() == "words"
+    up, down, left, right = words_of(style)[:4]
+    in_words = str(style).lower() == "words"
     names = [("-" * in_words).join(filter(None, (y, x))) for y in (up, "", down) for x in (left, "", right)]
     steps = np.sign(np.diff(cells, axis=0))
     spaced = in_words or steps.all(axis=1).any()
@@ -40,4 +50,5 @@ def moves(cells: Array, style: str) -> str:
 
 
 def coordinates(path: Array) -> str:
-    return " -> ".join(f"({x},{y})" for x, y in path.tolist())
+    """The points as `(1,0) -> (1,1)`."""
+    return " -> ".join(f"({','.join(map(str, point))})" for point in path.tolist())

@@ -3,7 +3,7 @@
 Found = tuple[bytearray, int, bool, int]
 """The path as `x, y` pairs of int64, empty where there is none; cells visited; a tie; the first heading."""
 Rules = tuple[int, int, bool, bool, float, float, float]
-"""`Board`'s neighbours, layers, octile, slide, unit, diagonal and turn."""
+"""`Layout`'s neighbours, layers, octile, slide, unit, diagonal and turn."""
 
 def breadth_first(
     mask: memoryview, width: int, start: int, ends: list[int], count: int, grid: memoryview, /

@@ -10,8 +10,8 @@ import numpy as np
 
 from mazeimg.core.graph import Graph, Route
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.searching.board import BRIDGE, GOAL, Board
 from mazeimg.searching.engines import engine
+from mazeimg.searching.layout import BRIDGE, GOAL, Layout
 
 _ANY_COST = 1e300
 """On a bridge no turn can be bought, so every heading is worth keeping."""
@@ -32,7 +32,7 @@ def route(
     The heading at a via point bears on the next leg. So each leg keeps a route for every heading that costs
     at most one turn more than the best, and the next leg sets out from all of them.
     """
-    board, visited = Board.of(graph), 0
+    board, visited = Layout.of(graph), 0
     arrivals = dict.fromkeys(range(board.layers), _Arrival(0, ()))
     at, nowhere = board.cell(start), np.empty((0, 2), np.int64)
     for number, points in enumerate(targets, 1):
@@ -77,7 +77,7 @@ def _priced(graph: Graph, route: Route) -> Route:
 
 
 def distances(graph: Graph, start: Point) -> Array:
-    board = Board.of(graph)
+    board = Layout.of(graph)
     board = board._replace(diagonal=math.sqrt(2)) if board.octile else board  # No tie is broken here.
     field = _everywhere(board, start)
     if board.slide:
@@ -90,15 +90,15 @@ def distances(graph: Graph, start: Point) -> Array:
 
 def reach(graph: Graph, start: Point) -> Mask:
     """The cells that some route enters, if only to slide across them."""
-    board = Board.of(graph)
+    board = Layout.of(graph)
     return board.unframed(_by_cell(_everywhere(board, start))) < math.inf
 
 
-def _everywhere(board: Board, start: Point) -> Array:
+def _everywhere(board: Layout, start: Point) -> Array:
     return _field(board, board.cell(start), dict.fromkeys(range(board.layers), 0), 0)
 
 
-def _field(board: Board, start: int, costs: dict[int, float], slack: float) -> Array:
+def _field(board: Layout, start: int, costs: dict[int, float], slack: float) -> Array:
     """The cost of each state, as `(cells, layers)`, given those of the layers in which the start is left."""
     field = np.full((len(board.cells), board.layers), math.inf)
     field[start, list(costs)] = list(costs.values())
@@ -115,7 +115,7 @@ def _by_cell(field: Array) -> Array:
 
 
 def _count_visits(
-    board: Board, field: Array, start: int, towards: Array | None, best: float, watched: list[Array] | None
+    board: Layout, field: Array, start: int, towards: Array | None, best: float, watched: list[Array] | None
 ) -> int:
     """Dijkstra's search visits the cells by their cost, up to that of the end.
 

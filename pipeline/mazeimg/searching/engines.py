@@ -13,7 +13,7 @@ from mazeimg.core.graph import Route
 from mazeimg.core.picture import Array, Mask, Point
 
 if TYPE_CHECKING:
-    from mazeimg.searching.board import Board
+    from mazeimg.searching.layout import Layout
 
 
 class Engine(Protocol):
@@ -32,13 +32,13 @@ class Engine(Protocol):
     ) -> Route | None:
         """What `stepwise.walk` gives, if the engine has that solver."""
 
-    def spread(self, board: Board, field: Array, start: int, slack: float) -> None:
+    def spread(self, board: Layout, field: Array, start: int, slack: float) -> None:
         """Lower `field`, which is infinite but at the cell `start`, to the cost of reaching each state.
 
         It is exact up to `slack` beyond the nearest goal. No route comes back to `start`.
         """
 
-    def straightest(self, board: Board, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
+    def straightest(self, board: Layout, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
         """The route to one of some states of equal cost, and the layer in which it leaves the start.
 
         Of the cheapest it is the shortest on the ground, and of those the one with the fewest turns.

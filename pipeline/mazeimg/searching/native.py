@@ -12,7 +12,7 @@ from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.searching import _kernel
 
 if TYPE_CHECKING:
-    from mazeimg.searching.board import Board
+    from mazeimg.searching.layout import Layout
 
 _OPEN_GROUND = 0.65
 """With more floor than this a mask is no maze of one-pixel corridors, and heading for the end pays."""
@@ -98,21 +98,21 @@ def walk(
         cells, width, first, _index(mask, end), neighbours, _grid(mask).data, watched is not None
     )
     if found is not None and watched is not None:
-        from mazeimg.searching.board import points_of
+        from mazeimg.searching.layout import points_of
 
         watched.append(points_of(np.frombuffer(order, np.intp), mask.shape[1] + 2))
     return None if found is None else _route(found)
 
 
 def _laid_out(
-    board: Board, field: Array, start: int
+    board: Layout, field: Array, start: int
 ) -> tuple[memoryview, memoryview, memoryview, int, int, _kernel.Rules]:
     costs = memoryview(b"") if board.costs is None else board.costs.data
     rules = board.neighbours, board.layers, board.octile, board.slide, board.unit, board.diagonal, board.turn
     return board.cells.data, costs, field.data, board.stride, start, rules
 
 
-def spread(board: Board, field: Array, start: int, slack: float) -> None:
+def spread(board: Layout, field: Array, start: int, slack: float) -> None:
     head_start = field[start].max(where=field[start] < np.inf, initial=0)
     dearest = max(board.most * board.diagonal + board.turn, head_start)
     least = board.least
@@ -122,6 +122,6 @@ def spread(board: Board, field: Array, start: int, slack: float) -> None:
     _kernel.spread(*_laid_out(board, field, start), least, dearest, slack)
 
 
-def straightest(board: Board, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
+def straightest(board: Layout, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
     found = _kernel.straightest(*_laid_out(board, field, start), goals)
     return _route(found), found[3]

@@ -16,7 +16,7 @@ from mazeimg.core.errors import FileError
 from mazeimg.core.graph import Graph, Route
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.searching import weighted
-from mazeimg.searching.board import Board
+from mazeimg.searching.layout import Layout
 
 _BYTES_A_STATE, _BYTES_A_STEP = 50, 75
 """About what the weighted search holds at its peak."""
@@ -110,7 +110,7 @@ def shortest(mask: Mask, start: Point, ends: Sequence[Point], neighbours: int) -
     ways_in = ((around >= 0) & (ranks[around] < starts[:-1, None])).sum(axis=1)
     route = Route(traversal.points(nodes), reached[0] + 1, len(nearest) > 1 or bool((ways_in > 1).any()))
     if route.tied and neighbours == 8:
-        board = Board.of(Graph(mask, 8))
+        board = Layout.of(Graph(mask, 8))
         field = np.full((len(board.cells), 1), np.inf)
         field[traversal.places[traversal.order[: starts[-1]]], 0] = np.arange(len(nodes)).repeat(
             np.diff(starts)
@@ -130,7 +130,7 @@ def walk(
     """SciPy has none of the solvers that are there to be watched."""
 
 
-def spread(board: Board, field: Array, start: int, slack: float) -> None:
+def spread(board: Layout, field: Array, start: int, slack: float) -> None:
     steps = int(np.count_nonzero(board.cells)) * board.layers * board.neighbours
     needed = _BYTES_A_STATE * field.size + _BYTES_A_STEP * steps
     if needed > _free_memory() or max(steps, field.size) >= 2**31:

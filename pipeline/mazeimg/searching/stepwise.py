@@ -15,7 +15,7 @@ import numpy as np
 from mazeimg.core.errors import GaveUpError
 from mazeimg.core.graph import Route
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.searching.board import points_of
+from mazeimg.searching.layout import points_of
 
 Steps = Generator[int, None, list[int]]
 

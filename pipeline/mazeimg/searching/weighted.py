@@ -10,10 +10,10 @@ from scipy.sparse.csgraph import dijkstra
 
 from mazeimg.core.graph import Route
 from mazeimg.core.picture import Array
-from mazeimg.searching.board import BRIDGE, MOVES, ROOT_TWO, Board
+from mazeimg.searching.layout import BRIDGE, MOVES, ROOT_TWO, Layout
 
 
-def _steps(board: Board, start: int) -> Iterator[tuple[Array, Array, Array, Array]]:
+def _steps(board: Layout, start: int) -> Iterator[tuple[Array, Array, Array, Array]]:
     """Batches of the steps that the rules allow: from which states, to which, at what cost, and which way."""
     floor, layers = np.flatnonzero(board.cells), board.layers
     may_turn = board.resting(floor) & (board.cells[floor, None] & BRIDGE == 0)
@@ -36,7 +36,7 @@ def _least(size: int, tails: Array, heads: Array, costs: Array, sources: Array |
     return least
 
 
-def spread(board: Board, field: Array, start: int) -> None:
+def spread(board: Layout, field: Array, start: int) -> None:
     """One more node leads to the start's states, each at its cost so far."""
     layers = np.flatnonzero(field[start] < np.inf)
     lead_in = np.full(len(layers), field.size), start * board.layers + layers, field[start, layers]
@@ -45,7 +45,7 @@ def spread(board: Board, field: Array, start: int) -> None:
     field[:] = _least(field.size + 1, tails, heads, costs, field.size)[:-1].reshape(field.shape)
 
 
-def straightest(board: Board, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
+def straightest(board: Layout, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
     """Keep the steps that lie on a cheapest route, of those the ones on a shortest, and then count turns."""
     known, count, layers, tight = field.ravel(), board.neighbours, board.layers, []
     for tails, heads, costs, ways in _steps(board, start):

@@ -28,7 +28,7 @@ _DEAREST = 1e100
 """No sum of such costs overflows."""
 
 
-class Board(NamedTuple):
+class Layout(NamedTuple):
     cells: Array
     """0 for a wall, else `FLOOR`, with `BRIDGE`, and `GOAL` where a search may end."""
     costs: Array | None
@@ -48,7 +48,7 @@ class Board(NamedTuple):
     """The cheapest and the dearest cell."""
 
     @classmethod
-    def of(cls, graph: Graph) -> Board:
+    def of(cls, graph: Graph) -> Layout:
         """A slide without costs is free but for the turn that begins it, which costs 1 more."""
         if not 0 <= graph.turn_cost <= _DEAREST:
             raise UsageError(f"--turn-cost must be from 0 to {_DEAREST:g}, not {graph.turn_cost!r}")
