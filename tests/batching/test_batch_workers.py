@@ -14,9 +14,7 @@ from pathlib import Path
 import pytest
 
 import mazeimg
-from mazeimg.batching import supervisor
-from mazeimg.batching.task import Task
-from mazeimg.core.options import Options
+from mazeimg.workers import supervisor
 
 MISCHIEF = '''
 import os, signal, time
@@ -138,17 +136,6 @@ def test_a_script_needs_no_main_guard_and_its_workers_die_with_it(floor):
         finally:
             script.kill()
     wait_for(lambda: not is_running(calls()[0][0]))
-
-
-def test_a_worker_that_left_while_idle_is_replaced_without_blame(monkeypatch):
-    impatient = "from mazeimg.batching import worker; worker.IDLE_SECONDS = 0.3; worker.serve()"
-    monkeypatch.setattr(supervisor, "_COMMAND", ("-c", impatient))
-    make(SOUND)
-    task = Task("0.png", "0", "outputs", os.getcwd(), Options())
-    with closing(supervisor.Workers()) as workers:
-        assert workers.run(task).record["status"] == "solved"
-        assert workers._idle[0].process.wait(60) == 0
-        assert workers.run(task).record["status"] == "solved"
 
 
 def test_a_worker_that_cannot_start_says_why(monkeypatch):

@@ -300,3 +300,24 @@ def test_the_page_offers_the_librarys_choices():
 def test_the_manual_describes_every_job():
     manual = (Path(__file__).parents[3] / "docs/page.md").read_text(encoding="utf-8")
     assert [job for job in messages.JOBS if f"| `{job}` |" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "allowed"),
+    [
+        ("GET", "pictures", {"POST"}),
+        ("POST", "pictures/x", {"GET", "HEAD", "DELETE"}),
+        ("GET", "pictures/x/solve", {"POST"}),
+        ("PUT", "sheets/pdf", {"POST"}),
+    ],
+)
+def test_a_wrong_method_is_told_the_right_ones(client, method, path, allowed):
+    response = client.request(method, path)
+    assert (response.status_code, set(response.headers["Allow"].split(", "))) == (405, allowed)
+    assert client.request(method, "nothing").status_code == 404
+
+
+def test_a_job_past_the_time_limit_is_ended(serve):
+    with connect(serve(Limits(seconds=0.001, workers=1))) as client:
+        response = Upload(client, sample("photo.jpg"))("solve", options={})
+        assert response.status_code == 504 and "0.001 seconds" in response.json()["message"]

@@ -6,7 +6,8 @@ import asyncio
 import json
 import mimetypes
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,11 +21,13 @@ from starlette.staticfiles import StaticFiles
 
 from mazeimg.views.web.guards import Access, Guard
 from mazeimg.views.web.messages import PICTURE_JOBS, SHEET_JOBS, Job, Reply, Upload
-from mazeimg.views.web.pool import Pool
 from mazeimg.views.web.uploads import Uploads
+from mazeimg.workers.supervisor import Call, NoReplyError, Supervisor
 
 _MB = 1_000_000
 _NOBODY_LISTENS = 499
+_MOST_CALLS = 64
+"""Each call waits for its worker on a thread. A browser makes six at a time."""
 
 
 @dataclass(frozen=True)
@@ -42,25 +45,28 @@ class Limits:
 class _Api:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._pool = Pool(limits.workers, limits.seconds)
-        self._uploads = Uploads(limits.pictures, limits.kept_bytes, self._pool.release)
+        self._workers = Supervisor(f"{__package__}.jobs:Jobs", most=limits.workers)
+        self._threads = ThreadPoolExecutor(_MOST_CALLS)
+        self._uploads = Uploads(limits.pictures, limits.kept_bytes, self._workers.release)
 
     @asynccontextmanager
     async def lifespan(self, _: Starlette) -> AsyncIterator[None]:
-        self._pool.start_ahead()
-        try:
+        with self._threads, closing(self._workers):
+            self._workers.start_spare()
             yield
-        finally:
-            await self._pool.close()
 
     async def add(self, request: Request) -> Response:
         content = await _body(request, self._limits.upload_bytes)
         upload = self._uploads.add(request.query_params.get("name", ""), content)
         return JSONResponse({"id": upload.id, "name": upload.name}, 201)
 
-    async def remove(self, request: Request) -> Response:
-        self._uploads.remove(request.path_params["id"])
-        return Response(status_code=204)
+    async def picture(self, request: Request) -> Response:
+        """Delete an upload, or give it back to a page that was reloaded."""
+        if request.method == "DELETE":
+            self._uploads.remove(request.path_params["id"])
+            return Response(status_code=204)
+        content = self._upload(request.path_params["id"]).content
+        return Response(content, media_type="application/octet-stream")
 
     async def about_picture(self, request: Request) -> Response:
         job = await self._job(request, PICTURE_JOBS)
@@ -88,17 +94,30 @@ class _Api:
         return Job(name, arguments)
 
     async def _run(self, request: Request, job: Job, upload: Upload | None) -> Response:
-        """Work for as long as somebody waits for the answer."""
-        work = asyncio.create_task(self._pool.run(job, upload))
+        """The job's reply. The work ends as soon as nobody waits for it."""
+        call = Call(job, upload, self._limits.seconds)
+        work = asyncio.get_running_loop().run_in_executor(self._threads, self._reply, call)
         left = asyncio.ensure_future(request.receive())  # After the body, only a disconnection comes.
         tasks: list[asyncio.Future[Any]] = [work, left]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             reply = work.result() if work.done() else Reply(b"", status=_NOBODY_LISTENS)
         finally:
-            for task in tasks:
-                task.cancel()
+            left.cancel()
+            self._workers.cancel(call)
         return Response(reply.content, reply.status, reply.headers, reply.media_type)
+
+    def _reply(self, call: Call) -> Reply:
+        try:
+            reply: Reply = self._workers.run(call)
+            return reply
+        except NoReplyError as fate:
+            if fate.late:
+                advice = "Try a smaller maze, or the mazeimg command, which has no time limit"
+                return Reply.of_error(504, f"this took more than {call.timeout:g} seconds. {advice}")
+            return Reply.of_error(500, "the process that worked on this ended, perhaps for lack of memory")
+        finally:
+            self._workers.start_spare()
 
 
 async def _body(request: Request, most: int) -> bytes:
@@ -127,12 +146,15 @@ async def _refusal(_: Request, error: Exception) -> Response:
 def create(access: Access, limits: Limits) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which no browser runs.
     api = _Api(limits)
+    calls = [
+        Route("/pictures", api.add, methods=["POST"]),
+        Route("/pictures/{id}", api.picture, methods=["GET", "DELETE"]),
+        Route("/pictures/{id}/{job}", api.about_picture, methods=["POST"]),
+        Route("/sheets/{job}", api.about_sheets, methods=["POST"]),
+    ]
     return Starlette(
-        routes=[
-            Route("/api/pictures", api.add, methods=["POST"]),
-            Route("/api/pictures/{id}", api.remove, methods=["DELETE"]),
-            Route("/api/pictures/{id}/{job}", api.about_picture, methods=["POST"]),
-            Route("/api/sheets/{job}", api.about_sheets, methods=["POST"]),
+        routes=[  # With a router of its own, a wrong method on the API never falls through to the files.
+            Mount("/api", routes=calls),
             Mount("/", StaticFiles(packages=[(__package__, "static")], html=True)),
         ],
         middleware=[Middleware(Guard, access)],

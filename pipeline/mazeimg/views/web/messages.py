@@ -3,13 +3,8 @@
 from __future__ import annotations
 
 import json
-import pickle
-import struct
 from typing import Any, NamedTuple
 from urllib.parse import quote
-
-LENGTH = struct.Struct(">Q")
-"""Goes before each message on a worker's pipes."""
 
 PICTURE_JOBS = {
     "open": "solving.describe",
@@ -38,8 +33,6 @@ class Upload(NamedTuple):
 class Job(NamedTuple):
     name: str
     arguments: dict[str, Any]
-    upload: Upload | None = None
-    """The file that the job is about, unless the worker has it already."""
 
 
 class Reply(NamedTuple):
@@ -66,8 +59,3 @@ class Reply(NamedTuple):
     @classmethod
     def of_error(cls, status: int, message: str) -> Reply:
         return cls.of({"status": "error", "message": message}, status)
-
-
-def packed(message: Job | Reply | None) -> bytes:
-    data = pickle.dumps(message)
-    return LENGTH.pack(len(data)) + data

@@ -17,7 +17,7 @@ _LONGEST_NAME = 255
 class Uploads:
     """At most `most` files, of `most_bytes` together. The one that was used longest ago makes room."""
 
-    def __init__(self, most: int, most_bytes: int, on_removal: Callable[[str], None]) -> None:
+    def __init__(self, most: int, most_bytes: int, on_removal: Callable[[Upload], None]) -> None:
         self._most, self._most_bytes, self._on_removal = most, most_bytes, on_removal
         self._kept: OrderedDict[str, Upload] = OrderedDict()
 
@@ -38,5 +38,5 @@ class Uploads:
         return self._kept.get(id)
 
     def remove(self, id: str) -> None:
-        if self._kept.pop(id, None) is not None:
-            self._on_removal(id)
+        if (upload := self._kept.pop(id, None)) is not None:
+            self._on_removal(upload)
