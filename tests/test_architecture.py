@@ -16,7 +16,7 @@ from mazeimg import cli
 ROOT = Path(__file__).parent.parent
 LAYERS = """
 core loading lattice structure readers searching judging overlaying extracting solution driver output api making
-batching views cli __main__
+workers batching views cli __main__
 """.split()  # noqa: SIM905
 
 
