@@ -15,8 +15,8 @@ from mazeimg import cli
 
 ROOT = Path(__file__).parent.parent
 LAYERS = """
-core loading lattice structure readers searching judging overlaying extracting solution driver output api making
-workers batching views cli __main__
+core workers loading lattice structure readers rules searching judging overlaying extracting solution driver
+output api making converting batching views cli __main__
 """.split()  # noqa: SIM905
 
 

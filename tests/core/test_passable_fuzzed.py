@@ -36,7 +36,7 @@ def rule(chance, depth=0):
 def floors(text):
     """What the rule makes of each picture, or None where it is refused."""
     try:
-        return [rules.given_floor(picture, text).mask[0].tolist() for picture in PICTURES]
+        return [passable.given_floor(picture, text).mask[0].tolist() for picture in PICTURES]
     except UsageError as error:
         assert str(error).isprintable()
         return None
