@@ -18,6 +18,8 @@ from mazeimg.core.landmark import Landmark
 from mazeimg.core.masks import dilate
 from mazeimg.core.picture import Array, Mask
 from mazeimg.lattice import cells
+from mazeimg.lattice.bands import middles, with_margin
+from mazeimg.lattice.spacing import peaks
 
 _STRAIGHT = 0.8
 """An outline counts for the grid where it runs straight for this share of a corridor's width."""
@@ -63,7 +65,10 @@ def with_bridges(drawn: Board, all_ink: Array) -> Board | None:
     )
     if not is_maze or np.count_nonzero(bridges) < _LEAST_BRIDGES:
         return None
-    found = cells.regridded(drawn, floor[1:-1, 1:-1], np.ones_like(floor[1:-1, 1:-1]), xs, ys)
+    scale, inner = drawn.corridor / drawn.span, floor[1:-1, 1:-1]
+    found = cells.regridded(
+        drawn, inner, np.ones_like(inner), with_margin(xs * scale, ys * scale, drawn.map.size)
+    )
     markers = [landmark for landmark in found.landmarks if landmark.kind == "marker" and not landmark.spare]
     gates = [
         landmark
@@ -87,7 +92,7 @@ def _outlines(ink: Array, corridor: float) -> Array | None:
     upright = cv2.erode(
         np.ascontiguousarray(ink), np.ones((max(2, round(_STRAIGHT * corridor)), 1), np.uint8)
     )
-    lines = cells.peaks(upright.sum(axis=0)) + 0.5
+    lines = peaks(upright.sum(axis=0))[0] + 0.5
     if len(lines) % 2 or len(lines) < 2 * _FEWEST_ROOMS:
         return None
     pairs, rooms = lines.reshape(-1, 2), np.arange(len(lines) // 2)
@@ -105,19 +110,15 @@ def _ink_at(ink: Array, xs: Array, ys: Array, along: tuple[int, int]) -> Mask:
     return np.asarray(near[np.ix_(rows, columns)] >= 0.5)
 
 
-def _middles(lines: Array) -> Array:
-    return np.asarray((lines[:-1] + lines[1:]) / 2)
-
-
 def _outlined(ink: Array, xs: Array, ys: Array) -> Mask:
     """Whether both outlines of a corridor run from each room to the one on its right."""
-    lines = _ink_at(ink, _middles(xs)[1::2], ys, (3, 1))
+    lines = _ink_at(ink, middles(xs)[1::2], ys, (3, 1))
     return lines[::2] & lines[1::2]
 
 
 def _side_lines(ink: Array, xs: Array, ys: Array) -> tuple[Mask, Mask]:
     """Whether each room has a line on its left, and on its right."""
-    lines = _ink_at(ink, xs, _middles(ys)[::2], (1, 3))
+    lines = _ink_at(ink, xs, middles(ys)[::2], (1, 3))
     return lines[:, ::2], lines[:, 1::2]
 
 
@@ -132,7 +133,7 @@ def _openings(ink: Array, xs: Array, ys: Array) -> list[Landmark]:
     """The outer rooms from whose middle one sees out of the maze."""
     landmarks = []
     for turned, (plane, along, across) in enumerate(((ink, xs, ys), (ink.T, ys, xs))):
-        columns, rows = (_middles(lines)[::2].astype(np.intp) for lines in (along, across))
+        columns, rows = (middles(lines)[::2].astype(np.intp) for lines in (along, across))
         for view, row in ((plane[: rows[0], columns], 1), (plane[rows[-1] :, columns], 2 * len(rows) - 1)):
             for room in np.flatnonzero(view.max(axis=0, initial=0) < 0.5).tolist():
                 landmarks.append(Landmark((row, 2 * room + 1) if turned else (2 * room + 1, row), "opening"))
