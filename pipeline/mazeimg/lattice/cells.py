@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from mazeimg.core.board import WIDE, Board
+from mazeimg.core.graph import Graph
 from mazeimg.core.landmark import Landmark
 from mazeimg.core.mapping import PixelMap
 from mazeimg.core.masks import rim_of
-from mazeimg.core.picture import Mask
-from mazeimg.core.points import around, points_in, rounded
+from mazeimg.core.picture import Array, Mask, Point
+from mazeimg.core.points import around, nearest, points_in, rounded
 from mazeimg.lattice import drawn
 
 _CORRIDOR = 16
 """Exact pixels are reduced until a corridor is about so wide, as a drawing's are."""
+_BESIDE, _GRAZED = 2, 50
+"""What a cell beside a path costs, and a wall under it, against 1 for the floor under it."""
+_IN_THE_GATE = 0.45
+"""An end within so many corridors of an opening's middle is in it, and not in the room behind."""
 
 
 def on_cells(board: Board, hidden: Mask | None = None) -> Board | None:
@@ -48,6 +54,34 @@ def on_cells(board: Board, hidden: Mask | None = None) -> Board | None:
     )
 
 
+def retraced(board: Board, path: Array, via: Sequence[Point]) -> tuple[Graph, list[Point]] | None:
+    """A graph on a drawing's lattice whose cheapest route follows a path of pixels, and that route's stops.
+
+    The path's own cells won't do, as it cuts corners and grazes posts. None without a lattice.
+    """
+    if (cells := on_cells(board)) is None:
+        return None
+    visited = np.zeros_like(cells.floor)
+    visited[tuple(cells.map.to_cells(path).T[::-1])] = True
+    floor = cells.floor if cells.outside is None else cells.floor > cells.outside()
+    beside = cv2.dilate(visited.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool) & floor
+    costs = np.where(floor, np.where(visited, 1, _BESIDE), _GRAZED)
+    gates = np.zeros_like(floor)
+    for landmark in cells.landmarks:
+        gates[landmark.at[::-1]] |= landmark.kind == "opening"
+
+    def stop(pixel: Point) -> Point:
+        """The floor at a pixel, or the opening that it stands in."""
+        cell = cells.cell(pixel)
+        gate = nearest(gates, cell)
+        is_in_gate = gate is not None and math.dist(cells.pixel(gate), pixel) < _IN_THE_GATE * board.corridor
+        return (gate if is_in_gate else nearest(beside, cell)) or cell
+
+    return Graph(visited | beside | gates, costs=costs), [
+        *map(stop, (rounded(path[0]), *via, rounded(path[-1])))
+    ]
+
+
 def regridded(board: Board, floor: Mask, inside: Mask, pixel_map: PixelMap) -> Board:
     """The board with these elements instead, in a ring of margin. `pixel_map` has that ring already."""
     outside = np.pad(~inside, 1, constant_values=True)
@@ -68,7 +102,7 @@ def _moved(landmark: Landmark, board: Board, cells: Board, outside: Mask) -> Lan
     pixel = board.pixel(landmark.at)
     window = around(cell := cells.cell(pixel), 1)
     usable = cells.floor > outside
-    if landmark.kind == "opening":
+    if any(each.at == landmark.at and each.kind == "opening" for each in board.landmarks):
         usable &= rim_of(~outside)
         window = window if usable[window].any() else around(cell, 2)
     if not len(near := points_in(usable[window], window)):
