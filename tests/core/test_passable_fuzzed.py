@@ -6,6 +6,7 @@ import numpy as np
 
 from fuzzing import damaged, seeded
 from mazeimg import Picture, UsageError
+from mazeimg.core import passable
 
 LEVELS = [0, 1, 9, 128, 255]
 COLOURS = np.random.default_rng(0).choice(LEVELS, (12, 4)).astype(np.uint8)

@@ -75,6 +75,8 @@ class Picture:
     typed: Typed | None = None
     content: bytes = b""
     """The file that it was decoded from, where bytes may follow its end."""
+    linked: tuple[str, ...] = ()
+    """The other files that were read for it, as a ROS map's image is."""
     maximum: int | None = None
     """The file's value for white, where `data` was stretched from that to the full range."""
     frame: int = 0
