@@ -202,13 +202,14 @@ STORED = """{"schema": 1, "input": "m.txt", "status": "solved", "size": [3, 3], 
 
 def test_a_line_of_the_first_release_is_still_honoured_and_still_written():
     Path("m.txt").write_bytes(b"#S#\n#.#\n#E#\n")
-    Path("m.solved.png").touch()
+    Path("m.solved.png").write_bytes(b"old")
     Path("report.jsonl").write_text(STORED + "\n")
     stored = json.loads(STORED)
     assert solve("m.txt", out_dir=".", connectivity=8) == {"m.txt": stored}
-    assert Path("m.solved.png").read_bytes() == b""
+    assert Path("m.solved.png").read_bytes() == b"old"
 
     fresh = solve("m.txt", out_dir=".", connectivity=8, force=True)["m.txt"]
+    del fresh["batch"]["digests"]
     fresh["batch"]["thumbnail"], fresh["notes"] = None, []  # A later release may show and explain more.
     assert {key: fresh[key] for key in stored} == stored
 
@@ -268,7 +269,7 @@ def test_a_stopped_batch_carries_on(cli, how, code):
     summary = json.loads(cli("batch", ".", "--json").out)
     assert (summary["skipped"], summary["counts"]) == (finished, {"solved": 200})
     assert sorted(line["input"] for line in lines()) == sorted(f"{k}.png" for k in range(200))
-    assert not list(Path("outputs").rglob(".*"))
+    assert not list(Path("outputs").rglob(".*part"))
 
 
 @posix

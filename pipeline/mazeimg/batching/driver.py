@@ -15,7 +15,7 @@ from pathlib import Path
 
 from mazeimg.batching import folder, gallery, needs_ends, sheet, supervisor, table
 from mazeimg.batching.inputs import Paths, gather
-from mazeimg.batching.journal import Journal, guard, lines_of
+from mazeimg.batching.journal import Journal, lines_of
 from mazeimg.batching.plan import Entry, Plan, places_of
 from mazeimg.batching.task import Result, Task, failed
 from mazeimg.core.errors import UsageError, at_least
@@ -60,7 +60,9 @@ class Batch:
         self.out_dir, self.sheet_path, self.executor, self.jobs = out_dir, sheet_path, executor, jobs
         self.timeout, self.home = timeout, Path.cwd()
         self.force = force or callable(options.passable)  # There is no telling whether a function changed.
-        self.reports = {kind: out_dir / f"report.{kind}" for kind in ("jsonl", "html", "csv")[: 2 + csv]}
+        self.csv = csv
+        self.reports: dict[str, Path] = {}
+        """The report's files by their kind. They are known once the folder is ours."""
         self.entries: dict[str, Entry] = {}
         """The mazes by the path of their outputs. They are known once the pages are counted."""
         self.earlier: Path | None = None
@@ -130,13 +132,13 @@ class Batch:
         return Result(record, result.skipped)
 
     def _open_journal(self) -> Journal:
-        path, csv = self.home / self.reports["jsonl"], self.out_dir / "report.csv"
-        with guard(path):
-            if self._drops_any(lines_of(path)):
-                self.earlier = self.out_dir / folder.set_aside(path.parent).name
-            elif table.is_ours(self.home / csv):  # Left alone, it would go stale.
-                self.reports["csv"] = csv
-        return Journal(path, self._is_current)
+        places = folder.reports(self.home / self.out_dir, [self.sheet_path and self.home / self.sheet_path])
+        with files.explained(places["jsonl"]):
+            if self._drops_any(lines_of(places["jsonl"])):
+                self.earlier = self.out_dir / folder.set_aside(places).name
+        wanted = ("jsonl", "html", "csv")[: 2 + (self.csv or places["csv"].exists())]  # Or it would go stale.
+        self.reports = {kind: self.out_dir / places[kind].name for kind in wanted}
+        return Journal(places["jsonl"], self._is_current)
 
     def _drops_any(self, earlier: Iterable[Record]) -> bool:
         """Whether an earlier line has no successor. Giving ends to a maze that lacked them loses nothing."""
@@ -169,7 +171,7 @@ class Batch:
         out_dir, paths = self.home / self.out_dir, list(self.entries)
         lines = ((self.entries[record["batch"]["stem"]], record) for record in journal.records(paths))
         in_use = self.sheet_path and self.home / self.sheet_path
-        with guard(out_dir):
+        with files.explained(out_dir):
             left = needs_ends.leave(out_dir, self.plan, in_use, lines)
         self.to_fill_in = left and (self.sheet_path if left == in_use else self.out_dir / left.name)
         pages = {"html": gallery.page(journal.records(paths), self.out_dir, len(paths), self.to_fill_in)}

@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from mazeimg.batching import table
 from mazeimg.output import files
+from mazeimg.output.destination import numbered
 
+_BEGINNINGS = {
+    "jsonl": rb'\{"schema": \d+, "input": .*"batch": \{',  # The JSON of `solve` has no `batch`.
+    "html": rb"(?s)<!doctype html>.*<title>mazeimg report</title>",
+    "csv": re.escape(table.header(table.FIRST_COLUMNS).rstrip()),
+}
+"""How each file of a report begins, in every release."""
+_HEAD_BYTES = 1 << 24
+"""Room for a first line with the moves of a huge maze."""
 _STILL_SECONDS = 1
 """A partial file that stays as it is for this long has no writer. A live one lasts for milliseconds."""
 
@@ -63,18 +73,34 @@ def sweep(folders: Iterable[Path]) -> None:
                 partial.unlink()
 
 
-def set_aside(folder: Path) -> Path:
-    """Keep the folder's report as `report.N.*`, with the first N that is free. Gives its lines' new path."""
-    numbered = (folder / f"report.{number}.jsonl" for number in itertools.count(1))
+def reports(folder: Path, read: Iterable[object]) -> dict[str, Path]:
+    """The report's files by their kind: `report.<kind>`, or `report~2.<kind>` if that is the user's own."""
+    inputs = list(read)
+
+    def is_free(path: Path) -> bool:
+        return not os.path.lexists(path) or (is_report(path) and not files.is_among(path, inputs))
+
+    return {kind: next(filter(is_free, numbered(folder / "report", f".{kind}"))) for kind in _BEGINNINGS}
+
+
+def is_report(path: Path) -> bool:
+    """Whether a batch of any release wrote this file, or it is empty."""
+    if not path.is_file():
+        return False
+    with files.explained(path), path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    return not head or re.match(_BEGINNINGS[path.suffix[1:]], head) is not None
+
+
+def set_aside(report: Mapping[str, Path]) -> Path:
+    """Keep the report's files as `report.N.*`, with the first N that is free. Returns its lines' new path."""
+    names = (report["jsonl"].with_name(f"report.{number}.jsonl") for number in itertools.count(1))
     kept = next(
-        path
-        for path in numbered
-        if not any(os.path.lexists(path.with_suffix(ending)) for ending in (".jsonl", ".html", ".csv"))
+        path for path in names if not any(os.path.lexists(path.with_suffix(f".{kind}")) for kind in report)
     )
-    with (folder / "report.jsonl").open("rb") as lines:  # Copied, since some of its lines may still hold.
+    with report["jsonl"].open("rb") as lines:  # Copied, since some of its lines may still hold.
         files.write(kept, lines)
-    if (folder / "report.html").is_file():
-        os.replace(folder / "report.html", kept.with_suffix(".html"))
-    if table.is_ours(folder / "report.csv"):
-        os.replace(folder / "report.csv", kept.with_suffix(".csv"))
+    for kind in ("html", "csv"):
+        if report[kind].is_file():
+            os.replace(report[kind], kept.with_suffix(f".{kind}"))
     return kept

@@ -24,7 +24,9 @@ SUFFIXES = {
 """What a folder is searched for. A file that is named is taken whatever its ending."""
 
 _OUTPUT = re.compile(
-    r"(report|needs-ends)(\.\d+)?\.(jsonl|html|csv)|.*\.(solved|reach|ends|payload|thumb)\.\w+", re.DOTALL
+    r"(report|needs-ends)([.~]\d+)?\.(jsonl|html|csv)"
+    r"|.*\.(solved|reach|ends|(earlier-)?payload(~\d+)?|thumb)\.\w+",
+    re.DOTALL,
 )
 _LONGEST_STEM = 220  # Bytes, which leaves room for the endings in the 255 that file systems allow.
 

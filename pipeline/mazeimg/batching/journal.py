@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from mazeimg.core.errors import FileError
 from mazeimg.output import files
 from mazeimg.output.records import Record
 
@@ -15,17 +14,6 @@ from mazeimg.output.records import Record
 def dumps(value: object) -> bytes:
     """JSON that is ASCII, so that any file name survives, and that no page can take for markup."""
     return json.dumps(value).replace("<", "\\u003c").encode("ascii")
-
-
-@contextmanager
-def guard(path: Path) -> Iterator[None]:
-    """Turn a failure to write the report into an error that says what to do."""
-    try:
-        yield
-    except OSError as error:
-        raise FileError(
-            f"can't write {error.filename or path}: {error.strerror}. Choose another place with --out-dir"
-        ) from None
 
 
 def lines_of(path: Path) -> Iterator[Record]:
@@ -55,7 +43,7 @@ class Journal:
         """
         self.path = path
         self._places: dict[str, int] = {}
-        with guard(self.path):
+        with files.explained(self.path):
             self._rewrite(record for record in lines_of(path) if keep(record))
             self._file = path.open("a+b")
 
@@ -72,7 +60,7 @@ class Journal:
     def get(self, stem: str) -> Record | None:
         if stem not in self._places:
             return None
-        with guard(self.path):
+        with files.explained(self.path):
             self._file.seek(self._places[stem])
             record: Record = json.loads(self._file.readline())
         return record
@@ -82,7 +70,7 @@ class Journal:
         return filter(None, map(self.get, stems))
 
     def add(self, record: Record) -> None:
-        with guard(self.path):
+        with files.explained(self.path):
             place = self._file.seek(0, 2)
             self._file.write(dumps(record) + b"\n")
             self._file.flush()

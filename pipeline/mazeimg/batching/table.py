@@ -7,33 +7,22 @@ import csv
 import io
 import unicodedata
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from mazeimg.batching.verdicts import page_of, verdict
 from mazeimg.output.records import Record
 
-_FIRST_COLUMNS = (
+FIRST_COLUMNS = (
     *("input", "status", "message", "width", "height", "passable", "start_x", "start_y", "end_x", "end_y"),
     *("length", "payload_type", "payload_bytes", "payload_flags", "payload_preview", "overlay", "payload"),
     "warnings",
 )
 """Every release begins with these, in this order."""
-COLUMNS = (*_FIRST_COLUMNS, "verdict", "doubts", "page", "steps", "cost")
+COLUMNS = (*FIRST_COLUMNS, "verdict", "doubts", "page", "steps", "cost")
 
 
 def rows(records: Iterable[Record]) -> Iterator[bytes]:
     yield header(COLUMNS)
     yield from (line(_cells(record)) for record in records)
-
-
-def is_ours(path: Path) -> bool:
-    """Whether a batch wrote this file, as against a report.csv of the user's own."""
-    start = header(_FIRST_COLUMNS).rstrip()
-    try:
-        with path.open("rb") as file:
-            return file.read(len(start)) == start
-    except OSError:
-        return False
 
 
 def header(columns: Iterable[str]) -> bytes:

@@ -13,7 +13,8 @@ from mazeimg.batching import thumbnail
 from mazeimg.core.errors import FileError, MazeError, memory_guard
 from mazeimg.core.options import Options
 from mazeimg.loading.frames import count_frames
-from mazeimg.output import files, records, report
+from mazeimg.output import records, report
+from mazeimg.output.destination import Output
 from mazeimg.output.records import Record
 
 MOST_PAGES = 10_000
@@ -73,10 +74,11 @@ def _perform(task: Task) -> Result:
     outcome = report.write(task.name, attempt, report.Outputs(Path(task.out_dir), task.stem))
     small = None
     if attempt.picture is not None:
-        target = Path(task.out_dir, "thumbnails", f"{task.stem}.thumb.jpg")
-        files.write(target, thumbnail.of(attempt, outcome))
-        small = str(target)
-    return Result(outcome.record | {"batch": {"sha256": digest, "thumbnail": small}})
+        place = report.destination(task.name, attempt, Path(task.out_dir, "thumbnails"), task.stem)
+        small = place.save({"small": Output(thumbnail.of(attempt, outcome), "thumb.jpg")}).files["small"]
+    others = [*(attempt.picture.linked if attempt.picture else ()), *outcome.record["files"].values()]
+    made = {"sha256": digest, "thumbnail": small, "digests": {name: _digest(name) for name in others}}
+    return Result(outcome.record | {"batch": made})
 
 
 def _digest(name: str) -> str | None:
@@ -91,9 +93,18 @@ def _digest(name: str) -> str | None:
 
 
 def _holds(record: Record, digest: str | None) -> bool:
-    if record["input"].lower().endswith((".yaml", ".yml")):  # A ROS map's picture is another file.
+    """Whether an earlier line's input, the files read with it and its outputs are all as it left them."""
+    made, written = record["batch"], record["files"]
+    if digest is None or made.get("sha256") != digest:
         return False
-    outputs = filter(None, [*record["files"].values(), record["batch"].get("thumbnail")])
-    return (
-        digest is not None and record["batch"].get("sha256") == digest and all(map(os.path.isfile, outputs))
+    if not all(map(os.path.isfile, filter(None, [*written.values(), made.get("thumbnail")]))):
+        return False
+    if made.get("thumbnail") and not os.path.getsize(made["thumbnail"]):
+        return False
+    if isinstance(made.get("digests"), dict):
+        return all(_digest(name) == was for name, was in made["digests"].items())
+    # Earlier releases kept no digests, so sizes must do, and a ROS map's picture can't be checked.
+    return not record["input"].lower().endswith((".yaml", ".yml")) and all(
+        size == record["payload"]["bytes"] if kind == "payload" else size
+        for kind, size in ((kind, os.path.getsize(path)) for kind, path in written.items())
     )

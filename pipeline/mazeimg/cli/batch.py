@@ -204,8 +204,9 @@ def _summarise(batch: Batch, tally: _Tally) -> None:
     if tally.skipped:
         console.say(f"{tally.skipped:,} unchanged since the last run (--force redoes them)", "skipped  ")
     _say_what_is_kept(batch, console.say)
-    for path in batch.reports.values():
-        console.say(str(path), "wrote    ")
+    for kind, path in batch.reports.items():
+        why = "" if path.stem == "report" else f", since report.{kind} is not ours to replace"
+        console.say(f"{path}{why}", "wrote    ")
     if (sheet := batch.to_fill_in) is not None:
         console.say(
             f"{tally.without_ends:,} {'needs' if tally.without_ends == 1 else 'need'} ends: "

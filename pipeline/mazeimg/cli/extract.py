@@ -14,6 +14,7 @@ from mazeimg.cli.options import BitOrder, Bits, Channels, File, Json, Offset, Re
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import DoubtError
 from mazeimg.core.options import Options
+from mazeimg.core.picture import Picture
 from mazeimg.extracting.recipe import Recipe, read_after_end
 from mazeimg.loading import load
 from mazeimg.output import files, records
@@ -59,11 +60,11 @@ def command(
 ) -> None:
     """Read the bytes along the path by a recipe, exactly. A terminal gets a hex view."""
     recipe = Recipe(channels, offset, step, reverse, bits, bit_order, skip, length, plane)
-    data, record = (
+    data, record, picture = (
         _after_end(file, options, recipe) if after_end else _along(file, options, recipe, centerline)
     )
     written = {} if output is None or str(output) == "-" else {"data": output}
-    files.write_all(dict.fromkeys(written.values(), data), [file])
+    files.write_all(dict.fromkeys(written.values(), data), [file, *picture.linked])
     if as_json:
         record |= {"bytes": len(data)} | ({} if written else {"base64": base64.b64encode(data).decode()})
         console.emit(record | {"files": {kind: str(path) for kind, path in written.items()}})
@@ -84,15 +85,15 @@ def command(
         raise typer.Exit(DoubtError.exit_code)
 
 
-def _along(file: str, options: Options, recipe: Recipe, centerline: bool) -> tuple[bytes, Record]:
+def _along(file: str, options: Options, recipe: Recipe, centerline: bool) -> tuple[bytes, Record, Picture]:
     solution = Solution.of(driver.attempt(file, options))
     data = solution.extract(**vars(recipe), centerline=centerline)
     record = record_of(file, solution) | {"flags": "--centerline " * centerline + recipe.flags}
     nothing = f"the recipe gives no whole byte: the path has {len(solution.path):,} points"
-    return data, records.with_doubts(record, _too_few(data, recipe, "path", nothing))
+    return data, records.with_doubts(record, _too_few(data, recipe, "path", nothing)), solution.picture
 
 
-def _after_end(file: str, options: Options, recipe: Recipe) -> tuple[bytes, Record]:
+def _after_end(file: str, options: Options, recipe: Recipe) -> tuple[bytes, Record, Picture]:
     """This needs no maze."""
     picture = load(file, frame=options.one_frame(), max_pixels=options.max_pixels)
     data = read_after_end(picture, recipe)
@@ -101,7 +102,7 @@ def _after_end(file: str, options: Options, recipe: Recipe) -> tuple[bytes, Reco
     nothing = "nothing follows the picture's own end" + f" but what --skip {recipe.skip} drops" * bool(
         recipe.skip
     )
-    return data, records.with_doubts(record, _too_few(data, recipe, "file", nothing))
+    return data, records.with_doubts(record, _too_few(data, recipe, "file", nothing)), picture
 
 
 def _too_few(data: bytes, recipe: Recipe, source: str, nothing: str) -> Iterator[Doubt]:

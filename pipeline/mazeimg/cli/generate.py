@@ -1,6 +1,7 @@
 """`mazeimg generate`."""
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -146,8 +147,8 @@ def command(
         assert isinstance(maze, Generated)
         carving = playback.Playback.of_carving(maze)
         if animate is not None:
-            if animate.resolve() in map(Path.resolve, mazes | key):
-                raise UsageError(f"--animate names {animate}, which is written too: give each its own file")
+            written: dict[str, Iterable[Path]] = {"-o": mazes, "the key": key, "--animate": [animate]}
+            files.check_distinct({flag: next(iter(names), None) for flag, names in written.items()})
             film[animate] = animation.encode(carving, animate.suffix)
     files.write_all({**mazes, **key, **film}, [mask, font])
 
@@ -206,8 +207,7 @@ def _check_views(output: Path | None, animate: Path | None, window: bool, delay:
         from mazeimg.views import animation
 
         files.check_suffix(animate, animation.SUFFIXES, "--animate")
-        if output is not None and output.resolve() == animate.resolve():
-            raise UsageError(f"-o and --animate both name {output}: give each its own file")
+        files.check_distinct({"-o": output, "--animate": animate})
     if delay is not None and not (math.isfinite(delay) and delay >= 0):
         raise UsageError(f"--delay takes the milliseconds for a step, 0 or more, not {delay}")
     if delay is not None and not window:

@@ -11,7 +11,8 @@ from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options
 from mazeimg.loading import read_bytes
 from mazeimg.making import hiding
-from mazeimg.output import files, records, report
+from mazeimg.output import records, report
+from mazeimg.output.destination import Destination, Output
 
 
 def command(
@@ -48,14 +49,17 @@ def command(
     console.current_input = payload
     if payload == into == "-":
         raise UsageError("standard input can be the payload or the --into maze, not both")
-    target = output or out_dir / f"{report.stem_of(payload)}.maze.png"
-    suffix = hiding.check_output(target)
+    suffix = ".png" if output is None else hiding.check_output(output)
     recipe = hiding.choose_recipe(
         channels=channels, offset=offset, step=step, reverse=reverse, bits=bits, bit_order=bit_order
     )
     data = read_bytes(payload)
     hidden = hiding.conceal(data, recipe, into=into, seed=seed, raw=raw, size=size)
-    files.write(target, hidden.encode(suffix), [payload, into])
+    # A payload from standard input is in no other file, so the maze that holds it is never replaced.
+    saved = Destination(out_dir, report.stem_of(payload), payload, (into,)).save(
+        {"maze": Output(hidden.encode(suffix), "maze.png", output)}, found="maze" if payload == "-" else None
+    )
+    target = saved.files["maze"]
 
     warnings = []
     if hidden.repainted:
@@ -63,7 +67,7 @@ def command(
     if not hidden.recognised:
         warnings.append(
             f"solve won't recognise exactly these raw bytes. Read them with: "
-            f"{Options().command_line('extract', str(target))} {hidden.recipe.flags}"
+            f"{Options().command_line('extract', target)} {hidden.recipe.flags}"
         )
     width, height = hidden.picture.size
     if as_json:
@@ -80,7 +84,8 @@ def command(
                 "capacity": hidden.capacity,
                 "flags": hidden.recipe.flags,
                 "seed": hidden.seed,
-                "files": {"maze": str(target)},
+                "files": saved.files,
+                "notes": saved.notes,
                 "warnings": warnings,
             }
         )
@@ -91,6 +96,8 @@ def command(
             f"holds {hidden.capacity:,} bytes",
             "maze     ",
         )
-        console.say(str(target), "wrote    ")
+        for note in saved.notes:
+            console.say(note, "note     ")
+        console.say(target, "wrote    ")
     for warning in warnings:
         console.warn(warning)

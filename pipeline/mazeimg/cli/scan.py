@@ -13,7 +13,8 @@ from mazeimg.core.errors import DoubtError
 from mazeimg.core.options import Options
 from mazeimg.extracting import scanning
 from mazeimg.extracting.finding import Finding
-from mazeimg.output import files, records, report
+from mazeimg.output import records, report
+from mazeimg.output.destination import Output
 from mazeimg.solution import Solution
 
 _MOST_SHOWN = 20
@@ -48,22 +49,25 @@ def command(
         record = records.failure(file, attempt.error, attempt)  # What follows the picture needs no route.
     else:
         raise attempt.error
-    saved = {
-        rank: out_dir / f"{report.stem_of(file)}.finding{rank}.{finding.extension}"
+    made = {
+        f"finding{rank}": Output(finding.data, f"finding{rank}.{finding.extension}")
         for rank, finding in enumerate(findings if save else (), 1)
     }
-    files.write_all({path: findings[rank - 1].data for rank, path in saved.items()}, [file])
+    saved, notes = report.destination(file, attempt, out_dir).save(made, found="finding")
     if as_json:
         console.emit(
             record
             | {
                 "payload": findings[0].record() if findings else None,
                 "findings": [finding.record() for finding in findings],
-                "files": {f"finding{rank}": str(path) for rank, path in saved.items()},
+                "files": saved,
+                "notes": [*record.get("notes", ()), *notes],
             }
         )
     else:
-        _show(findings, options.command_line("extract", file), saved)
+        _show(findings, options.command_line("extract", file), list(saved.values()))
+        for note in notes:
+            console.note(note, "note     ")
     for warning in record["warnings"]:
         console.warn(warning)
     if attempt.error is not None:
@@ -77,13 +81,13 @@ def command(
         raise typer.Exit(DoubtError.exit_code)
 
 
-def _show(findings: list[Finding], extract: str, saved: dict[int, Path]) -> None:
+def _show(findings: list[Finding], extract: str, saved: list[str]) -> None:
     """Each finding, with the command that reproduces it."""
     for rank, finding in enumerate(findings if saved else findings[:_MOST_SHOWN], 1):
         console.say(finding.headline(), f"{rank:<3}")
         decoding = " | base64 -d" * len(finding.encoding.split())
         console.say(f"   {extract} {finding.flags} --length {finding.recipe.length}{decoding}")
         if saved:
-            console.say(f"   wrote {saved[rank]}")
+            console.say(f"   wrote {saved[rank - 1]}")
     if not saved and len(findings) > _MOST_SHOWN:
         console.note(f"and {len(findings) - _MOST_SHOWN:,} more, which --json lists and --save writes")

@@ -88,10 +88,8 @@ def command(
         files.check_suffix(animate, animation.SUFFIXES, "--animate")
     depth = max_depth if recursive else 1
     outputs = report.Outputs(
-        out_dir, report.stem_of(file), output, color, scale, save_path, depth, save_distances
+        out_dir, report.stem_of(file), output, color, scale, save_path, depth, save_distances, animate
     )
-    if animate is not None and animate.resolve() == (output or outputs.named("solved.png")).resolve():
-        raise UsageError(f"--animate {animate} is the solved picture's name too. Choose another")
     shown = _Shown(moves, print_path, print_maze, watch, animate)
     if options.frame == "all":
         results = [
@@ -168,6 +166,8 @@ def _show(solution: Solution, shown: _Shown, record: Record) -> None:
         console.say(coordinates(solution.path))
     if shown.moves:
         console.say(record["moves"])
+        for note in record["notes"][len(solution.notes) :]:  # Those about the files.
+            console.note(note, "note     ")
     else:
         summary.solved(record, solution, aside=shown.path or shown.maze or shown.watch)
 
@@ -177,7 +177,8 @@ def _play(maze: Maze, options: Options, solution: Solution | None, shown: _Shown
 
     steps = playback.Playback.of_search(maze, options, None if solution is None else solution.path)
     if (target := shown.animation) is not None:
-        files.write(target, animation.encode(steps, target.suffix.lower()), [record["input"]])
+        spared = [record["input"], *maze.picture.linked, *record["files"].values()]
+        files.write(target, animation.encode(steps, target.suffix.lower()), spared)
         record["files"]["animation"] = str(target)
     if shown.watch:
         terminal.watch(steps)

@@ -1,14 +1,14 @@
-"""Writing files: whole or not at all, and never over an input."""
+"""Writing files: whole or not at all, and never over an input. `destination.py` chooses their names."""
 
 from __future__ import annotations
 
 import errno
 import os
 import stat
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from mazeimg.core.errors import FileError, UsageError
 from mazeimg.output.pictures import LOSSLESS, PICTURES, encode
@@ -18,8 +18,12 @@ __all__ = [
     "PARTIAL",
     "PICTURES",
     "Content",
+    "check_distinct",
     "check_suffix",
+    "check_writable",
     "encode",
+    "explained",
+    "is_among",
     "is_standard",
     "write",
     "write_all",
@@ -30,7 +34,7 @@ PARTIAL = ".mazeimg-part"
 
 Content = bytes | Iterable[bytes]
 
-_STANDARD_OUTPUT, _STANDARD_ERROR = 1, 2
+_STANDARD_INPUT, _STANDARD_OUTPUT, _STANDARD_ERROR = 0, 1, 2
 _DESCRIPTORS = ("/dev/std", "/dev/fd/", "/proc/self/fd/")
 """How the names of a process's open files begin."""
 
@@ -43,6 +47,39 @@ def check_suffix(path: Path, suffixes: Iterable[str], flag: str) -> str:
     if not path.suffix and _is_stream(path):
         return ".png" if ".png" in allowed else allowed[0]
     raise UsageError(f"{flag} {path}: the name must end in one of {', '.join(allowed)}")
+
+
+def check_distinct(paths: Mapping[str, Path | None]) -> None:
+    """Raise a UsageError where two outputs, which are keyed by their flags, are one file however spelt."""
+    seen: dict[str, str] = {}
+    for flag, path in paths.items():
+        if path is None or _is_stream(path) or "\0" in str(path):
+            continue
+        # Where names that differ only in case are two files, they are still one on the next machine.
+        if (other := seen.setdefault(os.path.realpath(path).casefold(), flag)) != flag:
+            raise UsageError(f"{other} and {flag} both name {path}: give each its own file")
+
+
+def check_writable(paths: Iterable[Path], inputs: Collection[object]) -> None:
+    """Raise a FileError where a path is a folder, a read-only file or one of the inputs."""
+    for path in paths:
+        with explained(path):
+            _check(path, inputs)
+
+
+def is_among(path: Path, inputs: Iterable[object]) -> bool:
+    """Whether the file is one of the inputs. Those are paths, `-` for standard input, or open files."""
+    for source in inputs:
+        with suppress(OSError, ValueError):
+            if isinstance(source, str | os.PathLike):
+                read = os.stat(_STANDARD_INPUT if source == "-" else source)
+            elif hasattr(source, "fileno"):
+                read = os.stat(source.fileno())
+            else:
+                continue
+            if os.path.samestat(read, path.stat()):
+                return True
+    return False
 
 
 def _is_stream(path: Path) -> bool:
@@ -64,45 +101,53 @@ def write(path: Path, content: Content, inputs: Iterable[object] = ()) -> None:
 
 def write_all(contents: Mapping[Path, Content], inputs: Iterable[object] = ()) -> None:
     """Write each file beside its place, and move them all in once every one is complete."""
-    sources = [source for source in inputs if isinstance(source, str | os.PathLike)]
+    check_writable(contents, list(inputs))
     staged: dict[Path, Path] = {}
-    path = Path()
     try:
-        for path in contents:
-            _check(path, sources)
         for path in sorted(contents, key=_is_stream):  # What went into a stream can't be taken back.
-            if _is_stream(path):
-                file = _open_stream(path)
-            else:
-                place = Path(os.path.realpath(path))
-                place.parent.mkdir(parents=True, exist_ok=True)
-                partial = place.with_name(f".{os.urandom(6).hex()}{PARTIAL}")
-                staged[partial] = place
-                file = _open_like(partial, place)
-            with file:
+            with explained(path), _open(path, staged) as file:
                 file.writelines([content] if isinstance(content := contents[path], bytes) else content)
         for partial, path in staged.items():
-            partial.replace(path)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        in_the_way = isinstance(error, FileExistsError | NotADirectoryError)
-        cause = "a file is in the way of its folder" if in_the_way else error.strerror or error
-        raise FileError(f"can't write {path}: {cause}. Choose another place with -o or --out-dir") from None
+            with explained(path):
+                partial.replace(path)
     finally:
         for partial in staged:
             with suppress(OSError):
                 partial.unlink()
 
 
-def _check(path: Path, sources: list[Any]) -> None:
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure to write at `path` into a FileError that says what to do."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        in_the_way = isinstance(error, FileExistsError | NotADirectoryError)
+        cause = "a file is in the way of its folder" if in_the_way else error.strerror or error
+        raise FileError(f"can't write {path}: {cause}. Choose another place with -o or --out-dir") from None
+
+
+def _open(path: Path, staged: dict[Path, Path]) -> IO[bytes]:
+    """The stream itself, or else a partial file beside the path, which joins `staged`."""
+    if _is_stream(path):
+        return _open_stream(path)
+    place = Path(os.path.realpath(path))
+    place.parent.mkdir(parents=True, exist_ok=True)
+    partial = place.with_name(f".{os.urandom(6).hex()}{PARTIAL}")
+    staged[partial] = place
+    return _open_like(partial, place)
+
+
+def _check(path: Path, inputs: Collection[object]) -> None:
     if "\0" in str(path):
         raise FileError(f"can't write {str(path)!r}: no name may hold a zero byte")
     if path.is_dir():
         raise FileError(f"can't write {path}: it is a folder. Give a file's name")
     if path.is_file():
-        if any(os.path.exists(source) and path.samefile(source) for source in sources):
-            raise FileError(f"won't write {path}: it is the input. Choose another name with -o")
+        if is_among(path, inputs):
+            raise FileError(f"won't write {path}: it is the input, or part of it. Choose another name")
         if not _is_stream(path) and not os.access(path, os.W_OK):  # Moving over it would not ask.
             raise PermissionError(errno.EACCES, "it is read-only")
 

@@ -20,8 +20,12 @@ from mazeimg.core.errors import (
 )
 from mazeimg.core.picture import Picture
 from mazeimg.output import files, paths, records
+from mazeimg.output.destination import Destination, Output
 from mazeimg.output.records import Record
 from mazeimg.solution import Solution
+
+_Made = dict[str, Output]
+"""What is to be written, by its kind."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Outputs:
     depth: int = 1
     """How many nested mazes to follow."""
     distances: Path | None = None
+    animation: Path | None = None
 
     def __post_init__(self) -> None:
         if self.overlay is not None:
@@ -48,15 +53,17 @@ class Outputs:
             from mazeimg.output import distances
 
             files.check_suffix(self.distances, distances.SUFFIXES, "--save-distances")
-            if self.distances in (self.overlay or self.named("solved.png"), self.path):
-                raise UsageError(f"--save-distances {self.distances} is another output's name too")
+        picture = {"-o": self.overlay} if self.overlay else {"the solved picture": self._usual_overlay}
+        others = {"--save-path": self.path, "--save-distances": self.distances, "--animate": self.animation}
+        files.check_distinct(picture | others)
         if self.color is not None:
             overlaying.as_rgb(self.color)
         at_least("--scale", 1 if self.scale is None else self.scale, 1)
         at_least("--max-depth", self.depth, 1)
 
-    def named(self, ending: str) -> Path:
-        return self.folder / f"{self.stem}.{ending}"
+    @property
+    def _usual_overlay(self) -> Path:
+        return self.folder / f"{self.stem}.solved.png"
 
 
 class Outcome(NamedTuple):
@@ -76,25 +83,32 @@ def stem_for_frame(stem: str, frame: int) -> str:
     return f"{stem}.page{frame + 1}" if frame else stem
 
 
+def destination(name: str, attempt: Attempt, folder: Path, stem: str | None = None) -> Destination:
+    """Where the outputs of an attempt at the file `name` go, clear of every file that it read."""
+    return Destination(folder, stem or stem_of(name), name, attempt.picture.linked if attempt.picture else ())
+
+
 def write(name: str, attempt: Attempt, outputs: Outputs) -> Outcome:
     """Write what an attempt at the file `name` came to. A failure is returned, not raised."""
     try:
         with memory_guard():
             if attempt.error is None:
-                outcome = _write_solved(name, Solution.of(attempt), outputs)
+                outcome, made = _solved(name, Solution.of(attempt), outputs)
             else:
-                outcome = _write_failed(name, attempt, attempt.error, outputs)
+                outcome, made = _failed(name, attempt, attempt.error, outputs)
             if (target := outputs.distances) and attempt.maze and not isinstance(attempt.error, UsageError):
                 from mazeimg.output import distances
 
-                files.write(target, distances.encode(attempt, target.suffix.lower() or ".npy"), [name])
-                outcome.record["files"]["distances"] = str(target)
-            return outcome
+                content = distances.encode(attempt, target.suffix.lower() or ".npy")
+                made["distances"] = Output(content, "", target)
+            saved = destination(name, attempt, outputs.folder, outputs.stem).save(made, found="payload")
+            notes = {"notes": [*outcome.record.get("notes", ()), *saved.notes]} if saved.notes else {}
+            return outcome._replace(record=outcome.record | {"files": saved.files} | notes)
     except MazeError as error:
         return Outcome(records.failure(name, error, attempt), error=error)
 
 
-def _write_failed(name: str, attempt: Attempt, error: MazeError, outputs: Outputs) -> Outcome:
+def _failed(name: str, attempt: Attempt, error: MazeError, outputs: Outputs) -> tuple[Outcome, _Made]:
     record = records.failure(name, error, attempt)
     if isinstance(error, NoPathError) and error.picture is not None:
         kind, shown = "reach", overlaying.enlarge(error.picture, outputs.scale)
@@ -103,24 +117,22 @@ def _write_failed(name: str, attempt: Attempt, error: MazeError, outputs: Output
 
         kind, shown = "ends", numbered.draw(attempt)
     else:
-        return Outcome(record, error=error)
-    target = outputs.named(f"{kind}.png")
-    files.write(target, files.encode(shown), [name])
-    return Outcome(record | {"files": {kind: str(target)}}, None, error, shown)
+        return Outcome(record, error=error), {}
+    return Outcome(record, None, error, shown), {kind: Output(files.encode(shown), f"{kind}.png")}
 
 
-def _write_solved(name: str, solution: Solution, outputs: Outputs) -> Outcome:
+def _solved(name: str, solution: Solution, outputs: Outputs) -> tuple[Outcome, _Made]:
     record: Record = {**records.success(name, solution), "payload": None}
     drawn, doubts = None, []
-    target = outputs.overlay or outputs.named("solved.png")
-    if target.suffix.lower() == ".svg":
+    suffix = outputs.overlay.suffix.lower() if outputs.overlay else ".png"
+    if suffix == ".svg":
         from mazeimg.output import svg
 
         content = svg.encode(solution, outputs.color, outputs.scale or 1)
     else:
         drawn = solution.drawn(outputs.color, outputs.scale)
-        content = files.encode(drawn, target.suffix.lower())
-    written = {"overlay": (target, content)}
+        content = files.encode(drawn, suffix)
+    made = {"overlay": Output(content, "solved.png", outputs.overlay)}
     last = solution
     if outputs.depth > 1:
         record["chain"] = []
@@ -132,17 +144,13 @@ def _write_solved(name: str, solution: Solution, outputs: Outputs) -> Outcome:
             doubts.append(Doubt("payload", f"stopped after {outputs.depth} mazes; --max-depth goes further"))
     if (payload := last.payload) is not None:
         record["payload"] = payload.record()
-        written["payload"] = outputs.named(f"payload.{payload.extension}"), payload.data
+        made["payload"] = Output(payload.data, f"payload.{payload.extension}")
         if not payload.confirmed and payload.extension != "txt":
             cause = f": {payload.preview}" if payload.preview else ""
             doubts.append(
                 Doubt("payload", f"the {payload.type} payload could not be checked to its end{cause}")
             )
     if outputs.path is not None:
-        written["path"] = (
-            outputs.path,
-            paths.encode(solution.picture, solution.path, outputs.path.suffix.lower()),
-        )
-    files.write_all(dict(written.values()), [name])
-    record["files"] = {kind: str(path) for kind, (path, _) in written.items()}
-    return Outcome(records.with_doubts(record, doubts), solution, None, drawn)
+        content = paths.encode(solution.picture, solution.path, outputs.path.suffix.lower())
+        made["path"] = Output(content, "", outputs.path)
+    return Outcome(records.with_doubts(record, doubts), solution, None, drawn), made
