@@ -86,14 +86,18 @@ def _margin(grid: Grid) -> float:
     return float(_ARROW_GAP + _arrow(grid).max() + _ARROW_ROOM)
 
 
+def arrow(grid: Grid, opening: Array, outwards: Array, way: int, wall: float) -> Array:
+    """The corners of an arrow before an opening, in corridors. `way` is 1 to lead out, and -1 to lead in."""
+    length, width = np.hsplit(_arrow(grid), 2)
+    along, (x, y) = length if way > 0 else length.max() - length, outwards
+    return np.asarray(opening + (along + _ARROW_GAP + wall / 2) * (x, y) + width * (y, -x))
+
+
 def _marks(maze: Shaped, wall: float) -> list[Array]:
     """An arrow into the first opening, and one out of the second or a dot in the middle."""
     grid, marks = maze.grid, []
-    length, width = np.hsplit(_arrow(grid), 2)
     for door, way in zip(maze.doors, (-1, 1), strict=False):
-        x, y = outward(grid, np.array([door]))[0]
-        along = length if way > 0 else length.max() - length
-        marks.append(grid.middles[door] + (along + _ARROW_GAP + wall / 2) * (x, y) + width * (y, -x))
+        marks.append(arrow(grid, grid.middles[door], outward(grid, np.array([door]))[0], way, wall))
     if len(marks) == 1:
         room = {"round": 0.8, "triangle": 1 / 3}.get(grid.shape, 0.5) - wall / 2
         angles = np.linspace(0, 2 * np.pi, 32, endpoint=False)

@@ -65,13 +65,13 @@ def _later(make: Callable[[], bytes]) -> Iterator[bytes]:
     yield make()
 
 
-def _png(image: Image.Image) -> bytes:
+def png(image: Image.Image) -> bytes:
     image.save(buffer := io.BytesIO(), "PNG", compress_level=3, dpi=image.info.get("dpi"))
     return buffer.getvalue()
 
 
 def _page(sheets: Worksheets, page: int, suffix: str) -> bytes:
-    return _png(sheets.image(page)) if suffix == ".png" else sheets.svg(page).encode()
+    return png(sheets.image(page)) if suffix == ".png" else sheets.svg(page).encode()
 
 
 def widths(sheets: Worksheets) -> tuple[int | None, int | None]:
@@ -92,7 +92,7 @@ def _maze(sheets: Worksheets, index: int, suffix: str) -> bytes:
             sheets.check_drawable()
             scale, wall = None, None
         figure = drawing.figure(maze.shaped(sheets.design.grid), scale, wall, colours, solved=True)
-        return _png(figures.image(figure)) if suffix == ".png" else figures.svg(figure).encode()
+        return png(figures.image(figure)) if suffix == ".png" else figures.svg(figure).encode()
     if suffix == ".png":
-        return _png(maze.image(scale, wall, wall_color=colours.wall, floor_color=colours.floor))
+        return png(maze.image(scale, wall, wall_color=colours.wall, floor_color=colours.floor))
     return maze.svg(scale, wall, wall_color=colours.wall, floor_color=colours.floor).encode()

@@ -72,15 +72,8 @@ def worksheets(
     (3, b'%PDF-')
     """
     design = Design(size, algorithm, loops, ends, shape, mask, mask_text, difficulty, font)
-    style = Style(
-        title=title and lettering.clean(title, "--title"),
-        name_label=name_label and lettering.clean(name_label, "--name-label"),
-        paper=paper.lower() if isinstance(paper, str) else paper,
-        per_page=per_page,
-        scale=scale,
-        wall=wall,
-        colours=Colours.of(wall_color, floor_color, route_color),
-    )
+    colours = Colours.of(wall_color, floor_color, route_color)
+    style = Style.of(title, name_label, paper, per_page, scale, wall, colours)
     if count is not None:
         at_least("--count", count, 1)
         if count > MAX_COUNT:
@@ -99,6 +92,13 @@ class Style:
     scale: int | None
     wall: int | None
     colours: Colours
+
+    @classmethod
+    def of(cls, title: str | None, name_label: str | None, paper: str | None, *rest: Any) -> Style:
+        """The style from the options as they were typed."""
+        title = title and lettering.clean(title, "--title")
+        name_label = name_label and lettering.clean(name_label, "--name-label")
+        return cls(title, name_label, paper.lower() if isinstance(paper, str) else paper, *rest)
 
     def __post_init__(self) -> None:
         for flag, value, choices in (
