@@ -9,10 +9,14 @@ import typer
 from mazeimg import driver
 from mazeimg.cli import console
 from mazeimg.cli.options import File, OutDir, with_options
+from mazeimg.core.attempt import Attempt
+from mazeimg.core.errors import memory_guard
 from mazeimg.core.escaping import printable
 from mazeimg.core.options import Options
 from mazeimg.loading import load
 from mazeimg.output import files, report
+from mazeimg.output.destination import Output
+from mazeimg.solution import Solution
 from mazeimg.views.tk import display
 
 
@@ -32,8 +36,7 @@ def command(
 
     The wheel zooms and dragging pans. M shows the mask, P plays the search, S saves, Q quits.
     """
-    target = output or out_dir / f"{report.stem_of(file)}.solved.png"
-    files.check_suffix(target, files.PICTURES, "-o")
+    suffix = ".png" if output is None else files.check_suffix(output, files.PICTURES, "-o")
     picture = load(file, frame=options.one_frame(), max_pixels=options.max_pixels)
     title = f"{printable(Path(file).name)} - mazeimg"
     root = display.open_window(title, f"{options.command_line('solve', file)} --animate search.gif")
@@ -46,7 +49,12 @@ def command(
 
     from mazeimg.views.tk import window
 
-    explorer = window.Explorer(root, file, picture, options, target, _tell)
+    def save(attempt: Attempt) -> str:
+        with memory_guard():
+            solved = Output(files.encode(Solution.of(attempt).drawn(), suffix), "solved.png", output)
+        return report.destination(file, attempt, out_dir).save({"overlay": solved}).files["overlay"]
+
+    explorer = window.Explorer(root, file, picture, options, save, _tell)
     try:
         display.run(root)
     finally:

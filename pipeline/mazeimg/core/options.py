@@ -347,6 +347,11 @@ class Options:
     )
     radius: float = _option(0, _RULES, "R", _amount, "Keep this many pixels or cells from every wall.")
     metres: bool = _switch(_READING, "With a ROS map: the points and the radius are in the map's frame.")
+    read_as: str | None = _option(
+        None, _MENDING, "NAME", _text, "Take this reading of the picture. `inspect --explain` lists them."
+    )
+    files_read: tuple[str, ...] = ()
+    """No option, but the files that options were read from. No output may replace one."""
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
@@ -383,7 +388,7 @@ class Options:
             drawn = [Stroke.of(kind, line) for kind in kinds for line in _several(keywords.pop(kind))]
             keywords["strokes"] = (*(each for each in self.strokes if each.kind not in kinds), *drawn)
         if isinstance(follow := keywords.get("follow"), str) and follow.startswith("@"):
-            keywords["follow"] = _moves_in(Path(follow[1:]))
+            keywords |= {"follow": _moves_in(Path(follow[1:])), "files_read": (follow[1:],)}
         if self.cell == 1 and (keywords.get("moves") or follow):
             keywords.setdefault("cell", "auto")
         return replace(self, **keywords)
@@ -425,7 +430,7 @@ class Options:
             usual = "auto" if name == "cell" and (self.moves or self.follow) else getattr(Options, name)
             if name == "strokes":
                 words += [word for stroke in value for word in (f"--{stroke.kind}", str(stroke))]
-            elif value != usual:
+            elif name in OPTIONS and value != usual:
                 for each in value if OPTIONS[name].repeats else [value]:
                     words.append(OPTIONS[name].flag)
                     words += [] if each is True else [show(each) if isinstance(each, tuple) else str(each)]

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 import numpy as np
 from PIL import Image
 
 from mazeimg import structure
 from mazeimg.core.attempt import Attempt
-from mazeimg.core.errors import memory_guard
 from mazeimg.core.picture import Picture, Point
 from mazeimg.core.points import nearest
-from mazeimg.output import files
 from mazeimg.solution import Solution
 
 
@@ -48,12 +44,6 @@ def mask_image(attempt: Attempt) -> Image.Image | None:
         return None
     floor = structure.sealed(attempt.board, attempt.options)
     return Image.fromarray(attempt.board.map.spread(floor, attempt.picture.size) * np.uint8(255))
-
-
-def save(attempt: Attempt, target: Path, source: str) -> None:
-    """Write the solved picture, as `solve` does."""
-    with memory_guard():
-        files.write(target, files.encode(Solution.of(attempt).drawn(), target.suffix.lower()), [source])
 
 
 def describe_pixel(picture: Picture, point: Point) -> str:

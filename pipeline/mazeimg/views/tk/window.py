@@ -7,7 +7,6 @@ import time
 import tkinter as tk
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from tkinter import ttk
 from typing import Any
 
@@ -171,14 +170,14 @@ class Explorer(Player):
         name: str,
         picture: Picture,
         options: Options,
-        target: Path,
+        write: Callable[[Attempt], str],
         tell: Callable[[str], None],
     ) -> None:
         self.ground = backdrop(picture)
         super().__init__(
             root, Playback(self.ground), _KEYS.replace("P play", "M mask    P play    S save    C copy")
         )
-        self.name, self.picture, self.target, self.tell = name, picture, target, tell
+        self.name, self.picture, self.write, self.tell = name, picture, write, tell
         self.attempt = Attempt(options)
         self.kept: readers.Kept = {}
         self.start: Point | None = None
@@ -266,16 +265,16 @@ class Explorer(Player):
         super().play()
 
     def save(self) -> None:
-        attempt, target, name = self.attempt, self.target, self.name
+        attempt = self.attempt
         if attempt.route is None:
             self.status.set("There is no route to save yet. Click a start and an end.")
         else:
             self.status.set("Saving...")
-            self.worker.submit(lambda: clicks.save(attempt, target, name), self._saved, keep=True)
+            self.worker.submit(lambda: self.write(attempt), self._saved, keep=True)
 
-    def _saved(self, _: None) -> None:
-        self.status.set(f"Wrote {self.target}")
-        self.tell(f"# wrote {self.target}")
+    def _saved(self, path: str) -> None:
+        self.status.set(f"Wrote {path}")
+        self.tell(f"# wrote {path}")
 
     def copy(self) -> None:
         if self.command.get():
