@@ -24,7 +24,7 @@ def main(
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(threads)
-    export(train(seed, steps, folder, compiled), model)
+    export(train(seed, steps, folder, compiled), model, [(256, 256), (64, 96), (224, 160)])
 
 
 if __name__ == "__main__":

@@ -9,14 +9,14 @@ import onnx
 import torch
 
 
-def export(network: torch.nn.Module, file: Path) -> None:
-    """Replaces the file in one step, and only with a model that passed the check."""
+def export(network: torch.nn.Module, file: Path, sizes: list[tuple[int, int]]) -> None:
+    """Replaces the file in one step, and only with a model that passed the check at each height and width."""
     draft = file.with_suffix(".draft")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The tracing exporter is deprecated, but needs no further package.
         torch.onnx.export(
             network.eval(),
-            (torch.zeros(1, 3, 256, 256),),  # OpenCV runs any size, but 4.10 refuses a file that names none.
+            (torch.zeros(1, 3, *sizes[0]),),  # OpenCV runs any size, but 4.10 refuses a file that names none.
             draft,
             input_names=["picture"],
             output_names=["maps"],
@@ -27,7 +27,7 @@ def export(network: torch.nn.Module, file: Path) -> None:
     model.producer_name = "mazeimg"  # OpenCV 4.10 pools and resizes wrongly in files that say "pytorch".
     onnx.save_model(model, draft, "protobuf")
     reader = cv2.dnn.readNetFromONNX(str(draft))
-    for height, width in ((64, 96), (224, 160)):
+    for height, width in sizes:
         picture = np.random.default_rng(0).random((1, 3, height, width), np.float32)
         reader.setInput(picture)
         with torch.no_grad():

@@ -1,0 +1,60 @@
+"""The trained network that tells what kind of thing a figure is. docs/model.md describes it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mazeimg.core.picture import Array
+from mazeimg.readers.captions.networks import run
+
+MODEL = Path(__file__).with_name("figures.onnx")
+SIDE = 96
+"""The network sees a square of so many pixels."""
+KINDS = ("nothing", "lettering", "arrow", "creature", "vehicle", "goal")
+"""`nothing` is a piece of wall, a texture or a plain marker. A `goal` is food, a house or any other thing."""
+_MOST_GAIN = 4
+"""Contrast is raised by no more than this, lest the paper's grain become a figure."""
+_ANGLES = np.arange(12) * np.pi / 6
+HEADINGS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+"""The directions among which the network chooses an arrow's, as `x, y`."""
+
+
+class Verdict(NamedTuple):
+    """What the network makes of a figure."""
+
+    chances: dict[str, float]
+    """The probability of each of `KINDS`."""
+    heading: Array
+    """Where it points if it is an arrow, as `x, y`. The surer that is, the nearer its length is to 1."""
+
+
+def classify(crop: Array) -> Verdict:
+    """What an RGB crop shows."""
+    logits = run(MODEL, cv2.dnn.blobFromImage(squared(crop), 1 / 255)).ravel()
+    kinds, headings = (np.exp(part - part.max()) for part in np.split(logits, [len(KINDS)]))
+    chances = dict(zip(KINDS, (kinds / kinds.sum()).tolist(), strict=True))
+    return Verdict(chances, headings @ HEADINGS / headings.sum())
+
+
+def squared(crop: Array) -> Array:
+    """The crop at the network's size and full contrast, filled up to a square with the colour of its rim."""
+    zoom = SIDE / max(crop.shape[:2])
+    height, width = (max(round(side * zoom), 1) for side in crop.shape[:2])
+    crop = cv2.resize(crop, (width, height), interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
+    darkest, lightest = int(crop.min()), int(crop.max())
+    gain = min(255 / max(lightest - darkest, 1), _MOST_GAIN)
+    crop = cv2.convertScaleAbs(crop, alpha=gain, beta=-gain * darkest)
+    top, left = (SIDE - height) // 2, (SIDE - width) // 2
+    sides = top, SIDE - height - top, left, SIDE - width - left
+    return cv2.copyMakeBorder(crop, *sides, cv2.BORDER_CONSTANT, value=rim_colour(crop).tolist())
+
+
+def rim_colour(crop: Array) -> Array:
+    """The median colour along a crop's four sides, which is that of the background."""
+    rim = np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]])
+    middle: Array = np.sort(rim, axis=0)[len(rim) // 2]
+    return middle
