@@ -6,9 +6,10 @@ else
 BIN = $(VENV)/bin
 endif
 KERNEL = $(wildcard pipeline/mazeimg/searching/kernel/*.c)
+PAGE = pipeline/mazeimg/views/web/static
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: demo test lint bench train samples sanitize check-install clean
+.PHONY: demo test lint lint-page bench train samples sanitize check-install clean
 
 demo: $(VENV)/.installed
 	$(BIN)/mazeimg solve samples/maze.png --start 639,0 --end 1,640
@@ -20,6 +21,12 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The page's JavaScript, whose types are JSDoc. Needs Node.js; npx fetches the two tools.
+lint-page:
+	npx --yes --package typescript@7 tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals \
+		--target es2024 --module es2022 $(PAGE)/js/*.js
+	npx --yes prettier@3.10 --print-width 110 --check $(PAGE)/js $(PAGE)/*.css
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python benchmarks/run.py
