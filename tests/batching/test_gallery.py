@@ -75,14 +75,17 @@ def report(tmp_path_factory):
 
 
 def names(page):
-    return [Path(name).name for name in page.locator("article h2").all_text_contents()]
+    return page.locator("article h2").all_text_contents()
 
 
 def test_what_needs_a_look_comes_first_with_its_reason_and_a_verdict_can_be_chosen(page, report):
     page.goto(report.as_uri())
     assert names(page)[:4] == ["tie.png", "three.png", "walled.png", "torn.png"]
     assert "another route" in page.locator("article.doubtful").inner_text()
-    assert "needs-ends.csv" in page.inner_text("#sheet")
+    sheet = page.locator("article.needs_ends").get_by_role("link", name="needs-ends.csv")
+    assert sheet.evaluate("link => link.href") == (report.parent / "needs-ends.csv").as_uri()
+    assert "--start" not in page.inner_text("article.needs_ends")
+    assert str(report.parent.parent) not in page.inner_text("main")
     assert "damaged" in page.locator("article.error").inner_text()
     assert "no path from" in page.locator("article.no_path").inner_text()
     assert page.locator("#filters button").all_text_contents() == [
@@ -100,6 +103,11 @@ def test_what_needs_a_look_comes_first_with_its_reason_and_a_verdict_can_be_chos
     assert len(names(page)) == 4
     page.fill("#search", "ARCHIVE")
     assert names(page) == ["archive.png"]
+    page.click("article img")
+    page.wait_for_url("**/archive.solved.png")
+    page.go_back()
+    assert names(page) == ["archive.png"]
+    assert page.get_attribute("button[value=sure]", "aria-pressed") == "true"
 
 
 def test_every_thumbnail_shows_and_opens_its_picture(page, report):
