@@ -21,6 +21,7 @@ PATIENCE = 90_000
 MARKUP = "<img src=x onerror=alert(1)>"
 RING = "#S#####\n#.....#\n#.###.#\n#.###.#\n#.....#\n#.#####\n#E#####\n"
 """Down the left is 6 steps, and round by the right 14."""
+SOLVED = "Here is the way"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1000, "height": 640}}
 
@@ -61,7 +62,15 @@ def visit(tabs, server):
     """Loads the page. A script's error, a breach of the policy or a request elsewhere fails the test."""
     by_name, faults = tabs
     faults.clear()
-    yield lambda name: by_name[name].goto(server.url) and by_name[name]
+
+    def load(name):
+        tab = by_name[name]
+        tab.goto(f"{server.url}icon.svg")
+        tab.evaluate("sessionStorage.clear()")
+        tab.goto(server.url)
+        return tab
+
+    yield load
     assert not faults
 
 
@@ -80,11 +89,22 @@ def pick(page, name, content):
 
 
 def says(page, text):
-    expect(page.locator("#verdict")).to_contain_text(re.compile(rf"(?<![\d,]){text}"))
+    """Waits for the verdict, or for the route's length."""
+    where = "#length" if text[0].isdigit() else "#verdict"
+    expect(page.locator(where)).to_contain_text(re.compile(rf"(?<![\d,]){text}"))
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
 
 
 def shows_command(page, text):
     expect(page.locator("#command")).to_contain_text(text)
+
+
+def swap(page):
+    tab(page, "Route")
+    page.get_by_role("button", name="Swap the ends").click()
 
 
 def open_ring(page):
@@ -94,17 +114,18 @@ def open_ring(page):
 
 
 class Ruler:
-    """Gives a pixel's place on the screen, measured from the two ends."""
+    """Gives a pixel's place on the screen."""
 
     def __init__(self, page):
-        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-        places, pixels = [], []
-        for mark in (page.locator(".mark.start"), page.locator(".mark.end")):
-            box = mark.bounding_box()
-            places.append(np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]))
-            pixels.append(np.array(re.search(r"(\d+),(\d+)", mark.get_attribute("title")).groups(), int))
-        self.zoom = np.hypot(*(places[1] - places[0])) / np.hypot(*(pixels[1] - pixels[0]))
-        self.corner = places[0] - pixels[0] * self.zoom
+        self.zoom, *self.corner = page.evaluate(
+            """async () => {
+                await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
+                const canvas = document.getElementById("canvas");
+                const {left, top} = canvas.getBoundingClientRect();
+                const {a, e, f} = canvas.getContext("2d").getTransform();
+                return [a, left + e + a / 2, top + f + a / 2];
+            }"""
+        )
 
     def __call__(self, x, y):
         return (self.corner + np.array([x, y]) * self.zoom).tolist()
@@ -138,11 +159,12 @@ def download(page, control):
 
 def test_after_every_kind_of_edit_the_command_gives_the_same_picture(page, rerun):
     page.get_by_role("button", name="Phone photo").click()
-    says(page, "Solved")
+    says(page, SOLVED)
     at = Ruler(page)
     page.keyboard.press("c")
     drag(page, at(30, 60), at(740, 720))
     shows_command(page, "--crop")
+    at = Ruler(page)
     for key, flag, line in (
         ("e", "--clear", [(200, 300), (420, 330), (420, 450)]),
         ("b", "--block", [(560, 200), (600, 230)]),
@@ -154,9 +176,10 @@ def test_after_every_kind_of_edit_the_command_gives_the_same_picture(page, rerun
     end = page.locator(".mark.end").bounding_box()
     drag(page, (end["x"] + 13, end["y"] + 13), at(420, 440))
     shows_command(page, "--end")
-    says(page, "Solved")
+    says(page, SOLVED)
 
-    picture = download(page, page.get_by_role("button", name="Solved picture"))
+    picture = download(page, page.get_by_role("button", name="Save", exact=True))
+    tab(page, "Route")
     original = download(page, page.get_by_role("button", name="Save the input"))
     code, printed = rerun(page.inner_text("#command") + " --json", {"photo.jpg": original})
     assert code == 0 and picture == Path("outputs/photo.solved.png").read_bytes()
@@ -173,8 +196,9 @@ def test_the_route_follows_the_brush_and_its_history(page):
     shows_colour(page, at(5.2, 3.3), green)
     page.mouse.click(*at(5, 2))
     says(page, "No way through")
+    expect(page.locator("#remedies button")).to_have_text(["Edit the grid", "Choose ends"])
     shows_colour(page, at(3.3, 4.3), "r > 200 && g < 150")
-    page.get_by_role("button", name="Erase a wall").click()
+    page.get_by_role("button", name="Erase", exact=True).click()
     drag(page, at(3, 2), at(3, 3))
     says(page, "10 steps")
     for key, text in (
@@ -195,10 +219,13 @@ def test_candidates_are_numbered_and_two_clicks_choose(page):
     page.get_by_role("button", name="Four doors").click()
     says(page, "Where does it start")
     expect(page.locator(".mark.spot")).to_have_text(["1", "2", "3", "4"])
-    page.get_by_role("button", name="Candidate 2").click()
+    page.keyboard.press("b")
+    page.get_by_role("button", name="Candidate 2").dblclick()
     says(page, "Where does it end")
     page.get_by_role("button", name="Candidate 3").click()
-    says(page, "Solved")
+    says(page, SOLVED)
+    assert "--block" not in page.text_content("#command")
+    page.keyboard.press("v")
     fourth = page.get_by_role("button", name="Candidate 4")
     place = fourth.get_attribute("title").split()[-1]
     fourth.click()
@@ -223,9 +250,10 @@ def test_a_keyboard_alone_types_mends_and_moves(page):
         page.keyboard.press(key)
     says(page, "12 steps")
     expect(page.locator(".mark.start")).to_be_focused()
-    page.get_by_label("End", exact=True).first.fill("3,3")
+    tab(page, "Route")
+    page.get_by_label("End", exact=True).first.fill("9,3")
     page.keyboard.press("Enter")
-    says(page, "off the floor")
+    says(page, "not on a path")
 
 
 def test_fingers_on_a_phone_drag_tap_and_pinch(visit):
@@ -244,6 +272,7 @@ def test_fingers_on_a_phone_drag_tap_and_pinch(visit):
     page.touchscreen.tap(*at(1, 2))
     page.get_by_role("menuitem", name="Start here").tap()
     says(page, "4 steps")
+    page.get_by_role("button", name="Not right?").tap()
     page.get_by_role("button", name="Wall", exact=True).tap()
     touch([at(3, 3), at(5, 3)], [at(2.9, 3), at(5.1, 3)], [at(3.5, 3), at(4.5, 3)])
     expect(page.locator("#zoom")).to_have_text(f"{round(at.zoom * 50)}%")
@@ -251,7 +280,7 @@ def test_fingers_on_a_phone_drag_tap_and_pinch(visit):
     at = Ruler(page)
     touch([at(1, 6)], [at(3, 5)], [at(5, 4)])
     shows_command(page, "--start 1,2 --end 5,4")
-    assert "--block" not in page.inner_text("#command") and page.evaluate(fits)
+    assert "--block" not in page.text_content("#command") and page.evaluate(fits)
     page.get_by_role("tab", name="Make").tap()
     expect(page.locator("#sheet")).to_be_visible()
     assert page.evaluate(fits)
@@ -294,15 +323,15 @@ def test_a_huge_maze_zooms_down_to_crisp_pixels(page):
 
 def test_each_page_of_a_pdf_keeps_its_own_changes(page):
     pytest.importorskip("pypdfium2")
-    first, second = (mazeimg.generate(size, seed=1).image(8).convert("1") for size in ("6x6", "9x4"))
-    pick(page, "book.pdf", encoded(first, "PDF", save_all=True, append_images=[second]))
-    says(page, "Solved")
-    page.get_by_role("button", name="Swap the ends").click()
+    first, *others = (mazeimg.generate(size, seed=1).image(8).convert("1") for size in ("6x6", "9x4", "4x4"))
+    pick(page, "book.pdf", encoded(first, "PDF", save_all=True, append_images=others))
+    says(page, SOLVED)
+    swap(page)
     shows_command(page, "--start")
-    page.get_by_role("button", name="Next page").first.click()
-    expect(page.locator("#command")).to_have_text("mazeimg solve book.pdf --frame 1")
-    expect(page.locator("#page-number")).to_have_text("Page 2 of 2")
-    page.keyboard.press("[")
+    page.get_by_role("button", name="Next page").first.dblclick()
+    expect(page.locator("#command")).to_have_text("mazeimg solve book.pdf --frame 2")
+    expect(page.locator("#page-number")).to_have_text("Page 3 of 3")
+    page.keyboard.type("[[")
     shows_command(page, "book.pdf --start")
 
 
@@ -323,9 +352,10 @@ def test_hidden_data_is_found_edited_and_saved_and_stays_text(page, rerun):
 
 
 def test_the_search_plays_with_the_chosen_solver(page):
-    at = open_ring(page)
-    page.get_by_label("Solver").select_option("wall-follower")
-    shows_command(page, "--solver wall-follower")
+    open_ring(page)
+    tab(page, "Route")
+    at = Ruler(page)
+    page.locator("#solver").select_option("wall-follower")
     page.locator("#play").click()
     page.locator("#moment").fill("0")
     shows_colour(page, at(1.3, 1.3), "r > 250 && b > 250")
@@ -333,22 +363,24 @@ def test_the_search_plays_with_the_chosen_solver(page):
     shows_colour(page, at(1.4, 1.4), "r < 200 && b > 200")
     page.get_by_role("button", name="Close the search").click()
     shows_colour(page, at(1.2, 1.2), "g > 150 && r < 50")
+    expect(page.locator("#command")).to_have_text("mazeimg solve ring.txt")
 
 
 def test_a_doubt_is_ringed_and_has_its_sentence(page):
     framed = np.pad(mazeimg.generate(12, seed=1).mask, 6, constant_values=True)
     doubt = mazeimg.solve(framed, start=(7, 6), end=(29, 30), passable="light").doubts[-1]
     pick(page, "framed.png", encoded(Image.fromarray(framed)))
-    says(page, "Solved")
+    says(page, SOLVED)
     page.get_by_role("tab", name="Options").click()
-    page.locator("#options").get_by_label("Floor").fill("light")
+    page.locator("#options").locator("[name=passable]").fill("light")
     page.get_by_role("tab", name="Route").click()
     for name, place in (("start", "7,6"), ("end", "29 30")):
         page.fill(f"#ends [name={name}]", place)
         page.keyboard.press("Enter")
     shows_command(page, "--start 7,6 --end 29,30 --passable light")
-    says(page, "Solved, with")
-    expect(page.locator("#doubts")).to_contain_text(doubt.message.split("--")[0], ignore_case=True)
+    says(page, "but check it")
+    expect(page.locator("#doubts")).to_contain_text("round the outside")
+    assert "--" in doubt.message and "--" not in page.inner_text("#doubts")
     x, y = Ruler(page)(*doubt.at)
     shows_colour(page, [x + 22, y], "r > 230 && g > 140 && b < 60")
 
@@ -372,19 +404,23 @@ def test_what_is_dropped_or_pasted_opens_and_two_tabs_dont_mix(visit):
         RING.replace("#.###.#", "#####.#"),
     )
     says(second, "14 steps")
-    first.get_by_role("button", name="Swap the ends").click()
+    swap(first)
     shows_command(first, "--start 1,6")
     says(first, "6 steps")
 
 
 def test_each_failure_says_what_to_do_and_loses_nothing(page):
     pick(page, "broken.png", b"\x89PNG\r\n\x1a\n" + bytes(40))
-    expect(page.locator("#refused")).to_contain_text(re.compile("Try another file.*broken.png"))
+    expect(page.locator("#refused")).to_contain_text(
+        re.compile("broken.png didn.t open.*damaged. Try a photo")
+    )
+    pick(page, "blank.png", encoded(Image.new("L", (90, 90), 255)))
+    says(page, "No maze was found")
     with page.expect_request("**/open") as opening:
         open_ring(page)
 
     page.route("**/solve", lambda route: route.abort())
-    page.get_by_role("button", name="Swap the ends").click()
+    swap(page)
     says(page, "mazeimg serve still runs")
     page.unroute("**/solve")
 
@@ -393,12 +429,104 @@ def test_each_failure_says_what_to_do_and_loses_nothing(page):
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("#waiting")).to_contain_text("Finding the route")
     page.get_by_role("button", name="Stop").click()
-    says(page, "It was stopped")
+    says(page, "Stopped")
     held[0].abort()
 
     page.evaluate("url => fetch(url, {method: 'DELETE'})", opening.value.url.removesuffix("/open"))
     page.get_by_role("button", name="Try again").click()
     shows_command(page, "--start 1,6 --end 1,0")
+
+
+def test_a_phone_s_first_screen_holds_the_maze_one_sentence_and_save(visit):
+    page = visit("phone")
+    sheet = Image.new("L", (900, 1200), 255)
+    sheet.paste(mazeimg.generate(8, seed=1).image(14).convert("L"), (500, 800))
+    pick(page, "sheet.png", encoded(sheet))
+    says(page, SOLVED)
+    assert Ruler(page).zoom * 17 * 14 > 260
+    for name in ("Save", "Print", "Not right?"):
+        expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
+    assert not re.search(r"\d|pixel|SVG|Breadth|mazeimg solve", page.inner_text("#workspace"))
+    page.evaluate("() => { window.print = () => (window.wide = document.images.printed.naturalWidth) }")
+    page.get_by_role("button", name="Print").tap()
+    page.wait_for_function("() => window.wide >= 900")
+
+
+def test_two_quick_clicks_are_the_two_ends_and_go_to_the_solver_as_they_are(page):
+    first, second = (mazeimg.generate(6, seed=seed).image(12).convert("L") for seed in (1, 2))
+    sheet = Image.new("L", (400, 200), 255)
+    sheet.paste(first, (10, 20))
+    sheet.paste(second, (230, 20))
+    pick(page, "two.png", encoded(sheet))
+    page.get_by_role("button", name="Not right?").click()
+    page.get_by_role("button", name="Choose ends").last.click()
+    says(page, "Where does it start")
+    at = Ruler(page)
+    page.mouse.click(*at(248, 38))
+    page.mouse.click(*at(368, 158))
+    shows_command(page, "--start 248,38 --end 368,158")
+    says(page, "Here is")
+
+
+def test_escape_drops_a_stroke_and_copy_waits_for_the_last_edit(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    at = open_ring(page)
+    page.keyboard.press("b")
+    page.mouse.move(*at(1, 3))
+    page.mouse.down()
+    page.keyboard.press("Escape")
+    page.mouse.up()
+    tab(page, "Route")
+    page.fill("#ends [name=end]", "5,4")
+    for name, text in (
+        ("the command", "mazeimg solve ring.txt --start 1,0 --end 5,4"),
+        ("the text", "S........"),
+    ):
+        page.get_by_role("button", name=f"Copy {name}").first.click()
+        page.wait_for_function("async text => await navigator.clipboard.readText() === text", arg=text)
+    expect(page.locator("#moves")).to_have_text(re.compile("^D[DR]{7}$"))
+    says(page, SOLVED)  # Though another route is as short.
+
+
+def test_work_outlives_a_reload_back_and_the_logo(page):
+    grids = [{"name": f"{name}.txt", "mimeType": "text/plain", "buffer": RING.encode()} for name in "ab"]
+    page.set_input_files("#file", grids)
+    says(page, "6 steps")
+    swap(page)
+    tab(page, "Make")
+    page.get_by_label("Title").fill("Friday")
+    page.get_by_role("radio", name="Hex").check()
+    page.reload()
+    expect(page.get_by_label("Title")).to_have_value("Friday")
+    expect(page.get_by_role("radio", name="Hex")).to_be_checked()
+    page.go_back()
+    shows_command(page, "a.txt --start 1,6")
+    page.get_by_role("button", name="back to the start").click()
+    page.get_by_role("button", name="Go on with b.txt").click()
+    expect(page.locator("#command")).to_have_text("mazeimg solve b.txt")
+    page.go_back()
+    page.get_by_role("button", name="Go on with a.txt").click()
+    shows_command(page, "a.txt --start 1,6")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#command")).to_have_text("mazeimg solve a.txt")
+
+
+def test_a_finding_s_recipe_keeps_its_bit_plane(page, rerun):
+    maze = mazeimg.generate(30, seed=1)
+    pixels = np.where(maze.mask[..., None], np.uint8(0), np.full(3, 255, np.uint8))
+    bits = np.unpackbits(np.frombuffer(b"flag{third_plane}", np.uint8))
+    xs, ys = mazeimg.find_path(maze.mask, maze.start, maze.end)[: len(bits)].T
+    pixels[ys, xs, 0] = np.random.default_rng(1).integers(0, 8, len(bits)) | bits << 3
+    pick(page, "plane.png", content := encoded(Image.fromarray(pixels)) + b"a note after the end")
+    tab(page, "Hidden data")
+    page.get_by_role("button", name="Try more recipes").click()
+    for where, data in (
+        ("along the route", b"flag{third_plane}"),
+        ("after the picture", b"a note after the end"),
+    ):
+        page.locator("#findings li", has_text=where).first.get_by_text("Edit its recipe").click()
+        expect(page.locator("#hex")).to_contain_text(data[:8].decode())
+        assert rerun(page.inner_text("#command"), {"plane.png": content}) == (0, data)
 
 
 def test_the_make_tab_previews_and_downloads_what_its_command_writes(page, rerun):
@@ -408,7 +536,10 @@ def test_the_make_tab_previews_and_downloads_what_its_command_writes(page, rerun
     page.get_by_label("Title").fill(MARKUP)
     page.get_by_label("Mazes", exact=True).fill("0")
     expect(page.locator("#make-error")).to_contain_text("1 or more")
+    page.route("**/preview", lambda route: route.abort())
     page.get_by_label("Mazes", exact=True).fill("3")
+    expect(page.locator("#make-error strong")).to_have_text("mazeimg doesn't answer")
+    page.unroute("**/preview")
     page.get_by_label("Add the answer key").check()
     expect(page.locator("#sheet-number")).to_have_text("Page 1 of 4")
     page.locator("#sheet-next").click()

@@ -15,7 +15,7 @@ import pytest
 from PIL import Image
 
 import mazeimg
-from mazeimg.core.options import COSTS, SOLVERS
+from mazeimg.core.options import OPTIONS, SOLVERS
 from mazeimg.making import algorithms, difficulty, drawing, grids, pages, shaped
 from mazeimg.views.web import messages
 from mazeimg.views.web.app import Limits
@@ -119,7 +119,6 @@ def test_the_command_gives_the_same_record(upload, rerun, name):
         ("hidden.png", {"kind": "finding"}, "outputs/hidden.finding1.png"),
         ("hidden.png", {"kind": "bytes", "recipe": {"bits": 2, "reverse": True}}, "hidden.bytes.bin"),
         ("grid.txt", {"kind": "moves", "style": "wasd"}, None),
-        ("round.png", {"kind": "moves"}, None),
         ("enlarged.png", {"kind": "moves"}, None),
     ],
 )
@@ -153,6 +152,75 @@ def test_a_point_on_a_wall_snaps_only_within_reach(upload):
     assert maze("snap", options={}, at=[0, 2], reach=1).json() == {"at": [1, 2]}
     assert maze("snap", options={}, at=[0, 2], reach=0.5).json() == {"at": [0, 2]}
     assert maze.solve(start=[0, 2])["misplaced"] == [0, 2]
+
+
+def test_a_clicked_point_moves_only_if_the_solver_refuses_it(upload):
+    maze = upload(RING, "ring.txt")
+    assert maze.solve(start=[1, 1], end=[0, 4], reach=1)["command"].endswith("--start 1,1 --end 1,4")
+    assert maze.solve(start=[1, 1], end=[0, 4], reach=0.5)["misplaced"] == [0, 4]
+    assert maze.solve(start=[0, 4], reach=1)["misplaced"] == [
+        0,
+        4,
+    ]  # The end may change the reading.
+
+
+def thin_walls(seed=1):
+    """A maze of 5x5 rooms of 20 pixels between walls of 2: its mask, and its picture."""
+    mask = mazeimg.generate(5, seed=seed).mask
+    widths = np.resize([2, 20], 11)
+    return mask, png(mask.repeat(widths, 0).repeat(widths, 1))
+
+
+def floor_after(maze, strokes):
+    walls = pixels(maze("layer", options={"strokes": strokes}, kind="walls", box=[0, 0, 111, 111]))
+    return walls[::11, ::11, 0] == 255
+
+
+@pytest.mark.parametrize("kind", ["block", "clear"])
+def test_a_tap_beside_a_wall_toggles_just_that_wall(upload, kind):
+    mask, picture = thin_walls()
+    maze = upload(picture)
+    for x, y in ((2, 3), (5, 4), (6, 7), (7, 2)):
+        tap = {"kind": kind, "trail": [[11 * x + 3, 11 * y + 3]]}
+        strokes = maze("brush", options={}, **tap).json()["strokes"]
+        assert np.argwhere(floor_after(maze, strokes) != mask).tolist() == [[y, x]]
+        assert maze("brush", options={"strokes": strokes}, **tap).json()["strokes"] == []
+
+
+def test_a_shaky_stroke_takes_the_walls_that_it_follows(upload):
+    mask, picture = thin_walls()
+    maze, expected = upload(picture), mask.copy()
+    strokes = maze("brush", options={}, kind="block", trail=[[4, 47], [50, 42], [86, 47]]).json()["strokes"]
+    expected[4, :9] = False
+    assert np.array_equal(floor_after(maze, strokes), expected)
+
+
+def test_on_a_round_maze_a_tap_closes_the_corridor_and_there_are_no_moves(upload):
+    maze = upload(sample("round.png"))
+    points = np.reshape(maze.solve()["line"]["points"], (-1, 2))
+    tap = points[len(points) // 2].round().astype(int).tolist()
+    strokes = maze("brush", options={}, kind="block", trail=[tap]).json()["strokes"]
+    assert maze.solve(strokes=strokes)["status"] == "no_path"
+    assert (
+        maze("moves", options={}).status_code == maze("download", options={}, kind="moves").status_code == 422
+    )
+
+
+def test_what_follows_a_picture_needs_no_route(upload, rerun):
+    maze = upload(sample("four-doors.png") + b"flag{after_the_end}")
+    (finding,) = maze("scan", options={}).json()["findings"]
+    read = maze("extract", options={}, recipe=finding["recipe"]).json()
+    assert finding["recipe"]["after_end"] and base64.b64decode(read["head"]) == b"flag{after_the_end}"
+    assert rerun(read["command"], {maze.name: maze.content}) == (0, b"flag{after_the_end}")
+    assert maze("download", options={}, kind="finding").content == b"flag{after_the_end}"
+
+
+def test_the_form_has_every_rule_and_follow_opens_no_file(upload, tmp_path):
+    maze = upload(RING)
+    offered = {row["name"] for row in maze("open").json()["options"]}
+    assert offered >= {name for name, row in OPTIONS.items() if row.is_switch} - {"strict", "metres"}
+    (tmp_path / "moves.txt").write_text("DDDDD")
+    assert maze.solve(follow=f"@{tmp_path / 'moves.txt'}").get("steps") != 5
 
 
 def test_a_layer_is_exact_or_else_the_mean(upload):
@@ -285,7 +353,6 @@ def test_the_page_offers_the_librarys_choices():
 
     for name, choices in {
         "solver": SOLVERS,
-        "cost": COSTS,
         "shape": grids.SHAPES,
         "difficulty": difficulty.LEVELS,
         "algorithm": algorithms.ALGORITHMS,

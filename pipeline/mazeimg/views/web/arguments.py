@@ -8,31 +8,29 @@ from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from mazeimg.core.errors import UsageError
-from mazeimg.core.options import Options, Stroke
+from mazeimg.core.options import OPTIONS, Options, Stroke
 
 Json = dict[str, Any]
 
 MOST_STROKES = 2000
 """A wavy line of the brush is about ten."""
 
-_PLACE = str | list[Any] | None
-_OPTIONS: dict[str, Any] = {
-    "start": _PLACE,
-    "end": _PLACE,
-    "via": list,
-    "crop": _PLACE,
+_WITHHELD = ("block", "clear", "max_pixels", "strict")
+_OPTIONS: dict[str, Any] = {name: row.json for name, row in OPTIONS.items() if name not in _WITHHELD} | {
     "strokes": list,
-    "frame": int,
-    "passable": str,
-    "walls": str | None,
-    "connectivity": int | str,
-    "cell": int | str,
-    "solver": str,
-    "cost": str | None,
-    "turn_cost": int | float | str,
-    "slide": bool,
-    "allow_outside": bool,
+    "reach": int | float,
 }
+_NOT_IN_FORM = (*_WITHHELD, "start", "end", "via", "crop", "frame", "moves", "metres", "reading")
+"""The page has other controls for these, or no use."""
+
+
+def form() -> list[Json]:
+    """The rows of the options' table that the page makes fields of."""
+    return [
+        {"name": name, "group": row.group, "metavar": row.metavar, "help": row.help, "initial": row.default}
+        for name, row in OPTIONS.items()
+        if name not in _NOT_IN_FORM
+    ]
 
 
 def _classes(kind: Any) -> tuple[type, ...]:
@@ -73,4 +71,5 @@ def as_options(values: Json) -> Options:
     ):
         raise UsageError('a stroke is ["block", [X0, Y0, X1, Y1]], or the same with "clear"')
     keywords: Json = {**values, "strokes": tuple(Stroke.of(*stroke) for stroke in strokes)}
-    return Options(**keywords)
+    keywords.pop("reach", None)
+    return Options(**keywords)  # `Options.of` would read the file that `follow` names.

@@ -5,24 +5,27 @@ from __future__ import annotations
 import copy
 import io
 import itertools
-import os
-import shlex
-import subprocess
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from mazeimg import driver, readers
 from mazeimg.core.attempt import Attempt
+from mazeimg.core.board import WIDE
 from mazeimg.core.errors import FileError
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
+from mazeimg.core.shell import quoted
 from mazeimg.loading import load
 from mazeimg.output import report
 from mazeimg.solution import Solution
+from mazeimg.views.web import aiming
+from mazeimg.views.web.arguments import Json, as_options
 from mazeimg.views.web.messages import Upload
 
-_ATTEMPTS = 2
-"""What the page shows, and what it tries while an end is dragged."""
+_ATTEMPTS = 3
+"""What the page shows, the same by cells, and what it tries while an end is dragged."""
+_OF_THE_WALLS = ("frame", "crop", "passable", "strokes", "start", "end")
+"""The options that say which walls are meant."""
 _READINGS = 4
 """Each crop has its own, and undoing one should be quick."""
 _AHEAD = 4
@@ -37,6 +40,7 @@ class Desk:
         self._pages: dict[int, Picture] = {}
         self._kept: readers.Kept = {}
         self._attempts: dict[Options, Attempt] = {}
+        self._nudged: tuple[object, Options] = None, Options()
 
     def file(self) -> io.BytesIO:
         """The upload as an open file, whose name a worksheet prints in its caption."""
@@ -53,6 +57,13 @@ class Desk:
                 raise FileError(str(error).replace("the input", self.name, 1)) from None
         return self._pages[frame]
 
+    def options(self, values: Json) -> Options:
+        """The options that the page's JSON stands for. With a `reach`, a misplaced point may move so far."""
+        reach, options = values.get("reach", 0), as_options(values)
+        if reach and self._nudged[0] != (options, reach):
+            self._nudged = (options, reach), aiming.nudged(self.attempt(options), reach)
+        return self._nudged[1] if reach else options
+
     def attempt(self, options: Options) -> Attempt:
         picture = self.picture(options.one_frame())
         attempt = self._attempts.pop(options, None) or driver.attempt(picture, options, self._kept)
@@ -61,6 +72,16 @@ class Desk:
             for key in list(kept)[:-most]:
                 del kept[key]
         return attempt
+
+    def in_rooms(self, options: Options) -> Attempt:
+        """The attempt that goes from room to room, where the picture shows rooms, and else the usual one."""
+        usual = self.attempt(options)
+        if usual.board is None or usual.board.corridor < WIDE or usual.board.rooms is not None:
+            return usual
+        by_room = self.attempt(
+            Options(**{name: getattr(options, name) for name in _OF_THE_WALLS}, cell="room")
+        )
+        return usual if by_room.board is None or by_room.board.rooms is None else by_room
 
     def read_ahead(self) -> Iterator[None]:
         """Compute, one at each step, the candidates that an edit may need. Kept ones cost nothing."""
@@ -82,8 +103,3 @@ class Desk:
     def command(self, options: Options, subcommand: str, *words: str) -> str:
         """The command that does the same to the user's own copy of the file."""
         return f"{options.command_line(subcommand, self.name)} {quoted(*words)}".strip()
-
-
-def quoted(*words: str) -> str:
-    """Words as this system's shell takes them."""
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

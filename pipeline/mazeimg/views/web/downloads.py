@@ -9,7 +9,7 @@ from mazeimg.core.errors import UsageError, one_of
 from mazeimg.core.options import Options
 from mazeimg.output import files, paths, svg
 from mazeimg.views.web import hidden
-from mazeimg.views.web.arguments import Json, as_options
+from mazeimg.views.web.arguments import Json
 from mazeimg.views.web.desk import Desk
 from mazeimg.views.web.messages import Reply
 
@@ -28,9 +28,10 @@ def download(
 ) -> Reply:
     """`style` is for the `moves`, `rank` and `wide` for a `finding`, and `recipe` for the `bytes`."""
     one_of("kind", kind, _KINDS)
-    asked = as_options(options)
+    asked = desk.options(options)
     if kind == "moves":
-        return _moves(desk, asked, style)
+        made = moves(desk, options=options, style=style)
+        return Reply.of_file(desk.named(asked, "moves.txt"), f"{made['moves']}\n".encode(), made["command"])
     if kind == "finding":
         return _finding(desk, asked, rank, wide)
     if kind == "bytes":
@@ -52,20 +53,18 @@ def _here(name: str) -> str:
     return os.path.join(".", name) if name.startswith("-") else name
 
 
-def _moves(desk: Desk, options: Options, style: str) -> Reply:
-    """By cells, as `--moves` goes unless it is told otherwise. A picture without a grid goes by pixels."""
-    name, reading, words = desk.named(options, "moves.txt"), options, ["--moves", style]
-    if options.cell == 1:
-        if desk.attempt(by_cell := replace(options, cell="auto")).error is None:
-            reading = by_cell
-        else:
-            words += ["--cell", "1"]
-    moves = desk.solution(reading).moves(style)
-    return Reply.of_file(name, f"{moves}\n".encode(), desk.command(options, "solve", *words))
+def moves(desk: Desk, *, options: Json, style: str = "udlr") -> Json:
+    """The moves by cells, as `--moves` gives them. A maze without a lattice has none, and is refused."""
+    asked = desk.options(options)
+    by_cell = replace(asked, cell="auto") if asked.cell == 1 else asked
+    return {
+        "moves": desk.solution(by_cell).moves(style),
+        "command": desk.command(asked, "solve", "--moves", style),
+    }
 
 
 def _finding(desk: Desk, options: Options, rank: int, wide: bool) -> Reply:
-    findings = desk.solution(options).scan(wide=wide)
+    findings = hidden.findings_of(desk, options, wide)
     if not 1 <= rank <= len(findings):
         raise UsageError(f"there is no finding {rank}: the scan has {len(findings)}")
     finding = findings[rank - 1]

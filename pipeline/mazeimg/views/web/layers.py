@@ -18,7 +18,7 @@ from mazeimg.extracting.recipe import has_index
 from mazeimg.output import files
 from mazeimg.views.playback import Playback, Scene
 from mazeimg.views.viewport import Viewport, backdrop
-from mazeimg.views.web.arguments import Json, as_options
+from mazeimg.views.web.arguments import Json
 from mazeimg.views.web.desk import Desk
 from mazeimg.views.web.messages import Reply
 
@@ -77,7 +77,7 @@ class _Window(NamedTuple):
 def layer(desk: Desk, *, options: Json, kind: str, box: list[Any], shrink: int = 1) -> Reply:
     """The `picture`, the `walls` as they were read, or what the ends `reach` where no route joins them."""
     one_of("kind", kind, ("picture", "walls", "reach"))
-    asked = as_options(options)
+    asked = desk.options(options)
     picture = desk.picture(asked.one_frame())
     window = _Window.of(picture, box, shrink)
     if kind == "walls":
@@ -114,13 +114,18 @@ def values(desk: Desk, *, box: list[Any], frame: int = 0) -> Json:
     return {name: each.ravel().tolist() for name, each in channels.items()}
 
 
-def search(desk: Desk, *, options: Json, box: list[Any], shrink: int = 1) -> Json:
-    """The search, cut into moments: when it first visits each pixel, and where it is at each moment."""
-    attempt = desk.attempt(as_options(options))
+def search(desk: Desk, *, options: Json, box: list[Any], shrink: int = 1, solver: str | None = None) -> Json:
+    """The search, cut into moments: when it first visits each pixel, and where it is at each moment.
+
+    Another `solver` is played on the same maze, and leaves the answer as it is.
+    """
+    attempt = desk.attempt(desk.options(options))
     if (maze := attempt.maze) is None:
         raise attempt.failure()
     window = _Window.of(maze.picture, box, shrink)
-    playback = Playback.of_search(maze, attempt.options, None)
+    playback = Playback.of_search(
+        maze, replace(attempt.options, solver=solver or attempt.options.solver), None
+    )
     view = Viewport(window.size, 1 / window.shrink, window.columns.start, window.rows.start)
     first, steps = Scene(playback, view).first_visits, len(playback.steps)
     per_moment = max(1, -(-steps // _MOMENTS))

@@ -10,11 +10,13 @@ PICTURE_JOBS = {
     "open": "solving.describe",
     "solve": "solving.solve",
     "snap": "solving.snap",
+    "brush": "solving.brush",
     "layer": "layers.layer",
     "values": "layers.values",
     "search": "layers.search",
     "scan": "hidden.scan",
     "extract": "hidden.extract",
+    "moves": "downloads.moves",
     "download": "downloads.download",
 }
 SHEET_JOBS = {"preview": "sheets.preview", "pdf": "sheets.pdf"}

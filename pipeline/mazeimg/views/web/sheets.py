@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from mazeimg.core.shell import quoted
 from mazeimg.making.worksheets import Worksheets, worksheets
 from mazeimg.views.web.arguments import Json, checked
-from mazeimg.views.web.desk import Desk, quoted
+from mazeimg.views.web.desk import Desk
 from mazeimg.views.web.messages import Reply
 
 _CHOICES: dict[str, Any] = {

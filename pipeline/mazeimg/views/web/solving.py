@@ -1,28 +1,30 @@
-"""Jobs: opening a picture, solving it, and placing an end."""
+"""Jobs: opening a picture, solving it, and aiming its ends and brushes."""
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
 
-from mazeimg import overlaying, structure
-from mazeimg.core.attempt import Attempt
+from mazeimg import overlaying
 from mazeimg.core.board import Board
-from mazeimg.core.errors import UsageError
-from mazeimg.core.picture import Array, Point
-from mazeimg.core.points import as_point, nearest
+from mazeimg.core.errors import UsageError, one_of
+from mazeimg.core.maze import Maze
+from mazeimg.core.picture import Array
+from mazeimg.core.points import as_point
 from mazeimg.output import records
 from mazeimg.overlaying import line as lines
 from mazeimg.overlaying.numbered import MOST_SPOTS
 from mazeimg.solution import Solution
-from mazeimg.structure import corrections, ends, snapping
-from mazeimg.views.web.arguments import Json, as_options
+from mazeimg.structure import corrections, ends
+from mazeimg.views.web import aiming
+from mazeimg.views.web.arguments import MOST_STROKES, Json, form
 from mazeimg.views.web.desk import Desk
 
 _CALM_GREEN = (0, 200, 83)
 """The files' pure green glares on a screen, and hardly shows on white."""
+_SHOWN_WIDTH = 0.3
+"""In corridors."""
 _MOST_SYMBOLS = 40_000
 """A larger typed grid is shown without its symbols."""
 
@@ -36,12 +38,13 @@ def describe(desk: Desk, *, frame: int = 0) -> Json:
         "format": picture.format,
         "mode": picture.mode,
         "typed": picture.typed is not None,
+        "options": form(),
     }
 
 
 def solve(desk: Desk, *, options: Json) -> Json:
     """The record of `solve --json`, and what the page draws. To find no route is an answer too."""
-    attempt = desk.attempt(asked := as_options(options))
+    attempt = desk.attempt(asked := desk.options(options))
     if attempt.error is None:
         solution = Solution.of(attempt)
         record = records.success(desk.name, solution) | {"line": _line(solution)}
@@ -49,10 +52,13 @@ def solve(desk: Desk, *, options: Json) -> Json:
         record = records.failure(desk.name, attempt.error, attempt)
         record = records.with_doubts(record, attempt.maze.doubts if attempt.maze else ())
     if isinstance(attempt.error, UsageError) and attempt.board is not None:
-        points = (place for place in asked.places if isinstance(place, tuple))
-        record["misplaced"] = next((point for point in points if _settled(attempt, point) is None), None)
+        points = (at for at in asked.places if isinstance(at, tuple))
+        record["misplaced"] = next(
+            (point for point in points if aiming.settled(attempt, point) is None), None
+        )
     if attempt.maze is not None:
         record["ring"] = overlaying.ring_size(attempt.maze)[0]
+        record["bounds"] = _bounds(attempt.maze)
     if attempt.board is not None:
         record |= _reading(attempt.board)
     return record | {"command": desk.command(asked, "solve")}
@@ -63,13 +69,29 @@ def _reading(board: Board) -> Json:
     return {
         "reading": board.reading,
         "corridor": float(board.corridor),
-        "brush": {kind: corrections.default_width(board, kind) for kind in ("block", "clear")},
+        "brush": {kind: _brush_width(board, kind) for kind in ("block", "clear")},
         "spots": [
             {"at": board.pixel(spot.at), "kind": spot.kind, "spare": spot.spare}
             for spot in ends.numbered(board)[:MOST_SPOTS]
         ],
         "symbols": None if symbols is None or symbols.size > _MOST_SYMBOLS else symbols.tolist(),
     }
+
+
+def _brush_width(board: Board, kind: str) -> float:
+    """How many pixels wide a stroke is shown. On a lattice it changes more than a hairline would show."""
+    return _SHOWN_WIDTH * board.corridor if board.is_lattice else corrections.default_width(board, kind)
+
+
+def _bounds(maze: Maze) -> list[int]:
+    """The box of pixels that holds the maze, with its outer wall."""
+    xs, ys = (np.flatnonzero(maze.mask.any(axis=axis))[[0, -1]] for axis in (0, 1))
+    corners, margin = (
+        maze.board.map.to_pixels(np.array([(x, y) for x in xs for y in ys])),
+        maze.board.corridor,
+    )
+    box = np.array([corners.min(axis=0) - margin, corners.max(axis=0) + margin])
+    return [int(value) for value in box.clip(0, np.subtract(maze.picture.size, 1)).flat]
 
 
 def _line(solution: Solution) -> Json:
@@ -93,26 +115,25 @@ def _corners(points: Array) -> Array:
 
 
 def snap(desk: Desk, *, options: Json, at: list[Any], reach: int | float = 0) -> Json:
-    """A finger is wider than a pixel: where `at` can't be an end, the floor within `reach` pixels of it."""
-    attempt, point = desk.attempt(as_options(options)), as_point(at, "at")
-    if attempt.picture is None or (board := attempt.board) is None:
+    """`at` where it can be an end, and else the floor within `reach` pixels of it."""
+    attempt, point = desk.attempt(desk.options(options)), as_point(at, "at")
+    if attempt.picture is None or attempt.board is None:
         return {"at": point}
     if not all(0 <= value < side for value, side in zip(point, attempt.picture.size, strict=True)):
         raise UsageError("that point is outside the picture")
-    if (settled := _settled(attempt, point)) is not None:
-        return {"at": settled}
-    closest = nearest(structure.sealed(board, attempt.options), board.cell(point))
-    near = closest and board.pixel(closest)
-    return {"at": near if near and math.dist(near, point) <= reach else point}
+    return {"at": aiming.settled(attempt, point) or aiming.floor_near(attempt, point, reach)}
 
 
-def _settled(attempt: Attempt, point: Point) -> Point | None:
-    """Where the library puts an end that is given as this pixel, unless it refuses."""
-    picture, board = attempt.picture, attempt.board
-    assert picture is not None and board is not None
-    ground = snapping.Ground(picture, board, structure.sealed(board, attempt.options))
-    try:
-        placed = snapping.settle(ground, "at", point)
-    except UsageError:
-        return None
-    return placed.anchor or board.pixel(placed.at)
+def brush(desk: Desk, *, options: Json, kind: str, trail: list[Any], reach: int | float = 0) -> Json:
+    """All the strokes, once a brush has followed the points of a `trail`."""
+    one_of("kind", kind, ("block", "clear"))
+    attempt, points = desk.in_rooms(desk.options(options)), [as_point(at, "trail") for at in trail]
+    size = desk.picture(attempt.options.one_frame()).size
+    if not 0 < len(points) <= MOST_STROKES or np.min(points) < 0 or (np.array(points) >= size).any():
+        raise UsageError(f"a trail is 1 to {MOST_STROKES:,} points of the picture")
+    return {
+        "strokes": [
+            [stroke.kind, [*stroke.start, *stroke.end, *filter(None, [stroke.width])]]
+            for stroke in aiming.brushed(attempt, kind, points, reach)
+        ]
+    }

@@ -1,28 +1,33 @@
 /** Talking to the server. */
 
 const GONE = 410;
+/** @type {Record<number, string>} */
+const KINDS = { 413: "too_large", 422: "refused", 504: "slow" };
 
-/** @param {string} path @param {BodyInit} body @param {AbortSignal} [signal] */
-async function post(path, body, signal) {
-  let response;
-  try {
-    response = await fetch(`api/${path}`, { method: "POST", body, signal });
-  } catch {
-    throw new Error(
-      signal?.aborted
-        ? "it was stopped"
-        : "the server doesn't answer. Check that mazeimg serve still runs, and try again",
-    );
+/** A request that failed. Its `kind` is `offline`, `stopped`, `fault` or one of `KINDS`. */
+export class Failure extends Error {
+  /** @param {string} kind @param {string} [message] The library's words. @param {number} [status] */
+  constructor(kind, message, status) {
+    super(message);
+    this.kind = kind;
+    this.status = status;
   }
-  if (response.ok) return response;
-  const { message } = await response
-    .json()
-    .catch(() => ({ message: `the server answered ${response.status}` }));
-  throw Object.assign(new Error(message), { status: response.status });
 }
 
-/** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+/** @param {string} path @param {RequestInit} [settings] */
+export async function request(path, settings) {
+  const response = await fetch(path, settings).catch(() => {
+    throw new Failure(settings?.signal?.aborted ? "stopped" : "offline");
+  });
+  if (response.ok) return response;
+  const { message } = await response.json().catch(() => ({}));
+  throw new Failure(KINDS[response.status] ?? "fault", message, response.status);
+}
+
+/** @param {string} path @param {BodyInit} body @param {AbortSignal} [signal] */
+const post = (path, body, signal) => request(`api/${path}`, { method: "POST", body, signal });
+
+/** @typedef {{id?: string, name: string}} Receipt What finds an upload again after a reload. */
 
 /** A file of the user's. The server may forget it at any time, and then it is sent again. */
 export class Upload {
@@ -30,20 +35,33 @@ export class Upload {
   #id;
   #closed = false;
 
-  /** @param {File} file */
-  constructor(file) {
+  /** @param {File} file @param {string} [id] */
+  constructor(file, id) {
     this.file = file;
+    /** @type {Receipt} */
+    this.receipt = { id, name: file.name };
+    if (id) this.#id = Promise.resolve(id);
+  }
+
+  /** The upload of an earlier load of the page. Throws if the server has lost it. @param {Receipt} receipt */
+  static async recover({ id, name }) {
+    return new Upload(new File([await (await request(`api/pictures/${id}`)).blob()], name), id);
+  }
+
+  /** The server's name for the file, which is sent unless it has been. @param {AbortSignal} [signal] */
+  id(signal) {
+    return (this.#id ??= this.#send(signal));
   }
 
   /** @param {(id: string) => Promise<Response>} request @param {AbortSignal} [signal] */
   async use(request, signal) {
     for (let tries = 2; ;) {
-      if (this.#closed) throw new Error("the picture was closed");
-      const sending = (this.#id ??= this.#send(signal));
+      if (this.#closed) throw new Failure("stopped");
+      const sending = this.id(signal);
       try {
         return await request(await sending);
       } catch (error) {
-        if (/** @type {{status?: number}} */ (error).status !== GONE || !--tries) throw error;
+        if (/** @type {Failure} */ (error).status !== GONE || !--tries) throw error;
         if (this.#id === sending) this.#id = undefined;
       }
     }
@@ -52,9 +70,8 @@ export class Upload {
   /** @param {AbortSignal} [signal] @returns {Promise<string>} */
   async #send(signal) {
     try {
-      return (
-        await (await post(`pictures?name=${encodeURIComponent(this.file.name)}`, this.file, signal)).json()
-      ).id;
+      const response = await post(`pictures?name=${encodeURIComponent(this.file.name)}`, this.file, signal);
+      return (this.receipt.id = (await response.json()).id);
     } catch (error) {
       this.#id = undefined;
       throw error;
@@ -72,24 +89,17 @@ export class Upload {
   }
 
   /** Free the server's copy, and stop any work on it. */
-  release() {
-    this.#id
-      ?.then((id) => fetch(`api/pictures/${id}`, { method: "DELETE", keepalive: true }))
-      .catch(() => {});
-    this.#id = undefined;
-  }
-
   close() {
     this.#closed = true;
-    this.release();
+    this.#id?.then((id) => request(`api/pictures/${id}`, { method: "DELETE" })).catch(() => {});
   }
 }
 
 /** @param {string} job @param {object} values @param {Upload | undefined} mask @param {AbortSignal} signal */
 export function sheets(job, values, mask, signal) {
-  const request = (/** @type {string=} */ id) =>
+  const ask = (/** @type {string=} */ id) =>
     post(`sheets/${job}`, JSON.stringify({ ...values, mask: id }), signal);
-  return mask ? mask.use(request, signal) : request(undefined);
+  return mask ? mask.use(ask, signal) : ask(undefined);
 }
 
 /**

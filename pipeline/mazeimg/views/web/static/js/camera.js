@@ -5,9 +5,9 @@ import { clamp, spanned, whole, within } from "./geometry.js";
 
 /** Screen pixels for one of the picture's. */
 const CLOSEST = 64;
-/** Screen pixels beside the fitted picture, and above and below it, where the controls float. */
-const MARGIN = 20,
-  CONTROLS = 56;
+/** Screen pixels round what is fitted, and so much of the picture always stays in sight. */
+const MARGIN = 18,
+  IN_SIGHT = 56;
 
 export class Camera {
   /** @type {Point} */ picture = [1, 1];
@@ -17,20 +17,24 @@ export class Camera {
   zoom = 1;
   /** Whether the user has left the view as `fit` made it. */
   fitted = true;
+  /** What `fit` shows. @type {Box} */
+  subject = [0, 0, 0, 0];
 
   /** @param {() => void} onMove */
   constructor(onMove) {
     this.onMove = onMove;
   }
 
-  get #fitting() {
-    const [[width, height], [across, down]] = [this.picture, this.screen];
-    return clamp(Math.min((across - 2 * MARGIN) / width, (down - 2 * CONTROLS) / height), 1e-4, CLOSEST);
+  /** The zoom at which a box just fits. @param {Box} box */
+  #fitting([left, top, right, bottom]) {
+    const [across, down] = this.screen.map((side) => side - 2 * MARGIN);
+    return clamp(Math.min(across / (right - left + 1), down / (bottom - top + 1)), 1e-4, CLOSEST);
   }
 
-  fit() {
-    this.look([(this.picture[0] - 1) / 2, (this.picture[1] - 1) / 2], this.#fitting);
-    this.fitted = true;
+  /** @param {Box} [box] */
+  fit(box = this.subject) {
+    this.look([(box[0] + box[2]) / 2, (box[1] + box[3]) / 2], this.#fitting(box));
+    [this.subject, this.fitted] = [box, true];
   }
 
   /** Put a pixel in the middle. @param {Point} pixel @param {number} zoom */
@@ -45,8 +49,8 @@ export class Camera {
     const [x, y] = [dx, dy].map((change, axis) =>
       clamp(
         this.corner[axis] + change,
-        CONTROLS - this.picture[axis] * this.zoom,
-        this.screen[axis] - CONTROLS,
+        IN_SIGHT - this.picture[axis] * this.zoom,
+        this.screen[axis] - IN_SIGHT,
       ),
     );
     this.corner = [x, y];
@@ -56,7 +60,8 @@ export class Camera {
 
   /** @param {number} factor @param {Point} [about] The place on the screen that stays. */
   zoomBy(factor, about = [this.screen[0] / 2, this.screen[1] / 2]) {
-    const change = clamp(this.zoom * factor, Math.min(this.#fitting / 2, 1), CLOSEST) / this.zoom;
+    const change =
+      clamp(this.zoom * factor, Math.min(this.#fitting(whole(this.picture)) / 2, 1), CLOSEST) / this.zoom;
     this.zoom *= change;
     this.pan((this.corner[0] - about[0]) * (change - 1), (this.corner[1] - about[1]) * (change - 1));
   }

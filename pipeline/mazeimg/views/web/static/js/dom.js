@@ -22,6 +22,7 @@ export const all = (selector, within = document) =>
  * @param {K} tag
  * @param {Partial<HTMLElementTagNameMap[K]>} [properties]
  * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[K]}
  */
 export function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -31,32 +32,6 @@ export function make(tag, properties, ...children) {
 
 /** @param {number} number @param {string} noun */
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-
-/** What the page calls each flag that has a control on it. @type {Record<string, string>} */
-const CONTROLS = {
-  "--start": "Start",
-  "--end": "End",
-  "--block": "Wall",
-  "--clear": "Erase",
-  "--crop": "Crop",
-  "--passable": "Floor",
-  "--walls": "Wall symbols",
-  "--allow-outside": "Allow outside",
-  "--channels": "Channels",
-  "--count": "Mazes",
-  "--per-page": "Per page",
-  "--mask-text": "Word",
-  "--difficulty": "Difficulty",
-  "--size": "Size",
-  "--wall": "Wall width",
-};
-
-/** One of the library's messages as a sentence, which names controls where it named flags. @param {string} text */
-export const sentence = (text) =>
-  text
-    .replace(/--[a-z-]+/g, (flag) => (flag in CONTROLS ? `“${CONTROLS[flag]}”` : flag))
-    .replace(/^[a-z]+(?=['\s,])/, (word) => word[0].toUpperCase() + word.slice(1))
-    .replace(/([^.?!])$/, "$1.");
 
 /** @param {HTMLFormElement} form @returns {HTMLInputElement[]} */
 const fields = (form) => /** @type {any} */ (all("[name]", form));
@@ -82,11 +57,13 @@ export function read(form) {
 export function fill(form, values) {
   for (const field of fields(form)) {
     if (field.type === "checkbox") field.checked = Boolean(values[field.name]);
-    else field.value = String(values[field.name] ?? "");
+    else if (field.type === "radio") field.checked = field.value === (values[field.name] ?? "");
+    else if (field instanceof HTMLSelectElement && values[field.name] == null) field.selectedIndex = 0;
+    else field.value = String(values[field.name] ?? field.defaultValue);
   }
 }
 
-/** Make a list of tabs work, by click and by arrow key.
+/** Make a list of tabs work, by click and by arrow key. `onChoice` hears of the user's choices.
  * @param {HTMLElement} list @param {(panel: string) => void} onChoice
  * @returns {(panel: string) => void} Chooses a tab. */
 export function tabs(list, onChoice) {
@@ -99,11 +76,13 @@ export function tabs(list, onChoice) {
       tab.tabIndex = chosen ? 0 : -1;
       byId(panelOf(tab)).hidden = !chosen;
     }
-    onChoice(panel);
   };
   each.forEach((tab, index) => {
     tab.tabIndex = index ? -1 : 0;
-    tab.onclick = () => choose(panelOf(tab));
+    tab.onclick = () => {
+      choose(panelOf(tab));
+      onChoice(panelOf(tab));
+    };
     tab.onkeydown = ({ key }) => {
       const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
       if (!step) return;
@@ -119,6 +98,16 @@ export function tabs(list, onChoice) {
 export const isTyping = ({ target }) =>
   target instanceof Element &&
   target.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range])");
+
+/** Fill a notice, or with no words hide it. @param {string} id @param {{title: string, text: string}} [words] */
+export function notify(id, words) {
+  const [title, text] = byId(id).children;
+  [title.textContent, text.textContent] = [words?.title ?? "", words?.text ?? ""];
+  byId(id).hidden = !words;
+}
+
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
 /** Hand a file to the browser's downloads. @param {Blob} blob @param {string} name */
 export function save(blob, name) {

@@ -1,13 +1,14 @@
 /** Telling the user that something is under way, done, or failed. */
 
-import { messageOf } from "./api.js";
-import { byId, save, sentence } from "./dom.js";
+import { all, byId, pause, save } from "./dom.js";
+import { failure } from "./words.js";
 
 /** Milliseconds. A shorter wait shows nothing, since a flicker distracts more than it tells. */
 const NOTICEABLE = 250;
 /** Milliseconds, after which a wait shows its seconds and can be stopped. */
 const LONG = 2000;
 const TOAST_TIME = 6000;
+const POLL = 20;
 
 /** @type {Set<{text: string, since: number, stopper: AbortController}>} */
 const waits = new Set();
@@ -43,6 +44,12 @@ export async function waiting(text, work) {
   }
 }
 
+/** Resolves once nothing is under way, so that the page shows the result of the user's last edit. */
+export async function settled() {
+  do await pause(POLL);
+  while (waits.size);
+}
+
 byId("stop").onclick = () => waits.forEach((wait) => wait.stopper.abort());
 
 /** @param {string} text @param {string} [command] */
@@ -55,16 +62,21 @@ export function toast(text, command = "") {
 }
 
 /** @param {unknown} error */
-export const complain = (error) => toast(sentence(messageOf(error)));
+export function complain(error) {
+  const { title, text } = failure(error);
+  toast(`${title}. ${text}`);
+}
 
 /** Fetch a file, save it, and show the command that writes the same.
  * @param {(signal: AbortSignal) => Promise<Response>} request */
-export function download(request) {
-  return waiting("Preparing the download", async (signal) => {
+export async function download(request) {
+  await settled();
+  await waiting("Preparing the download", async (signal) => {
     const response = await request(signal);
     const name = decodeURIComponent(response.headers.get("Content-Disposition")?.split("''")[1] ?? "maze");
     save(await response.blob(), name);
-    toast(`Saved ${name}`, decodeURIComponent(response.headers.get("X-Command") ?? ""));
+    const showsCommands = all(".command").some((each) => each.checkVisibility());
+    toast(`Saved ${name}`, showsCommands ? decodeURIComponent(response.headers.get("X-Command") ?? "") : "");
   }).catch(complain);
 }
 
@@ -72,10 +84,13 @@ export function download(request) {
  * @param {HTMLElement} element */
 export async function copy(element) {
   try {
-    await navigator.clipboard.writeText(element.textContent ?? "");
-    toast("Copied the command");
+    // A browser lets only a click begin the copying, but waits for what is to be copied.
+    const text = settled().then(() => new Blob([element.textContent ?? ""], { type: "text/plain" }));
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+    toast("Copied");
   } catch {
+    await settled();
     getSelection()?.selectAllChildren(element);
-    if (element.id !== "toast-command") toast("The command is selected. Copy it with your browser");
+    if (element.id !== "toast-command") toast("It is selected. Copy it with your browser");
   }
 }

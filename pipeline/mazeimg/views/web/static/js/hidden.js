@@ -1,11 +1,12 @@
-/** Hidden data: what the scan finds along the route, and a recipe to edit. */
+/** Hidden data: what the scan finds along the route or after the picture's end, and a recipe to edit. */
 
 /** @import { Session } from "./session.js" */
 /** @import { Options } from "./types.js" */
-/** @typedef {{type: string, bytes: number, confirmed: boolean, encoding: string | null, preview: string, recipe: object}} Finding */
-import { coalesced, messageOf } from "./api.js";
-import { button, byId, counted, fill, fromBase64, make, read, sentence } from "./dom.js";
+/** @typedef {{type: string, bytes: number, confirmed: boolean, encoding: string | null, preview: string, recipe: {after_end: boolean}}} Finding */
+import { coalesced } from "./api.js";
+import { all, button, byId, counted, fill, fromBase64, make, read } from "./dom.js";
 import { download, waiting } from "./feedback.js";
+import { failure } from "./words.js";
 
 /** Milliseconds without a change, after which the route is scanned unasked. */
 const SETTLED = 400;
@@ -56,16 +57,30 @@ export class Hidden {
       [this.#wide, this.#scanned] = [true, undefined];
       this.#scan();
     };
-    button("save-bytes").onclick = () => this.#save({ kind: "bytes", recipe: read(this.#form) });
+    button("save-bytes").onclick = () => this.#save({ kind: "bytes", recipe: this.#recipe });
   }
 
   get open() {
     return !byId("part-hidden").hidden;
   }
 
-  /** The session, if it has a route for the options as they are. */
-  get #solved() {
-    return this.#session?.current && this.#session.answer?.status === "solved" ? this.#session : undefined;
+  /** The session, if it has an answer to the options as they are. That needn't be a route. */
+  get #ready() {
+    return this.#session?.current && this.#session.answer?.status !== "failed" ? this.#session : undefined;
+  }
+
+  /** The recipe in the form. What follows the picture is plain bytes, of which it only picks a range. */
+  get #recipe() {
+    const recipe = read(this.#form);
+    return recipe.after_end ? { after_end: true, skip: recipe.skip, length: recipe.length } : recipe;
+  }
+
+  /** Why something can't be read. @param {unknown} error */
+  #why(error) {
+    const needsRoute = this.#session?.answer?.status !== "solved" && !this.#recipe.after_end;
+    return needsRoute
+      ? "Data is read along the route, so solve the maze first."
+      : failure(error, this.#form).text;
   }
 
   /** @param {Session} session */
@@ -75,24 +90,19 @@ export class Hidden {
       this.#form.reset();
     }
     clearTimeout(this.#timer);
-    byId("recipe-fields", HTMLFieldSetElement).disabled = !this.#solved;
+    byId("recipe-fields", HTMLFieldSetElement).disabled = !this.#ready;
     if (this.#scanned !== session.options) {
       this.#scanned = undefined;
       this.command = byId("hex").textContent = "";
       byId("byte-count").textContent = "Download";
-      this.#list(
-        [],
-        this.#solved || !session.current
-          ? "Looking along the route…"
-          : "Data is read along the route, so solve the maze first.",
-      );
+      this.#list([], "Looking for hidden data…");
     }
     if (this.open) this.#scan().then(this.#extract);
-    else if (session.answer?.reading !== "drawing") this.#timer = setTimeout(this.#scan, SETTLED);
+    else this.#timer = setTimeout(this.#scan, SETTLED);
   }
 
   #scan = coalesced(async () => {
-    const session = this.#solved;
+    const session = this.#ready;
     if (!session || this.#scanned === session.options) return;
     const [{ options }, wide] = [session, this.#wide];
     const ask = (/** @type {AbortSignal=} */ signal) => session.upload.ask("scan", { options, wide }, signal);
@@ -100,7 +110,7 @@ export class Hidden {
       const { findings, count } = await (this.open
         ? waiting("Looking for hidden data", ask)
         : ask(undefined));
-      if (options !== this.#solved?.options) return;
+      if (options !== this.#ready?.options) return;
       this.#scanned = options;
       const nothing =
         session.answer?.reading === "drawing"
@@ -108,12 +118,12 @@ export class Hidden {
           : "Nothing found along the route. If you know the recipe, enter it below.";
       this.#list(
         findings,
-        count ? `${counted(count, "finding")} along the route${count > 1 ? ", best first" : ""}.` : nothing,
+        count ? `${counted(count, "finding")}${count > 1 ? ", best first" : ""}.` : nothing,
       );
       button("scan-wide").hidden = wide;
       if (count && !this.#own) fill(this.#form, findings[0].recipe);
     } catch (error) {
-      if (options === this.#solved?.options) this.#list([], sentence(messageOf(error)));
+      if (options === this.#ready?.options) this.#list([], this.#why(error));
     }
   });
 
@@ -128,8 +138,14 @@ export class Hidden {
   /** @param {Finding} finding @param {number} rank */
   #item({ type, bytes, confirmed, encoding, preview, recipe }, rank) {
     const which = { kind: "finding", rank, wide: this.#wide };
-    const facts = [counted(bytes, "byte"), encoding && `in ${encoding}`, confirmed && "checked to its end"];
+    const where = recipe.after_end ? "after the picture's end" : "along the route";
+    const facts = [
+      `${counted(bytes, "byte")} ${where}`,
+      encoding && `in ${encoding}`,
+      confirmed && "checked to its end",
+    ];
     const edit = () => {
+      this.#own = true;
       fill(this.#form, recipe);
       this.#extract();
       this.#form.scrollIntoView({ block: "nearest" });
@@ -140,7 +156,7 @@ export class Hidden {
       URL.revokeObjectURL(picture.src);
     };
     if (type in PICTURES && rank <= MOST_PICTURES) {
-      this.#solved?.upload
+      this.#ready?.upload
         .call("download", { options: this.#scanned, ...which })
         .then(
           async (response) =>
@@ -169,13 +185,15 @@ export class Hidden {
   }
 
   #extract = coalesced(async () => {
-    const session = this.#solved;
+    const session = this.#ready;
     if (!session) return;
-    const [hex, { options }] = [byId("hex"), session];
+    const [hex, { options }, recipe] = [byId("hex"), session, this.#recipe];
+    for (const field of /** @type {HTMLInputElement[]} */ (all("[name]", this.#form)))
+      field.disabled = Boolean(recipe.after_end) && !(field.name in recipe);
     const { bytes, head, command, message } = await waiting("Reading the bytes", (signal) =>
-      session.upload.ask("extract", { options, recipe: read(this.#form) }, signal),
-    ).catch((error) => ({ message: sentence(messageOf(error)) }));
-    if (options !== this.#solved?.options) return;
+      session.upload.ask("extract", { options, recipe }, signal),
+    ).catch((error) => ({ message: this.#why(error) }));
+    if (options !== this.#ready?.options) return;
     hex.classList.toggle("failed", Boolean(message));
     hex.textContent = message ?? (hexView(fromBase64(head)) || "This recipe gives no whole byte.");
     button("save-bytes").disabled = !bytes;
@@ -186,7 +204,7 @@ export class Hidden {
 
   /** @param {object} what */
   #save(what) {
-    const session = this.#solved;
+    const session = this.#session;
     if (session)
       download((signal) => session.upload.call("download", { options: session.options, ...what }, signal));
   }

@@ -1,7 +1,7 @@
 /** The keyboard: a cursor on the stage that does all that a pointer does, and the shortcuts. */
 
 /** @import { Stage } from "./stage.js" */
-/** @import { Gesture, Tools } from "./tools.js" */
+/** @import { Tools } from "./tools.js" */
 /** @import { Point } from "./types.js" */
 import { byId, isTyping } from "./dom.js";
 import { holds, whole, within } from "./geometry.js";
@@ -29,44 +29,37 @@ const SHORTCUTS = {
 /** @param {Stage} stage @param {Tools} tools */
 export function listenToKeys(stage, tools) {
   const { element, camera } = stage;
-  /** @type {Gesture | undefined} */
-  let gesture;
-  /** Whether the gesture moves an end, which is dropped by itself once the keys rest. */
+  /** The timer that drops an end once the keys rest. */
   let resting = 0;
 
   const finish = () => {
     clearTimeout(resting);
-    gesture?.finish();
-    gesture = undefined;
+    tools.finish();
   };
 
   element.onkeydown = (event) => {
     const [{ session }, arrow, mark] = [stage, ARROWS[event.key], stage.marks.under(event)];
     if (!session || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!Object.keys(stage.draft).length) gesture = undefined; // A pointer has abandoned it.
     const middle = camera.pixel([camera.screen[0] / 2, camera.screen[1] / 2]);
     const from = stage.draft.pin?.at ?? mark?.at ?? stage.cursor ?? middle;
     if (arrow) {
       const stride = event.shiftKey ? 1 : Math.ceil(STRIDE / camera.zoom);
       const at = within(whole(camera.picture), [from[0] + arrow[0] * stride, from[1] + arrow[1] * stride]);
       if (mark?.kind === "start" || mark?.kind === "end") {
-        gesture ??= tools.dragging(session, mark.kind, mark.at);
+        if (!tools.gesture) tools.drag(session, mark.kind, mark.at);
         clearTimeout(resting);
         resting = setTimeout(finish, 600);
       } else {
         element.focus();
         stage.cursor = at;
       }
-      gesture?.move(at);
+      tools.gesture?.move(at);
       if (!holds(camera.box, at)) camera.look(at, camera.zoom);
       readOut(session, at);
-    } else if ((event.key === "Enter" || event.key === " ") && (gesture || !mark)) {
+    } else if ((event.key === "Enter" || event.key === " ") && (tools.gesture || !mark)) {
       if (!mark) stage.cursor = from;
-      if (gesture) finish();
-      else if (!(gesture = tools.begin(session, from))) tools.tap(session, from);
-    } else if (event.key === "Escape") {
-      gesture = stage.cursor = undefined;
-      tools.abandon();
+      if (tools.gesture) finish();
+      else if (!tools.begin(session, from)) tools.tap(session, from);
     } else return;
     event.preventDefault();
     stage.repaint();
@@ -87,6 +80,10 @@ export function listenToKeys(stage, tools) {
     )
       return;
     const key = event.key.toLowerCase();
+    if (key === "escape") {
+      stage.cursor = undefined;
+      tools.abandon();
+    }
     const history = { z: event.shiftKey ? "#redo" : "#undo", y: "#redo" }[key];
     const selector = event.ctrlKey || event.metaKey ? history : SHORTCUTS[key];
     if (!selector) return;

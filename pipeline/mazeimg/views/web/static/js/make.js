@@ -1,10 +1,12 @@
 /** The Make tab: worksheets, with a live preview. */
 
-import { coalesced, messageOf, sheets, Upload } from "./api.js";
-import { button, byId, make, read, sentence } from "./dom.js";
+import { coalesced, Failure, sheets, Upload } from "./api.js";
+import { button, byId, fill, make, notify, pause, read } from "./dom.js";
 import { download, waiting } from "./feedback.js";
+import { keep, kept } from "./memory.js";
+import { failure, plain } from "./words.js";
 
-/** Milliseconds without a key, after which the preview follows. */
+/** Milliseconds. The preview waits so long for further keys. */
 const SETTLED = 150;
 
 const form = byId("choices", HTMLFormElement);
@@ -12,15 +14,17 @@ const sheet = byId("sheet", HTMLImageElement);
 /** @type {Upload | undefined} */
 let mask;
 let page = 0;
-let timer = 0;
 
 /** @param {string} id @param {string[]} messages */
 const list = (id, messages) =>
-  byId(id).replaceChildren(...messages.map((text) => make("li", {}, sentence(text))));
+  byId(id).replaceChildren(
+    ...messages.flatMap((text) => plain(text, form) || []).map((text) => make("li", {}, text)),
+  );
 
 const preview = coalesced(() =>
   waiting("Making the mazes", async (signal) => {
-    let failure = "";
+    let failed;
+    await pause(SETTLED);
     try {
       const seed = form.seed.value;
       const made = await (await sheets("preview", { choices: read(form), page }, mask, signal)).json();
@@ -38,14 +42,16 @@ const preview = coalesced(() =>
       list("make-warnings", made.warnings);
       list("make-notes", made.notes);
     } catch (error) {
-      failure = sentence(messageOf(error));
+      const isRefusal = error instanceof Failure && error.kind === "refused";
+      failed = { ...failure(error, form), ...(isRefusal && { title: "These choices don't work" }) };
+      byId("make-again").hidden = isRefusal;
       byId("make-command").textContent = "";
       list("make-warnings", []);
       list("make-notes", []);
     }
-    Object.assign(byId("make-error"), { hidden: !failure }).children[1].textContent = failure;
-    sheet.classList.toggle("stale", Boolean(failure));
-    button("save-pdf").disabled = button("save-key").disabled = Boolean(failure);
+    notify("make-error", failed);
+    sheet.classList.toggle("stale", Boolean(failed));
+    button("save-pdf").disabled = button("save-key").disabled = Boolean(failed);
   }),
 );
 
@@ -56,13 +62,19 @@ export function show() {
 
 /** Fill the outline of a picture, or with no file the plain shape. @param {File} [file] */
 export function setMask(file) {
+  showMask(file && new Upload(file));
+  preview();
+}
+
+/** @param {Upload} [upload] */
+function showMask(upload) {
+  const file = upload?.file;
   mask?.close();
-  mask = file && new Upload(file);
+  mask = upload;
   if (file) form.mask_text.value = "";
   if (file) byId("mask-name").closest("details")?.setAttribute("open", "");
   byId("mask-name").textContent = file?.name ?? "";
   byId("drop-mask").hidden = !file;
-  preview();
 }
 
 /** @param {number} by */
@@ -73,9 +85,9 @@ function turnPage(by) {
 
 form.oninput = ({ target }) => {
   if (target === form.mask_text && mask) setMask();
-  clearTimeout(timer);
-  timer = setTimeout(preview, SETTLED);
+  preview();
 };
+button("make-again").onclick = preview;
 button("shuffle").onclick = () => {
   form.seed.value = "";
   preview();
@@ -87,9 +99,14 @@ for (const [id, key] of /** @type {const} */ ([
   ["save-pdf", false],
   ["save-key", true],
 ])) {
-  button(id).onclick = async () => {
-    if (!form.seed.value) await preview();
-    await download((signal) => sheets("pdf", { choices: read(form), key }, mask, signal));
-  };
+  button(id).onclick = () => download((signal) => sheets("pdf", { choices: read(form), key }, mask, signal));
 }
-addEventListener("pagehide", () => mask?.release());
+
+/** Bring back the choices from before a reload, and keep them for the next. */
+export async function recover() {
+  const saved = kept("make");
+  if (saved) fill(form, saved.choices);
+  page = saved?.page ?? 0;
+  if (saved?.mask) await Upload.recover(saved.mask).then(showMask, () => {});
+  keep("make", () => ({ choices: read(form), page, mask: mask?.receipt }));
+}

@@ -73,8 +73,8 @@ export function crop(pen, camera, [left, top, right, bottom]) {
   pen.fill(region, "evenodd");
 }
 
-/** @param {Pen} pen @param {Camera} camera @param {Answer} answer */
-export function doubts(pen, camera, { doubts = [], ring = 0 }) {
+/** @param {Pen} pen @param {Camera} camera @param {{at: Point | null}[]} doubts */
+export function doubts(pen, camera, doubts, ring = 0) {
   for (const { at } of doubts)
     if (at) outline(pen, camera, circle(at, Math.max(ring, 22 / camera.zoom)), RING_COLOUR, 3);
 }

@@ -45,10 +45,10 @@ export class Player {
       this.#pause();
       this.#seek(this.#slider.valueAsNumber);
     };
-    this.#solver.onchange = async () => {
-      const [watching, { value }] = [this.#search, this.#solver];
-      await stage.session?.change({ solver: value === "bfs" ? undefined : value });
-      if (watching) this.#play();
+    this.#solver.onchange = () => {
+      if (!this.#search) return;
+      this.#close();
+      this.#play();
     };
   }
 
@@ -60,7 +60,6 @@ export class Player {
   refresh() {
     const { session } = this.stage;
     if (this.#search && this.#search.options !== session?.options) this.#close();
-    this.#solver.value = session?.options.solver ?? "bfs";
     byId("play", HTMLButtonElement).disabled = !session?.answer?.start;
   }
 
@@ -75,7 +74,7 @@ export class Player {
       heads,
       moments,
       size: [width, height],
-    } = await session.upload.ask("search", { options, box, shrink }, signal);
+    } = await session.upload.ask("search", { options, box, shrink, solver: this.#solver.value }, signal);
     if (options !== this.stage.session?.options) return;
     const [image, pixels] = [make("canvas", { width, height }), new ImageData(width, height)];
     this.#search = {

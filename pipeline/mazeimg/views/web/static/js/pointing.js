@@ -2,7 +2,7 @@
 
 /** @import { Mark } from "./marks.js" */
 /** @import { Stage } from "./stage.js" */
-/** @import { Gesture, Tools } from "./tools.js" */
+/** @import { Tools } from "./tools.js" */
 /** @import { Point } from "./types.js" */
 import { byId } from "./dom.js";
 import { distance } from "./geometry.js";
@@ -10,6 +10,8 @@ import { readOut } from "./readout.js";
 
 /** Screen pixels. A press that moves less is a tap. */
 const TAP = 5;
+/** Milliseconds. A second tap on the same place within this time is a double click, and counts for nothing. */
+const DOUBLE = 400;
 /** How much a pixel of scrolling zooms, and how many a line of it counts for. A trackpad's pinch sends fewer. */
 const WHEEL = 0.002,
   PINCH = 0.01,
@@ -20,10 +22,13 @@ export function listenToPointers(stage, tools) {
   const { element, camera } = stage;
   /** @type {Map<number, Point>} */
   const down = new Map();
-  /** @type {{place: Point, moved: boolean, idle: boolean, mark?: Mark, gesture?: Gesture} | undefined} */
+  /** `used` says that it has begun a gesture, which Escape may have dropped since.
+   * @type {{place: Point, moved: boolean, idle: boolean, mark?: Mark, used: boolean} | undefined} */
   let press;
   /** @type {(() => void) | undefined} */
   let tap;
+  /** @type {{place: Point, time: number} | undefined} */
+  let lastTap;
 
   /** @param {MouseEvent} event @returns {Point} */
   const placeOf = ({ clientX, clientY }) => {
@@ -38,15 +43,13 @@ export function listenToPointers(stage, tools) {
     down.set(event.pointerId, place);
     stage.cursor = tap = undefined;
     tools.abandon();
-    const idle = down.size > 1 || event.button === 1; // A second finger, or the wheel's button, only moves the view.
-    const gesture = idle ? undefined : tools.begin(session, camera.pixel(place));
-    press = {
-      place,
-      moved: false,
-      idle: idle || !byId("menu").hidden,
-      mark: stage.marks.under(event),
-      gesture,
-    };
+    const isDouble =
+      lastTap && event.timeStamp - lastTap.time < DOUBLE && distance(place, lastTap.place) < 2 * TAP;
+    // A second finger, or the wheel's button, only moves the view.
+    const idle = isDouble || down.size > 1 || event.button === 1 || !byId("menu").hidden;
+    const mark = stage.marks.under(event); // With a brush in hand, only a number that is asked for takes a press.
+    const used = !idle && !mark && tools.begin(session, camera.pixel(place));
+    press = { place, moved: false, idle, mark, used };
     readOut(session, camera.pixel(place));
   };
 
@@ -54,7 +57,7 @@ export function listenToPointers(stage, tools) {
     const [{ session }, place, before] = [stage, placeOf(event), down.get(event.pointerId)];
     if (!session) return;
     if (!press || !before) return readOut(session, camera.pixel(place));
-    if (!press.moved && !press.gesture && distance(place, press.place) < TAP) return;
+    if (!press.moved && distance(place, press.place) < TAP) return;
     down.set(event.pointerId, place);
     press.moved = true;
     const other = [...down.values()].find((each) => each !== place);
@@ -67,9 +70,11 @@ export function listenToPointers(stage, tools) {
       return;
     }
     const { mark } = press;
-    if (!press.idle && (mark?.kind === "start" || mark?.kind === "end"))
-      press.gesture ??= tools.dragging(session, mark.kind, mark.at);
-    if (press.gesture) press.gesture.move(camera.pixel(place));
+    if (!press.idle && !press.used && (mark?.kind === "start" || mark?.kind === "end")) {
+      press.used = true;
+      tools.drag(session, mark.kind, mark.at);
+    }
+    if (press.used) tools.gesture?.move(camera.pixel(place));
     else camera.pan(place[0] - before[0], place[1] - before[1]);
     readOut(session, camera.pixel(place));
   };
@@ -77,10 +82,11 @@ export function listenToPointers(stage, tools) {
   element.onpointerup = element.onpointercancel = (event) => {
     const { session } = stage;
     if (!down.delete(event.pointerId) || down.size || !press || !session) return;
-    const { gesture, moved, idle, mark, place } = press;
+    const { used, moved, idle, mark, place } = press;
     press = undefined;
+    lastTap = moved || !(used || session.missing) ? undefined : { place, time: event.timeStamp };
     if (event.type === "pointercancel") tools.abandon();
-    else if (gesture) gesture.finish();
+    else if (used) tools.finish();
     else if (!moved && !idle) tap = () => tools.tap(session, mark?.at ?? camera.pixel(place), mark);
   };
 
@@ -95,7 +101,9 @@ export function listenToPointers(stage, tools) {
   element.onpointerleave = ({ pointerType }) => pointerType === "mouse" && readOut();
 
   // Despite `touch-action: none`, Chromium takes a fast drag for a fling, and spends the next tap on stopping it.
-  element.addEventListener("touchmove", (event) => press?.moved && event.preventDefault(), { passive: false });
+  element.addEventListener("touchmove", (event) => press?.moved && event.preventDefault(), {
+    passive: false,
+  });
 
   element.addEventListener(
     "wheel",

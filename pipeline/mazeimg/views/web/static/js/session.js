@@ -1,8 +1,10 @@
 /** One open picture: the user's changes with their history, and the server's answer to the latest. */
 
 /** @import { Answer, Box, Facts, Options, Point, Role, Stroke } from "./types.js" */
-import { coalesced, messageOf, Upload } from "./api.js";
-import { waiting } from "./feedback.js";
+/** @typedef {Record<number, {steps: Options[], at: number}>} Histories Each page has its own. */
+/** @typedef {{receipt: import("./api.js").Receipt, onDisk: boolean, frame: number, histories: Histories}} Saved */
+import { coalesced, Upload } from "./api.js";
+import { complain, waiting } from "./feedback.js";
 import { crosses, holds, whole } from "./geometry.js";
 import { Layer } from "./layer.js";
 
@@ -10,27 +12,45 @@ import { Layer } from "./layer.js";
 const LIVE = 120;
 
 export class Session {
-  /** @type {Facts} */ facts = { size: [1, 1], frames: 1, format: "", mode: "", typed: false };
+  /** @type {Facts} */ facts = { size: [1, 1], frames: 1, format: "", mode: "", typed: false, options: [] };
   /** @type {Layer | undefined} */ picture;
   /** @type {Answer | undefined} */ answer;
   /** The options that `answer` belongs to. @type {Options} */
   answered = {};
   frame = 0;
-  /** Each page has a history of its own. @type {Map<number, {steps: Options[], at: number}>} */
-  #histories = new Map();
+  /** Whether the user has asked to point at both ends anew. */
+  repointing = false;
+  onChange = () => {};
+  /** @type {Histories} */ #histories = {};
   #lastSolve = Infinity;
+  /** The edits that wait for the server, in turn. @type {Promise<unknown>} */
+  #edits = Promise.resolve();
 
-  /** @param {File} file @param {boolean} onDisk Whether a command could read it. @param {() => void} onChange */
-  constructor(file, onDisk, onChange) {
-    this.upload = new Upload(file);
+  /** @param {Upload} upload @param {boolean} onDisk Whether a command could read the file. */
+  constructor(upload, onDisk) {
+    this.upload = upload;
     this.onDisk = onDisk;
-    this.onChange = onChange;
+  }
+
+  /** What outlives a reload. @returns {Saved} */
+  get saved() {
+    return {
+      receipt: this.upload.receipt,
+      onDisk: this.onDisk,
+      frame: this.frame,
+      histories: this.#histories,
+    };
+  }
+
+  /** @param {Saved} saved */
+  static async recover({ receipt, onDisk, frame, histories }) {
+    const session = new Session(await Upload.recover(receipt), onDisk);
+    [session.frame, session.#histories] = [frame, histories];
+    return session;
   }
 
   get #history() {
-    const history = this.#histories.get(this.frame) ?? { steps: [{ frame: this.frame }], at: 0 };
-    this.#histories.set(this.frame, history);
-    return history;
+    return (this.#histories[this.frame] ??= { steps: [{ frame: this.frame }], at: 0 });
   }
 
   get options() {
@@ -60,7 +80,7 @@ export class Session {
     return waiting("Opening the picture", async (signal) => {
       const facts = await this.upload.ask("open", { frame }, signal);
       const picture = await new Layer(this.upload, "picture", { frame }, facts.size).load(signal);
-      Object.assign(this, { facts, picture, frame, answer: undefined, answered: {} });
+      Object.assign(this, { facts, picture, frame, answer: undefined, answered: {}, repointing: false });
     });
   }
 
@@ -73,7 +93,7 @@ export class Session {
         if (this.facts.typed)
           picture = await new Layer(this.upload, "picture", options, this.facts.size).load(signal);
       } catch (error) {
-        answer = { status: "failed", message: messageOf(error) };
+        answer = { status: "failed", error };
       }
       if (options.frame !== this.frame) return;
       this.#lastSolve = performance.now() - since;
@@ -87,13 +107,27 @@ export class Session {
     return this.#record({ ...this.options, ...changes });
   }
 
+  /** Make a change that the server has to work out. Each sees the options as those before it left them.
+   * @param {() => Promise<Options>} changes */
+  edit(changes) {
+    const apply = async (/** @type {Promise<unknown>} */ earlier) => {
+      await earlier;
+      const { options } = this;
+      const made = await changes();
+      if (options === this.options) this.change(made);
+      else if (options.frame === this.frame) await apply(earlier);
+    };
+    return (this.#edits = waiting("Finding the route", () => apply(this.#edits)).catch(complain));
+  }
+
   reset() {
     return this.#record({ frame: this.frame });
   }
 
   /** @param {Options} options */
   async #record(options) {
-    if (JSON.stringify(options) === JSON.stringify(this.options)) return;
+    this.repointing = false;
+    if (JSON.stringify(options) === JSON.stringify(this.options)) return this.onChange();
     this.#history.steps.splice(this.#history.at + 1, Infinity, options);
     await this.step(1);
   }
@@ -118,20 +152,25 @@ export class Session {
     return this.answer?.[role] ?? (Array.isArray(given) ? given : undefined);
   }
 
-  /** The end that the user is to point at next, if any. @returns {Role | undefined} */
+  /** The end that the user is to point at next, if any. It doesn't wait for an answer, as a hand doesn't.
+   * @returns {Role | undefined} */
   get missing() {
-    if (this.answer?.status !== "needs_ends") return undefined;
-    const { start } = this.options;
-    return !start || (typeof start === "string" && this.answer.message?.startsWith("--start"))
-      ? "start"
-      : "end";
+    const { start, end } = this.options;
+    if (this.repointing) return "start";
+    if (Array.isArray(start) && !end) return "end";
+    if (this.answer?.status !== "needs_ends" || (Array.isArray(start) && Array.isArray(end)))
+      return undefined;
+    return !start || (!Array.isArray(start) && this.answer.message?.startsWith("--start")) ? "start" : "end";
   }
 
-  /** The changes that put an end, or a stop on the way, on the floor near a point. The other end stays.
-   * @param {Role | "via"} role @param {Point} point @param {number} reach @returns {Promise<Options>} */
-  async placing(role, point, reach) {
-    const { at } = await this.upload.ask("snap", { options: this.answered, at: point, reach });
-    return role === "via" ? { via: [...(this.options.via ?? []), at] } : { ...this.pinned, [role]: at };
+  /** The changes that put an end, or a stop on the way, at the very point that the user chose. The reading on
+   * show may be wrong, so it has no say: the server moves a point within `reach` only if no reading takes it.
+   * @param {Role | "via"} role @param {Point} at @param {number} reach @returns {Options} */
+  placing(role, at, reach) {
+    reach = Math.max(Math.round(10 * reach) / 10, this.options.reach ?? 0);
+    if (role === "via") return { via: [...(this.options.via ?? []), at], reach };
+    if (this.repointing && role === "start") return { start: at, end: undefined, via: undefined, reach };
+    return { ...(this.missing === role ? {} : this.pinned), [role]: at, reach };
   }
 
   /** Both ends as given, so that one stays where it was found when the other moves. @returns {Options} */
@@ -140,10 +179,19 @@ export class Session {
     return { start, end };
   }
 
-  /** @param {Stroke[]} strokes */
-  draw(strokes) {
-    const inside = strokes.filter((stroke) => touches(this.region, stroke));
-    if (inside.length) this.change({ strokes: [...(this.options.strokes ?? []), ...inside] });
+  swap() {
+    this.change({ start: this.end("end"), end: this.end("start") });
+  }
+
+  /** All the strokes, once a brush has followed a trail. Without a `width`, the server snaps it to the walls.
+   * @param {Stroke[0]} kind @param {Point[]} trail @param {number} reach @param {number} [width]
+   * @returns {Promise<Stroke[]>} */
+  async brushed(kind, trail, reach, width) {
+    const { options } = this;
+    if (!width) return (await this.upload.ask("brush", { options, kind, trail, reach })).strokes;
+    /** @type {Stroke[]} */
+    const legs = trail.slice(1).map((corner, index) => [kind, [...trail[index], ...corner, width]]);
+    return [...(options.strokes ?? []), ...legs];
   }
 
   /** Keep a region. Ends and strokes beyond it go. @param {Box} crop */
@@ -153,6 +201,7 @@ export class Session {
       Array.isArray(at) && !holds(crop, at) ? undefined : at;
     this.change({
       crop,
+      reading: undefined,
       start: kept(start),
       end: kept(end),
       via: via?.filter(kept),

@@ -1,161 +1,133 @@
 /** The Solve tab: it opens a picture, and keeps the stage and the panel in step with its session. */
 
-import { messageOf } from "./api.js";
-import { all, button, byId, fill, read, save, sentence, tabs } from "./dom.js";
-import { complain, download } from "./feedback.js";
+/** @import { Session } from "./session.js" */
+/** @import { Answer, Options } from "./types.js" */
+import { coalesced } from "./api.js";
+import { all, button, byId, fill, read, save, tabs } from "./dom.js";
+import { complain } from "./feedback.js";
+import { whole } from "./geometry.js";
 import { Hidden } from "./hidden.js";
 import { listenToKeys } from "./keys.js";
+import { keep, kept } from "./memory.js";
+import { Mending } from "./mending.js";
+import { buildOptions } from "./options.js";
 import { listenToPointers } from "./pointing.js";
 import { readOut } from "./readout.js";
-import { Session } from "./session.js";
+import { Route } from "./route.js";
 import { Stage } from "./stage.js";
 import { Tools } from "./tools.js";
 import { showVerdict } from "./verdict.js";
+import { worries } from "./words.js";
 
-const ROLES = /** @type {const} */ (["start", "end"]);
 const ZOOM_STEP = 2;
 
 const stage = new Stage();
-const tools = new Tools(stage);
+const tools = new Tools(stage, () => {
+  if (tools.tool !== "move") mending.show(true);
+  refresh();
+});
+const mending = new Mending(tools);
+const route = new Route(stage);
 const hidden = new Hidden(showCommand);
-const endsForm = byId("ends", HTMLFormElement);
 const optionsForm = byId("options", HTMLFormElement);
 const choosePart = tabs(byId("parts"), () => refresh());
-/** The session that is being opened. The one on show stays until it has succeeded. @type {Session | undefined} */
-let opening;
 
-/** The file on show. */
-export const openFile = () => stage.session?.upload.file;
+/** What `refresh` last saw, by which it tells what has changed.
+ * @type {{options?: Options, answer?: Answer, asking?: boolean}} */
+let seen = {};
+/** The page that the user has turned to, which may still be opening. */
+let wantedFrame = 0;
 
-/** @param {File} file @param {boolean} onDisk @param {(error: unknown) => void} [onRefusal] */
-export async function open(file, onDisk, onRefusal = refuse) {
-  opening?.upload.close();
-  const session = (opening = new Session(file, onDisk, () => session === stage.session && refresh()));
-  try {
-    await session.open(0);
-  } catch (error) {
-    session.upload.close();
-    if (session === opening) onRefusal(error);
-    return;
-  }
-  if (session !== opening) return;
-  opening = undefined;
-  close();
-  byId("welcome").hidden = true;
-  byId("workspace").hidden = false;
-  scrollTo(0, 0);
+/** The session on show. */
+export const shown = () => stage.session;
+
+/** Put a session on the stage. Its page must be open. @param {Session} session */
+export function show(session) {
+  [seen, wantedFrame] = [{}, session.frame];
+  session.onChange = () => session === stage.session && refresh();
+  buildOptions(session.facts.options);
   stage.show(session);
-  tools.choose("move");
-  choosePart("part-route");
-  await session.solve();
-}
-
-/** @param {unknown} error */
-function refuse(error) {
-  if (stage.session) return complain(error);
-  const [title, text] = all("*", byId("refused"));
-  title.textContent = "That didn't open. Try another file, or a screenshot of the maze.";
-  text.textContent = sentence(messageOf(error));
-  byId("refused").hidden = false;
-}
-
-/** Go back to the welcome. */
-export function close() {
-  stage.session?.upload.close();
-  stage.session = undefined;
   readOut();
-  byId("refused").hidden = byId("workspace").hidden = true;
-  byId("welcome").hidden = false;
+  mending.show(session.edited);
+  tools.choose("move");
+  session.solve();
 }
 
-/** @param {number} by */
-async function turnPage(by) {
-  const { session } = stage;
-  if (!session) return;
+const openWantedPage = coalesced(async () => {
+  const [{ session }, frame] = [stage, wantedFrame];
+  if (!session || frame === session.frame) return;
   try {
-    await session.open(session.frame + by);
+    await session.open(frame);
   } catch (error) {
+    wantedFrame = session.frame;
+    refresh();
     return complain(error);
   }
-  if (session !== stage.session) return;
-  stage.show(session);
+  if (session === stage.session && frame === wantedFrame) show(session);
+});
+
+/** @param {number} by */
+function turnPage(by) {
+  wantedFrame += by;
   refresh();
-  await session.solve();
+  openWantedPage();
 }
 
 function showCommand() {
   byId("command").textContent = (hidden.open && hidden.command) || (stage.session?.answer?.command ?? "");
 }
 
+/** What is worth the screen: the crop, or else a maze that there is no doubt about. @param {Session} session */
+function subjectOf({ options, answer, region }) {
+  const isSure = answer?.status === "solved" && !worries(answer).length;
+  return options.crop ?? ((isSure && answer.bounds) || region);
+}
+
 function refresh() {
-  const { session } = stage;
+  const { session, camera } = stage;
   if (!session) return;
-  const { facts, frame, options, answer, upload } = session;
+  const [{ facts, options, answer, upload }, before] = [session, seen];
+  seen = { options, answer, asking: Boolean(session.missing) };
+  if (seen.asking && !before.asking && tools.tool !== "move") tools.choose("move");
+  const isFirstAnswer = answer && !before.answer && camera.fitted && tools.tool === "move";
+  if (isFirstAnswer || String(options.crop) !== String(before.options?.crop)) camera.fit(subjectOf(session));
+  if (options !== before.options) fill(optionsForm, options); // A mere answer must not undo what is being typed.
+
   byId("file-name").textContent = byId("file-name").title = upload.file.name;
-  byId("file-facts").textContent = `${facts.size.join(" × ")} · ${facts.typed ? "typed grid" : facts.format}`;
-  byId("retype").hidden = byId("wall-symbols").hidden = !facts.typed;
+  byId("retype").hidden = !facts.typed;
   byId("original").hidden = session.onDisk;
-  byId("reset").hidden = !session.edited;
   byId("pages").hidden = facts.frames < 2;
-  byId("page-number").textContent = `Page ${frame + 1} of ${facts.frames}`;
-  button("previous").disabled = frame === 0;
-  button("next").disabled = frame === facts.frames - 1;
+  byId("page-number").textContent = `Page ${wantedFrame + 1} of ${facts.frames}`;
+  button("previous").disabled = wantedFrame === 0;
+  button("next").disabled = wantedFrame === facts.frames - 1;
   button("undo").disabled = !session.canStep(-1);
   button("redo").disabled = !session.canStep(1);
-  button("swap").disabled = !ROLES.every((role) => session.end(role));
-  byId("downloads", HTMLFieldSetElement).disabled = answer?.status !== "solved";
-  if (options !== filled) [endsForm, optionsForm].forEach((form) => fill(form, options));
-  filled = options;
-  for (const role of ROLES) endsForm[role].placeholder = String(answer?.[role] ?? "x,y or top");
   stage.refresh();
   tools.refresh();
-  hidden.refresh(session);
-  showVerdict(session, stage, tools);
+  showVerdict(session, tools);
+  for (const part of [mending, route, hidden]) part.refresh(session);
   showCommand();
 }
 
-/** The options that the forms show. An answer that comes while the user types must not undo that. @type {object} */
-let filled;
+/** @param {number} factor */
+const zoom = (factor) => stage.camera.zoomBy(factor, stage.cursor && stage.camera.place(stage.cursor));
 
 listenToPointers(stage, tools);
 listenToKeys(stage, tools);
-addEventListener("pagehide", () => stage.session?.upload.release());
+if (kept("part")) choosePart(kept("part"));
+keep("part", () => all("#parts [aria-selected=true]")[0]?.getAttribute("aria-controls"));
 
 button("undo").onclick = () => stage.session?.step(-1);
 button("redo").onclick = () => stage.session?.step(1);
-button("reset").onclick = () => stage.session?.reset();
 button("previous").onclick = () => turnPage(-1);
 button("next").onclick = () => turnPage(1);
-button("zoom-in").onclick = () =>
-  stage.camera.zoomBy(ZOOM_STEP, stage.cursor && stage.camera.place(stage.cursor));
-button("zoom-out").onclick = () =>
-  stage.camera.zoomBy(1 / ZOOM_STEP, stage.cursor && stage.camera.place(stage.cursor));
-button("fit").onclick = () => stage.camera.fit();
-button("swap").onclick = () =>
-  stage.session?.change({ start: stage.session.end("end"), end: stage.session.end("start") });
+button("zoom-in").onclick = () => zoom(ZOOM_STEP);
+button("zoom-out").onclick = () => zoom(1 / ZOOM_STEP);
+button("fit").onclick = () => {
+  const { session, camera } = stage;
+  const maze = session && subjectOf(session);
+  camera.fit(camera.fitted && String(camera.subject) === String(maze) ? whole(camera.picture) : maze);
+};
 button("original").onclick = () =>
   stage.session && save(stage.session.upload.file, stage.session.upload.file.name);
-
 optionsForm.onchange = () => stage.session?.change(read(optionsForm));
-endsForm.onchange = ({ target }) => {
-  const { name, value } = /** @type {HTMLInputElement} */ (target);
-  const point = value
-    .match(/^\s*(\d+)\s*[,\s]\s*(\d+)\s*$/)
-    ?.slice(1)
-    .map(Number);
-  stage.session?.change(
-    point ? { ...stage.session.pinned, [name]: point } : { [name]: value.trim() || undefined },
-  );
-};
-
-for (const each of all("[data-kind]")) {
-  each.onclick = () => {
-    const { session } = stage;
-    const kind = each.dataset.kind === "csv" ? byId("path-kind", HTMLSelectElement).value : each.dataset.kind;
-    const style = byId("moves-style", HTMLSelectElement).value;
-    if (session)
-      download((signal) =>
-        session.upload.call("download", { options: session.options, kind, style }, signal),
-      );
-  };
-}

@@ -10,6 +10,7 @@ import { Layer } from "./layer.js";
 import { Marks } from "./marks.js";
 import * as painting from "./painting.js";
 import { Player } from "./player.js";
+import { worries } from "./words.js";
 
 /** Milliseconds without a move, after which the part in sight is fetched. */
 const SETTLED = 120;
@@ -18,7 +19,7 @@ const PAPER = "#dfe1e8";
 
 /**
  * @typedef {object} Draft What a gesture shows before it is done.
- * @property {Stroke[]} [strokes]
+ * @property {Stroke[]} [strokes] All of them, as they would be.
  * @property {Box} [crop]
  * @property {{role: Role, at: Point}} [pin]
  * @property {Answer["line"]} [line]
@@ -55,7 +56,7 @@ export class Stage {
   /** Begin on a picture or a page. @param {Session} session */
   show(session) {
     Object.assign(this, { session, draft: {}, cursor: undefined });
-    Object.assign(this.camera, { picture: session.facts.size, fitted: true });
+    Object.assign(this.camera, { picture: session.facts.size, subject: session.region, fitted: true });
     this.#overlays = [];
     this.#measure();
   }
@@ -126,7 +127,7 @@ export class Stage {
     session.picture?.draw(pen, camera);
     for (const overlay of this.#overlays) overlay.draw(pen, camera);
     player.draw(pen, camera);
-    painting.strokes(pen, camera, [...(options.strokes ?? []), ...(draft.strokes ?? [])], answer?.brush);
+    painting.strokes(pen, camera, draft.strokes ?? options.strokes ?? [], answer?.brush);
     pen.restore();
 
     const [line, crop, [left, top] = [0, 0]] = [
@@ -139,7 +140,7 @@ export class Stage {
     if (line && !player.searching) painting.route(pen, camera, line);
     pen.globalAlpha = 1;
     if (answer?.symbols) painting.symbols(pen, camera, answer.symbols, [left, top]);
-    if (answer) painting.doubts(pen, camera, answer);
+    if (answer) painting.doubts(pen, camera, worries(answer), answer.ring);
     if (this.cursor) painting.cursor(pen, camera, this.cursor);
     this.marks.arrange(camera, draft.pin);
   }

@@ -2,32 +2,36 @@
 
 /** @import { Mark } from "./marks.js" */
 /** @import { Session } from "./session.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { Draft, Stage } from "./stage.js" */
 /** @import { Point, Role, Stroke, Tool } from "./types.js" */
 /** @typedef {{move: (at: Point) => void, finish: () => void}} Gesture */
 import { coalesced } from "./api.js";
 import { all, byId } from "./dom.js";
-import { complain, waiting } from "./feedback.js";
 import { clamp, holds, spanned, straightened, whole, within } from "./geometry.js";
 
-/** In screen pixels: how far an end may jump to find floor, how far a hand strays, and the smallest crop. */
+/** In screen pixels: how far an end may jump to find floor and the eraser to find a wall, how far a hand
+ * strays, and the smallest crop. */
 const REACH = 30,
+  ERASER_REACH = 10,
   TREMOR = 4,
   LEAST_CROP = 12;
 const HINTS = {
-  block: "Draw where a wall is missing",
-  clear: "Rub out what is no wall",
+  block: "Tap or draw a missing wall",
+  clear: "Tap or rub out a false wall",
   crop: "Drag a box round the maze",
 };
 
 export class Tools {
   /** @type {Tool} */ tool = "move";
+  /** What is being drawn or dragged. @type {Gesture | undefined} */
+  gesture;
   #menu = byId("menu");
   #brush = byId("brush", HTMLInputElement);
 
-  /** @param {Stage} stage */
-  constructor(stage) {
+  /** @param {Stage} stage @param {() => void} onChoice */
+  constructor(stage, onChoice) {
     this.stage = stage;
+    this.onChoice = onChoice;
     for (const each of all("#tools button"))
       each.onclick = () => this.choose(/** @type {Tool} */ (each.dataset.tool));
     byId("uncrop").onclick = () => stage.session?.change({ crop: undefined });
@@ -48,7 +52,9 @@ export class Tools {
     this.tool = this.stage.element.dataset.tool = tool;
     for (const each of all("#tools button"))
       each.setAttribute("aria-pressed", String(each.dataset.tool === tool));
+    if (tool === "crop" && this.stage.camera.fitted) this.stage.camera.fit(whole(this.stage.camera.picture));
     this.refresh();
+    this.onChoice();
   }
 
   refresh() {
@@ -56,8 +62,7 @@ export class Tools {
       tool,
       stage: { session, element },
     } = this;
-    const asking = session?.missing && `Point at the ${session.missing}`;
-    const hint = tool === "move" ? asking : HINTS[tool];
+    const hint = tool === "move" ? undefined : HINTS[tool];
     element.classList.toggle("asking", Boolean(session?.missing));
     byId("hint").hidden = !hint;
     byId("hint-text").textContent = hint ?? "";
@@ -65,38 +70,52 @@ export class Tools {
     byId("uncrop").hidden = tool !== "crop" || !session?.options.crop;
   }
 
-  /** The gesture of the brush or the crop that begins at a pixel. @param {Session} session @param {Point} at */
+  /** Begin with the brush or the crop at a pixel. Returns whether one of them is in hand.
+   * @param {Session} session @param {Point} at */
   begin(session, at) {
-    const gesture =
-      this.tool === "move"
-        ? undefined
-        : this.tool === "crop"
-          ? this.#cropping(session, at)
-          : this.#brushing(session, this.tool, at);
-    gesture?.move(at);
-    return gesture;
+    if (this.tool === "move") return false;
+    this.gesture = this.tool === "crop" ? this.#cropping(session, at) : this.#brushing(session, this.tool);
+    this.gesture.move(at);
+    return true;
   }
 
-  /** @param {Session} session @param {Stroke[0]} kind @param {Point} first @returns {Gesture} */
-  #brushing(session, kind, first) {
+  finish() {
+    const { gesture } = this;
+    this.gesture = undefined;
+    gesture?.finish();
+  }
+
+  abandon() {
+    this.gesture = undefined;
+    this.stage.draft = {};
+    this.stage.repaint();
+  }
+
+  /** Drop what a gesture has shown, unless another has begun. @param {Draft} draft */
+  #tidy(draft) {
+    if (this.stage.draft === draft) this.abandon();
+  }
+
+  /** @param {Session} session @param {Stroke[0]} kind @returns {Gesture} */
+  #brushing(session, kind) {
     const { stage } = this;
-    const [trail, width] = [
-      [first],
-      this.#brush.value ? [clamp(Math.round(this.#brush.valueAsNumber), 1, 10_000)] : [],
-    ];
-    /** @type {Stroke[]} */
-    let strokes = [];
+    const width = this.#brush.value ? clamp(Math.round(this.#brush.valueAsNumber), 1, 10_000) : undefined;
+    const [reach, tremor] = [ERASER_REACH / stage.camera.zoom, Math.max(TREMOR / stage.camera.zoom, 0.5)];
+    /** @type {Point[]} */ const trail = [];
+    /** @type {Draft} */ const draft = (stage.draft = {});
+    const strokes = () => session.brushed(kind, straightened(trail, tremor), reach, width);
+    const show = coalesced(async () => {
+      draft.strokes = await strokes();
+      stage.repaint();
+    });
     return {
       move(at) {
-        if (String(at) !== String(trail.at(-1))) trail.push(at);
-        const corners = straightened(trail, Math.max(TREMOR / stage.camera.zoom, 0.5));
-        strokes = corners.slice(1).map((corner, index) => [kind, [...corners[index], ...corner, ...width]]);
-        stage.draft = { strokes };
-        stage.repaint();
+        if (trail.length || holds(session.region, at)) trail.push(within(session.region, at));
+        if (trail.length) show().catch(() => {}); // The end of the stroke will say what is wrong.
       },
-      finish: () => {
-        this.abandon();
-        session.draw(strokes);
+      finish: async () => {
+        if (trail.length) await session.edit(async () => ({ strokes: await strokes() }));
+        this.#tidy(draft);
       },
     };
   }
@@ -114,50 +133,39 @@ export class Tools {
       finish: () => {
         this.abandon();
         if (Math.min(crop[2] - crop[0], crop[3] - crop[1]) * stage.camera.zoom < LEAST_CROP) return;
-        session.crop(crop);
         this.choose("move");
+        session.crop(crop);
       },
     };
   }
 
-  /** Moving an end. @param {Session} session @param {Role} role @param {Point} from @returns {Gesture} */
-  dragging(session, role, from) {
+  /** Begin to move an end. @param {Session} session @param {Role} role @param {Point} from */
+  drag(session, role, from) {
     const { stage } = this;
     const pin = { role, at: from };
+    /** @type {Draft} */ const draft = (stage.draft = { pin });
     const follow = coalesced(async () => {
-      if (stage.draft.pin !== pin) return;
-      const options = {
-        ...session.options,
-        ...(await session.placing(role, pin.at, REACH / stage.camera.zoom)),
-      };
-      const { line } = await session.upload.ask("solve", { options });
-      if (stage.draft.pin === pin) stage.draft.line = line;
+      if (stage.draft !== draft) return;
+      const options = { ...session.options, ...session.placing(role, pin.at, REACH / stage.camera.zoom) };
+      draft.line = (await session.upload.ask("solve", { options })).line;
       stage.repaint();
     });
-    stage.draft = { pin };
-    return {
+    this.gesture = {
       move(at) {
         pin.at = within(session.region, at);
         stage.repaint();
         if (session.quick) follow().catch(() => {}); // The drop will say what is wrong.
       },
-      finish: async () => {
-        await this.place(session, role, pin.at);
-        if (stage.draft.pin === pin) this.abandon();
+      finish: () => {
+        this.place(session, role, pin.at);
+        this.#tidy(draft);
       },
     };
   }
 
-  abandon() {
-    this.stage.draft = {};
-    this.stage.repaint();
-  }
-
   /** @param {Session} session @param {Role | "via"} role @param {Point} at */
   place(session, role, at) {
-    return waiting("Finding the route", async () =>
-      session.change(await session.placing(role, at, REACH / this.stage.camera.zoom)),
-    ).catch(complain);
+    session.change(session.placing(role, at, REACH / this.stage.camera.zoom));
   }
 
   /** A tap places a missing end, takes a stop away, or else offers what the place could be.
@@ -167,8 +175,9 @@ export class Tools {
     if (mark?.kind === "via")
       session.change({ via: session.options.via?.filter((stop) => stop !== mark.at) });
     else if (mark && mark.kind !== "spot") return;
-    else if (session.missing) this.place(session, session.missing, at);
-    else this.#offer(session, at);
+    else if (!session.missing) this.#offer(session, at);
+    else if (String(at) !== String(session.options.start) || session.missing === "start")
+      this.place(session, session.missing, at);
   }
 
   /** @param {Session} session @param {Point} at */

@@ -14,6 +14,8 @@
  * @property {Point[]} [via]
  * @property {Box} [crop]
  * @property {Stroke[]} [strokes]
+ * @property {number} [reach]
+ * @property {string} [reading]
  * @property {string} [solver]
  */
 
@@ -24,13 +26,19 @@
  * @property {string} format
  * @property {string} mode
  * @property {boolean} typed
+ * @property {Row[]} options
  */
+
+/** @typedef {{name: string, group: string, metavar: string, help: string, initial: unknown}} Row An option. */
 
 /**
  * @typedef {object} Answer What `solve` answers.
  * @property {string} status
  * @property {string} [message]
+ * @property {unknown} [error] What the request failed with, where the status is `failed`.
  * @property {string} [command]
+ * @property {string} [text]
+ * @property {Box} [bounds]
  * @property {Point} [start]
  * @property {Point} [end]
  * @property {Point | null} [misplaced]

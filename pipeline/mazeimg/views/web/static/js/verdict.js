@@ -1,10 +1,12 @@
-/** The outcome in plain words, with what to do next, and each doubt. */
+/** The outcome in one sentence, each doubt, and a button for what helps. */
 
 /** @import { Session } from "./session.js" */
-/** @import { Stage } from "./stage.js" */
 /** @import { Tools } from "./tools.js" */
-/** @typedef {{tone: string, title: string, text: string, cause?: string, actions?: string[]}} Verdict */
-import { byId, counted, make, sentence } from "./dom.js";
+/** @import { Remedy } from "./words.js" */
+/** @typedef {{tone: string, title: string, text?: string, remedies?: Remedy[]}} Verdict */
+import { Failure } from "./api.js";
+import { byId, make } from "./dom.js";
+import { failure, wording, worries } from "./words.js";
 
 /** @type {Record<string, string>} */
 const ICONS = { good: "check", asking: "pin", waiting: "again" };
@@ -12,99 +14,104 @@ const ICONS = { good: "check", asking: "pin", waiting: "again" };
 const CLOSE_LOOK = 60;
 
 /** @param {Session} session @returns {Verdict} */
-function verdictOf({ answer, answered, edited, missing, facts }) {
-  if (!answer) return { tone: "waiting", title: "Reading the maze…", text: "The route appears by itself." };
-  const { status, message: cause, steps = 0, cost = steps, doubts = [], spots = [] } = answer;
-  if (status === "solved") {
-    const byCell = facts.typed || answer.reading === "cells";
-    const price = cost === steps ? "" : `, at a cost of ${cost.toLocaleString("en")}`;
-    const length = (byCell ? counted(steps, "step") : counted(steps + 1, "pixel")) + price;
-    if (!doubts.length) return { tone: "good", title: "Solved", text: `${length}. Drag an end to move it.` };
-    const text = `${length}. Check ${doubts.some(({ at }) => at) ? "what is ringed" : "the route"} before you trust it.`;
-    return {
-      tone: "wary",
-      title: `Solved, with ${doubts.length > 1 ? `${doubts.length} doubts` : "a doubt"}`,
-      text,
-    };
+function verdictOf({ answer, edited, missing, repointing, facts }) {
+  if (!answer) return { tone: "waiting", title: "Reading the maze…" };
+  const { status, error, message, reading, misplaced, spots = [] } = answer;
+  if (status === "failed")
+    return { tone: "bad", ...failure(error), remedies: [edited && isRefusal(error) ? "undo" : "retry"] };
+  if (status === "solved" && !repointing) {
+    const text = missing ? "If it should end somewhere else, tap there." : undefined;
+    if (!worries(answer).length) return { tone: "good", title: "Here is the way through", text };
+    return { tone: "wary", title: "Here is a way, but check it", text };
   }
-  if (status === "needs_ends" && !answer.reading) {
-    const text = "Crop to the maze, point at its ends, or say under Options what the floor looks like.";
-    return { tone: "bad", title: "No maze found", text, cause, actions: ["Crop"] };
+  if (status === "needs_ends" && !reading && !edited && !repointing) {
+    const text = facts.typed
+      ? "A grid has one row a line, with # for a wall and a dot for a path."
+      : "If there is one, crop to it, or tap where it starts. A photo is best taken from above, in even light.";
+    return { tone: "bad", title: "No maze was found here", text, remedies: ["crop"] };
+  }
+  if (missing) {
+    const text = spots.length ? "Tap a number, or any place in the maze." : "Tap the place in the maze.";
+    return { tone: "asking", title: `Where does it ${missing}?`, text };
   }
   if (status === "needs_ends") {
-    const named = [answered.start, answered.end].some((place) => typeof place === "string");
-    return {
-      tone: "asking",
-      title: `Where does it ${missing}?`,
-      text: spots.length
-        ? "Pick one of the numbers, or any place in the maze."
-        : "Point at the place in the maze.",
-      cause: named ? cause : undefined,
-    };
+    const text = "Crop to the maze, or tap its ends again.";
+    return { tone: "bad", title: "No maze was found between these ends", text, remedies: ["crop", "ends"] };
   }
   if (status === "no_path") {
-    const text =
-      "The start reaches the green part, and the end the red. Erase the false wall between them, or move an end.";
-    return { tone: "bad", title: "No way through", text, actions: ["Erase a wall"] };
+    const text = "The start reaches the green part, and the end the red.";
+    return { tone: "bad", title: "No way through", text, remedies: ["erase", "ends"] };
   }
-  if (status === "gave_up") {
-    return {
-      tone: "wary",
-      title: "This solver gave up",
-      text: "Another may get through.",
-      cause,
-      actions: ["Search breadth first"],
-    };
-  }
-  if (answer.misplaced) {
+  if (status === "gave_up") return { tone: "wary", title: "This solver gave up", remedies: ["search"] };
+  if (misplaced) {
     return {
       tone: "bad",
-      title: "That place is off the floor",
-      text: "Drag it into a corridor, or erase the wall under it.",
-      cause,
-      actions: ["Undo"],
+      title: "That place is not on a path",
+      text: "Drag it onto one.",
+      remedies: ["undo"],
     };
   }
-  const actions = [...(edited ? ["Undo"] : []), ...(status === "failed" ? ["Try again"] : ["Crop"])];
-  const text = edited ? "Undo the last change, or put it right." : "Try again, or open another picture.";
-  return { tone: "bad", title: "That didn't work", text, cause, actions };
+  return { tone: "bad", ...failure(new Failure("refused", message)), remedies: [edited ? "undo" : "crop"] };
 }
 
-/** @param {Session} session @param {Stage} stage @param {Tools} tools */
-export function showVerdict(session, stage, tools) {
-  const { tone, title, text, cause, actions = [] } = verdictOf(session);
-  const { answer } = session;
-  /** @type {Record<string, () => void>} */
-  const does = {
-    Crop: () => tools.choose("crop"),
-    "Erase a wall": () => tools.choose("clear"),
-    "Search breadth first": () => session.change({ solver: undefined }),
-    "Try again": session.solve,
-    Undo: () => session.step(-1),
+/** @param {unknown} error */
+const isRefusal = (error) => error instanceof Failure && error.kind === "refused";
+
+/** The button for a remedy. A typed grid is mended in its text.
+ * @param {Remedy} remedy @param {Session} session @param {Tools} tools */
+export function remedyButton(remedy, session, tools, className = "") {
+  const repoint = () => {
+    session.repointing = true;
+    tools.stage.camera.fit(session.region);
+    tools.choose("move");
   };
+  /** @type {Record<Remedy, [string, () => unknown]>} */
+  const remedies = {
+    ends: ["Choose ends", repoint],
+    swap: ["Swap ends", () => session.swap()],
+    wall: ["Add a wall", () => tools.choose("block")],
+    erase: ["Erase a wall", () => tools.choose("clear")],
+    crop: ["Crop", () => tools.choose("crop")],
+    edit: ["Edit the grid", () => byId("retype").click()],
+    options: ["Options", () => byId("parts").lastElementChild?.dispatchEvent(new Event("click"))],
+    undo: ["Undo", () => session.step(-1)],
+    retry: ["Try again", session.solve],
+    search: ["Use the usual one", () => session.change({ solver: undefined })],
+  };
+  const inText = session.facts.typed && ["wall", "erase", "crop"].includes(remedy);
+  const [text, onclick] = remedies[inText ? "edit" : remedy];
+  return make("button", { onclick, className }, text);
+}
+
+/** @param {Session} session @param {Tools} tools */
+export function showVerdict(session, tools) {
+  const { tone, title, text = "", remedies = [] } = verdictOf(session);
+  const [{ answer }, { camera, element }] = [session, tools.stage];
   byId("verdict").dataset.tone = tone;
   byId("verdict-icon").setAttribute("href", `#i-${ICONS[tone] ?? "alert"}`);
   byId("verdict-title").textContent = title;
   byId("verdict-text").textContent = text;
-  Object.assign(byId("verdict-cause"), { hidden: !cause, textContent: sentence(cause ?? "") });
-  byId("verdict-actions").replaceChildren(
-    ...actions.map((name) => make("button", { onclick: does[name] }, name)),
-  );
+  byId("remedies").replaceChildren(...remedies.map((remedy) => remedyButton(remedy, session, tools)));
+  byId("save").hidden = byId("print").hidden = answer?.status !== "solved" || session.repointing;
+  byId("not-right").hidden = !answer || answer.status === "failed";
 
-  const doubts = (answer?.doubts ?? []).map(({ message, at }) => {
+  const doubts = answer?.status === "solved" && !session.repointing ? worries(answer) : [];
+  const byText = Map.groupBy(doubts, (doubt) => wording(doubt)[0]);
+  const items = [...byText].map(([sentence, alike]) => {
+    const [[, remedy], places] = [wording(alike[0]), alike.flatMap(({ at }) => (at ? [at] : []))];
     const onclick = () => {
-      if (at) stage.camera.look(at, Math.max(stage.camera.zoom, CLOSE_LOOK / (answer?.corridor ?? 1)));
-      stage.element.scrollIntoView({ block: "nearest" });
+      places.push(...places.splice(0, 1)); // Each click shows the next.
+      camera.look(places[places.length - 1], Math.max(camera.zoom, CLOSE_LOOK / (answer?.corridor ?? 1)));
+      element.scrollIntoView({ block: "nearest" });
     };
+    const show = places.length ? make("button", { className: "link", onclick }, "Show") : "";
     return make(
       "li",
       {},
-      make("span", {}, sentence(message)),
-      at ? make("button", { className: "link", onclick }, "Show") : "",
+      make("span", {}, sentence),
+      show,
+      remedy ? remedyButton(remedy, session, tools, "link") : "",
     );
   });
-  byId("doubts").replaceChildren(...doubts);
-  // The library's note on pages counts them as --frame does. The page has its own, counted from 1.
-  const notes = (answer?.notes ?? []).filter((note) => !note.includes("--frame"));
-  byId("notes").replaceChildren(...notes.map((note) => make("li", {}, sentence(note))));
+  byId("doubts").replaceChildren(...items);
 }
