@@ -17,7 +17,7 @@ import mazeimg
 from mazeimg.cli import console
 from mazeimg.core.errors import FileError, MazeError, UsageError, memory_guard
 
-COMMANDS = ("solve", "extract", "scan", "inspect", "batch", "generate", "hide", "view", "serve")
+COMMANDS = ("solve", "extract", "scan", "inspect", "convert", "batch", "generate", "hide", "view", "serve")
 
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141

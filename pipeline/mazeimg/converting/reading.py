@@ -1,0 +1,93 @@
+"""From a file to its blueprint: the best board, on its lattice if it has one, with doubts about all of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from mazeimg import driver, readers
+from mazeimg.core.attempt import Attempt
+from mazeimg.core.blueprint import Blueprint
+from mazeimg.core.board import Board
+from mazeimg.core.doubt import Doubt
+from mazeimg.core.errors import GaveUpError, NeedsEndsError, NoPathError
+from mazeimg.core.options import Options
+from mazeimg.core.picture import Point
+from mazeimg.core.points import rounded, show
+from mazeimg.lattice import exact, typed
+from mazeimg.loading import Source
+
+_OF_THE_ROUTE = ("tie", "outside")
+"""The kinds of doubt that say nothing about the maze itself."""
+_MOST_PLACED = 8
+"""So many unsure walls get a doubt each, and the rest one together."""
+
+
+def read(source: Source, options: Options, kept: readers.Kept | None = None) -> Blueprint:
+    """The maze in a file. It needs no ends and no route, but given ends must fit."""
+    kept = {} if kept is None else kept
+    attempt = driver.attempt(source, replace(options, cell="auto") if options.cell == 1 else options, kept)
+    if options.cell == 1 and attempt.picture and attempt.board and not attempt.board.by_cell:
+        attempt = driver.attempt(attempt.picture, options, kept)
+    error, board, maze = attempt.error, attempt.board, attempt.maze
+    lacks_ends = type(error) is NeedsEndsError and error.name is None
+    if board is None or not (error is None or lacks_ends or isinstance(error, NoPathError | GaveUpError)):
+        raise attempt.failure()
+    assert attempt.picture is not None
+    if maze is None:
+        ends = [_known_end(board, options, role) for role in ("start", "end")]
+        missing = " or ".join(role for role, at in zip(("start", "end"), ends, strict=True) if at is None)
+        notes = *attempt.picture.remarks(), *board.notes, f"marked no {missing}; --start and --end give them"
+        doubts = *attempt.picture.doubts, *board.doubts
+    else:
+        ends, doubts = [maze.start, maze.end, *maze.other_ends], maze.doubts
+        ends += [each.at for each in board.landmarks if maze.other_ends and maze.end in each.extent]
+        notes = *maze.notes, *["no path joins the ends"] * isinstance(error, NoPathError)
+    doubts = (*(doubt for doubt in doubts if doubt.kind not in _OF_THE_ROUTE), *_unsure_walls(attempt))
+    cells = _in_cells(board, attempt.picture.typed is not None)
+    ends = [at and cells.cell(board.pixel(at)) for at in ends] if cells is not board else ends
+    return Blueprint(cells, ends, options, notes, doubts)
+
+
+def _known_end(board: Board, options: Options, role: str) -> Point | None:
+    """The end that is given or marked, where the other one is unknown."""
+    if isinstance(given := getattr(options, role), tuple):
+        return board.cell((given[0], given[1]))
+    marked = [landmark.at for landmark in board.landmarks if landmark.role == role and not landmark.spare]
+    return marked[0] if len(marked) == 1 else None
+
+
+def _in_cells(board: Board, is_typed: bool) -> Board:
+    """The board with one cell for each room and wall, where those take several characters or pixels."""
+    if not board.is_pixels or board.estimated:
+        return board
+    if is_typed:
+        rooms = typed.find(board.floor)
+        cells = board if rooms is None else rooms.applied(board)
+        return board if cells.map is board.map else replace(cells, outside=None)
+    if (grid := exact.of_maze(board.floor)) is None:
+        return board
+    outside = None if board.outside is None else grid.sample(board.outside()).view
+    return replace(
+        board, floor=grid.sample(board.floor), map=grid.moved_to(board.map.origin), outside=outside
+    )
+
+
+def _unsure_walls(attempt: Attempt) -> Iterator[Doubt]:
+    board = attempt.board
+    assert board is not None
+    unsure = getattr(board, "unsure", None)
+    if unsure is None or not board.is_lattice:
+        return
+    places = np.argwhere(unsure)[:, ::-1]
+    for cell in map(rounded, places[:_MOST_PLACED]):
+        at = board.pixel(cell)
+        if board.floor[cell[::-1]]:
+            yield Doubt("faint_wall", f"left {show(at)} open, but it may be a wall. --block draws it", at)
+        else:
+            yield Doubt("faint_gap", f"drew a wall at {show(at)}, but it may be a way. --clear opens it", at)
+    if len(places) > _MOST_PLACED:
+        more = f"{len(places) - _MOST_PLACED} more walls are unsure. `mazeimg inspect` shows them"
+        yield Doubt("unclear_walls", more)
