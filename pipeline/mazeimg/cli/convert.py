@@ -60,7 +60,7 @@ def command(
         text = converting.encode(blueprint, ".txt").decode()
     elif not (options.strict and blueprint.doubts):
         contents = converting.contents(blueprint, Path(output), look)
-        files.write_all(contents, [file, font])
+        files.write_all(contents, [file, font, *blueprint.linked])
         record["files"] = dict(zip(("maze", "answers"), map(str, contents), strict=False))
     if as_json:
         console.emit(record | {"text": text} if is_printed else record)

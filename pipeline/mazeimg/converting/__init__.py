@@ -88,7 +88,7 @@ def convert(source: Source, output: str | os.PathLike[str] | None = None, **keyw
     if options.strict and blueprint.doubts:
         raise DoubtError("; ".join(doubt.message for doubt in blueprint.doubts))
     if output is not None:
-        files.write_all(contents(blueprint, Path(output), look), [source, look.font])
+        files.write_all(contents(blueprint, Path(output), look), [source, look.font, *blueprint.linked])
     return blueprint
 
 
@@ -144,7 +144,7 @@ def _drawn(blueprint: Blueprint, suffix: str, look: Look, solved: Sequence[bool]
         figure, zoom = drawing.alone(sketch, style, solved[0]), 1
     if suffix == ".svg":
         return figures.svg(figure).encode()
-    image = figures.image(figure, zoom)
+    image = figures.image(drawing.crisp(figure), zoom)
     image.info["dpi"] = (96 * zoom,) * 2
     return saving.png(image)
 

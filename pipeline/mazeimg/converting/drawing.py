@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +17,7 @@ from mazeimg.making.drawing import FINISH, START, Colours
 from mazeimg.making.figures import Figure, Lines, Part, Polygon, check_size
 from mazeimg.making.worksheets import Style
 
-_DOT = 0.3
+_DOT = 0.22
 """The radius of the dot on an end, in pitches."""
 _ROUTE = 0.3
 """The answer's width, in pitches."""
@@ -25,6 +25,8 @@ _TUBE = 0.3
 """Where there are bridges, the corridors' outlines lie so many pitches from their middles."""
 _MOST_OPEN = 0.25
 """Blocks with more of their border open get a frame, or the paper round them would be floor."""
+_HAIR = 1 / 8
+"""In pixels: half of the finer pixel that `figures.image` draws with."""
 _WAYS = np.array([(0, -1), (0, 1), (-1, 0), (1, 0)])
 _BOX = np.array([(0, 1), (2, 1), (2, 3), (0, 3)])
 """The corners of a box, as indices into its left, top, right and bottom."""
@@ -104,7 +106,7 @@ class Sketch:
     def _mark(self, cell: Point, way: int, wall: float) -> Array:
         """An arrow that leads into an opening or out of it, a whole block, or else a dot."""
         blueprint, middle = self.blueprint, self._placed(np.array(cell))
-        if blueprint.has_rooms and not (cell[0] % 2 and cell[1] % 2):
+        if blueprint.has_rooms and not blueprint.bridges.any() and not (cell[0] % 2 and cell[1] % 2):
             beyond = ~np.pad(blueprint.inside, 1)[tuple((np.add(cell, 1) + _WAYS).T[::-1])]
             if beyond.any():
                 return drawing.arrow(self.grid, middle, _WAYS[beyond.argmax()], way, wall)
@@ -140,6 +142,17 @@ def _tubes(floor: Mask, bridges: Mask) -> Array:
         lines.append(rooms[is_closed, None] + [front - side, front + side])
         lines += [rooms[is_open, None] + [front + sign * side, way + sign * side] for sign in (-1, 1)]
     return np.vstack(lines)
+
+
+def crisp(figure: Figure) -> Figure:
+    """The figure with its boxes a hair smaller, since filling one as pixels takes in its far edges."""
+    parts = [
+        part._replace(corners=part.corners - _HAIR * np.sign(part.corners - part.corners.mean(axis=0)))
+        if isinstance(part, Polygon) and len(part.corners) == len(_BOX)
+        else part
+        for part in figure.parts
+    ]
+    return replace(figure, parts=parts)
 
 
 def alone(sketch: Sketch, style: Style, solved: bool) -> Figure:

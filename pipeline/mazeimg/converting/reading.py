@@ -48,7 +48,7 @@ def read(source: Source, options: Options, kept: readers.Kept | None = None) -> 
     doubts = (*(doubt for doubt in doubts if doubt.kind not in _OF_THE_ROUTE), *_unsure_walls(attempt))
     cells = _in_cells(board, attempt.picture.typed is not None)
     ends = [at and cells.cell(board.pixel(at)) for at in ends] if cells is not board else ends
-    return Blueprint(cells, ends, options, notes, doubts)
+    return Blueprint(cells, ends, options, notes, doubts, attempt.picture.linked)
 
 
 def _known_end(board: Board, options: Options, role: str) -> Point | None:

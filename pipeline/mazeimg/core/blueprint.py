@@ -28,6 +28,8 @@ class Blueprint:
     """How it was read."""
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    linked: tuple[str, ...] = ()
+    """The other files that were read for it, such as a map's picture."""
 
     @property
     def has_lattice(self) -> bool:
