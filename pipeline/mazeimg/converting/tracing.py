@@ -104,7 +104,7 @@ def _thinned(mask: Mask, kept: Array) -> Mask:
     while unchanged < 2:
         for removable in _removable():
             around = cv2.filter2D(lines, -1, _AROUND, borderType=cv2.BORDER_CONSTANT)
-            peeled = removable[around] & lines
+            peeled = removable[around.astype(np.uint8)] & lines
             peeled.flat[kept] = 0
             unchanged = 0 if peeled.any() else unchanged + 1
             lines -= peeled
