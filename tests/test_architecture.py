@@ -15,7 +15,7 @@ from mazeimg import cli
 
 ROOT = Path(__file__).parent.parent
 LAYERS = """
-core workers loading lattice structure readers rules searching judging overlaying extracting solution driver
+core workers loading lattice readers structure searching rules judging overlaying extracting solution driver
 output api making converting batching views cli __main__
 """.split()  # noqa: SIM905
 

@@ -4,45 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
 from mazeimg import driver, readers, structure
 from mazeimg.core.attempt import Attempt
+from mazeimg.core.board import Board
 from mazeimg.core.errors import NeedsEndsError, at_least
 from mazeimg.core.maze import Maze
-from mazeimg.core.options import MAX_DEPTH, Keywords, Options, Passable, Place, takes_keywords
+from mazeimg.core.options import MAX_DEPTH, Options, Passable, Place, takes_keywords
 from mazeimg.core.passable import given_floor
-from mazeimg.core.picture import Array, Mask
+from mazeimg.core.picture import Array, Mask, Picture
 from mazeimg.loading import Source, load
 from mazeimg.solution import Solution
 
 
 @takes_keywords
-def solve(source: Source, **options: Unpack[Keywords]) -> Solution:
+def solve(source: Source, **options: Any) -> Solution:
     """Find the way through a maze.
 
     source: a path, bytes, a PIL image, an array, nested lists or a typed grid.
     start, end: `(x, y)` from the top left, or a name: a side (`"top"`), a corner (`"bottom-right"`),
         `"center"`, a marker's colour, a candidate's number (`"@3"`) or a typed grid's symbol. One that is
         left out is found. `end="exit"` is the nearest opening.
-    via: places to visit on the way, in order.
-    passable: `"auto"`, a rule such as `"g==0 and b==0"`, a mask, or a function from RGBA to a mask.
-    walls: in a typed grid, the symbols that are wall.
-    connectivity: 4, 8 to allow diagonal steps, or `"octile"`, where those cost √2 and cut no corner.
-    cell: go by blocks of this many pixels, `"auto"` to find the grid, or `"room"` to go from room to room.
-    solver: `"bfs"`, `"dfs"`, `"astar"` or `"wall-follower"`.
-    allow_outside: let the route leave the outer wall.
-    frame: the page or animation frame, from 0. `solve_many` takes `"all"`.
-    max_pixels: refuse a larger picture before decoding it.
-    crop: read only `(x0, y0, x1, y1)`, corners included. Points stay those of the whole picture.
-    block, clear: lines `(x0, y0, x1, y1[, width])` to make wall, and floor. The keyword that comes first
-        applies first.
-    cost: what entering a cell costs: `"digits"`, a channel, or an array of the picture's size.
-    turn_cost: what each change of direction costs on top.
-    slide: a move goes on until a wall stops it.
-    strict: raise DoubtError where there is a doubt.
+    passable: besides a rule, a mask or a function from RGBA to a mask.
+    cost: besides a channel, an array of the picture's size.
+    block, clear: one line `(x0, y0, x1, y1[, width])` or several. The keyword that comes first applies first.
 
     Raises NoPathError, NeedsEndsError or another MazeError.
 
@@ -63,7 +51,7 @@ def classify(picture: Source, passable: Passable = "auto") -> Mask:
     picture, options = load(picture), Options(passable=passable)
     if options.rule is not None and not picture.typed:
         return given_floor(picture, passable).mask.copy()  # The caller may change it, and not the picture.
-    return _floor_of(driver.attempt(picture, options)).copy()
+    return _floor_of(driver.board(picture, options), picture).copy()
 
 
 def locate(
@@ -115,12 +103,12 @@ def solve_chain(source: Source, *, max_depth: int = MAX_DEPTH, **options: Any) -
 
 def _is_own_floor(mask: Mask, own: Attempt, options: Options) -> bool:
     """Whether a mask is the one that `classify` gives. An end off an exact mask is not to be moved."""
-    if own.board is None or not np.array_equal(mask, floor := _floor_of(own)):
+    if own.board is None or own.picture is None:
+        return False
+    if not np.array_equal(mask, floor := _floor_of(own.board, own.picture)):
         return False
     return own.board.estimated or all(own.board.map.covers(at) and floor[at[::-1]] for at in options.given)
 
 
-def _floor_of(attempt: Attempt) -> Mask:
-    if attempt.picture is None or attempt.board is None:
-        raise attempt.failure()
-    return attempt.board.map.spread(structure.sealed(attempt.board, attempt.options), attempt.picture.size)
+def _floor_of(board: Board, picture: Picture) -> Mask:
+    return board.map.spread(structure.sealed(board, Options()), picture.size)

@@ -1,22 +1,33 @@
-"""The one place where the stages meet: load, read, locate, search. All solving comes through here."""
+"""The one place where the stages meet: load, read, structure, search and judge."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import copy
+import itertools
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from mazeimg import judging, overlaying, readers, searching, structure
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.board import Board
-from mazeimg.core.errors import DoubtError, MazeError, NoPathError, memory_guard
+from mazeimg.core.errors import (
+    DoubtError,
+    MazeError,
+    MisplacedError, NeedsEndsError,
+    NoMazeError,
+    NoPathError,
+    memory_guard,
+    one_of,
+)
 from mazeimg.core.graph import Graph
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
 from mazeimg.core.points import rounded
+from mazeimg.core.reading import Reading
 from mazeimg.loading import Source, load, read_bytes
 from mazeimg.solution import Solution
-from mazeimg.structure import names
+from mazeimg.structure import corners, cropping, names
 
 
 def solve(source: Source, options: Options) -> Solution:
@@ -29,12 +40,15 @@ def solve(source: Source, options: Options) -> Solution:
     return solution
 
 
-def attempt(source: Source, options: Options, kept: readers.Kept | None = None) -> Attempt:
-    """Try the readers' candidates until one settles the matter, and take the best. Errors are returned.
+def attempt(
+    source: Source, options: Options, kept: readers.Kept | None = None, *, weigh_all: bool = False
+) -> Attempt:
+    """The best of the readings that are tried until one settles the matter. Errors are returned.
 
-    A caller that tries one picture again and again passes the same `kept` dictionary each time.
+    A caller that tries one picture again and again passes the same `kept` dictionary each time. With
+    `weigh_all` the answer is the same, but its `rivals` have the readings that weren't needed too.
     """
-    picture, tried, kept = None, [], {} if kept is None else kept
+    picture, kept = None, {} if kept is None else kept
     try:
         with memory_guard():
             picture = load(source, frame=options.one_frame(), max_pixels=options.max_pixels)
@@ -43,13 +57,81 @@ def attempt(source: Source, options: Options, kept: readers.Kept | None = None) 
                 asked = names.with_pixels(
                     options, attempt(picture, options.with_places(lambda _: None), kept)
                 )
-            for board in readers.offer(picture, options, kept):
-                tried.append(_follow(picture, board, asked))
+            tried: list[Attempt] = []
+            for each in _attempts(picture, options, asked, kept):
+                tried.append(each)
                 if judging.is_settled(tried):
                     break
-            return _with_break(replace(judging.best(tried, options), options=options))
+            best = judging.best(tried, options)
+            if isinstance(best.error, NeedsEndsError) and best.board is not None:
+                closed = corners.of_closed_picture(best.board, asked)
+                best = best if closed is None else replace(_follow(picture, closed, asked), read_as=best.read_as)
+            if weigh_all:
+                done = {each.read_as for each in tried}
+                tried += _attempts(picture, replace(options, read_as=None), asked, kept, but=done)
+            return _with_break(replace(best, options=options, rivals=tuple(tried)))
     except MazeError as error:
         return Attempt(options, picture, error=error)
+
+
+def board(picture: Picture, options: Options) -> Board:
+    """The board that `attempt` takes. Only where the first one may be wrong does that need a search."""
+    kept: readers.Kept = {}
+    with memory_guard():
+        first = next(_boards(picture, options, kept), None)
+        if first is not None and (found := next(first[1], None)) and judging.is_beyond_doubt(found, options):
+            return found
+    best = attempt(picture, options, kept)
+    if best.board is None:
+        raise best.failure()
+    return best.board
+
+
+def _attempts(
+    picture: Picture, options: Options, asked: Options, kept: readers.Kept, but: Container[str] | None = None
+) -> Iterator[Attempt]:
+    """An attempt for each reading. On a page of several mazes, it is at the one that holds the given ends.
+
+    `asked` has each `@N` as a pixel. The readers don't see those, or they might read the picture another way.
+    """
+    for name, boards in _boards(picture, options, kept, but):
+        attempts = (replace(_follow(picture, each, asked), read_as=name) for each in boards)
+        if (first := next(attempts, None)) is not None:
+            placed = (each for each in itertools.chain([first], attempts) if not _misses(each))
+            yield next(placed, first)
+
+
+def _misses(attempt: Attempt) -> bool:
+    """Whether a given end is off the floor of one maze among several."""
+    return isinstance(attempt.error, MisplacedError) and attempt.board is not None and attempt.board.estimated
+
+
+def _boards(
+    picture: Picture, options: Options, kept: readers.Kept, but: Container[str] | None = None
+) -> Iterator[tuple[str, Iterator[Board]]]:
+    """Each reading's name and boards, computed as they are asked for. With `but`, all others are wanted."""
+    part, seen, offered = cropping.Part.of(picture, options), list[Board](), []
+
+    def boards(reading: Reading) -> Iterator[Board]:
+        return map(part.in_the_whole, structure.boards(part.picture, reading, part.options))
+
+    for offer in readers.offers(part.picture, part.options, kept):
+        offered.append(offer.name)
+        if but is not None:
+            is_wanted = offer.name not in but
+        else:
+            is_wanted = offer.name == options.read_as if options.read_as else offer.is_worth_trying(seen)
+        if not is_wanted:
+            continue
+        lazy = (itertools.tee(boards(reading), 1)[0] for reading in offer.read(seen))
+        key = offer.name, options.crop, options.cell
+        if offer.is_reusable and key not in kept:
+            kept[key] = list(lazy)
+        for each in kept[key] if offer.is_reusable else lazy:
+            seen += itertools.islice(copy.copy(each), 1)
+            yield offer.name, copy.copy(each)
+    if options.read_as:
+        one_of("--read-as", options.read_as, offered)
 
 
 def _follow(picture: Picture, board: Board, options: Options) -> Attempt:
@@ -101,6 +183,16 @@ def each_frame(source: Source, options: Options) -> Iterator[Attempt]:
     yield first
     for frame in range(1, 1 if first.picture is None else first.picture.frames):
         yield attempt(source, replace(options, frame=frame))
+
+
+def each_maze(first: Attempt) -> list[Attempt]:
+    """An attempt for each maze in the picture of `first`, in the order of reading. Each has its `crop`."""
+    options, boxes = first.options, first.board.mazes if first.board and first.picture else ()
+    if first.picture is None or options.given or options.strokes:
+        return [first]
+    attempts = (attempt(first.picture, replace(options, crop=box)) for box in boxes)
+    mazes = [each for each in attempts if not isinstance(each.error, NoMazeError)]
+    return mazes if len(mazes) > 1 else [first]
 
 
 def nested(solution: Solution, max_depth: int) -> Iterator[Solution]:

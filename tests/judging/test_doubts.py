@@ -9,7 +9,7 @@ import pytest
 import drawings
 import mazeimg
 from mazeimg import driver, judging, overlaying, structure
-from mazeimg.core.board import Board
+from mazeimg.core.board import Board, Likeness
 from mazeimg.core.mapping import Identity
 from mazeimg.core.options import Options
 
@@ -20,15 +20,13 @@ def kinds(solution):
     return [doubt.kind for doubt in solution.doubts]
 
 
-def seen(door=0.0, detour=0.0, **more):
+def seen(door=0.0, detour=0.0, quality=1):
     """An attempt at a straight corridor with a door in it, and a way round with another."""
     chance = np.ones((40, 90), np.float32)
     chance[:10] = chance[30:] = chance[:, 10:20] = chance[:, 70:80] = 0
     chance[:10, 44:47], chance[30:, 44:47] = door, detour
-    board = Board(
-        chance < 0.5, Identity(chance.shape), corridor=10, estimated=True, wall_chance=chance, final=False
-    )
-    board = replace(board, outside=np.zeros(chance.shape, bool).view, **more)
+    board = Board(chance < 0.5, Identity(chance.shape), corridor=10, estimated=True, wall_chance=chance)
+    board = replace(board, outside=np.zeros(chance.shape, bool).view, likeness=Likeness(quality))
     picture = mazeimg.load(np.full((*chance.shape, 3), 255, np.uint8))
     return driver.search(structure.locate(picture, board, OPTIONS), OPTIONS)
 
@@ -65,7 +63,7 @@ def test_readings_that_agree_are_sure_and_readings_that_are_split_are_not():
 
 def test_a_poor_reading_is_a_doubt_and_a_hopeless_one_is_declined():
     assert kinds(judged(seen(quality=0.45))) == ["unclear_walls"]
-    with pytest.raises(mazeimg.UsageError, match="can't make out"):
+    with pytest.raises(mazeimg.UsageError, match="found no maze"):
         judged(seen(quality=0.2))
 
 

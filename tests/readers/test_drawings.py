@@ -103,9 +103,13 @@ def test_a_coloured_door_between_thick_walls_is_never_crossed_without_a_doubt():
     assert {"doors", "faint_wall"} & {doubt.kind for doubt in solution.doubts}
 
 
-def test_a_closed_maze_asks_for_its_ends():
+def test_a_closed_maze_goes_from_corner_to_corner_with_a_doubt_and_a_round_one_asks():
+    drawing = drawings.shaded(drawings.closed(1))
+    solution = mazeimg.solve(drawing.pixels)
+    assert drawing.is_followed_by(solution.path)
+    assert [doubt.kind for doubt in solution.doubts] == ["ends"]
     with pytest.raises(mazeimg.NeedsEndsError):
-        mazeimg.solve(drawings.shaded(drawings.closed(1)).pixels)
+        mazeimg.solve(drawings.closed(1, shape="round").pixels)
 
 
 def test_the_outside_can_be_allowed_and_a_given_rule_only_warns():
@@ -219,7 +223,7 @@ def test_a_drawn_grid_gives_its_moves(spoil, style):
 
 
 def test_a_round_maze_has_no_moves():
-    with pytest.raises(mazeimg.UsageError, match="no upright grid"):
+    with pytest.raises(mazeimg.UsageError, match="no rectangular lattice"):
         mazeimg.solve(drawings.draw("round").pixels, cell="auto")
 
 

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 import mazeimg
+from mazeimg import driver
 from mazeimg.core.options import Options
-from mazeimg.readers import exact
 from mazeimg.searching import engine_name
 from mazes import SMALL, enlarged, mask_of, painted
 
@@ -207,8 +207,9 @@ def test_the_nearest_exit_is_reached_at_its_nearest_pixel():
 
 def test_a_strip_of_noise_is_not_searched_for_a_drawing():
     noise = np.random.default_rng(0).integers(0, 256, (1, 3000, 3), np.uint8)
-    candidates = list(exact.offer(mazeimg.load(noise), Options()))
-    assert [(each.final, each.rule) for each in candidates] == [(True, "light")]
+    assert [(each.read_as, each.board.rule) for each in driver.attempt(noise, Options()).rivals] == [
+        ("exact", "light")
+    ]
 
 
 @pytest.mark.parametrize("scale", [1, 4])
@@ -226,7 +227,7 @@ def test_a_few_rectangles_in_flat_colours_are_read_without_a_crash(seed):
     pixels = np.array([(0, 0, 0), (255, 255, 255), (90, 90, 90)], np.uint8)[cells]
     pixels = enlarged(pixels, 12)
     pixels[5:7, 5:7] = (200, 0, 0)
-    assert all(each.floor.size for each in exact.offer(mazeimg.load(pixels), Options()))
+    assert all(each.board.floor.size for each in driver.attempt(pixels, Options(read_as="exact")).rivals)
 
 
 def test_two_bars_that_may_be_doors_are_no_sure_ends():

@@ -22,6 +22,10 @@ class Attempt:
     maze: Maze | None = None
     route: Route | None = None
     error: MazeError | None = None
+    read_as: str = ""
+    """The name of the reading that its board came from."""
+    rivals: tuple[Attempt, ...] = ()
+    """On the attempt that was chosen, all that were weighed, itself included, in the order of trying."""
 
     def failure(self) -> MazeError:
         """The error of an attempt that has no route."""

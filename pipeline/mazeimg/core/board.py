@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +23,30 @@ CRACK = 0.15
 
 TRACE = 0.19
 """The probability of a wall where there is a mere trace of ink. A route avoids it only if it can."""
+
+
+POOR = 0.75
+"""Below this quality a board may be no maze, or have walls and floor swapped."""
+
+Box = tuple[int, int, int, int]
+
+
+class Likeness(NamedTuple):
+    """In which ways a board is like a maze, each from 0 to 1, whatever its ends."""
+
+    clear_walls: float = 1
+    joined_walls: float = 1
+    joined_floor: float = 1
+    enough_floor: float = 1
+    long_corridors: float = 1
+    outer_wall: float = 1
+    seen_as_maze: float = 1
+    """How far the network agrees on what is inside."""
+    trust: float = 1
+    """How often a reading of its sort is right."""
+
+
+_PLAINLY_A_MAZE = Likeness()
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +83,13 @@ class Board:
     """The elements at which two corridors cross without meeting."""
     symbols: Array | None = None
     """In a typed grid or a field of tiles, the text of each element."""
-    quality: float = 1
-    """How much it looks like a maze, from 0 to 1, whatever the ends."""
-    final: bool = True
+    hidden: Mask | None = None
+    """In a drawing, the elements under markers, where walls can't be seen."""
+    unsure: Mask | None = None
+    """The elements that are hidden, or as much like a wall as like a way."""
+    likeness: Likeness = _PLAINLY_A_MAZE
+    mazes: tuple[Box, ...] = ()
+    """Where a page seems to hold several mazes, the pixels of each as `--crop` takes them."""
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
 
@@ -67,6 +97,11 @@ class Board:
     def of_pixels(cls, floor: Mask, rule: str = "light") -> Board:
         """The board whose elements are the pixels of a mask."""
         return cls(floor, Identity(floor.shape), rule)
+
+    @property
+    def quality(self) -> float:
+        """How much it looks like a maze, from 0 to 1."""
+        return math.prod(self.likeness)
 
     @property
     def is_pixels(self) -> bool:
@@ -94,6 +129,13 @@ class Board:
     def span(self) -> float:
         """The corridors' width in elements."""
         return 1 if self.is_lattice else float(self.corridor * self.floor.shape[1] / self.map.size[0])
+
+    def inside(self) -> Mask:
+        """The elements within the outer wall, which are all where there is none."""
+        return np.ones_like(self.floor) if self.outside is None else ~self.outside()
+
+    def landmarks_of(self, kind: str) -> list[Landmark]:
+        return [landmark for landmark in self.landmarks if landmark.kind == kind]
 
     def pixel(self, cell: Point) -> Point:
         """The pixel in the middle of an element."""

@@ -40,6 +40,10 @@ class NeedsEndsError(MazeError):
         self.candidates = list(candidates)
 
 
+class NoMazeError(NeedsEndsError):
+    """The picture shows no maze, and so has no candidates. With its ends given, a less clear one would do."""
+
+
 class NoPathError(MazeError):
     """No route joins the ends. After `solve`, `picture` tints what each end can reach."""
 

@@ -15,6 +15,10 @@ _SMALL_DISC = 4
 """Up to this radius, dilating by a disc is quicker than a distance transform."""
 _RIDGE_SLACK = 0.45
 """Under half a pixel, so that both middle rows of an even corridor count, and no slope does."""
+_GRAIN, _FEWEST_HALVES = 1.2, 6
+"""Half a corridor is more than so many elements, and fits into the mask more than so many times."""
+_USUAL = 0.42
+"""The quantile of the widths that is a corridor's. It is below the median, since junctions are wider."""
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -52,6 +56,17 @@ def ridge(distances: Array) -> Mask:
     """The middle lines: where no neighbour is much farther from the walls."""
     middle: Mask = (distances + _RIDGE_SLACK >= cv2.dilate(distances, _SQUARE)) & (distances > 0)
     return middle
+
+
+def corridor_width(walls: Mask, where: Mask) -> float:
+    """The usual width along the middle lines. Wide ones count for more, as grain makes many narrow ones."""
+    distances = clearance(~walls)
+    halves = np.sort(distances[ridge(distances) & where])
+    halves = halves[(halves > _GRAIN) & (halves < max(walls.shape) / _FEWEST_HALVES)]
+    if not len(halves):
+        return 2
+    weights = np.sqrt(halves).cumsum()
+    return max(2.0, 2 * float(halves[np.searchsorted(weights, _USUAL * weights[-1])]) - 1)
 
 
 def labels_of(mask: Mask) -> Array:

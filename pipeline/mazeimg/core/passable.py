@@ -156,6 +156,17 @@ class _Parser:
         raise self.fail("one of r g b a l, or a number")
 
 
+def pixels_of(picture: Picture, colour: Array) -> Mask:
+    """The pixels of exactly this colour."""
+
+    def is_it(values: Array) -> Array:
+        return np.asarray(
+            reduce(np.logical_and, (values[..., k] == colour[k] for k in range(values.shape[-1])))
+        )
+
+    return apply(is_it, picture)
+
+
 def apply(test: Test, picture: Picture) -> Mask:
     """The pixels that pass. A palette is tested once, and the pixels then by their index."""
     width, height = picture.size

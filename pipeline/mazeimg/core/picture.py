@@ -82,6 +82,8 @@ class Picture:
     frame: int = 0
     frames: int = 1
     """How many pages or frames the file has."""
+    floors: int = 1
+    """How many floors of a maze lie one below another in it."""
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     """What decoding decided for the user, and what it may have got wrong."""

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from mazeimg import readers, searching
+from mazeimg import readers, searching, structure
 from mazeimg.core.board import Board
+from mazeimg.core.census import census
 from mazeimg.core.errors import UsageError
 from mazeimg.core.graph import Graph
 from mazeimg.core.mapping import Edges
@@ -16,8 +18,7 @@ from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Picture, Point
 from mazeimg.core.points import join, rounded
 from mazeimg.lattice import exact as lattice
-from mazeimg.readers import exact
-from mazeimg.readers.exact import colours, lined
+from mazeimg.readers.exact import lined
 
 NARROWEST = 2
 """A narrower corridor is its own middle."""
@@ -36,11 +37,13 @@ def of_path(picture: Picture, path: Array, insist: bool) -> Array:
     if not len(path):
         return path
     options = Options()
-    for board in readers.offer(picture, options) if insist else exact.offer(picture, options):
+    offers = itertools.islice(readers.offers(picture, options), None if insist else 1)
+    readings = (reading for offer in offers if offer.is_worth_trying([]) for reading in offer.read([]))
+    for board in (board for reading in readings for board in structure.boards(picture, reading, options)):
         xs, ys = board.map.to_cells(path).T
         if board.floor[ys, xs].mean() >= _ON_THE_FLOOR:
             return centred(picture, board, path)
-        if board.final:
+        if not board.estimated and board.quality == 1:
             break
     if insist:
         raise UsageError("centerline needs a path along a maze's corridors, and this one crosses its walls")
@@ -78,7 +81,7 @@ def _on_its_grid(picture: Picture, board: Board) -> Board:
         return replace(
             board, floor=grid.sample(board.floor), map=grid.moved_to(board.map.origin), landmarks=()
         )
-    if with_line := lined.find(picture, colours.census(picture)):
+    if with_line := lined.find(picture, census(picture)):
         return Board(with_line[0].mask, with_line[1], with_line[0].rule, board.corridor)
     return board
 
@@ -88,7 +91,7 @@ def _floor_colour(picture: Picture, board: Board) -> Array:
     assert isinstance(board.map, Edges)
     (xs, ys), (rows, columns) = board.map, np.nonzero(board.floor)
     corners = np.vstack([np.column_stack([xs[columns + k], ys[rows + k]]) - k for k in (0, 1)])
-    return np.asarray(colours.census(Picture(picture.rgba(corners + board.map.origin)[None])).colours[0])
+    return np.asarray(census(Picture(picture.rgba(corners + board.map.origin)[None])).colours[0])
 
 
 def _through_cells(board: Board, path: Array, found_ends: tuple[bool, bool], back: int) -> Array:

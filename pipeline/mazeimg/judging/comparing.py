@@ -22,25 +22,26 @@ _A_STEP_OUTSIDE = 0.03
 """The share of a route that may lie outside the outline, at its ends."""
 
 
-def seen(attempt: Attempt) -> Board:
+def board_of(attempt: Attempt) -> Board:
+    """The board of an attempt that was weighed, which always has one."""
     assert attempt.board is not None
     return attempt.board
 
 
 def _pixels(attempt: Attempt) -> Array:
     assert attempt.route is not None
-    return seen(attempt).map.to_pixels(attempt.route.cells)
+    return board_of(attempt).map.to_pixels(attempt.route.cells)
 
 
 def _ends(attempt: Attempt) -> list[Point]:
     assert attempt.maze is not None
-    return [seen(attempt).pixel(at) for at in (attempt.maze.start, attempt.maze.end)]
+    return [board_of(attempt).pixel(at) for at in (attempt.maze.start, attempt.maze.end)]
 
 
 def _laid_on(attempt: Attempt, other: Board) -> tuple[Array, Array]:
-    """The rows and columns of another candidate under a route. Two drawings may be finer than the pixels."""
+    """The rows and columns of another board under a route. Two drawings may be finer than the pixels."""
     assert attempt.route is not None
-    if (own := seen(attempt)).wall_chance is None or other.wall_chance is None:
+    if (own := board_of(attempt)).wall_chance is None or other.wall_chance is None:
         cells = other.map.to_cells(_pixels(attempt))
     else:
         scale = np.divide(other.floor.shape, own.floor.shape)[::-1]
@@ -51,12 +52,12 @@ def _laid_on(attempt: Attempt, other: Board) -> tuple[Array, Array]:
 def _is_longer(attempt: Attempt, other: Attempt, ends_apart: float = 0) -> bool:
     """Whether an attempt's route is plainly the longer, allowing for ends so many corridors apart."""
     own, others = (abs(np.diff(_pixels(each), axis=0)).sum() for each in (attempt, other))
-    return bool(own > (1 + _SLACK_SHARE) * others + (_SLACK + 2 * ends_apart) * seen(other).corridor)
+    return bool(own > (1 + _SLACK_SHARE) * others + (_SLACK + 2 * ends_apart) * board_of(other).corridor)
 
 
 def barred(attempt: Attempt, other: Attempt, margin: float = 0.5) -> Array:
     """The pixels of an attempt's route, so many corridors from its ends, at which another sees a wall."""
-    pixels, theirs, corridor = _pixels(attempt), seen(other), seen(attempt).corridor
+    pixels, theirs, corridor = _pixels(attempt), board_of(other), board_of(attempt).corridor
     under = _laid_on(attempt, theirs)
     walled = pixels[~theirs.floor[under] if theirs.wall_chance is None else theirs.wall_chance[under] > _WALL]
     walled = walled[np.linalg.norm(walled[:, None] - pixels[[0, -1]], axis=2).min(axis=1) > margin * corridor]
@@ -69,16 +70,14 @@ def barred(attempt: Attempt, other: Attempt, margin: float = 0.5) -> Array:
 
 def other_end(attempt: Attempt, other: Attempt) -> Point | None:
     """An end of `other` that is none of `attempt`'s."""
-    own, reach = _ends(attempt), _SAME_END * seen(attempt).corridor
+    own, reach = _ends(attempt), _SAME_END * board_of(attempt).corridor
     return next((at for at in _ends(other) if all(math.dist(at, end) > reach for end in own)), None)
 
 
-def has_a_third_opening(other: Attempt, attempt: Attempt) -> bool:
-    """Whether another attempt has both ends as openings, and just one more, which may be a flaw."""
-    gates = [
-        seen(other).pixel(landmark.at) for landmark in seen(other).landmarks if landmark.kind == "opening"
-    ]
-    near = seen(attempt).corridor
+def could_have_its_ends(other: Attempt, attempt: Attempt) -> bool:
+    """Whether another attempt, which found no ends, has this one's among just three openings."""
+    board = board_of(other)
+    gates, near = [board.pixel(each.at) for each in board.landmarks_of("opening")], board_of(attempt).corridor
     return len(gates) == 3 and all(any(math.dist(at, end) < near for at in gates) for end in _ends(attempt))
 
 
@@ -100,5 +99,5 @@ def goes_round(rival: Attempt, attempt: Attempt) -> bool:
         return False
     if not allows(attempt, rival) or not len(barred(attempt, rival, margin=0)):
         return False
-    outside = seen(attempt).outside
-    return outside is None or bool(outside()[_laid_on(rival, seen(attempt))].mean() < _A_STEP_OUTSIDE)
+    outside = board_of(attempt).outside
+    return outside is None or bool(outside()[_laid_on(rival, board_of(attempt))].mean() < _A_STEP_OUTSIDE)

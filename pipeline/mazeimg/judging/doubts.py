@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mazeimg.core.board import CRACK, WIDE
+from mazeimg.core.border import box_of_walls
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import NoPathError
 from mazeimg.core.graph import Route
@@ -14,7 +15,6 @@ from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Point
 from mazeimg.core.points import rounded, show
-from mazeimg.structure.border import box_of_walls
 
 LEAST_REACH = 0.4
 """The ends of a drawn maze reach at least this share of its floor."""

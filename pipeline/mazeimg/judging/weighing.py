@@ -2,136 +2,112 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from mazeimg.core.attempt import Attempt
+from mazeimg.core.board import Board
 from mazeimg.core.doubt import Doubt
-from mazeimg.core.errors import MazeError, MisplacedError, NeedsEndsError, UsageError
+from mazeimg.core.errors import MazeError, NeedsEndsError, NoMazeError, UsageError
 from mazeimg.core.options import Options
 from mazeimg.core.points import rounded, show
-from mazeimg.judging.comparing import agree, allows, barred, goes_round, has_a_third_opening, other_end, seen
+from mazeimg.judging.comparing import agree, barred, board_of, goes_round, other_end
 from mazeimg.judging.doubts import faint_wall
+from mazeimg.judging.scoring import alone, among, is_credible
 
-_BLOCKED, _NO_ENDS = 0.7, 0.55
-"""What an attempt is worth, against one with a route, when its ends are apart or not found."""
-_MOVED = 0.85
-"""What it is worth for each given end that had to move."""
-_DOUBTED = {"faint_wall": 0.72, "ends": 0.82, "no_outer_wall": 0.9}
-"""What it is worth for a doubt of these kinds: little more than one that declines."""
-_OUTVOTED = 0.8
-"""What it is worth where most credible attempts object to it, for each after the first."""
-_SECONDED = 0.15
-"""How much of the worth of an attempt that allows the same route is added."""
 _SURE = 0.74
-"""Two attempts of this worth that agree settle the matter. With both ends moved, none has that much."""
-_CREDIBLE = 0.9
-"""An attempt whose candidate fits nearly this well, against the best one's, is a rival to reckon with."""
+"""Two attempts with this score that agree settle the matter. With both ends moved, none has that much."""
+_SURE_IF_EXACT = 0.9
+"""An exact board of this quality needs no second opinion on its route."""
 _UNCLEAR, _UNCLEAR_ALONE = 0.55, 0.9
-"""Below this merit a maze is hard to make out, and below the second if no other reading agrees."""
+"""Below this quality a maze is hard to make out, and below the second if no other reading agrees."""
 _HOPELESS = 0.36
-"""Below this merit a route is not given at all. A clean open field has a little more."""
+"""Below this quality a route is not given at all. A clean open field has a little more."""
 _FAIR = 0.45
-"""A reading with less merit neither confirms a route nor overturns one."""
+"""An attempt with a lower score neither confirms a route nor overturns one."""
+_ROOMY = 5
+"""Corridors of so many pixels may hold ends that only other readers know, such as a central room."""
+_VAST = 40_000
+"""On a board of more elements, about 100x100 rooms, looking for such things would take seconds."""
+
+
+def is_beyond_doubt(board: Board, options: Options) -> bool:
+    """Whether a board is the picture's maze, so that even "no path" on it is the answer."""
+    if board.estimated or board.quality < 1:
+        return board.bridges is not None
+    is_chosen = board.as_given or board.symbols is not None or options.cell not in (1, "auto", "room")
+    is_roomy = board.is_lattice and board.corridor >= _ROOMY and board.floor.size <= _VAST
+    return is_chosen or not is_roomy or len(board.landmarks) + len(options.places) >= 2
 
 
 def is_settled(tried: Sequence[Attempt]) -> bool:
-    """Whether no further candidate is worth its time."""
-    last = tried[-1]
-    if seen(last).final or (not seen(last).estimated and last.route is not None):
+    """Whether no further reading is worth its time."""
+    last, board = tried[-1], board_of(tried[-1])
+    if is_beyond_doubt(board, last.options):
         return True
-    sure = [each for each in tried if each.route is not None and _worth(each) > _SURE]
+    if not board.estimated:
+        return last.route is not None and board.quality >= _SURE_IF_EXACT
+    sure = [each for each in tried if each.route is not None and _score(each) > _SURE]
     seconded = [each for each in sure if any(agree(each, other) for other in sure if other is not each)]
-    return bool(seconded) and max(tried, key=_worth) in seconded
+    return any(each is max(tried, key=_score) for each in seconded)
 
 
 def best(tried: Sequence[Attempt], options: Options) -> Attempt:
     """The attempt to believe, with the doubts that the others cast on it."""
     if not tried:
-        raise _unreadable(options)
-    if len(tried) == 1 and not seen(tried[0]).estimated:
-        return tried[0]
-    if not seen(tried[0]).estimated and not any(each.route for each in tried):
-        return tried[0]
+        raise _no_maze(options)
+    last = board_of(tried[-1])
+    if not last.estimated and (len(tried) == 1 or is_settled(tried)):
+        return tried[-1]
+    exact = [
+        each for each in tried if not board_of(each).estimated and board_of(each).quality >= _SURE_IF_EXACT
+    ]
+    if exact and not any(each.route for each in tried):
+        return exact[0]
 
-    chosen = max(tried, key=lambda each: _standing(each, [other for other in tried if other is not each]))
+    chosen = max(tried, key=lambda each: among(each, tried).total)
     # A reading that misses a faint wall looks the cleaner for it, while a false wall seldom leaves a way.
-    surer = (each for each in tried if _fit(each) > _FAIR and goes_round(each, chosen))
-    chosen = max(surer, key=_worth, default=chosen)
+    surer = (each for each in tried if alone(each).plausibility > _FAIR and goes_round(each, chosen))
+    chosen = max(surer, key=_score, default=chosen)
     if chosen.maze is None or chosen.route is None:  # The likeliest reading says best why there is no route.
-        return max((each for each in tried if type(each.error) is type(chosen.error)), key=_fit)
-    seconded = any(agree(chosen, other) for other in tried if other is not chosen and _worth(other) > _FAIR)
+        alike = (each for each in tried if type(each.error) is type(chosen.error))
+        chosen = max(alike, key=lambda each: alone(each).plausibility)
+        is_poor = board_of(chosen).quality < _UNCLEAR and not options.places and not options.strokes
+        return Attempt(options, chosen.picture, error=_no_maze(options)) if is_poor else chosen
+    seconded = any(agree(chosen, other) for other in tried if other is not chosen and _score(other) > _FAIR)
+    seconded |= options.read_as is not None
     if _is_no_maze(chosen, seconded) and not options.strokes:
-        return replace(chosen, maze=None, route=None, error=_unreadable(options))
+        return Attempt(options, chosen.picture, error=_no_maze(options))
     raised = [doubt.kind for doubt in chosen.maze.doubts]
     more = [doubt for doubt in _doubts(chosen, tried, seconded) if doubt.kind not in raised]
     return replace(chosen, maze=replace(chosen.maze, doubts=(*chosen.maze.doubts, *more)))
 
 
+def _score(attempt: Attempt) -> float:
+    return alone(attempt).total
+
+
 def _is_no_maze(chosen: Attempt, seconded: bool) -> bool:
-    """Any picture has a route between some two spots. So unless ends are given, it must show more."""
+    """Whether a route shows nothing. Any picture has one between some two places, unless those are given."""
     assert chosen.maze is not None
-    quality, are_guessed = seen(chosen).quality, any(doubt.kind == "ends" for doubt in chosen.maze.doubts)
+    quality, are_guessed = board_of(chosen).quality, any(doubt.kind == "ends" for doubt in chosen.maze.doubts)
     if quality < _HOPELESS or chosen.options.places:
         return quality < _HOPELESS
     return _is_unclear(chosen, seconded) and (quality < _UNCLEAR or are_guessed)
 
 
 def _is_unclear(chosen: Attempt, seconded: bool) -> bool:
-    least = _UNCLEAR if seconded else _UNCLEAR_ALONE
-    return seen(chosen).outside is not None and seen(chosen).quality < least
+    board = board_of(chosen)
+    return board.outside is not None and board.quality < (_UNCLEAR if seconded else _UNCLEAR_ALONE)
 
 
-def _unreadable(options: Options) -> MazeError:
+def _no_maze(options: Options) -> MazeError:
     message = (
-        "can't make out a maze in the picture. --crop keeps a part of it, and --passable names the floor"
+        "found no maze in the picture. If it has one, --crop keeps that part, and --passable names the floor"
     )
     if options.start and options.end:
         return UsageError(message)
-    return NeedsEndsError(f"{message}. With --start X,Y and --end X,Y a less clear one will do")
-
-
-def _standing(attempt: Attempt, others: Sequence[Attempt]) -> float:
-    """An attempt's worth, raised by the others that allow it, and lowered if most object to it."""
-    worth = _worth(attempt)
-    support = sum(_worth(other) for other in others if allows(other, attempt))
-    rivals = [other for other in others if _is_credible(other, attempt)]
-    objections = sum(_objects(other, attempt) for other in rivals)
-    trust = _OUTVOTED ** (objections - 1) if 2 * objections > len(rivals) else 1
-    return worth * trust + _SECONDED * min(support, 2 * worth)
-
-
-def _objects(other: Attempt, attempt: Attempt) -> bool:
-    """Whether another attempt sees no ends, takes other ones, has no clear route, or bars this one's."""
-    if attempt.maze is None or other.maze is None:
-        sees_no_ends = attempt.maze is not None and isinstance(other.error, NeedsEndsError)
-        return sees_no_ends and not has_a_third_opening(other, attempt)
-    if other_end(attempt, other) is not None:
-        return True
-    is_blocked = other.route is None or any(doubt.kind == "faint_wall" for doubt in other.maze.doubts)
-    return attempt.route is not None and (is_blocked or len(barred(attempt, other)) > 0)
-
-
-def _is_credible(rival: Attempt, attempt: Attempt) -> bool:
-    return _fit(rival) >= _CREDIBLE * _fit(attempt)
-
-
-def _fit(attempt: Attempt) -> float:
-    """The candidate's merit, less for each given end that isn't on its floor."""
-    if attempt.maze is None:
-        return seen(attempt).quality * (_MOVED**2 if isinstance(attempt.error, MisplacedError) else 1)
-    ends = zip((attempt.options.start, attempt.options.end), attempt.maze.anchors, strict=True)
-    moved = sum(isinstance(given, tuple) and anchor is None for given, anchor in ends)
-    return float(seen(attempt).quality * _MOVED**moved)
-
-
-def _worth(attempt: Attempt) -> float:
-    if (maze := attempt.maze) is None:
-        return _fit(attempt) * _NO_ENDS
-    doubted = math.prod(_DOUBTED.get(kind, 1) for kind in {doubt.kind for doubt in maze.doubts})
-    outcome = _BLOCKED if attempt.route is None else doubted
-    return _fit(attempt) * math.sqrt(maze.reach) * outcome
+    return NoMazeError(f"{message}. With --start X,Y and --end X,Y a less clear one will do")
 
 
 def _doubts(chosen: Attempt, tried: Sequence[Attempt], seconded: bool) -> list[Doubt]:
@@ -142,9 +118,9 @@ def _doubts(chosen: Attempt, tried: Sequence[Attempt], seconded: bool) -> list[D
         )
         return [Doubt("unclear_walls", message)]
     lines = (each for each in tried if _follows_a_line(each) and each is not chosen)
-    if _fit(chosen) < seen(chosen).quality and any(_fit(line) == seen(line).quality for line in lines):
+    if alone(chosen).ends_on_the_floor < 1 and any(alone(line).ends_on_the_floor == 1 for line in lines):
         return [Doubt("polarity", "both ends lie on one line, which was read as a wall and may be the way")]
-    credible = [each for each in tried if _is_credible(each, chosen)]
+    credible = [each for each in tried if is_credible(each, chosen)]
     endless = sum(isinstance(each.error, NeedsEndsError) for each in credible)
     if 2 * endless >= len(credible) or (endless and not seconded):
         return [Doubt("ends", "the picture doesn't show its ends clearly; --start and --end choose")]
@@ -154,10 +130,11 @@ def _doubts(chosen: Attempt, tried: Sequence[Attempt], seconded: bool) -> list[D
 
 
 def _follows_a_line(attempt: Attempt) -> bool:
-    return attempt.route is not None and any(doubt.kind == "polarity" for doubt in seen(attempt).doubts)
+    return attempt.route is not None and any(doubt.kind == "polarity" for doubt in board_of(attempt).doubts)
 
 
 def _dispute(chosen: Attempt, rival: Attempt) -> Doubt | None:
+    """The doubt about the first place where a rival sees other ends or other walls."""
     if (at := other_end(chosen, rival)) is not None:
         return Doubt("ends", f"{show(at)} may be an end instead; --start and --end choose", at)
     if len(walled := barred(chosen, rival)):

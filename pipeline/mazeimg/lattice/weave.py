@@ -82,8 +82,6 @@ def with_bridges(drawn: Board, all_ink: Array) -> Board | None:
         bridges=bridges,
         rooms=(1, 1),
         notes=(note,),
-        quality=1,
-        final=True,
     )
 
 

@@ -10,11 +10,11 @@ from PIL import Image
 
 from mazeimg import structure
 from mazeimg.core.attempt import Attempt
+from mazeimg.core.census import census
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.picture import Array, Picture, describe_colour, grey_palette
 from mazeimg.output.records import SCHEMA, Record, with_doubts
 from mazeimg.overlaying import numbered
-from mazeimg.readers.exact.colours import census
 
 _MAIN_COLOURS = 6
 _OUTSIDE_COLOUR, _OUTSIDE_OPACITY = "#3070ff", 130

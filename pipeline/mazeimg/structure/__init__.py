@@ -1,7 +1,11 @@
-"""Locate: a candidate becomes a maze, whichever reader made it: sealed, and with its ends placed."""
+"""Structure: a reading becomes boards, and a board a maze that is sealed and has its ends placed.
+
+`flat/`, `drawn/` and `symbols` make boards, one for each kind of evidence. The rest works on any board.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from mazeimg.core.board import Board
@@ -9,19 +13,30 @@ from mazeimg.core.errors import UsageError
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Mask, Picture
-from mazeimg.core.reading import SymbolReading
-from mazeimg.structure import ends, names, snapping
+from mazeimg.core.reading import DrawnReading, FlatReading, PixelReading, Reading, SymbolReading
+from mazeimg.structure import ends, flat, names, snapping
 
 
-def board_of(reading: SymbolReading, options: Options) -> Board:
-    """The board of a reading, with its outer wall and its landmarks."""
-    from mazeimg.structure import symbols
+def boards(picture: Picture, reading: Reading, options: Options) -> Iterator[Board]:
+    """The boards of a reading: one, none if it shows no maze, or one for each maze on a page."""
+    if isinstance(reading, DrawnReading):
+        from mazeimg.structure import drawn
 
-    return symbols.board_of(reading, options)
+        yield from drawn.boards(reading, options)
+    elif isinstance(reading, SymbolReading):
+        from mazeimg.structure import symbols
+
+        yield symbols.board_of(reading, options)
+    elif isinstance(reading, FlatReading):
+        yield from flat.boards(picture, reading, options)
+    elif isinstance(reading, PixelReading) and reading.is_given:
+        yield replace(flat.as_it_is(picture, reading.floor, options), as_given=True)
+    elif isinstance(reading, PixelReading):
+        yield flat.bitmap.board_of(reading, options)
 
 
 def corrected(board: Board, options: Options) -> Board:
-    """The candidate after `--block` and `--clear`."""
+    """The board after `--block` and `--clear`."""
     if not options.strokes:
         return board
 
@@ -38,7 +53,7 @@ def sealed(board: Board, options: Options) -> Mask:
 
 
 def locate(picture: Picture, board: Board, options: Options) -> Maze:
-    """Raises NeedsEndsError where the ends are unclear, and UsageError where a given one is misplaced."""
+    """The maze. Raises NeedsEndsError where its ends are unclear, and UsageError where one is misplaced."""
     if options.cell != 1 and not board.by_cell:
         raise no_grid()
     mask = sealed(board, options)
@@ -57,7 +72,7 @@ def locate(picture: Picture, board: Board, options: Options) -> Maze:
     if options.end is not None and end is None:
         start = start or ends.lone_start(board)
         end = names.exits(board, start)
-    start, end, doubts = ends.choose(board, start, end)
+    start, end, notes, doubts = ends.choose(board, start, end)
     placed = [start, *via, end]
     maze = Maze(
         picture,
@@ -68,7 +83,7 @@ def locate(picture: Picture, board: Board, options: Options) -> Maze:
         end.others,
         tuple(place.at for place in via),
         (start.anchor, end.anchor),
-        notes=(*picture.remarks(), *board.notes, *(place.note for place in placed if place.note)),
+        notes=(*picture.remarks(), *board.notes, *(place.note for place in placed if place.note), *notes),
         doubts=(*picture.doubts, *board.doubts, *doubts, *(at.doubt for at in placed if at.doubt)),
     )
     if options.cost is not None:
@@ -88,6 +103,6 @@ def locate(picture: Picture, board: Board, options: Options) -> Maze:
 
 def no_grid() -> UsageError:
     return UsageError(
-        "the picture shows no upright grid of cells, which --cell auto, --cell room and --moves need. "
+        "the picture shows no rectangular lattice of cells, which --cell auto, --cell room and --moves need. "
         "Give the cell's size with --cell N, or --cell 1 to go by pixels"
     )

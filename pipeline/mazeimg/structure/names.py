@@ -14,7 +14,7 @@ from mazeimg.core.landmark import Landmark
 from mazeimg.core.options import Options, Place
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import nearest, rounded, show
-from mazeimg.structure import ends
+from mazeimg.structure import ends, pairs
 from mazeimg.structure.snapping import Ground, Placed, settle
 
 _SIDES = ("left", "top", "right", "bottom")
@@ -77,9 +77,7 @@ def find(ground: Ground, flag: str, place: Place) -> Placed:
     if name in _SIDES:
         return _only(board, flag, place, _on_side(ground, name))
     if name == "exit":
-        return _only(
-            board, flag, name, [landmark for landmark in board.landmarks if landmark.kind == "opening"]
-        )
+        return _only(board, flag, name, board.landmarks_of("opening"))
     if board.symbols is not None:
         symbols = " ".join(map(repr, np.unique(board.symbols).tolist()[: 5 * _LISTED]))
         raise UsageError(f"{flag} {place!r} is not in the grid, whose symbols are {symbols}. {_HELP}")
@@ -91,7 +89,7 @@ def find(ground: Ground, flag: str, place: Place) -> Placed:
 
 def exits(board: Board, start: Placed) -> Placed:
     """The openings other than the one that the start is in. The search takes the nearest."""
-    reach = ends.same_place(board) if board.span > 1 or start.lane is not None else 0
+    reach = pairs.same_place(board) if board.span > 1 or start.lane is not None else 0
     openings = [
         landmark
         for landmark in board.landmarks
@@ -118,7 +116,7 @@ def _only(board: Board, flag: str, name: str, landmarks: list[Landmark]) -> Plac
         [landmark for landmark in landmarks if not landmark.spare] or landmarks,
         key=lambda landmark: landmark.kind != "marker",
     )
-    first, near = landmarks[0], ends.same_place(board)
+    first, near = landmarks[0], pairs.same_place(board) if board.symbols is None else 0
     if any(
         landmark.kind == first.kind or math.dist(landmark.at, first.at) > near for landmark in landmarks[1:]
     ):
@@ -175,7 +173,9 @@ def _on_side(ground: Ground, side: str) -> list[Landmark]:
         return bool(gap <= _CORNER * size[_SIDES.index(side) % 2])
 
     there = [
-        landmark for landmark in ground.board.landmarks if landmark.kind != "centre" and is_there(landmark)
+        landmark
+        for landmark in ground.board.landmarks
+        if landmark.kind in ("opening", "marker") and is_there(landmark)
     ]
     return [landmark for landmark in there if landmark.kind == "opening"] or there
 

@@ -12,28 +12,28 @@ from mazeimg.core.mapping import Edges
 from mazeimg.core.picture import Array, Picture, bands, channel, eight_bit, over
 from mazeimg.core.points import around, rounded
 from mazeimg.readers.drawing import network
-from mazeimg.readers.drawing.network import Sight
+from mazeimg.readers.drawing.network import Prediction
 
 _GLANCES = (400, 900, 160)
-"""The sizes of a first look, as the side of a square of that area. The later ones are for very fine and
+"""The sizes of a first view, as the side of a square of that area. The later ones are for very fine and
 very coarse mazes, where the first shows nothing."""
 _NARROWEST, _WIDEST = 9, 16
 """The corridor widths to work at, in pixels. A small maze gets the wider, which keeps its thin lines."""
 _CHEAP, _MOST_PIXELS = 300_000, 16_000_000
-"""Up to the first area a look costs little. The second bounds the time, and fits 400x400 cells."""
-DEAR, _SAMPLE = 600_000, 224
-"""Before a look at more pixels than this, a square of that side is tried."""
+"""Up to the first area a view costs little. The second bounds the time, and fits 400x400 cells."""
+LARGE, _SAMPLE = 600_000, 224
+"""Before a view at more pixels than this, a square of that side is tried."""
 _CLEAR_FLOOR, _CLEAR_WALL = 0.15, 0.05
 """The least shares of sure floor and sure wall in a piece of maze."""
 _CLOSE_ENOUGH = 1.3
-"""A look whose scale is off by less than this factor needn't be repeated."""
-_MOST_LOOKS = 3
+"""A view whose scale is off by less than this factor needn't be repeated."""
+_MOST_VIEWS = 3
 _LARGEST_ZOOM = 5
 """Corridors of under two pixels can't be drawn."""
 _CRISP = 0.5
 """At a wall's edge the probability rises by this much within two pixels."""
 _LEAST_MAZE = 300
-"""With fewer pixels along walls than this in a look, it shows no maze."""
+"""With fewer pixels along walls than this in a view, it shows no maze."""
 _LIGHT_INK, _MOSTLY_CLEAR = 170, 0.7
 """Ink that is brighter than this on a background that is this transparent was meant for a dark page."""
 
@@ -73,31 +73,31 @@ def opaque(picture: Picture) -> Array:
     return rgb
 
 
-def focused(rgb: Array) -> tuple[Canvas, Sight]:
-    """Look at a picture, measure its corridors, and look again at the scale that suits them."""
+def focused(rgb: Array) -> tuple[Canvas, Prediction]:
+    """The canvas at the scale that suits a picture's corridors, and the network's prediction for it."""
     area = rgb.shape[0] * rgb.shape[1]
     for side in _GLANCES:
         canvas = Canvas.of(rgb, min(side / math.sqrt(area), _LARGEST_ZOOM))
-        sight = network.look(canvas.rgb)
-        if corridor_of(sight) is not None:
+        prediction = network.predict(canvas.rgb)
+        if corridor_of(prediction) is not None:
             break
-    for looks in range(1, _MOST_LOOKS):
-        if (corridor := corridor_of(sight)) is None:
+    for views in range(1, _MOST_VIEWS):
+        if (corridor := corridor_of(prediction)) is None:
             break
         scale = _suiting(corridor / canvas.scale, area)
         is_close = 1 / _CLOSE_ENOUGH < scale / canvas.scale < _CLOSE_ENOUGH and corridor >= _NARROWEST - 2
-        if is_close or (looks > 1 and scale < canvas.scale and corridor <= _WIDEST):
+        if is_close or (views > 1 and scale < canvas.scale and corridor <= _WIDEST):
             break
-        if looks == 1 and area * scale**2 > DEAR:
-            if (sampled := _sampled_corridor(rgb, canvas, sight, scale)) is None:
+        if views == 1 and area * scale**2 > LARGE:
+            if (sampled := _sampled_corridor(rgb, canvas, prediction, scale)) is None:
                 break
             scale = _suiting(sampled / scale, area)
         if scale != canvas.scale:
             rescaled = Canvas.of(rgb, scale)
-            if corridor_of(seen := network.look(rescaled.rgb)) is None:
+            if corridor_of(seen := network.predict(rescaled.rgb)) is None:
                 break
-            canvas, sight = rescaled, seen
-    return canvas, sight
+            canvas, prediction = rescaled, seen
+    return canvas, prediction
 
 
 def _suiting(corridor: float, area: int) -> float:
@@ -105,12 +105,12 @@ def _suiting(corridor: float, area: int) -> float:
     return bounded(min(max(math.sqrt(_CHEAP / area), _NARROWEST / corridor), _WIDEST / corridor), area)
 
 
-def _sampled_corridor(rgb: Array, canvas: Canvas, sight: Sight, scale: float) -> float | None:
+def _sampled_corridor(rgb: Array, canvas: Canvas, prediction: Prediction, scale: float) -> float | None:
     """The corridors' width in a sample at this scale, if any. From afar, noise looks like a fine maze."""
     side = int(_SAMPLE * canvas.scale / scale) | 1
-    inside = cv2.blur(1 - sight.outside, (side, side), borderType=cv2.BORDER_CONSTANT)
+    inside = cv2.blur(1 - prediction.outside, (side, side), borderType=cv2.BORDER_CONSTANT)
     middle = rounded(np.array(cv2.minMaxLoc(inside)[3]) / canvas.scale)
-    sample = network.look(Canvas.of(rgb[around(middle, _SAMPLE / scale / 2)], scale).rgb)
+    sample = network.predict(Canvas.of(rgb[around(middle, _SAMPLE / scale / 2)], scale).rgb)
     floor, wall = np.mean((sample.wall < 0.2) & (sample.outside < 0.5)), np.mean(sample.wall > 0.7)
     return corridor_of(sample) if floor > _CLEAR_FLOOR and wall > _CLEAR_WALL else None
 
@@ -119,10 +119,10 @@ def bounded(scale: float, area: int) -> float:
     return min(scale, _LARGEST_ZOOM, math.sqrt(_MOST_PIXELS / area))
 
 
-def corridor_of(sight: Sight) -> float | None:
+def corridor_of(prediction: Prediction) -> float | None:
     """The usual width of the corridors, or None where there are next to none."""
-    by_a_wall = cv2.dilate(sight.wall, np.ones((5, 5), np.uint8)) > sight.wall + _CRISP
-    along_walls = by_a_wall & (sight.outside < 0.5)  # Blank paper and texture have no say.
-    widths = np.sort(sight.corridor[along_walls])
+    by_a_wall = cv2.dilate(prediction.wall, np.ones((5, 5), np.uint8)) > prediction.wall + _CRISP
+    along_walls = by_a_wall & (prediction.outside < 0.5)  # Blank paper and texture have no say.
+    widths = np.sort(prediction.corridor[along_walls])
     cells = (1 / widths).cumsum()  # Counted in cells, a small maze outweighs the frame of its page.
     return float(widths[np.searchsorted(cells, cells[-1] / 2)]) if len(widths) >= _LEAST_MAZE else None

@@ -1,4 +1,4 @@
-"""Wiping the running text off a page, such as a newspaper's. From afar its lines look like a fine maze."""
+"""Wiping the running text off a page, such as a newspaper's. From afar its lines view like a fine maze."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ import math
 import cv2
 import numpy as np
 
-from mazeimg.core.masks import Components, dilate
+from mazeimg.core.masks import Components, dilate, fill_holes
 from mazeimg.core.picture import Array
 from mazeimg.readers.drawing import ink
-from mazeimg.readers.drawing.canvas import Canvas, focused
-from mazeimg.readers.drawing.look import Look
-from mazeimg.readers.drawing.plan import POOR, quality, survey
+from mazeimg.readers.drawing.canvas import Canvas, corridor_of, focused
+from mazeimg.readers.drawing.view import View
 
 _SIDE = 900
 """The page is looked at as a square of this side at most. The sizes below are shares of its longer side."""
@@ -30,17 +29,19 @@ _UNTOUCHED = 0.002
 """Where more of the maze was wiped, the words were its own grain."""
 
 
-def look_past_text(rgb: Array) -> tuple[Look, Array] | None:
-    """A look at the picture without its words, and that picture. None unless it shows an untouched maze."""
+def view_past_text(rgb: Array) -> tuple[View, Array] | None:
+    """A view at the picture without its words, and that picture. None unless it shows an untouched maze."""
     if (found := _text_and_paper(rgb)) is None:
         return None
     text, paper = (cv2.resize(each, rgb.shape[1::-1]) for each in found)
     wiped = cv2.copyTo(paper, text, rgb.copy())
-    look = Look.of(*focused(wiped))
-    if (plan := survey(look.sight.wall, look.wanted, look.corridor)) is None or quality(plan) < POOR:
+    view = View.of(*focused(wiped))
+    mazes = Components.of(view.prediction.outside < 0.5)
+    if not mazes.areas.any() or corridor_of(view.prediction) is None:
         return None
-    touched = cv2.resize(found[0], look.wanted.shape[::-1])[plan.outline.inside].mean()
-    return (look, wiped) if touched < _UNTOUCHED else None
+    maze = fill_holes(mazes.labels == mazes.areas.argmax())
+    touched = cv2.resize(found[0], maze.shape[::-1])[maze].mean()
+    return (view, wiped) if touched < _UNTOUCHED else None
 
 
 def _text_and_paper(rgb: Array) -> tuple[Array, Array] | None:

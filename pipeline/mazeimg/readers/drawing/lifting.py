@@ -7,8 +7,8 @@ import numpy as np
 
 from mazeimg.core.masks import Components, clearance, dilate, fill_holes, ridge
 from mazeimg.core.picture import Array, Mask
-from mazeimg.readers.drawing.look import Look
-from mazeimg.readers.drawing.markers import NOTICED, SURE
+from mazeimg.core.reading import NOTICED, SURE
+from mazeimg.readers.drawing.view import View
 
 _THIN_WALLS = 0.2
 """Up to this half-thickness, in corridors, a solid shape can't be a piece of wall."""
@@ -31,20 +31,20 @@ _STUB, _ACROSS = 0.25, 2.2
 """In radii of a marker: how much of a wall must show beside it, and how far the wall may run under it."""
 
 
-def lifted(chance: Array, look: Look) -> tuple[Array, Mask]:
+def lifted(chance: Array, view: View) -> tuple[Array, Mask]:
     """The wall probabilities without markers, and the markers that were taken off."""
-    wanted, corridor, coloured = look.wanted, look.corridor, look.odd > 0.5
-    plain = np.zeros_like(wanted) if look.ink is None else (look.ink >= 0.5) & ~coloured
+    region, corridor, coloured = view.region, view.corridor, view.odd > 0.5
+    plain = np.zeros_like(region) if view.ink is None else (view.ink >= 0.5) & ~coloured
     walls = chance >= 0.5
-    dots = _free_dots(walls, wanted, corridor)
+    dots = _free_dots(walls, region, corridor)
     chance = chance * ~dilate(dots, 2)
     depths = clearance(walls)
-    crests = depths[ridge(depths) & wanted]
+    crests = depths[ridge(depths) & region]
     if not crests.size or np.median(crests) - 0.5 > _THIN_WALLS * corridor:
-        return chance * ~dilate(_sprites(look), _HALO), dots
+        return chance * ~dilate(_sprites(view), _HALO), dots
     radius = max(_SOLID * corridor, _BOLDER * float(np.median(crests)))
     shapes = coloured | (chance > _SOME_INK)
-    solids = Components.of(dilate(clearance(shapes) > radius, radius + 1) & shapes & wanted)
+    solids = Components.of(dilate(clearance(shapes) > radius, radius + 1) & shapes & region)
     for label in np.flatnonzero((solids.areas > 0) & (solids.sizes <= _LARGEST_SOLID * corridor))[
         :_MOST_SOLIDS
     ]:
@@ -53,10 +53,10 @@ def lifted(chance: Array, look: Look) -> tuple[Array, Mask]:
         is_squat = solids.boxes[label, 2:].min() >= _SQUAT * solids.sizes[label]
         if is_coloured := coloured[window][body].mean() > _TINTED:
             body = fill_holes(dilate(body & coloured[window], 1))  # Ink that touches it is no part of it.
-        if is_coloured or (is_squat and look.sight.mark[window][body].max() > NOTICED):
+        if is_coloured or (is_squat and view.prediction.mark[window][body].max() > NOTICED):
             halo, ink = dilate(body, _HALO), Components.of(plain[window] > body)
             attached = ink.select(ink.count_in(~halo) > corridor)  # Unlike the marker's own fringe.
-            shown = np.where(halo, attached | look.lines[window], chance[window])
+            shown = np.where(halo, attached | view.lines[window], chance[window])
             hidden = _continued(shown >= 0.5, body, solids.sizes[label] / 2)
             if not is_coloured:  # It may be a blot on a wall.
                 hidden |= body
@@ -65,21 +65,21 @@ def lifted(chance: Array, look: Look) -> tuple[Array, Mask]:
     return chance, dots
 
 
-def _sprites(look: Look) -> Mask:
+def _sprites(view: View) -> Mask:
     """The sure, coloured marks that fit in a corridor. Between thick walls, no wall can hide under one."""
-    coloured, sure = look.odd > 0.5, look.sight.mark > SURE
+    coloured, sure = view.odd > 0.5, view.prediction.mark > SURE
     marks = Components.of(coloured | sure)
-    fit = marks.sizes <= _LARGEST_DOT * look.corridor
+    fit = marks.sizes <= _LARGEST_DOT * view.corridor
     return marks.select(fit & (marks.count_in(coloured) > 0) & (marks.count_in(sure) > 0))
 
 
-def _free_dots(walls: Mask, wanted: Mask, corridor: float) -> Mask:
+def _free_dots(walls: Mask, region: Mask, corridor: float) -> Mask:
     """One or two discs or rings that stand free of the walls. More are pillars."""
     pieces = Components.of(walls)
     short, long = pieces.boxes[:, 2:].min(axis=1), pieces.sizes
     sized = (long <= _LARGEST_DOT * corridor) & (short >= np.maximum(_SQUAT * long, 4))
     dots, count = np.zeros_like(walls), 0
-    for label in np.flatnonzero(sized & (pieces.count_in(wanted) > 0))[: 10 * _MOST_DOTS]:
+    for label in np.flatnonzero(sized & (pieces.count_in(region) > 0))[: 10 * _MOST_DOTS]:
         window = pieces.window(label)
         body = fill_holes(pieces.labels[window] == label)
         if _DISC[0] < body.mean() < _DISC[1]:

@@ -22,7 +22,7 @@ _STEEPEST = 12
 """Logits are cut off here, which keeps `exp` in range."""
 
 
-class Sight(NamedTuple):
+class Prediction(NamedTuple):
     """What the network sees at each pixel. All but `corridor` are probabilities."""
 
     wall: Array
@@ -34,15 +34,15 @@ class Sight(NamedTuple):
     """The corridors' width in pixels."""
 
 
-def look(rgb: Array) -> Sight:
+def predict(rgb: Array) -> Prediction:
     height, width = rgb.shape[:2]
-    planes = np.empty((len(Sight._fields), height, width), np.float32)
+    planes = np.empty((len(Prediction._fields), height, width), np.float32)
     for top, rows, inner_rows in _tiles(height):
         for left, columns, inner_columns in _tiles(width):
             part = _run(_padded(rgb[rows, columns]))[:, _MARGIN:, _MARGIN:][:, inner_rows, inner_columns]
             planes[:, top : top + part.shape[1], left : left + part.shape[2]] = part
     planes.clip(-_STEEPEST, _STEEPEST, out=planes)
-    return Sight(*(1 / (1 + np.exp(-planes[:4]))), np.exp2(planes[4]))  # type: ignore[call-arg]
+    return Prediction(*(1 / (1 + np.exp(-planes[:4]))), np.exp2(planes[4]))  # type: ignore[call-arg]
 
 
 def _tiles(side: int) -> list[tuple[int, slice, slice]]:

@@ -14,7 +14,7 @@ import numpy as np
 from mazeimg.core.masks import Components, clearance, dilate, fill_holes, ridge, rim_of
 from mazeimg.core.picture import Array, Mask
 from mazeimg.readers.drawing import ink
-from mazeimg.readers.drawing.look import Look
+from mazeimg.readers.drawing.view import View
 
 _FOREIGN, _VIVID = 20, 40
 """How far a hue is from the maze's, in Cr and Cb, to be foreign, and to be paint rather than glare."""
@@ -54,23 +54,23 @@ def _resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
     return cv2.resize(mask.view(np.uint8), shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT).view(bool)
 
 
-def rubbed_out(look: Look, rgb: Array) -> Rubbed | None:
+def rubbed_out(view: View, rgb: Array) -> Rubbed | None:
     """None where the picture has no trail."""
-    seen, maze, walled = look.canvas.rgb, look.sight.outside < 0.5, look.sight.wall > 0.5
+    seen, maze, walled = view.canvas.rgb, view.prediction.outside < 0.5, view.prediction.wall > 0.5
     samples = (seen.reshape(-1, 3)[ink.sample(where)] for where in (maze > walled, maze & walled, maze))
     if (colours := _colours(*samples)) is None:
         return None
     tints, of_wall, of_paint = (_tints(each, colours.floor) for each in (seen, colours.wall, colours.paint))
     foreign, turned = _is_foreign(tints, of_wall), tints * np.conj(of_paint)
     painted = foreign & (turned.real > _SAME_HUE * abs(turned))
-    pieces = Components.of(dilate(painted & look.wanted, _DASH_GAP * look.corridor / 2))
+    pieces = Components.of(dilate(painted & view.region, _DASH_GAP * view.corridor / 2))
     counts = pieces.count_in(painted & maze)
-    is_long = pieces.sizes[counts.argmax()] > _SHORTEST * look.corridor
+    is_long = pieces.sizes[counts.argmax()] > _SHORTEST * view.corridor
     if not is_long or counts.max() <= _MOSTLY * np.count_nonzero(foreign & maze):
         return None
     trail = dilate(painted & (pieces.labels == counts.argmax()), 2) > (foreign > painted)
-    paper = _paper(look, maze > (walled | trail | foreign), colours.floor)
-    if not _lies_in_corridors(look, _repainted(seen, trail, paper, colours), trail, maze):
+    paper = _paper(view, maze > (walled | trail | foreign), colours.floor)
+    if not _lies_in_corridors(view, _repainted(seen, trail, paper, colours), trail, maze):
         return None
     paper = cv2.resize(paper, rgb.shape[1::-1])
     return Rubbed(_repainted(rgb, _resized(trail, rgb.shape), paper, colours), trail & painted)
@@ -114,11 +114,11 @@ def _colours(floors: Array, walls: Array, both: Array) -> _Colours | None:
     return _Colours(floor, pure(walls), paint) if abs(_tints(paint, floor)) > _VIVID else None
 
 
-def _paper(look: Look, bare: Mask, floor: Array) -> Array:
+def _paper(view: View, bare: Mask, floor: Array) -> Array:
     """The floor's colour round each pixel, which light and shade change."""
-    span, weights = (int(_SHORTEST * look.corridor) | 1,) * 2, bare[..., None].astype(np.float32)
+    span, weights = (int(_SHORTEST * view.corridor) | 1,) * 2, bare[..., None].astype(np.float32)
     sums, counts = (
-        cv2.boxFilter(of, -1, span, normalize=False) for of in (look.canvas.rgb * weights, weights)
+        cv2.boxFilter(of, -1, span, normalize=False) for of in (view.canvas.rgb * weights, weights)
     )
     return np.asarray((sums + floor) / (counts[..., None] + 1)).round().clip(0, 255).astype(np.uint8)
 
@@ -137,9 +137,9 @@ def _repainted(rgb: Array, trail: Mask, paper: Array, colours: _Colours) -> Arra
     return result
 
 
-def _lies_in_corridors(look: Look, cleaned: Array, trail: Mask, maze: Mask) -> bool:
-    chance = ink.wall_chance(~cleaned if look.light else cleaned, maze, look.corridor)
-    near = dilate(trail, look.corridor / 4)
+def _lies_in_corridors(view: View, cleaned: Array, trail: Mask, maze: Mask) -> bool:
+    chance = ink.wall_chance(~cleaned if view.light else cleaned, maze, view.corridor)
+    near = dilate(trail, view.corridor / 4)
     if chance is None or near[rim_of(fill_holes(maze))].mean() > _MOST_OF_RIM:
         return False
     room = clearance(chance < 0.5)

@@ -8,14 +8,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from mazeimg.core import border, texture
+from mazeimg.core.census import Census
 from mazeimg.core.mapping import Edges
-from mazeimg.core.passable import Floor
+from mazeimg.core.passable import Floor, pixels_of
 from mazeimg.core.picture import Array, Mask, Picture
 from mazeimg.lattice import exact as lattice
-from mazeimg.readers.exact import colours
-from mazeimg.readers.exact.bitmap import pixels_of
-from mazeimg.readers.exact.colours import Census
-from mazeimg.structure import border, texture
+from mazeimg.readers.exact import tones
 
 _BESIDE_THE_LINE = 0.6
 """The share of the picture in the walls' and the floor's colours. In the narrowest maze it is 3/4."""
@@ -44,7 +43,7 @@ def find(picture: Picture, found: Census) -> tuple[Floor, Edges] | None:
         differs = np.where(is_floor, ~floor, ~walls)[edge.box]
         data = np.count_nonzero(differs & (is_floor & on_line)[edge.box])
         if np.count_nonzero(differs) - data < _STRAYS * data:
-            return Floor(cells, f"not ({colours.equal_to(colour, found)})"), grid
+            return Floor(cells, f"not ({tones.equal_to(colour, found)})"), grid
     return None
 
 

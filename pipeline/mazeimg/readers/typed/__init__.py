@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mazeimg.core.errors import UsageError
-from mazeimg.core.landmark import Landmark, Role
+from mazeimg.core.landmark import GUESSED, LABELLED, Landmark, Role
 from mazeimg.core.mapping import Identity
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
@@ -23,7 +23,6 @@ def offer(picture: Picture, options: Options) -> Iterator[SymbolReading]:
         raise UsageError("--walls is for typed grids. In a picture, --passable names the floor")
     legend = roles.read(picture, typed, options)
     yield SymbolReading(
-        name="typed grid",
         symbols=typed.symbols,
         floor=legend.floor,
         map=Identity(legend.floor.shape),
@@ -42,5 +41,8 @@ def _marks(markers: Markers) -> Iterator[Landmark]:
         if marker is not None:
             at, *others = marker.cells
             is_guess = not (markers.usual or marker.is_plain)
+            strength = GUESSED if is_guess else LABELLED
             doubt = f"took {marker.symbol!r} as the {role}, since it stands out" * is_guess
-            yield Landmark(at, "marker", role, doubt=doubt, word=marker.symbol, extent=tuple(others))
+            yield Landmark(
+                at, "marker", role, doubt=doubt, word=marker.symbol, extent=tuple(others), strength=strength
+            )

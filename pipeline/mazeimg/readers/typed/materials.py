@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeimg.core import border
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.typed import (
     BOX,
@@ -21,7 +22,6 @@ from mazeimg.core.typed import (
     look,
     plain,
 )
-from mazeimg.structure import border
 
 _MOST_MARKED = 4
 """A marker's letter in more cells than this is a material, as `E` for empty."""

@@ -12,7 +12,7 @@ from mazeimg.core.landmark import Landmark
 from mazeimg.core.masks import Components, clearance, dilate, labels_of, rim_of
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, points_in, rounded
-from mazeimg.readers.drawing.plan import Plan, middle_near
+from mazeimg.structure.drawn.floor_plan import FloorPlan, middle_near
 
 _NARROWEST = 0.22
 """An opening leaves at least this much room on each side."""
@@ -25,11 +25,12 @@ _SIDE_SHOW = 3
 """A blocked maze's other opening may lead into only this length of corridor."""
 SEEN, _UNSEEN = 0.2, 0.1
 """The network's probability at most true openings is above the first, and at most flaws below the second."""
-_PLAINLY_SEEN = 0.45
-_RUNNER_UP = 0.5
-"""A third gap is a flaw if it has less than this share of the second's probability."""
-_FLAWED = 3
-"""A third gap may be a flaw in the wall. With more, the choice is in doubt."""
+_AGAINST_THE_SECOND, _FLAW = (0.35, 0.6), 0.2
+"""A gap's strength falls to that of a flaw between these shares of the second clearest one's probability."""
+_STRAIGHT = 0.02
+"""A side of a rectangle bends by less than this share of the way round."""
+_BARE_MIDDLE = 0.25
+"""The strength of a round maze's middle where no room is there: less than any mark's."""
 _CENTRAL = 0.15
 """A central room lies within this share of the maze's radius from its middle."""
 _ROOM, _WIDER_THAN_CROSSINGS = 0.75, 1.15
@@ -38,28 +39,39 @@ _CONVEX = 0.94
 _MOST = 100
 
 
-def openings(plan: Plan, seen: Array | None) -> list[Landmark]:
-    """Where the main floor reaches the outline. Of many, those that the network hardly sees are spare."""
+def openings(plan: FloorPlan, seen: Array | None) -> list[Landmark]:
+    """The places where the main floor reaches the outline. `seen` is the network's probability of one."""
     if not plan.sealed:
         return []
     found = _gaps(plan, plan.main)
     if len(found) == 1 and len(wider := _gaps(plan, (plan.lengths >= _SIDE_SHOW).take(plan.regions))) == 2:
         found = wider
+    gates = [Landmark(at, "opening", side=side) for at, side in zip(found, _sides(plan, found), strict=True)]
     if seen is None or len(found) < 2:
-        return [Landmark(at, "opening") for at in found]
-    chances = [float(seen[around(at, plan.corridor / 2)].max()) for at in found]
-    first, second = sorted(chances, reverse=True)[:2]
-    least = _RUNNER_UP * second if second >= SEEN else 0
-    doubt = "the gaps in the outer wall may be flaws" * (first < _UNSEEN)
-    if len(found) > _FLAWED:
-        least *= second > _PLAINLY_SEEN
-        doubt = f"of {len(found)} gaps in the outer wall, took the clearest"
-    return [
-        Landmark(at, "opening", doubt=doubt, spare=p < least) for at, p in zip(found, chances, strict=True)
-    ]
+        return gates
+    chances = np.array([seen[around(at, plan.corridor / 2)].max() for at in found])
+    second, first = np.sort(chances)[-2:]
+    doubt = "the gaps in the outer wall may be flaws" * int(first < _UNSEEN)
+    strengths = np.interp(chances / max(second, SEEN) + (second < SEEN), _AGAINST_THE_SECOND, (_FLAW, 1))
+    return [gate._replace(doubt=doubt, strength=s) for gate, s in zip(gates, strengths.tolist(), strict=True)]
 
 
-def _gaps(plan: Plan, floor: Mask) -> list[Point]:
+def _sides(plan: FloorPlan, places: list[Point]) -> list[str]:
+    """The side that each of more than two openings is on, if the maze is a rectangle."""
+    if len(places) > 2:
+        points = cv2.findNonZero(rim_of(plan.outline.inside).view(np.uint8))
+        hull = cv2.convexHull(points)
+        corners = cv2.approxPolyDP(hull, _STRAIGHT * cv2.arcLength(hull, True), True)[:, 0].astype(float)
+        if len(corners) == 4:
+            along = np.roll(corners, -1, axis=0) - corners
+            normals = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None]
+            normals *= np.sign(((corners - corners.mean(axis=0)) * normals).sum(axis=1))[:, None]
+            names = np.take(["right", "bottom", "left", "top"], np.hstack([normals, -normals]).argmax(axis=1))
+            return [str(names[abs(((at - corners) * normals).sum(axis=1)).argmin()]) for at in places]
+    return [""] * len(places)
+
+
+def _gaps(plan: FloorPlan, floor: Mask) -> list[Point]:
     gates = Components.of(rim_of(plan.outline.inside) & floor & ~dilate(plan.outline.cut_off, 1))
     found = []
     for label in np.flatnonzero(gates.areas).tolist()[:_MOST]:
@@ -78,7 +90,7 @@ def _gaps(plan: Plan, floor: Mask) -> list[Point]:
     return kept
 
 
-def _neck(plan: Plan, at: Point) -> float:
+def _neck(plan: FloorPlan, at: Point) -> float:
     """The room with which one gets from a gap well into the maze."""
     window = around(at, 2.5 * plan.corridor)
     room = plan.room[window]
@@ -91,7 +103,7 @@ def _neck(plan: Plan, at: Point) -> float:
     return 0
 
 
-def centre(plan: Plan) -> list[Landmark]:
+def centre(plan: FloorPlan) -> list[Landmark]:
     """A room in the middle, or the very middle of a maze that is round."""
     inside, floor = plan.outline.inside, plan.main
     moments = cv2.moments(inside.view(np.uint8), binaryImage=True)
@@ -112,7 +124,14 @@ def centre(plan: Plan) -> list[Landmark]:
     is_round &= moments["m00"] > _CONVEX * cv2.contourArea(hull)
     at = middle_near(plan, floor, middle, plan.corridor) if is_round else None
     return (
-        [Landmark(at, "centre", doubt="found only one way in, and took the middle as the other end")]
+        [
+            Landmark(
+                at,
+                "centre",
+                doubt="found only one way in, and took the middle as the other end",
+                strength=_BARE_MIDDLE,
+            )
+        ]
         if at
         else []
     )

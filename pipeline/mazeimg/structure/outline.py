@@ -1,4 +1,4 @@
-"""The outline of a drawn maze, apart from frames, captions and clip art. Sizes are in corridors."""
+"""The outline of a maze of any shape, apart from frames, captions and clip art. Sizes are in corridors."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _MOST_TRIALS = 14
 _FEW_OPENINGS = 7
 """A maze's openings are no longer than this together."""
 _PARTLY, _WHOLLY, _CLIP_ART = 0.25, 0.9, 6
-"""The share of a wall that must be wanted, and that share for a piece no larger than clip art is."""
+"""The share of a wall that must lie in the region, and that share for a piece no larger than clip art is."""
 _MUCH_FLOOR = 4
 """An area that is more than a corner of the maze."""
 _CUT_OFF = 1.6
@@ -40,29 +40,18 @@ class Outline(NamedTuple):
     """The edges of the picture that stand in for the outer wall."""
 
 
-def corridor_width(walls: Mask, where: Mask) -> float:
-    """The usual width along the middle lines. Wide ones count for more, as grain makes many narrow ones."""
-    distances = clearance(~walls)
-    halves = np.sort(distances[ridge(distances) & where])
-    halves = halves[(halves > 1.2) & (halves < max(walls.shape) / 6)]
-    if not len(halves):
-        return 2
-    weights = np.sqrt(halves).cumsum()
-    return max(2.0, 2 * float(halves[np.searchsorted(weights, 0.42 * weights[-1])]) - 1)
+def find(walls: Mask, region: Mask, corridor: float) -> Outline:
+    """The outline of the largest maze in the `region`.
 
-
-def find(walls: Mask, wanted: Mask, corridor: float) -> Outline:
-    """The outline of the largest maze in the `wanted` area.
-
-    Walls that run on beyond that area count whole, unless they then enclose much unwanted floor, as a frame
+    Walls that run on beyond that area count whole, unless they then enclose much floor there, as a frame
     that touches the maze does.
     """
     pieces = Components.of(walls)
     least = np.where(pieces.sizes > _CLIP_ART * corridor, _PARTLY, _WHOLLY) * pieces.areas
-    whole = _outline(pieces.select(pieces.count_in(wanted) > least), corridor)
-    if np.count_nonzero(whole.inside & ~wanted & ~walls) < _MUCH_FLOOR * corridor**2:
+    whole = _outline(pieces.select(pieces.count_in(region) > least), corridor)
+    if np.count_nonzero(whole.inside & ~region & ~walls) < _MUCH_FLOOR * corridor**2:
         return whole
-    cut = _outline(walls & wanted, corridor)
+    cut = _outline(walls & region, corridor)
     return cut if cut.open_length <= max(_FEW_OPENINGS, whole.open_length) else whole
 
 
@@ -87,7 +76,7 @@ def _enclosed(walls: Mask, corridor: float) -> Mask:
     box = np.s_[top : top + height, left : left + width]
     inside = np.zeros_like(walls)
     if width:
-        filled = fill_holes(dilate(np.pad(walls[box], pad), radius))
+        filled = fill_holes(clearance(~np.pad(walls[box], pad)) <= radius)
         inside[box] = (clearance(filled) > radius)[pad:-pad, pad:-pad]
     return inside | walls
 
@@ -137,7 +126,9 @@ class _Sketch:
         self.labels[ys // self.step, xs // self.step] = pieces.labels[ys, xs]
         self.count = len(pieces.areas)
         distances = clearance(self.labels == 0)
-        self.middle = ridge(distances) & (distances > self.corridor / 4) & (distances < self.corridor)
+        self.middle = (
+            ridge(distances) & (distances > self.corridor / 4) & (distances < max(self.corridor, _BRIDGE))
+        )
 
     def count_in(self, where: Mask) -> Array:
         counts = np.bincount(self.labels[where], minlength=self.count)
@@ -153,8 +144,8 @@ class _Sketch:
     def trial(self, chosen: Mask) -> _Trial:
         """The outline of those of the chosen pieces that lie together round the most corridor."""
         clusters = Components.of(dilate(chosen.take(self.labels), _NEIGHBOURS * self.corridor))
-        worth = clusters.count_in(self.middle) + (clusters.areas > 0)
-        chosen = chosen & (self.count_in(clusters.labels == worth.argmax()) > 0)
+        lengths = clusters.count_in(self.middle) + (clusters.areas > 0)
+        chosen = chosen & (self.count_in(clusters.labels == lengths.argmax()) > 0)
         walls = chosen.take(self.labels)
         inside = _enclosed(walls, self.corridor)
         rim = rim_of(inside)

@@ -1,4 +1,4 @@
-"""The marks in a drawing, and which of them are meant as its ends. Sizes are in corridors."""
+"""The marks in a drawing, and how much each looks like an end. Sizes are in corridors."""
 
 from __future__ import annotations
 
@@ -13,10 +13,9 @@ from mazeimg.core.landmark import Landmark, role_of
 from mazeimg.core.masks import Components, dilate
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, nearest, points_in, rounded, straight
-from mazeimg.readers.drawing.plan import Plan, middle_near
+from mazeimg.core.reading import NOTICED, SURE
+from mazeimg.structure.drawn.floor_plan import FloorPlan, middle_near
 
-NOTICED, SURE = 0.3, 0.6
-"""The probabilities from which a mark is offered, and from which it counts beside two openings."""
 _LARGEST = 3.5
 """The size of a mark inside the maze at most. Clip art beside an opening may be larger."""
 _ONE_FIGURE = 0.25
@@ -32,17 +31,14 @@ _VISIBLE, _CLEAR_OF_WALLS = 24, 0.15
 _POINTING = 2.0
 """A mark outside points at an opening that is within this of its edge."""
 _AT_AN_OPENING = 1.5
-_ODD_COLOUR, _PLAINLY_ODD = 14, 54
-"""How far a colour is from those of the walls and the floor, in Cr and Cb, to be noticed and to be sure."""
-_COMMON = 6
-"""A colour that covers more than so many squares of a corridor's width is the maze's own."""
-_HUE_BIN = 4
 _ALIKE = 40
 """Marks whose colours differ by less than this in each channel may be of one kind."""
-_STANDS_OUT, _SURER = 2.5, 0.15
-"""How many times larger two marks must be than the rest to be the ends, or how much surer."""
-_A_PATTERN = 4
-"""More marks than this don't beat two openings, whichever stand out."""
+_STANDS_OUT = 2.5
+"""A mark with so many times the area of another is of another size."""
+_STRENGTHS = (NOTICED, SURE, 0.85), (0.2, 0.6, 1)
+"""A mark's strength at these probabilities."""
+_PICK_UP, _SMALL, _IN_A_NOOK = 0.15, 0.6, 0.7
+"""What is left of that for one of many alike, for one beside two much larger, and for one off the floor."""
 _CROWD, _MOST = 20, 40
 
 
@@ -54,51 +50,29 @@ class Mark(NamedTuple):
     on_main_floor: bool
 
 
-def markers(
-    plan: Plan, rgb: Array, chance: Array, openings: list[Landmark], has_room: bool
-) -> list[Landmark]:
-    """`chance` is the probability of a mark. Those that aren't meant as ends are spare."""
-    gates = [landmark.at for landmark in openings]
+def markers(plan: FloorPlan, rgb: Array, chance: Array, openings: list[Landmark]) -> list[Landmark]:
+    """The marks in or near the maze, each with its strength. `chance` is the probability of a mark."""
     marks: list[Mark] = []
-    for mark in _marks(plan, rgb, chance, gates):
+    for mark in _marks(plan, rgb, chance, [opening.at for opening in openings]):
         if not any(_together(mark, other, plan) for other in marks):
             marks.append(mark)
-    ways_in = [landmark.at for landmark in openings if not landmark.spare]
-    leading_in = sum(plan.regions[at[::-1]] == plan.lengths.argmax() for at in ways_in)
-    meant = _meant(marks, len(ways_in), leading_in, has_room)
-    rivals = sum(mark.chance >= SURE for mark in marks if mark not in meant)
-    is_plain = all(mark.at_opening for mark in meant) or {mark.landmark.role for mark in meant} == {
-        "start",
-        "end",
-    }
-    doubt = (
-        ""
-        if is_plain or not 2 <= rivals <= _CROWD
-        else f"of {rivals + len(meant)} marks, took what stands out"
-    )
-    return [
-        mark.landmark._replace(doubt=mark.landmark.doubt or doubt, spare=mark not in meant) for mark in marks
-    ]
+    sure = [mark for mark in marks if mark.chance >= SURE]
+    has_two_ways = sum(not opening.spare for opening in openings) <= 2
+    lone = [mark for mark in sure if (mark.at_opening and has_two_ways) or not _is_one_of_many(mark, sure)]
+    second_area = sorted(mark.area for mark in lone)[-2] if len(lone) > 2 else 0
+
+    def strength(mark: Mark) -> float:
+        value = float(np.interp(mark.chance, *_STRENGTHS))
+        if mark in sure and mark not in lone:
+            value *= _PICK_UP
+        if not mark.at_opening and _STANDS_OUT * mark.area < second_area:
+            value *= _SMALL
+        return value if mark.on_main_floor or mark.at_opening else value * _IN_A_NOOK
+
+    return [mark.landmark._replace(strength=strength(mark)) for mark in marks]
 
 
-def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
-    """How surely each pixel has a hue that the maze lacks. This finds dots too small for the network."""
-    hues = cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)[..., 1:] // _HUE_BIN
-    bins = 256 // _HUE_BIN
-    index: Array = hues[..., 0].astype(np.intp) * bins + hues[..., 1]
-    counts = np.bincount(index[maze], minlength=bins**2).reshape(bins, bins).astype(np.float32)
-    crowded = cv2.boxFilter(counts, -1, (5, 5), normalize=False) > _COMMON * corridor**2
-    own = ((counts >= cv2.dilate(counts, np.ones((5, 5), np.uint8)) / 50) & (counts > 0) & crowded) | (
-        counts == counts.max()
-    )
-    own[bins // 2, bins // 2] = True  # Greys have no hue.
-    blends = np.zeros((bins, bins), np.uint8)  # Edges mix the maze's own colours.
-    cv2.fillConvexPoly(blends, cv2.convexHull(cv2.findNonZero(own.view(np.uint8))), (1,))
-    distances = cv2.distanceTransform(1 - blends, cv2.DIST_L2, 5) * _HUE_BIN
-    return np.interp(distances, (_ODD_COLOUR, _PLAINLY_ODD), (0, 1)).astype(np.float32).take(index)
-
-
-def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> Iterator[Mark]:
+def _marks(plan: FloorPlan, rgb: Array, chance: Array, gates: list[Point]) -> Iterator[Mark]:
     """Each blob near the maze that has a place on the floor, the weightiest first."""
     blobs = Components.of(dilate(chance >= SURE, _ONE_FIGURE * plan.corridor) | (chance >= NOTICED))
     near = blobs.count_in(dilate(plan.outline.inside, _POINTING * plan.corridor)) > 0
@@ -126,7 +100,7 @@ def _marks(plan: Plan, rgb: Array, chance: Array, gates: list[Point]) -> Iterato
             )
 
 
-def _shows(plan: Plan, rgb: Array, window: tuple[slice, slice], core: Mask) -> bool:
+def _shows(plan: FloorPlan, rgb: Array, window: tuple[slice, slice], core: Mask) -> bool:
     """Whether anything lies on the floor there. The network also suspects marks in odd corners."""
     open_floor = core & (plan.room[window] > _CLEAR_OF_WALLS)
     nearby = around(rounded(points_in(core, window).mean(axis=0)), _LARGEST * plan.corridor)
@@ -138,7 +112,7 @@ def _shows(plan: Plan, rgb: Array, window: tuple[slice, slice], core: Mask) -> b
     )
 
 
-def _place(plan: Plan, main: Mask, pixels: Array, gates: list[Point]) -> tuple[Point | None, float]:
+def _place(plan: FloorPlan, main: Mask, pixels: Array, gates: list[Point]) -> tuple[Point | None, float]:
     """The floor that a blob stands for, and how much of its probability counts there."""
     middle, size = rounded(pixels.mean(axis=0)), float(np.ptp(pixels, axis=0).max() + 1)
     inside = plan.outline.inside[pixels[:, 1], pixels[:, 0]].mean()
@@ -157,12 +131,12 @@ def _place(plan: Plan, main: Mask, pixels: Array, gates: list[Point]) -> tuple[P
     return beyond if np.hypot(*(pixels - beyond).T).min() <= _POINTING * plan.corridor else None, _UNCONFIRMED
 
 
-def _towards_the_middle(plan: Plan, pixels: Array) -> int:
+def _towards_the_middle(plan: FloorPlan, pixels: Array) -> int:
     moments = cv2.moments(plan.outline.inside.view(np.uint8), binaryImage=True)
     return int(np.hypot(*(pixels - np.array([moments["m10"], moments["m01"]]) / moments["m00"]).T).argmin())
 
 
-def _in_a_nook(plan: Plan, middle: Point) -> Point | None:
+def _in_a_nook(plan: FloorPlan, middle: Point) -> Point | None:
     """A mark that is walled in is an end all the same, and the maze then has no path."""
     is_inside = plan.outline.inside[around(middle, plan.corridor / 2)].all()
     return middle_near(plan, plan.regions > 0, middle, plan.corridor / 2) if is_inside else None
@@ -174,35 +148,7 @@ def _colour(pixels: Array) -> tuple[int, ...]:
     return tuple(map(int, np.median(pixels[spread >= np.median(spread)], axis=0)))
 
 
-def _meant(marks: list[Mark], openings: int, leading_in: int, has_room: bool) -> list[Mark]:
-    """The marks that are ends, as far as the picture shows it. `leading_in` openings reach its floor."""
-    sure = [mark for mark in marks if mark.chance >= SURE]
-    lone = [mark for mark in sure if (mark.at_opening and openings <= 2) or not _is_one_of_many(mark, sure)]
-    if len(at_openings := [mark for mark in lone if mark.at_opening]) == 2:
-        return at_openings
-    if len(joined := [mark for mark in lone if mark.on_main_floor]) == 2 and leading_in < 2:
-        return joined
-    if len(lone) > 2:
-        starts, ends = ([mark for mark in lone if mark.landmark.role == role] for role in ("start", "end"))
-        if len(starts) == len(ends) == 1 and (openings != 2 or len(sure) == len(lone)):
-            return starts + ends
-        if openings == 2 and len(sure) > _A_PATTERN:
-            return []
-        first, second, third = sorted(lone, key=lambda mark: -mark.chance)[:3]
-        if second.chance > third.chance + _SURER:
-            return [first, second]
-        if min(lone[0].area, lone[1].area) > _STANDS_OUT * max(mark.area for mark in lone[2:]):
-            return lone[:2]
-        return [] if openings == 2 else lone
-    if openings >= 2:  # A lone mark or pick-ups on the way don't beat two openings.
-        return lone if len(lone) == len(sure) == 2 or openings > 2 else at_openings
-    lacking = 2 - len(lone) - openings + len(at_openings) - has_room
-    faint = [mark for mark in marks if mark not in sure and not mark.at_opening]
-    likeliest = [mark for mark in faint if mark.chance > max(other.chance for other in faint) - _SURER]
-    return lone + next((some for some in (faint, likeliest) if len(some) == lacking), [])
-
-
-def _together(one: Mark, other: Mark, plan: Plan) -> bool:
+def _together(one: Mark, other: Mark, plan: FloorPlan) -> bool:
     """Whether two marks are one place. Large figures in one room, such as dishes, are a group."""
     apart = math.dist(one.landmark.at, other.landmark.at) / plan.corridor
     if apart <= 1 or apart > _GROUP or min(one.area, other.area) < _FIGURE * plan.corridor**2:
@@ -214,7 +160,7 @@ def _together(one: Mark, other: Mark, plan: Plan) -> bool:
 
 
 def _is_one_of_many(mark: Mark, marks: list[Mark]) -> bool:
-    """Three of a size and colour are pick-ups or decoration. So is a crowd of a size, in any colours."""
+    """Whether it is a pick-up or decoration: one of three of a size and colour, or of a crowd of a size."""
     sized = [other for other in marks if 1 / _STANDS_OUT < mark.area / other.area < _STANDS_OUT]
     unlike = (
         abs(np.subtract(mark.landmark.colour or 0, other.landmark.colour or 0)).max() for other in sized

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from mazeimg.core import border as borders
+from mazeimg.core import texture
+from mazeimg.core.border import Border
 from mazeimg.core.picture import Mask
-from mazeimg.readers.exact import outline
-from mazeimg.structure import border as borders
-from mazeimg.structure import texture
-from mazeimg.structure.border import Border
+from mazeimg.structure import outer_wall
 
 TYPICAL = 0.3
 """Below this a floor is whole and has two openings, so the other tone needn't be looked at."""
@@ -53,7 +53,7 @@ def oddness(mask: Mask, border: Border, light: bool) -> float:
     if borders.encloses(mask, border):
         if (walled := _within_wall(mask, border, light)) is not None:
             return tone + walled
-    elif shaped := outline.of_thin(mask):
+    elif (shaped := outer_wall.find(mask)) and len(shaped.openings) >= 2:
         return tone + _EXTRA_OPENINGS * (len(shaped.openings) > 2)
     return 2 * tone + NO_OUTER_WALL + 1 - texture.floor_share(mask)
 

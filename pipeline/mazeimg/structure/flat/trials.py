@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from mazeimg.core import border as borders
+from mazeimg.core import texture
+from mazeimg.core.census import Census
 from mazeimg.core.mapping import Edges
 from mazeimg.core.passable import Floor, given_floor
 from mazeimg.core.picture import Mask, Picture, Point
+from mazeimg.core.reading import Tone
 from mazeimg.lattice import exact as lattice
-from mazeimg.readers.exact import polarity
-from mazeimg.readers.exact.colours import Census, Side, names_the_floor
-from mazeimg.structure import border as borders
-from mazeimg.structure import texture
+from mazeimg.structure.flat import polarity
 
 TINY = 40
 """A picture with no side this long has no room for wide corridors."""
@@ -58,21 +60,27 @@ class Trial:
     def is_thin(self) -> bool:
         return texture.is_thin(self.within_walls)
 
-    def holds_any(self, points: list[Point]) -> bool:
-        """Whether any of these pixels is in an element of floor."""
+    @property
+    def may_be_ink(self) -> bool:
+        """Whether there is less floor than a maze has, as where a drawing's lines were taken for it."""
+        floor = self.within_walls[borders.box_of_walls(~self.within_walls)]
+        return texture.floor_share(texture.sample(floor)) < borders.MAZE_FLOOR
+
+    def holds(self, points: list[Point]) -> int:
+        """How many of these pixels are in an element of floor."""
         xs, ys = (np.array(points) if self.grid is None else self.grid.to_cells(np.array(points))).T
-        return bool(self.floor.mask[ys, xs].any())
+        return int(self.floor.mask[ys, xs].sum())
 
     def is_maze(self, limit: float = polarity.PLAIN) -> bool:
         """Whether it is plainly a maze, with corridors one element wide."""
         return self.oddness < limit and self.is_flawless() and self.is_thin
 
 
-def best(picture: Picture, colours: Census, sides: list[Side], grid: Edges | None) -> Trial | None:
-    """The likeliest floor among the rules of `sides`. `grid` is the user's, if there is one."""
+def best(picture: Picture, colours: Census, tones: Sequence[Tone], grid: Edges | None) -> Trial | None:
+    """The likeliest floor among the rules of `tones`. `grid` is the user's, if there is one."""
     found = None
-    for side in sides:
-        trial = _best_of_side(picture, side, grid, len(colours.colours) <= 2)
+    for tone in tones:
+        trial = of_tone(picture, tone, grid, len(colours.colours) <= 2)
         if found is None or trial.oddness < found.oddness:
             found = trial
         if found.is_maze(polarity.TYPICAL):
@@ -80,9 +88,10 @@ def best(picture: Picture, colours: Census, sides: list[Side], grid: Edges | Non
     return found
 
 
-def _best_of_side(picture: Picture, side: Side, given: Edges | None, two_colours: bool) -> Trial:
+def of_tone(picture: Picture, tone: Tone, given: Edges | None, two_colours: bool) -> Trial:
+    """The floor by the one of a tone's rules that leaves the fewest flaws."""
     found, to_beat = None, 0
-    for rule in side.rules:
+    for rule in tone.rules:
         mask, grid = given_floor(picture, rule).mask, given
         border = borders.around_walls(mask)
         part = texture.sample(mask[border.box])
@@ -93,7 +102,7 @@ def _best_of_side(picture: Picture, side: Side, given: Edges | None, two_colours
             mask = lattice.mend_posts(grid.sample(mask), grid)
             border = borders.around_walls(mask)
         squares, pieces = (0, 1) if two_colours else texture.flaws(mask[border.box])
-        oddness, is_whole = polarity.oddness(mask, border, side.light), pieces <= 1
+        oddness, is_whole = polarity.oddness(mask, border, tone.light), pieces <= 1
         trial = Trial(Floor(mask, rule), grid, oddness, 2 * squares + max(pieces - 1, 0), mask[border.box])
         if (
             found is None
@@ -102,11 +111,18 @@ def _best_of_side(picture: Picture, side: Side, given: Edges | None, two_colours
         ):
             found, to_beat = trial, trial.flaws - _FEWER_FLAWS * is_whole
         # A rule that names the floor's own values lets in no stray wall, so its few flaws are the maze's.
-        is_settled = found is trial and is_whole and names_the_floor(rule) and trial.is_maze(polarity.TYPICAL)
+        is_settled = (
+            found is trial and is_whole and _names_the_floor(rule) and trial.is_maze(polarity.TYPICAL)
+        )
         if len(border.openings) == 2 and (trial.flaws == 0 or is_settled):
             break
     assert found is not None
     return found
+
+
+def _names_the_floor(rule: str) -> bool:
+    """Whether one of our rules gives values that the floor has, rather than those that the walls have."""
+    return "==" in rule and not rule.startswith("not")
 
 
 def is_trusted(trial: Trial, colours: Census) -> bool:

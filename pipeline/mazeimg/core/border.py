@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeimg.core import texture
 from mazeimg.core.landmark import Landmark
 from mazeimg.core.picture import Mask, Point
-from mazeimg.structure import texture
 
 Box = tuple[slice, slice]
 """Rows and columns."""
@@ -23,7 +23,7 @@ _LEAST_SIDE = 7
 """Three rooms with their walls. In less, a frame or a lone opening can't be told from chance."""
 _NEARLY_CLOSED = 0.1
 """The open share of a wall that has only a maze's few openings."""
-_MOSTLY_CLOSED = 0.26
+MOSTLY_CLOSED = 0.26
 """The open share of the smallest maze's wall: two openings in the eight elements round one."""
 _LONE_SHARE = 1 / 50
 """Floor that takes up no more of a side than this is openings, and no corridor along it."""
@@ -155,7 +155,7 @@ def dead_ends(mask: Mask) -> list[Landmark]:
 def encloses(mask: Mask, border: Border) -> bool:
     """Whether the border is an outer wall with a maze inside, rather than obstacles in a field."""
     inner = mask[border.box][1:-1, 1:-1]
-    if not inner.size or border.open_share > _MOSTLY_CLOSED:
+    if not inner.size or border.open_share > MOSTLY_CLOSED:
         return False
     part, openings = texture.sample(inner), len(border.openings)
     if texture.floor_share(part) > MAZE_FLOOR:

@@ -1,4 +1,4 @@
-"""What one guess at the walls shows: its outline, its corridors, and how much it looks like a maze."""
+"""The floor plan of a drawing's walls: its outline, its corridors, and how much it looks like a maze."""
 
 from __future__ import annotations
 
@@ -7,14 +7,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mazeimg.core.board import CRACK
-from mazeimg.core.masks import Components, clearance, dilate, labels_of, ridge
+from mazeimg.core.board import CRACK, Likeness
+from mazeimg.core.masks import Components, clearance, corridor_width, dilate, labels_of, ridge
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, points_in, rounded
-from mazeimg.readers.drawing import outline
-
-POOR = 0.75
-"""Below this merit a plan may be no maze, or have walls and floor swapped."""
+from mazeimg.structure import outline
 
 _DIRT = 0.33
 """A piece of wall smaller than this, in corridors, that stands alone is dirt."""
@@ -27,8 +24,8 @@ _IN_THE_MIDDLE = 0.25
 """A middle line counts as corridor where it is this far from the walls, in corridors."""
 _SMALLEST_MAZE = 15
 """A maze has at least this length of corridor, in widths."""
-_FIELD_MERIT = 0.4
-"""The merit of an open field at best, so that any fair maze beats it."""
+_FIELD_QUALITY = 0.4
+"""The quality of an open field at best, so that any fair maze beats it."""
 _UNSURE = (0.2, 0.8)
 _USUAL_UNSURE, _HOPELESS = 0.01, 0.35
 """The share of unsure pixels off the walls' edges that does no harm, and that leaves nothing to believe."""
@@ -40,7 +37,7 @@ _PERSPECTIVE = (0.55, 1.2)
 """The limits of the correction for perspective."""
 
 
-class Plan(NamedTuple):
+class FloorPlan(NamedTuple):
     chance: Array
     """The probability of a wall."""
     outline: outline.Outline
@@ -72,17 +69,17 @@ class Plan(NamedTuple):
         return main
 
 
-def survey(chance: Array, wanted: Mask, corridor: float, as_field: bool = False) -> Plan | None:
-    """The plan of the largest maze among the walls in `wanted`. None where there is nothing like one."""
+def find(chance: Array, region: Mask, corridor: float, as_field: bool = False) -> FloorPlan | None:
+    """The plan of the largest maze among the walls in `region`. None where there is nothing like one."""
     chance = _without_dirt(chance, corridor)
     walls = chance >= 0.5
-    if not (walls & wanted).any():
+    if not (walls & region).any():
         return None
-    shape = outline.find(walls, wanted, corridor)
+    shape = outline.find(walls, region, corridor)
     if as_field or shape.open_share >= _OPEN_FIELD:
         shape = outline.Outline(np.ones_like(walls), np.inf, 1, np.zeros_like(walls))
     else:
-        corridor = min(max(outline.corridor_width(walls, shape.inside), corridor / 2), 2 * corridor)
+        corridor = min(max(corridor_width(walls, shape.inside), corridor / 2), 2 * corridor)
     distances = clearance(~walls)
     middle = ridge(distances) & shape.inside
     widths = _perspective(distances, middle, corridor)
@@ -90,11 +87,13 @@ def survey(chance: Array, wanted: Mask, corridor: float, as_field: bool = False)
     middle &= room >= _IN_THE_MIDDLE
     regions = labels_of(room >= CRACK)
     lengths = np.bincount(regions[middle], minlength=regions.max() + 1) / corridor
-    return Plan(chance, shape, corridor, widths, room, middle, regions, lengths) if lengths.any() else None
+    return (
+        FloorPlan(chance, shape, corridor, widths, room, middle, regions, lengths) if lengths.any() else None
+    )
 
 
 def _without_dirt(chance: Array, corridor: float) -> Array:
-    """Specks go. One that is close to a wall, or to specks that lead to one, is part of a broken line."""
+    """The probabilities without specks. Those that lead to a wall stay, as parts of a broken line."""
     chains = Components.of(dilate(chance >= _UNSURE[0], 1))
     cleared: Array = chance * ~chains.select((chains.sizes - 2 < _DIRT * corridor) & (chains.areas > 0))
     return cleared
@@ -115,8 +114,8 @@ def _perspective(distances: Array, middle: Mask, corridor: float) -> Array | Non
     return np.asarray(1 + columns + rows[:, None]).clip(*_PERSPECTIVE)
 
 
-def quality(plan: Plan) -> float:
-    """From 0 to 1: a maze is enclosed, its walls are clear and hang together, and so does its floor."""
+def likeness(plan: FloorPlan) -> Likeness:
+    """How like a maze it is: enclosed, with clear walls that hang together, and a floor that does too."""
     inside, walls, length = plan.outline.inside, plan.chance >= 0.5, plan.lengths.sum()
     square = np.ones((3, 3), np.uint8)
     lowest, highest = cv2.erode(plan.chance, square), cv2.dilate(plan.chance, square)
@@ -124,15 +123,15 @@ def quality(plan: Plan) -> float:
     clarity = np.interp(unsure, (_USUAL_UNSURE, _HOPELESS), (1, 0))
     unity = plan.unity
     if not plan.sealed:
-        return float(_FIELD_MERIT * clarity * unity)
+        return Likeness(float(clarity), joined_floor=unity, outer_wall=_FIELD_QUALITY)
     pieces = len(Components.of(dilate(walls & inside, 1)).areas)
     cohesion = np.clip(1.15 - (pieces - _STRAY_PIECES) / (length + 1), 0.4, 1)
     floor = min(1, (~walls)[inside].mean() / _LEAST_FLOOR) ** 2
     size = min(1, unity * length / _SMALLEST_MAZE)
-    return float(clarity * unity**0.5 * cohesion * floor * size * (1 - plan.outline.open_share))
+    return Likeness(*map(float, (clarity, cohesion, unity**0.5, floor, size, 1 - plan.outline.open_share)))
 
 
-def middle_near(plan: Plan, floor: Mask, point: Point, reach: float) -> Point | None:
+def middle_near(plan: FloorPlan, floor: Mask, point: Point, reach: float) -> Point | None:
     """The place in the middle of a corridor of `floor` that a point stands for, if one is within reach."""
     window = around(point, reach)
     usable, parts = floor[window], labels_of(plan.chance[window] < 0.5)

@@ -1,4 +1,4 @@
-"""The colours of a picture, and the rules that may tell its floor from its walls."""
+"""The colours of a picture, and whether they fall into two classes."""
 
 from __future__ import annotations
 
@@ -8,17 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeimg.core.passable import given_floor
-from mazeimg.core.picture import Array, Mask, Picture, channel, eight_bit, over
-
-MAIN_SHARE = 0.1
-"""A colour with this share of the picture may be its walls or its floor."""
+from mazeimg.core.picture import Array, Mask, Picture, channel, eight_bit
 
 _SAMPLES = 30_000
 _GOLDEN = 0.6180339887498949
 """Steps of the golden ratio fall in with no grid's period."""
-_QUICK_BYTES = 4_000_000
-"""Up to this size, counting every pixel's colour takes no time to speak of."""
 
 _NEARLY_ALL = 0.97
 _GREY, _STRONG = 8, 80
@@ -26,15 +20,9 @@ _GREY, _STRONG = 8, 80
 _FEW_GREYS = 16
 """A badge or a caption has fewer shades than this, and smoothed edges have more."""
 _SOFT_SHARE = 0.08
+"""Greys that cover more of the picture than this are smoothed edges."""
 _ONE_COLOUR = 0.25
 """Where the commonest colour has less of the picture, neither the walls nor the floor is one colour."""
-_MARKER_SHARE = 0.02
-_SHADE = 6
-"""Within a sixth of the way from the wall's colour to the floor's, a colour is a shade of the wall."""
-_FEW_STRAYS, _STRAY_SHARE = 4, 0.3
-"""With more colours than this, by count and by share, that are no shade of either, the floor carries data."""
-_CONSTANT, _VARYING = 0.85, 0.8
-"""A channel is constant where one value has this share of the floor, and holds data where none has that."""
 
 _LEAST_CONTRAST = 32
 _ROUNDS = 4
@@ -123,7 +111,7 @@ def is_strong(colours: Array) -> Mask:
 
 
 def census(picture: Picture) -> Census:
-    """Count the colours inside any margin."""
+    """The colours inside any margin, counted in a sample."""
     data = _without_margin(picture.data)
     height, width = data.shape[:2]
     places = np.arange(min(height * width, _SAMPLES))
@@ -150,116 +138,8 @@ def _without_margin(data: Array) -> Array:
     return content if (content[::3, ::3] != content[0, 0]).any() else data
 
 
-class Side(NamedTuple):
-    """Rules that agree on which of the picture's two tones is the floor, the likeliest first."""
-
-    rules: list[str]
-    wall: Array
-    floor: Array
-
-    @property
-    def light(self) -> bool:
-        wall, floor = channel(over(np.array([self.wall, self.floor])), "l")
-        return bool(floor >= wall)
-
-
-def sides(picture: Picture, found: Census) -> list[Side]:
-    """Both ways to tell floor from wall, or none where the picture has no two tones."""
-    if len(found.colours) == 1:
-        return [Side([equal_to(found.colours[0], found)], ~found.colours[0], found.colours[0])]
-    both = _of_clusters(found) if found.has_clusters else _of_flat_colours(found)
-    if len(found.colours) == 2 and _is_light_and_dark(picture, found):
-        both = [side._replace(rules=["light" if side.light else "dark"]) for side in both]
-    return sorted(both, key=lambda side: not side.light) if found.is_mostly_two else both
-
-
-def _of_clusters(found: Census) -> list[Side]:
-    if (threshold := found.threshold) is None:
-        return []
-    above = threshold.is_above(found.colours)
-    low, high = found.colours[~above][0], found.colours[above][0]
-    light = [threshold.rule(True)]
-    if threshold.channel == "l" and 0 < found.shares[is_strong(found.colours)].sum() < _MARKER_SHARE:
-        # Markers, however dark, are floor: one bright channel will do, from two fifths of the way up.
-        level = (3 * int(low[:3].max()) + 2 * int(high[:3].max())) // 5
-        light.insert(0, " or ".join(f"{name}>{level}" for name in "rgb"))
-    return [Side(light, low, high), Side([threshold.rule(False)], high, low)]
-
-
-def _of_flat_colours(found: Census) -> list[Side]:
-    first, second = found.colours[:2]
-    second_is_main = found.shares[1] > MAIN_SHARE
-    against_second = _against(second, found) if second_is_main or found.is_mostly_two else []
-    both = [Side(_against(first, found), first, second), Side(against_second, second, first)]
-    if len(found.colours) > 2:
-        for side in both:
-            if (threshold := found.parting) is not None:
-                side.rules.append(threshold.rule(bool(threshold.is_above(side.floor))))
-            if side is both[1] or second_is_main:
-                side.rules.append(equal_to(side.floor, found))
-    return both
-
-
-def _is_light_and_dark(picture: Picture, found: Census) -> bool:
-    """Whether `light` parts the two colours, and the census missed none, as far as that is quick to tell."""
-    if given_floor(Picture(found.colours[None]), "light").mask.sum() != 1:
-        return False
-    if picture.palette is not None and len(picture.palette) == 2:
-        return True
-    return picture.data.nbytes < _QUICK_BYTES and len(picture.image().getcolors(2) or ()) == 2
-
-
-def _names(found: Census) -> str:
-    """The channels that a rule about a colour must name."""
-    return "rgba" if np.ptp(found.colours[:, 3]) else "rgb"
-
-
-def equal_to(colour: Array, found: Census) -> str:
-    """The rule for exactly one colour."""
-    return " and ".join(f"{name}=={value}" for name, value in zip(_names(found), colour, strict=False))
-
-
-def names_the_floor(rule: str) -> bool:
-    """Whether one of our rules gives values that the floor has, rather than those that the walls have."""
-    return "==" in rule and not rule.startswith("not")
-
-
-def _unlike(wall: Array, found: Census) -> str:
-    """The rule for all but the wall's colour, and its shades where no data lies between two colours."""
-    top = int(np.iinfo(wall.dtype).max)
-    distances = abs(found.colours[:, None].astype(int) - found.colours[:2]).max(axis=2)
-    slack = int(distances[1, 0]) // _SHADE
-    strays = distances[2:].min(axis=1) > slack
-    if not found.is_mostly_two or (strays.sum() > _FEW_STRAYS and strays.mean() > _STRAY_SHARE):
-        slack = 0
-    if not slack and wall[:3].any():
-        return f"not ({equal_to(wall, found)})"
-    terms = []
-    for name, value in zip(_names(found), wall.tolist(), strict=False):
-        if value > slack:
-            terms.append(f"{name}<{value - slack}")
-        if value + slack < top:
-            terms.append(f"{name}>{value + slack}")
-    return " or ".join(terms)
-
-
-def _against(wall: Array, found: Census) -> list[str]:
-    """Rules for a wall of one colour: all else is floor, or all that keeps the floor's constant channels."""
-    other = _unlike(wall, found)
-    rest = (found.colours != wall).any(axis=1)
-    colours, shares = found.colours[rest], found.shares[rest] / found.shares[rest].sum()
-    constant, carries_data = [], False
-    for k, name in enumerate("rgba"):
-        tally = np.bincount(colours[:, k], shares)
-        carries_data |= bool(tally.max() < _VARYING)
-        if tally.max() >= _CONSTANT and tally.argmax() != wall[k]:
-            constant.append(f"{name}=={tally.argmax()}")
-    if not constant or len(colours) == 1:
-        return [other]
-    return [" and ".join(constant), other] if carries_data else [other, " and ".join(constant)]
-
-
 def _threshold(found: Census, name: str) -> Threshold | None:
+    """The level between two tight clusters of a channel's values, if it has such."""
     values = channel(found.colours, name).astype(float)
     if np.ptp(values) < _LEAST_CONTRAST * (np.iinfo(found.colours.dtype).max // 255):
         return None

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from mazeimg.core.board import Board
+from mazeimg.core.census import is_strong
 from mazeimg.core.landmark import Landmark, role_of
 from mazeimg.core.picture import Array, Picture, bands, eight_bit
-from mazeimg.readers.exact.colours import is_strong
 
 _GLANCE = 17
 """A floor full of colour shows in one row of so many. The step is odd, to meet the rows of rooms."""
@@ -21,7 +21,7 @@ _FLOOR_COLOURS = 4
 """Bare floor, a painted route and two markers. A row with more colours carries data."""
 
 
-def find_markers(picture: Picture, board: Board) -> list[Landmark]:
+def find(picture: Picture, board: Board) -> list[Landmark]:
     """One or two small patches of strong colour, where the floor otherwise has none."""
     if picture.palette is not None and not is_strong(picture.palette).any():
         return []

@@ -1,4 +1,4 @@
-"""One look at a drawing: what the network and a threshold see on a canvas."""
+"""One view at a drawing: what the network and a threshold see on a canvas."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ import numpy as np
 
 from mazeimg.core.masks import dilate
 from mazeimg.core.picture import Array, Mask
+from mazeimg.core.reading import NOTICED
 from mazeimg.readers.drawing import ink
 from mazeimg.readers.drawing.canvas import Canvas, bounded, corridor_of
-from mazeimg.readers.drawing.markers import NOTICED, odd_colours
-from mazeimg.readers.drawing.network import Sight
+from mazeimg.readers.drawing.hues import odd_colours
+from mazeimg.readers.drawing.network import Prediction
 
 _USUAL_CORRIDOR = 12
 """The width to go by where the network sees no corridors."""
@@ -21,13 +22,13 @@ _FIELD_SIDE, _FIELD_CORRIDORS = 600, 24
 _PLAINLY_OUTSIDE = 0.65
 
 
-class Look(NamedTuple):
+class View(NamedTuple):
     """What the network saw on a canvas, and what follows from that."""
 
     canvas: Canvas
-    sight: Sight
+    prediction: Prediction
     corridor: float
-    wanted: Mask
+    region: Mask
     """Where mazes are. Walls elsewhere are frames, captions and clip art."""
     odd: Array
     """How surely each pixel has a hue that the maze lacks."""
@@ -43,33 +44,35 @@ class Look(NamedTuple):
 
     @classmethod
     def of(
-        cls, canvas: Canvas, sight: Sight, corridor: float | None = None, light: bool | None = None
-    ) -> Look:
+        cls, canvas: Canvas, prediction: Prediction, corridor: float | None = None, light: bool | None = None
+    ) -> View:
         """The corridors' width and the ink's shade are the network's, unless they are given."""
-        corridor, rgb = corridor or corridor_of(sight) or _USUAL_CORRIDOR, canvas.rgb
-        maze, walled = sight.outside < 0.5, sight.wall > 0.5
-        wanted = dilate(sight.outside < _PLAINLY_OUTSIDE, corridor / 2)  # The outer wall may read as outside.
+        corridor, rgb = corridor or corridor_of(prediction) or _USUAL_CORRIDOR, canvas.rgb
+        maze, walled = prediction.outside < 0.5, prediction.wall > 0.5
+        region = dilate(
+            prediction.outside < _PLAINLY_OUTSIDE, corridor / 2
+        )  # The outer wall may read as outside.
         odd = odd_colours(rgb, maze, corridor)
         if light is None:
             walls, floor = (sum(cv2.mean(rgb, (maze & part).view(np.uint8))) for part in (walled, ~walled))
             light = walls > floor
         chance = ink.wall_chance(~rgb if light else rgb, maze, corridor)
-        marked = dilate((sight.mark > NOTICED) | ((odd > 0.5) & ~walled), corridor / 8)
+        marked = dilate((prediction.mark > NOTICED) | ((odd > 0.5) & ~walled), corridor / 8)
         plain = np.zeros_like(maze) if chance is None else (chance >= 0.5) & (odd < 0.5)
         lines = ink.lines_into(marked | dilate(odd > 0.5, 2), plain, corridor)
-        return cls(canvas, sight, corridor, wanted, odd, chance, marked, lines, light)
+        return cls(canvas, prediction, corridor, region, odd, chance, marked, lines, light)
 
     @classmethod
-    def of_field(cls, rgb: Array) -> Look:
-        """A look without the network, which knows only mazes. Obstacles are the shade that stands out."""
+    def of_field(cls, rgb: Array) -> View:
+        """A view without the network, which knows only mazes. Obstacles are the shade that stands out."""
         canvas = Canvas.of(rgb, _FIELD_SIDE / max(rgb.shape))
         corridor, grey = _FIELD_SIDE // _FIELD_CORRIDORS, cv2.cvtColor(canvas.rgb, cv2.COLOR_RGB2GRAY)
         departures = grey - cv2.medianBlur(grey, _FIELD_SIDE // 4 | 1).astype(np.int16)
-        nothing = Sight(*np.zeros((len(Sight._fields), *grey.shape), np.float32))
+        nothing = Prediction(*np.zeros((len(Prediction._fields), *grey.shape), np.float32))
         return cls.of(canvas, nothing, corridor, bool(np.power(departures, 3.0).sum() > 0))
 
-    def closer(self, rgb: Array, zoom: float) -> Look:
+    def closer(self, rgb: Array, zoom: float) -> View:
         """The same on a larger canvas, on which a threshold sees more."""
         canvas = Canvas.of(rgb, bounded(zoom * self.canvas.scale, rgb[..., 0].size))
-        sight = Sight(*(cv2.resize(plane, canvas.rgb.shape[1::-1]) for plane in self.sight))
-        return Look.of(canvas, sight, self.corridor * canvas.scale / self.canvas.scale, self.light)
+        prediction = Prediction(*(cv2.resize(plane, canvas.rgb.shape[1::-1]) for plane in self.prediction))
+        return View.of(canvas, prediction, self.corridor * canvas.scale / self.canvas.scale, self.light)

@@ -1,0 +1,31 @@
+"""The hues that a maze lacks, which mark its ends."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from mazeimg.core.picture import Array, Mask
+
+_ODD_COLOUR, _PLAINLY_ODD = 14, 54
+"""How far a colour is from those of the walls and the floor, in Cr and Cb, to be noticed and to be sure."""
+_COMMON = 6
+"""A colour that covers more than so many squares of a corridor's width is the maze's own."""
+_HUE_BIN = 4
+
+
+def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
+    """How surely each pixel has a hue that the maze lacks. This finds dots too small for the network."""
+    hues = cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)[..., 1:] // _HUE_BIN
+    bins = 256 // _HUE_BIN
+    index: Array = hues[..., 0].astype(np.intp) * bins + hues[..., 1]
+    counts = np.bincount(index[maze], minlength=bins**2).reshape(bins, bins).astype(np.float32)
+    crowded = cv2.boxFilter(counts, -1, (5, 5), normalize=False) > _COMMON * corridor**2
+    own = ((counts >= cv2.dilate(counts, np.ones((5, 5), np.uint8)) / 50) & (counts > 0) & crowded) | (
+        counts == counts.max()
+    )
+    own[bins // 2, bins // 2] = True  # Greys have no hue.
+    blends = np.zeros((bins, bins), np.uint8)  # Edges mix the maze's own colours.
+    cv2.fillConvexPoly(blends, cv2.convexHull(cv2.findNonZero(own.view(np.uint8))), (1,))
+    distances = cv2.distanceTransform(1 - blends, cv2.DIST_L2, 5) * _HUE_BIN
+    return np.interp(distances, (_ODD_COLOUR, _PLAINLY_ODD), (0, 1)).astype(np.float32).take(index)

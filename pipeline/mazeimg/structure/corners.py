@@ -1,0 +1,50 @@
+"""The ends that convention gives a maze which shows none: its first cell and its last."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from mazeimg.core import border
+from mazeimg.core.board import POOR, Board
+from mazeimg.core.landmark import Landmark, Role
+from mazeimg.core.options import Options
+from mazeimg.core.picture import Mask, Point
+
+ROLES: tuple[Role, Role] = ("start", "end")
+Known = dict[Role, Point | None]
+"""The ends that are marked or given, each with its cell, or with None where it is given by name."""
+
+
+def landmarks(floor: Mask, box: border.Box, known: Known) -> list[Landmark]:
+    """The missing ends at the top left and the bottom right of a box. None at all unless they are floor."""
+    rows, columns = box
+    first, last = (columns.start, rows.start), (columns.stop - 1, rows.stop - 1)
+    start = known.get("start") or (last if known.get("end") == first else first)
+    at = {"start": start, "end": first if start == last else last}
+    corners = [Landmark(at[role], "corner", role) for role in ROLES if role not in known]
+    return corners if all(floor[corner.at[::-1]] for corner in corners) else []
+
+
+def of_closed_picture(board: Board, options: Options) -> Board | None:
+    """The board of a plain, closed maze with ends in its corner rooms, as in a typed one. Else None.
+
+    They come with a doubt, since a picture may show its ends in a way that was missed.
+    """
+    if options.places or board.quality < POOR or not all(each.spare for each in board.landmarks):
+        return None
+    cells: Board | None = board
+    if board.span > 1:
+        from mazeimg.lattice.cells import on_cells
+
+        cells = on_cells(board)
+    if cells is None or not (floor := cells.floor & cells.inside()).any() or floor[0, 0]:
+        return None
+    doubt = "the maze is closed and shows no ends, so took its corners"
+    found = [
+        corner._replace(at=board.cell(cells.pixel(corner.at)), doubt=doubt)
+        for corner in landmarks(floor, border.box_of_walls(np.logical_not(floor)), {})
+    ]
+    unused = (each._replace(strength=0) for each in board.landmarks)
+    return replace(board, landmarks=(*found, *unused)) if found else None

@@ -1,0 +1,57 @@
+"""`--crop`: the part of a picture that is read, and the way back to the whole."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from mazeimg.core.board import Board
+from mazeimg.core.errors import UsageError
+from mazeimg.core.options import Options, Place
+from mazeimg.core.passable import given_floor
+from mazeimg.core.picture import Picture, Point
+from mazeimg.core.points import show
+
+
+class Part(NamedTuple):
+    picture: Picture
+    options: Options
+    """In the part's own coordinates."""
+    origin: Point
+
+    @classmethod
+    def of(cls, picture: Picture, options: Options) -> Part:
+        """The part to read, which is all of the picture without a crop."""
+        width, height = picture.size
+        left, top, right, bottom = options.crop or (0, 0, width, height)
+        if left >= width or top >= height:
+            raise UsageError(
+                f"--crop {show(options.crop or ())} is outside the {width}x{height} picture, "
+                f"whose last pixel is {width - 1},{height - 1}"
+            )
+
+        def moved(place: Place) -> Place | None:
+            """A point on a wall that was rubbed out is no evidence of what is floor."""
+            if isinstance(place, str):
+                return place
+            is_cleared = any(stroke.kind == "clear" and stroke.is_near(place) for stroke in options.strokes)
+            return None if is_cleared else (place[0] - left, place[1] - top)
+
+        within = options.with_places(moved)
+        if options.crop is None:
+            return cls(picture, within, (0, 0))
+        box = slice(top, min(bottom + 1, height)), slice(left, min(right + 1, width))
+        if not isinstance(options.passable, str | int) and not callable(options.passable):
+            within = replace(within, passable=given_floor(picture, options.passable).mask[box])
+        return cls(picture.cropped(*box), within, (left, top))
+
+    def in_the_whole(self, board: Board) -> Board:
+        """A board of this part, with its pixels counted in the whole picture."""
+        left, top = self.origin
+        if not left and not top:
+            return board
+        doubts = (
+            doubt._replace(at=doubt.at and (doubt.at[0] + left, doubt.at[1] + top)) for doubt in board.doubts
+        )
+        mazes = ((x0 + left, y0 + top, x1 + left, y1 + top) for x0, y0, x1, y1 in board.mazes)
+        return replace(board, map=board.map.moved_to(self.origin), doubts=tuple(doubts), mazes=tuple(mazes))

@@ -1,0 +1,142 @@
+"""The board of a drawing or a photo: its `floor_plan`, with the `openings` and the `markers` on it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from mazeimg.core.board import POOR, Board, Box, Likeness
+from mazeimg.core.landmark import Landmark
+from mazeimg.core.mapping import Edges
+from mazeimg.core.masks import Components, corridor_width, dilate
+from mazeimg.core.options import Options
+from mazeimg.core.picture import Point
+from mazeimg.core.points import around, rounded
+from mazeimg.core.reading import DrawnReading
+from mazeimg.lattice import cells, weave
+from mazeimg.structure.drawn import floor_plan, markers, openings
+from mazeimg.structure.drawn.floor_plan import FloorPlan
+
+_MOST_MAZES = 24
+_BELIEVED, _DISBELIEVED = (0.4, 0.85), 0.6
+"""Between these shares of corridors that the network sees as inside, the quality grows from that to all."""
+_MISSED = 0.15
+"""What a plan loses for leaving out all that the network sees as maze. Little, since pages hold several."""
+_FELLOW = 0.25
+"""Something like a maze with this share of the largest one's area is another maze."""
+_ROUND_A_MAZE = 3
+"""Within so many corridors of a maze lie its arrows and captions."""
+_MEASURED_PIXELS = 1_200_000
+"""A larger exact floor is measured at this area."""
+_TRACE = 235
+"""A shrunk pixel that is darker than this had a wall in it."""
+_LEAST_LENGTH = 12
+"""Obstacles may enclose a nook by chance. A maze has at least this length of corridor, in widths."""
+
+
+def boards(reading: DrawnReading, options: Options) -> Iterator[Board]:
+    """A board for each maze in a reading, the largest first."""
+    region = reading.region
+    for count in range(_MOST_MAZES):
+        plan = floor_plan.find(reading.wall, region, reading.corridor, reading.shows == "obstacles")
+        if plan is None or (count and math.prod(floor_plan.likeness(plan)) < POOR):
+            return
+        board = _board(reading, plan)
+        if reading.shows == "outlines":
+            if reading.ink is not None and (woven := weave.with_bridges(board, reading.ink)) is not None:
+                yield replace(woven, by_cell=options.cell != 1, likeness=Likeness())
+            return
+        yield board if options.cell == 1 else cells.on_cells(board, board.hidden) or board
+        region = region > dilate(plan.outline.inside, plan.corridor)
+
+
+def _board(reading: DrawnReading, plan: FloorPlan) -> Board:
+    outside, mazes = ~plan.outline.inside, _mazes(reading, plan)
+    believed = 1 - reading.outside[plan.middle].mean() if plan.sealed else 1
+    seen = reading.outside < 0.5
+    missed = float(outside[seen].mean()) if seen.any() else 0
+    likeness = Likeness()
+    if reading.shows != "line":
+        agreement = float(np.interp(believed, _BELIEVED, (_DISBELIEVED, 1)) * (1 - _MISSED * missed))
+        likeness = floor_plan.likeness(plan)._replace(seen_as_maze=agreement)
+    note = "the picture may hold several mazes; --crop or ends in it take another, and --frame all each"
+    return Board(
+        plan.chance < 0.5,
+        reading.map,
+        corridor=plan.corridor * reading.map.size[0] / reading.wall.shape[1],
+        landmarks=() if reading.shows == "line" else _landmarks(reading, plan),
+        outside=outside.view if plan.sealed else None,
+        estimated=True,
+        wall_chance=plan.chance,
+        widths=plan.widths,
+        hidden=reading.lifted,
+        likeness=likeness._replace(trust=reading.trust),
+        mazes=mazes,
+        notes=(*reading.notes, *[note] * bool(mazes)),
+        doubts=reading.doubts,
+    )
+
+
+def _landmarks(reading: DrawnReading, plan: FloorPlan) -> tuple[Landmark, ...]:
+    gates = [
+        gate for gate in openings.openings(plan, reading.opening) if not _is_torn(gate.at, reading, plan)
+    ]
+    marks = markers.markers(plan, reading.rgb, reading.mark, gates)
+    if reading.shows == "obstacles" and len({mark.role for mark in marks}) < 2:
+        marks = [mark._replace(strength=0) for mark in marks]  # Two patches alike may be anything.
+    return *marks, *gates, *openings.centre(plan)
+
+
+def _is_torn(gate: Point, reading: DrawnReading, plan: FloorPlan) -> bool:
+    """Whether a gap in the outer wall came only of taking a marker off it."""
+    window = around(gate, plan.corridor / 2)
+    return bool(reading.lifted[window].any() and reading.opening[window].max() < openings.SEEN)
+
+
+def _mazes(reading: DrawnReading, plan: FloorPlan) -> tuple[Box, ...]:
+    """The box of each maze that the network sees, in the order of reading, if there is more than this one."""
+    inside = plan.outline.inside
+    parts = Components.of((reading.outside < 0.5) > dilate(inside, plan.corridor))
+    others = parts.boxes[parts.areas > _FELLOW * np.count_nonzero(inside)]
+    if not plan.sealed or not len(others):
+        return ()
+    boxes = np.vstack([cv2.boundingRect(inside.view(np.uint8)), others[:_MOST_MAZES]])
+    lows, highs = boxes[:, :2], boxes[:, :2] + boxes[:, 2:] - 1
+    gaps = np.maximum(lows[:, None] - highs, lows - highs[:, None]).max(axis=2)
+    np.fill_diagonal(gaps, max(inside.shape))
+    margins = (gaps.min(axis=1, keepdims=True) * 0.6).clip(plan.corridor / 2, _ROUND_A_MAZE * plan.corridor)
+    last = np.subtract(inside.shape[::-1], 1)
+    corners = [
+        reading.map.to_pixels(each.clip(0, last).astype(np.intp))
+        for each in (lows - margins, highs + margins)
+    ]
+    rows = (highs[:, 1] < lows[:, 1, None]).sum(axis=1)  # How many lie wholly above each.
+    return tuple(map(tuple, np.hstack(corners)[np.lexsort((lows[:, 0], rows))].tolist()))
+
+
+def measured(board: Board) -> Board:
+    """An exact board of wide corridors with their width, and with its outline and openings if it has any."""
+    floor, (width, height) = board.floor, board.map.size
+    scale = min(1, math.sqrt(_MEASURED_PIXELS / floor.size))
+    size = max(2, round(width * scale)), max(2, round(height * scale))
+    walls = cv2.resize(floor * np.uint8(255), size, interpolation=cv2.INTER_AREA) < _TRACE
+    grid, everywhere = (
+        Edges(np.linspace(0, width, size[0] + 1), np.linspace(0, height, size[1] + 1)),
+        walls | True,
+    )
+    if (
+        plan := floor_plan.find(walls.astype(np.float32), everywhere, corridor_width(walls, everywhere))
+    ) is None:
+        return board
+    board = replace(board, corridor=plan.corridor * width / size[0])
+    if not plan.sealed or plan.lengths.sum() < _LEAST_LENGTH:
+        return board
+    found = (*openings.openings(plan, None), *openings.centre(plan))
+    moved = [each._replace(at=rounded(grid.to_pixels(np.array([each.at]))[0])) for each in found]
+    landmarks = (*board.landmarks_of("marker"), *(each for each in moved if floor[each.at[::-1]]))
+    inside = plan.outline.inside
+    return replace(board, landmarks=landmarks, outside=lambda: ~grid.spread(inside))
