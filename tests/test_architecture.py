@@ -76,7 +76,7 @@ def test_every_flag_is_documented():
 def test_each_flag_for_reading_a_maze_is_a_keyword_of_the_library():
     flags = {parameter.name for parameter in typer.main.get_command(cli.build()).commands["inspect"].params}
     keywords = set(inspect.signature(mazeimg.solve).parameters) - {"source"}
-    assert flags - {"file", "output", "out_dir", "as_json"} == keywords
+    assert flags - {"file", "output", "out_dir", "explain", "as_json"} == keywords
 
 
 def test_an_exact_maze_imports_nothing_heavy(tmp_path):

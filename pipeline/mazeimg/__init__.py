@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from mazeimg.api import classify, locate, search, solve, solve_chain
     from mazeimg.batching import solve_many
+    from mazeimg.converting import convert
+    from mazeimg.core.blueprint import Blueprint
     from mazeimg.core.doubt import Doubt
     from mazeimg.core.errors import (
         DoubtError,
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 __all__ = [
+    "Blueprint",
     "Doubt",
     "DoubtError",
     "FileError",
@@ -49,6 +52,7 @@ __all__ = [
     "Solution",
     "UsageError",
     "classify",
+    "convert",
     "distances",
     "extract",
     "find_path",
@@ -73,6 +77,8 @@ _HOMES = {
     "making.generating": "generate",
     "making.hiding": "hide",
     "making.worksheets": "worksheets",
+    "converting": "convert",
+    "core.blueprint": "Blueprint",
     "core.doubt": "Doubt",
     "core.maze": "Maze",
     "core.picture": "Picture",

@@ -13,7 +13,8 @@ from mazeimg.core.board import Board
 from mazeimg.core.errors import (
     DoubtError,
     MazeError,
-    MisplacedError, NeedsEndsError,
+    MisplacedError,
+    NeedsEndsError,
     NoMazeError,
     NoPathError,
     memory_guard,
@@ -65,7 +66,9 @@ def attempt(
             best = judging.best(tried, options)
             if isinstance(best.error, NeedsEndsError) and best.board is not None:
                 closed = corners.of_closed_picture(best.board, asked)
-                best = best if closed is None else replace(_follow(picture, closed, asked), read_as=best.read_as)
+                best = (
+                    best if closed is None else replace(_follow(picture, closed, asked), read_as=best.read_as)
+                )
             if weigh_all:
                 done = {each.read_as for each in tried}
                 tried += _attempts(picture, replace(options, read_as=None), asked, kept, but=done)
@@ -81,10 +84,9 @@ def board(picture: Picture, options: Options) -> Board:
         first = next(_boards(picture, options, kept), None)
         if first is not None and (found := next(first[1], None)) and judging.is_beyond_doubt(found, options):
             return found
-    best = attempt(picture, options, kept)
-    if best.board is None:
-        raise best.failure()
-    return best.board
+    best = attempt(picture, options, kept).with_a_board().board
+    assert best is not None
+    return best
 
 
 def _attempts(

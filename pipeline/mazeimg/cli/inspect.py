@@ -1,7 +1,8 @@
 """`mazeimg inspect`."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,8 +11,10 @@ from mazeimg.cli import console, summary
 from mazeimg.cli.options import File, Json, OutDir, with_options
 from mazeimg.core.options import Options
 from mazeimg.core.points import show
+from mazeimg.judging import explaining
 from mazeimg.making.scoring import score_grid
 from mazeimg.output import files, inspection, report
+from mazeimg.output.destination import Output
 
 _LISTED = 12
 _OVERRIDES = {
@@ -31,22 +34,27 @@ def command(
         Path | None, typer.Option("-o", "--output", metavar="FILE", help="The mask's picture.")
     ] = None,
     out_dir: OutDir = Path("outputs"),
+    explain: Annotated[
+        bool, typer.Option("--explain", help="List each reading and pair of ends, and why it lost.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Show what the pipeline sees: colours, rule, openings, markers, and each step as a picture."""
     if output is not None:
         files.check_suffix(output, files.PICTURES, "-o")
-    attempt = driver.attempt(file, options)
+    attempt = driver.attempt(file, options, weigh_all=explain).with_a_board()
     record, pictures = inspection.facts(file, attempt), inspection.pictures(attempt)
     if attempt.board and attempt.route and attempt.board.span == 1:
         record |= score_grid(attempt.board.floor, attempt.route.cells).record()
-    paths = {step: out_dir / f"{report.stem_of(file)}.{step}.png" for step in pictures}
-    paths["mask"] = output or paths["mask"]
-    files.write_all(
-        {path: files.encode(pictures[step], path.suffix.lower()) for step, path in paths.items()}, [file]
-    )
+    if explain:
+        record["readings"] = explaining.readings(attempt)
+    made = {step: Output(files.encode(picture), f"{step}.png") for step, picture in pictures.items()}
+    if output is not None:
+        made["mask"] = Output(files.encode(pictures["mask"], output.suffix.lower()), "", output)
+    paths, notes = report.destination(file, attempt, out_dir).save(made)
+    record["notes"] += notes
     if as_json:
-        console.emit(record | {"files": {step: str(path) for step, path in paths.items()}})
+        console.emit(record | {"files": paths})
         raise typer.Exit(summary.verdict(record, options))
 
     def tell(label: str, text: str) -> None:
@@ -61,6 +69,9 @@ def command(
         tell(key, ("  ".join(map(show, record[key][:_LISTED])) or "none") + more)
     if "score" in record:
         tell("score", f"{record['score']} for difficulty, as `mazeimg generate` measures it")
+    for reading in record.get("readings", []):
+        for label, text in _explained(reading):
+            tell(label, text)
     for note in record["notes"]:
         tell("note", note)
     if record["flags"]:
@@ -70,3 +81,22 @@ def command(
     for warning in record["warnings"]:
         console.warn(warning)
     raise typer.Exit(summary.verdict(record, options))
+
+
+def _explained(reading: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """The labels and lines for one reading. Evidence that is as good as it can be is left out."""
+
+    def listed(evidence: dict[str, float]) -> str:
+        return ", ".join(f"{name.replace('_', ' ')} {value:g}" for name, value in evidence.items())
+
+    outcome = ", ".join(
+        [reading["status"].replace("_", " "), *(f"doubt '{kind}'" for kind in reading["doubts"])]
+    )
+    yield "reading", f"{reading['name']}: {reading['score']:.2f}, {reading['verdict']} ({outcome})"
+    flaws = {name: value for name, value in reading["evidence"].items() if value != (name != "seconded")}
+    yield "", f"corridors {reading['corridor']:g} px" + f"; {listed(flaws)}" * bool(flaws)
+    for pair in reading["ends"]:
+        start, end = (
+            f"{show(pair[end])} ({kind})" for end, kind in zip(("start", "end"), pair["kinds"], strict=True)
+        )
+        yield "", f"{start} to {end}: {pair['score']:.2f} from {listed(pair['evidence'])}"

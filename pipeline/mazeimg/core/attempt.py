@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mazeimg.core.board import Board
 from mazeimg.core.errors import MazeError
@@ -26,6 +26,13 @@ class Attempt:
     """The name of the reading that its board came from."""
     rivals: tuple[Attempt, ...] = ()
     """On the attempt that was chosen, all that were weighed, itself included, in the order of trying."""
+
+    def with_a_board(self) -> Attempt:
+        """This attempt or, where no maze was found, the same on the likeliest board, if there is one."""
+        boards = [each.board for each in (self.rivals if self.board is None else [self]) if each.board]
+        if not boards:
+            raise self.failure()
+        return replace(self, board=max(boards, key=lambda board: board.quality))
 
     def failure(self) -> MazeError:
         """The error of an attempt that has no route."""

@@ -23,7 +23,8 @@ _WEAKNESS = {
 def readings(best: Attempt) -> list[dict[str, Any]]:
     """A record for each of an attempt's rivals, in the order of trying."""
     scores = [among(each, best.rivals) for each in best.rivals]
-    won = next((k for k, each in enumerate(best.rivals) if each.board is best.board), None)
+    named = [k for k, each in enumerate(best.rivals) if each.read_as == best.read_as]
+    won = max(named, key=lambda k: best.rivals[k].board is best.board, default=None)
     records = []
     for k, (each, score) in enumerate(zip(best.rivals, scores, strict=True)):
         if won is None:
@@ -52,7 +53,9 @@ def readings(best: Attempt) -> list[dict[str, Any]]:
 
 def _weakness(loser: Score, winner: Score) -> str:
     """In words, the evidence in which one score falls the farthest short of another."""
-    gap, name = max((theirs - own, name) for name, own, theirs in zip(Score._fields, loser, winner, strict=True))
+    gap, name = max(
+        (theirs - own, name) for name, own, theirs in zip(Score._fields, loser, winner, strict=True)
+    )
     if loser.total > winner.total or gap <= 0:
         return "the chosen one came first, or goes round a wall that this one crosses"
     return _WEAKNESS[name]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mazeimg.core.attempt import Attempt
-from mazeimg.core.errors import MisplacedError, NeedsEndsError
+from mazeimg.core.errors import UsageError, NeedsEndsError
 from mazeimg.judging.comparing import allows, barred, board_of, could_have_its_ends, other_end
 
 _BLOCKED, _NO_ENDS = 0.7, 0.55
@@ -48,7 +48,7 @@ def alone(attempt: Attempt) -> Score:
     """The score that an attempt has by itself."""
     quality, maze = board_of(attempt).quality, attempt.maze
     if maze is None:
-        return Score(quality, _MOVED**2 if isinstance(attempt.error, MisplacedError) else 1, 1, _NO_ENDS)
+        return Score(quality, _MOVED**2 if isinstance(attempt.error, UsageError) else 1, 1, _NO_ENDS)
     ends = zip((attempt.options.start, attempt.options.end), maze.anchors, strict=True)
     moved = sum(isinstance(given, tuple) and anchor is None for given, anchor in ends)
     doubted = math.prod(_DOUBTED.get(kind, 1) for kind in {doubt.kind for doubt in maze.doubts})

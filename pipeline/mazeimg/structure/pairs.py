@@ -104,9 +104,7 @@ def _places(board: Board) -> list[Place]:
         site = min(sites, key=lambda site: _distance(board, site[0], marker.at), default=None)
         reach = 0 if board.symbols is not None and marker.strength < 1 else same_place(board)
         is_there = (
-            site is not None
-            and site[0].kind != "corner"
-            and _distance(board, site[0], marker.at) <= reach
+            site is not None and site[0].kind != "corner" and _distance(board, site[0], marker.at) <= reach
         )
         if site is None or not is_there or (board.symbols is not None and len(site) > 1):
             alone.append([marker])

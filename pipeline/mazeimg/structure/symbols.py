@@ -92,7 +92,7 @@ def _openings_or_corners(
 ) -> list[Landmark]:
     """The openings, or the corners of an array that is open at both or has no free opening."""
     floor = board.floor
-    inset = int(not openings and min(floor.shape) > 2)
+    inset = int(not openings and not floor[0, 0] and min(floor.shape) > 2)
     first, last = (inset, inset), (floor.shape[1] - 1 - inset, len(floor) - 1 - inset)
     found = corners.landmarks(floor, np.s_[inset : last[1] + 1, inset : last[0] + 1], known)
     if is_walled:  # A gap of two cells has no middle. Where one of them is a corner, it is that.

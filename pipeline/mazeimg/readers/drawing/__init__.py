@@ -24,7 +24,7 @@ Boards = Sequence[Board]
 
 _THICK = 0.3
 """Where this much of a maze is wall, the walls may be the floor."""
-_IN_PIECES = 0.7
+_IN_PIECES = 0.78
 """Where the floor is less joined than this, bridges may part it."""
 _WEAVE_ZOOM = 2
 """The gaps between the corridors of a maze with bridges are narrow, and take a closer view."""

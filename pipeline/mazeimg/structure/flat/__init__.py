@@ -68,7 +68,8 @@ def _under_the_ends(picture: Picture, reading: FlatReading, best: Trial, options
     grid = lattice.asked_for(picture.size, options.cell)
     for tone in reading.tones:
         other = trials.of_tone(picture, tone, grid, len(colours.colours) <= 2)
-        if other.holds(ends) == len(ends) and (board := _of_trial(picture, colours, other, options)):
+        fits = other.holds(ends) == len(ends) and (options.cell != 1 or trials.is_exact(other, colours))
+        if fits and (board := _of_trial(picture, colours, other, options)):
             doubt = bitmap.on_the_walls(tone.floor, best.floor.rule, options)
             return replace(board, doubts=(doubt,) * best.is_maze())
     return None
