@@ -89,6 +89,11 @@ def board(picture: Picture, options: Options) -> Board:
     return best
 
 
+def read_ahead(picture: Picture, options: Options, kept: readers.Kept) -> Iterator[str]:
+    """The name of each reading that an attempt may need, once it is in `kept`."""
+    return (name for name, _ in _boards(picture, options, kept))
+
+
 def _attempts(
     picture: Picture, options: Options, asked: Options, kept: readers.Kept, but: Container[str] | None = None
 ) -> Iterator[Attempt]:
@@ -114,10 +119,12 @@ def _boards(
     """Each reading's name and boards, computed as they are asked for. With `but`, all others are wanted."""
     part, seen, offered = cropping.Part.of(picture, options), list[Board](), []
 
+    known = kept.setdefault(options.crop, {})
+
     def boards(reading: Reading) -> Iterator[Board]:
         return map(part.in_the_whole, structure.boards(part.picture, reading, part.options))
 
-    for offer in readers.offers(part.picture, part.options, kept):
+    for offer in readers.offers(part.picture, part.options, known):
         offered.append(offer.name)
         if but is not None:
             is_wanted = offer.name not in but
@@ -126,10 +133,10 @@ def _boards(
         if not is_wanted:
             continue
         lazy = (itertools.tee(boards(reading), 1)[0] for reading in offer.read(seen))
-        key = offer.name, options.crop, options.cell
-        if offer.is_reusable and key not in kept:
-            kept[key] = list(lazy)
-        for each in kept[key] if offer.is_reusable else lazy:
+        key = offer.name, options.cell
+        if offer.is_reusable and key not in known:
+            known[key] = list(lazy)
+        for each in known[key] if offer.is_reusable else lazy:
             seen += itertools.islice(copy.copy(each), 1)
             yield offer.name, copy.copy(each)
     if options.read_as:

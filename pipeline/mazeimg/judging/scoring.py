@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mazeimg.core.attempt import Attempt
-from mazeimg.core.errors import UsageError, NeedsEndsError
+from mazeimg.core.errors import NeedsEndsError, UsageError
 from mazeimg.judging.comparing import allows, barred, board_of, could_have_its_ends, other_end
 
 _BLOCKED, _NO_ENDS = 0.7, 0.55

@@ -18,14 +18,14 @@ from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
 from mazeimg.core.reading import Offer, Reading
 
-Kept = dict[Any, Any]
-"""What earlier attempts at one picture computed, which other ends and corrections don't change."""
+Kept = dict[Any, dict[Any, Any]]
+"""For each crop of one picture, what was computed that other ends and corrections don't change."""
 
 _READERS = ("typed", "given", "exact")
 """In the order of asking. Each is imported only once those before it have not settled the matter."""
 
 
-def offers(picture: Picture, options: Options, kept: Kept | None = None) -> Iterator[Offer]:
+def offers(picture: Picture, options: Options, kept: dict[Any, Any] | None = None) -> Iterator[Offer]:
     """The readings that can be made of a picture, cheapest first."""
     for name in _READERS:
         if name == "typed" and not (picture.typed or options.walls):
@@ -38,7 +38,7 @@ def offers(picture: Picture, options: Options, kept: Kept | None = None) -> Iter
 
     from mazeimg.readers import drawing
 
-    yield from ({} if kept is None else kept).setdefault(options.crop, drawing.Drawing(picture)).offers()
+    yield from ({} if kept is None else kept).setdefault("drawing", drawing.Drawing(picture)).offers()
 
 
 def _read(reader: ModuleType, picture: Picture, options: Options, _: Sequence[Board]) -> Iterator[Reading]:

@@ -1,6 +1,5 @@
 """What a worker keeps between edits."""
 
-import itertools
 from pathlib import Path
 
 import pytest
@@ -33,11 +32,8 @@ def test_no_edit_reads_a_photo_again(desk, monkeypatch):
     assert desk.attempt(CUT).error.status == "no_path"
 
 
-def test_a_failure_while_reading_ahead_changes_no_answer(desk):
-    def broken():
-        yield fail()
-
-    (key,) = desk._kept
-    desk._kept[key] = itertools.tee(broken(), 1)[0]
-    list(desk.read_ahead())
-    assert desk.attempt(SWAPPED).error is None
+def test_a_failure_while_reading_ahead_changes_no_answer(desk, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(network, "_run", fail)
+        list(desk.read_ahead())
+    assert desk.attempt(CUT).error.status == "no_path"

@@ -36,9 +36,6 @@ def boards(picture: Picture, reading: FlatReading, options: Options) -> Iterator
     """One board, or none where the picture is a drawing."""
     colours, grid = reading.colours, lattice.asked_for(picture.size, options.cell)
     trial = trials.best(picture, colours, reading.tones, grid)
-    if trial is not None and (swapped := _under_the_ends(picture, reading, trial, options)):
-        yield swapped
-        return
     is_exact = trial is not None and trials.is_exact(trial, colours)
     if grid is None and not (trial and is_exact and trial.is_maze()):
         is_walled = trial and is_exact and trial.has_outer_wall() and trial.is_thin
@@ -50,7 +47,13 @@ def boards(picture: Picture, reading: FlatReading, options: Options) -> Iterator
             yield replace(bitmap.board_of(of_map, options), likeness=_FAIR)
             return
     if trial is not None:
-        yield from filter(None, [_of_trial(picture, colours, trial, options)])
+        yield from filter(
+            None,
+            [
+                _under_the_ends(picture, reading, trial, options)
+                or _of_trial(picture, colours, trial, options)
+            ],
+        )
     elif grid is not None or not has_room_for_a_drawing(picture):
         yield as_it_is(picture, given_floor(picture, "light"), options)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import io
 import itertools
 from collections.abc import Iterator
@@ -85,12 +84,14 @@ class Desk:
 
     def read_ahead(self) -> Iterator[None]:
         """Compute, one at each step, the candidates that an edit may need. Kept ones cost nothing."""
-        for key in list(self._kept)[-1:]:
+        for options, last in list(self._attempts.items())[-1:]:
+            if last.picture is None or last.board is None or not last.board.estimated:
+                return
             try:
-                for _ in itertools.islice(copy.copy(self._kept[key]), _AHEAD):
+                for _ in itertools.islice(driver.read_ahead(last.picture, options, self._kept), _AHEAD):
                     yield
             except Exception:  # The reading is cut short now. An attempt that needs it must meet this itself.
-                del self._kept[key]
+                self._kept.pop(options.crop, None)
 
     def solution(self, options: Options) -> Solution:
         """Raises the error of an attempt without a route."""
