@@ -154,6 +154,22 @@ def test_right_to_left_text_is_joined_and_in_order():
     assert glyphs("مم") != glyphs("م") * 2
 
 
+@pytest.mark.parametrize(
+    ("title", "from_the_left"),
+    [("א 50%", "50% א"), ("א (b) ג", "ג (b) א"), ("א b (c)", "b (c) א"), ("a (א)", "a (א)")],
+)
+def test_numbers_and_brackets_keep_their_way_in_right_to_left_text(title, from_the_left):
+    alone = [lettering.typeset(sign) for sign in from_the_left]
+    drawn = [contour - contour[0, 0] for contour in lettering.typeset(title).contours()]
+    expected = [contour - contour[0, 0] for line in alone for contour in line.contours()]
+    assert all(np.allclose(*pair) for pair in zip(drawn, expected, strict=True))
+
+
+def test_a_letter_that_no_font_has_is_named_with_the_remedy(generate, tmp_path):
+    done = generate("--title a\U0010fffd -o a.pdf")
+    assert done.code == 2 and "U+10FFFD" in done.err and "--font" in done.err and not any(tmp_path.iterdir())
+
+
 def test_a_file_name_that_no_font_can_show_does_not_stop_the_page(tmp_path):
     Image.fromarray(np.pad(np.zeros((30, 30), np.uint8), 9, constant_values=255)).save(
         tmp_path / "\U0010fffd.png"

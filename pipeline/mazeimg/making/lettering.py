@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import importlib.util
 import itertools
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,12 @@ REGULAR, BLACK = 400, 900
 
 FontFile = str | os.PathLike[str]
 
-_PACKAGES = ("manimgx_fonts", "manimgx_fonts_cjk")  # Noto: the second comes with the extra `cjk`.
+_FONTS = Path(__file__).with_name("fonts")
+"""Noto, under the SIL Open Font License. tools/make_fonts.py says where each file comes from."""
+MAIN_FONT = _FONTS / "noto-sans.ttf"
+"""It has Latin, Greek and Cyrillic."""
+_JOINER, _SKIN_TONES = "\u200d", "".join(map(chr, range(0x1F3FB, 0x1F400)))
+"""An emoji that is made up with these must come from one file."""
 _SYSTEM_FOLDERS = (
     *("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts"),
     *("/System/Library/Fonts", "/Library/Fonts", "~/Library/Fonts"),
@@ -40,7 +45,7 @@ class Lettering:
     """The font, the number and the place of each."""
     width: float
     plain: bool
-    """Whether `main_font` draws it one glyph to a character, so that a PDF can hold it as ordinary text."""
+    """Whether `MAIN_FONT` draws it one glyph to a character, so that a PDF can hold it as ordinary text."""
 
     def contours(self) -> list[Array]:
         """Each is `(N, 4, 2)`: cubic curves that close. They are filled by the non-zero rule."""
@@ -49,25 +54,13 @@ class Lettering:
         ]
 
 
-@cache
-def _folder(package: str) -> Path | None:
-    spec = importlib.util.find_spec(package)
-    return Path(spec.origin).parent if spec and spec.origin else None
-
-
-@cache
-def main_font() -> Path:
-    """Noto Sans, which has Latin, Greek and Cyrillic."""
-    return Path(_folder(_PACKAGES[0]) or _PACKAGES[0], "NotoSans[wght].ttf")
-
-
 def _font_files(font: FontFile | None) -> Iterator[Path]:
     """Where to look for a letter: the user's font, ours, and last those of this computer."""
     if font is not None:
         yield Path(font)
-    yield main_font()
+    yield MAIN_FONT
     system = (Path(os.path.expanduser(os.path.expandvars(name))) for name in _SYSTEM_FOLDERS)
-    for folder in itertools.chain(filter(None, map(_folder, _PACKAGES)), system):
+    for folder in (_FONTS, *system):
         files = (path for path in folder.rglob("*") if path.suffix.lower() in (".ttf", ".otf", ".ttc"))
         # A Mac's LastResort has a placeholder for every character.
         yield from sorted(path for path in files if "LastResort" not in path.name)
@@ -108,40 +101,34 @@ def _choose_fonts(text: str, flag: str, font: FontFile | None, weight: int) -> l
     else:
         signs = ", ".join(f"U+{ord(sign):04X} {sign!r}" for sign in sorted(missing, key=text.index)[:4])
         raise UsageError(
-            f"{flag}: no font here has {signs}. Name one that does with --font FILE, or for Chinese, "
-            "Japanese and Korean add the extra `cjk` (mazeimg[cjk]): pip install manimgx-fonts-cjk"
+            f"{flag}: no font here has {signs}. Install one that does, such as Noto Sans CJK for Chinese, "
+            "Japanese and Korean, or name its file with --font"
         )
     fonts: list[Any] = []
     for before, sign in zip(" " + text, text, strict=False):
         kinds = unicodedata.category(before)[0] + unicodedata.category(sign)[0]
-        follows = kinds[1] == "M" or kinds in ("LZ", "MZ")
+        follows = kinds[1] == "M" or kinds in ("LZ", "MZ") or before == _JOINER or sign in _SKIN_TONES
         stays = fonts and (_is_invisible(sign) or (follows and fonts[-1].get_nominal_glyph(ord(sign))))
-        fonts.append(fonts[-1] if stays else found.get(sign) or _font(main_font(), weight))
+        fonts.append(fonts[-1] if stays else found.get(sign) or _font(MAIN_FONT, weight))
     return fonts
 
 
-def _levels(text: str) -> list[int]:
-    """Each character's level by Unicode's bidirectional rules, less embeddings: odd runs right to left.
+def _runs(text: str, fonts: list[Any]) -> list[tuple[list[int], bool]]:
+    """The stretches of one font and direction, from the left, each with whether it runs leftwards.
 
-    >>> _levels("a \u05d0 12!"), _levels("\u05d0 b")
-    ([0, 0, 1, 1, 2, 2, 0], [1, 1, 2])
+    >>> _runs("a \u05d0 50%", [None] * 7)
+    [([0, 1], False), ([4, 5, 6], False), ([2, 3], True)]
     """
-    kinds = [unicodedata.bidirectional(sign).replace("AL", "R").replace("AN", "EN") for sign in text]
-    base = before = next((kind for kind in kinds if kind in ("L", "R")), "L")
-    sides = []  # What each character counts as beside a neutral one, or "" for a neutral itself.
-    for at, kind in enumerate(kinds):
-        if at and (
-            kind in ("NSM", "BN") or (kind in ("CS", "ES") and kinds[at - 1 : at + 2 : 2] == ["EN"] * 2)
-        ):
-            kind = kinds[at] = kinds[at - 1]
-        before = kind if kind in ("L", "R") else before
-        sides.append(before if kind in ("L", "R", "EN") else "")
-    levels = []
-    for at, side in enumerate(sides):
-        left, right = (next(filter(None, part), base) for part in (sides[:at][::-1], sides[at:]))
-        side = side or (left if left == right else base)
-        levels.append(2 * (base == "R") if side == "L" else 2 if kinds[at] == "EN" else 1)
-    return levels
+    from bidi import get_display
+
+    # The library gives Unicode's embedding levels only in its report, one for each byte of UTF-8.
+    by_byte = re.findall(r"(?m)^ +Level\(\n +(\d+)", str(get_display(text, debug=True)))
+    levels = [int(by_byte[len(text[:at].encode())]) for at in range(len(text))]
+    runs = [list(run) for _, run in itertools.groupby(range(len(text)), lambda at: (levels[at], fonts[at]))]
+    for level in range(max(levels, default=0), 0, -1):
+        groups = itertools.groupby(runs, lambda run: levels[run[0]] >= level)  # noqa: B023
+        runs = [run for turned, group in groups for run in list(group)[:: -1 if turned else 1]]
+    return [(run, levels[run[0]] % 2 == 1) for run in runs]
 
 
 class _Pen:
@@ -195,22 +182,17 @@ def typeset(
     import uharfbuzz
 
     fonts = _choose_fonts(text, flag, font, weight)
-    levels = [0] * len(text) if text.isascii() else _levels(text)
-    runs = [list(run) for _, run in itertools.groupby(range(len(text)), lambda at: (levels[at], fonts[at]))]
-    for level in (2, 1):
-        groups = itertools.groupby(runs, lambda run: levels[run[0]] >= level)  # noqa: B023
-        runs = [run for turned, group in groups for run in list(group)[:: -1 if turned else 1]]
     glyphs, width, shaped = [], 0.0, False
-    for run in runs:
+    for run, leftwards in _runs(text, fonts):
         buffer, chosen = uharfbuzz.Buffer(), fonts[run[0]]
         buffer.add_codepoints([ord(sign) for sign in text], run[0], len(run))
-        buffer.direction = "rtl" if levels[run[0]] % 2 else "ltr"
+        buffer.direction = "rtl" if leftwards else "ltr"
         buffer.guess_segment_properties()
         uharfbuzz.shape(chosen, buffer, {"liga": False})
         em = chosen.face.upem
         for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
             glyphs.append((chosen, glyph.codepoint, width + place.x_offset / em, -place.y_offset / em))
             width += place.x_advance / em
-        shaped |= chosen is not _font(main_font(), REGULAR)
+        shaped |= chosen is not _font(MAIN_FONT, REGULAR)
     shaped |= any(unicodedata.category(sign)[0] in "MC" for sign in text)
     return Lettering(text, glyphs, width, not shaped)

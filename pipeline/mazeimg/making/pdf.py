@@ -25,7 +25,7 @@ def encode(pages: Iterable[Figure], title: str) -> bytes:
 
     with _LOCK:
         if _FONT not in pdfmetrics.getRegisteredFontNames():
-            pdfmetrics.registerFont(ttfonts.TTFont(_FONT, str(lettering.main_font())))
+            pdfmetrics.registerFont(ttfonts.TTFont(_FONT, str(lettering.MAIN_FONT)))
         canvas = Canvas(buffer := io.BytesIO(), invariant=True, pageCompression=True, initialFontName=_FONT)
         canvas.setTitle(title)
         canvas.setCreator("mazeimg")
