@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Container, Iterator
 from dataclasses import replace
 
-from mazeimg import judging, overlaying, readers, searching, structure
+from mazeimg import judging, overlaying, readers, rules, searching, structure
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.board import Board
 from mazeimg.core.errors import (
@@ -20,13 +20,13 @@ from mazeimg.core.errors import (
     memory_guard,
     one_of,
 )
-from mazeimg.core.graph import Graph
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
 from mazeimg.core.points import rounded
 from mazeimg.core.reading import Reading
-from mazeimg.loading import Source, load, read_bytes
+from mazeimg.loading import Source, read_bytes
+from mazeimg.rules.scene import Scene, load
 from mazeimg.solution import Solution
 from mazeimg.structure import corners, cropping, names
 
@@ -52,27 +52,26 @@ def attempt(
     picture, kept = None, {} if kept is None else kept
     try:
         with memory_guard():
-            picture = load(source, frame=options.one_frame(), max_pixels=options.max_pixels)
-            asked = options
+            picture = load(source, options)
+            scene = asked = Scene.of(picture, options, lambda: _first_board(picture, options, kept))
             if names.has_numbers(options):  # They count the candidates that a run without ends shows.
-                asked = names.with_pixels(
-                    options, attempt(picture, options.with_places(lambda _: None), kept)
-                )
+                shown = attempt(picture, options.with_places(lambda _: None), kept)
+                asked = scene._replace(options=names.with_pixels(scene.options, shown))
+            known = kept if scene.picture is picture else {}
             tried: list[Attempt] = []
-            for each in _attempts(picture, options, asked, kept):
+            for each in _attempts(scene.options, asked, known):
                 tried.append(each)
                 if judging.is_settled(tried):
                     break
-            best = judging.best(tried, options)
+            best = judging.best(tried, scene.options)
             if isinstance(best.error, NeedsEndsError) and best.board is not None:
-                closed = corners.of_closed_picture(best.board, asked)
-                best = (
-                    best if closed is None else replace(_follow(picture, closed, asked), read_as=best.read_as)
-                )
+                closed = corners.of_closed_picture(best.board, asked.options)
+                best = best if closed is None else replace(_follow(asked, closed), read_as=best.read_as)
             if weigh_all:
                 done = {each.read_as for each in tried}
-                tried += _attempts(picture, replace(options, read_as=None), asked, kept, but=done)
-            return _with_break(replace(best, options=options, rivals=tuple(tried)))
+                tried += _attempts(replace(scene.options, read_as=None), asked, known, but=done)
+            best = scene.restored(replace(best, rivals=tuple(tried)), picture, options)
+            return rules.hinted(_with_break(best))
     except MazeError as error:
         return Attempt(options, picture, error=error)
 
@@ -81,12 +80,16 @@ def board(picture: Picture, options: Options) -> Board:
     """The board that `attempt` takes. Only where the first one may be wrong does that need a search."""
     kept: readers.Kept = {}
     with memory_guard():
-        first = next(_boards(picture, options, kept), None)
-        if first is not None and (found := next(first[1], None)) and judging.is_beyond_doubt(found, options):
+        if (found := _first_board(picture, options, kept)) and judging.is_beyond_doubt(found, options):
             return found
     best = attempt(picture, options, kept).with_a_board().board
     assert best is not None
     return best
+
+
+def _first_board(picture: Picture, options: Options, kept: readers.Kept) -> Board | None:
+    first = next(_boards(picture, options, kept), None)
+    return first and next(first[1], None)
 
 
 def read_ahead(picture: Picture, options: Options, kept: readers.Kept) -> Iterator[str]:
@@ -95,14 +98,14 @@ def read_ahead(picture: Picture, options: Options, kept: readers.Kept) -> Iterat
 
 
 def _attempts(
-    picture: Picture, options: Options, asked: Options, kept: readers.Kept, but: Container[str] | None = None
+    options: Options, asked: Scene, kept: readers.Kept, but: Container[str] | None = None
 ) -> Iterator[Attempt]:
     """An attempt for each reading. On a page of several mazes, it is at the one that holds the given ends.
 
     `asked` has each `@N` as a pixel. The readers don't see those, or they might read the picture another way.
     """
-    for name, boards in _boards(picture, options, kept, but):
-        attempts = (replace(_follow(picture, each, asked), read_as=name) for each in boards)
+    for name, boards in _boards(asked.picture, options, kept, but):
+        attempts = (replace(_follow(asked, each), read_as=name) for each in boards)
         if (first := next(attempts, None)) is not None:
             placed = (each for each in itertools.chain([first], attempts) if not _misses(each))
             yield next(placed, first)
@@ -143,23 +146,20 @@ def _boards(
         one_of("--read-as", options.read_as, offered)
 
 
-def _follow(picture: Picture, board: Board, options: Options) -> Attempt:
-    board = structure.corrected(board, options)
+def _follow(scene: Scene, board: Board) -> Attempt:
+    board = scene.prepared(structure.corrected(board, scene.options))
     try:
-        maze = structure.locate(picture, board, options)
+        maze = scene.locate(board)
     except MazeError as error:
-        return Attempt(options, picture, board, error=error)
-    return search(maze, options)
+        return Attempt(scene.options, scene.picture, board, error=error)
+    return search(maze, scene.options)
 
 
 def search(maze: Maze, options: Options) -> Attempt:
     """Search a located maze, and add the doubts that its route raises."""
     so_far = Attempt(options, maze.picture, maze.board, maze)
-    graph = maze.graph(options)
     try:
-        route = searching.find_route(
-            graph, maze.start, (maze.end, *maze.other_ends), maze.via, options.solver
-        )
+        maze, route = rules.search(maze, options)
     except MazeError as error:
         return replace(so_far, error=error)
     if not len(route.cells):
@@ -172,17 +172,12 @@ def search(maze: Maze, options: Options) -> Attempt:
 
 def _with_break(best: Attempt) -> Attempt:
     """Where there is no path, the error gets a picture of what each end reaches."""
-    if not isinstance(best.error, NoPathError) or (maze := best.maze) is None:
+    if not isinstance(error := best.error, NoPathError) or (maze := best.maze) is None:
         return best
-    graph = maze.graph(best.options)
-    regions = [searching.reach(graph, at) for at in (maze.start, maze.end)]
-    in_cells = (
-        graph.connectivity == 4 and maze.board.span == 1 and not (maze.in_rooms or maze.via or graph.slide)
-    )
-    by_corners = in_cells and bool(searching.reach(Graph(graph.mask, 8), maze.start)[maze.end[::-1]])
-    error = judging.no_path(maze, best.options, by_corners)
+    graph = rules.graph_of(maze, best.options)
+    regions = [searching.reach(graph, at) for at in (maze.start, maze.end) if graph.mask[at[::-1]]]
     error.picture = overlaying.tint(maze, regions)
-    return replace(best, error=error)
+    return best
 
 
 def each_frame(source: Source, options: Options) -> Iterator[Attempt]:
@@ -206,7 +201,7 @@ def each_maze(first: Attempt) -> list[Attempt]:
 
 def nested(solution: Solution, max_depth: int) -> Iterator[Solution]:
     """A solution, and those nested in its payload. Each is tried with the outer options, and then without."""
-    outer = replace(solution.options, frame=0, crop=None, strokes=(), via=())
+    outer = replace(solution.options, frame=0, crop=None, strokes=(), via=(), follow=None)
     endless = replace(outer, start=None, end=None)
     bare = replace(endless, passable="auto")
     choices = [bare] if outer.rule is None and not outer.places else [endless, bare, outer]

@@ -15,9 +15,9 @@ from mazeimg.core.attempt import Attempt
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.graph import Route
 from mazeimg.core.maze import Maze
-from mazeimg.core.moves import moves
+from mazeimg.core.moves import Style, moves, spelled
 from mazeimg.core.options import Options
-from mazeimg.core.picture import Array, Picture, Point
+from mazeimg.core.picture import Array, Picture
 from mazeimg.judging.doubts import is_tied
 from mazeimg.lattice import exact as lattice
 
@@ -33,15 +33,40 @@ class Solution:
     maze: Maze
     options: Options
     route: Route
-    path: Array
-    """The `(N, 2)` points as `x, y` in the picture's pixels, start first, both ends included."""
+    pixels: Array
+    """The path in `picture`. That differs from `path` only where floors lie one below another in it."""
 
     @classmethod
     def of(cls, attempt: Attempt) -> Solution:
         """Raises the error of an attempt that has no route."""
         if attempt.maze is None or attempt.route is None:
             raise attempt.failure()
-        return cls(attempt.maze, attempt.options, attempt.route, attempt.maze.to_pixels(attempt.route.cells))
+        return cls(
+            attempt.maze, attempt.options, attempt.route, np.vstack(attempt.maze.stretches(attempt.route))
+        )
+
+    @property
+    def path(self) -> Array:
+        """The `(N, 2)` points as `x, y` in the picture's pixels, both ends included. On floors, `x, y, z`."""
+        return self.maze.on_floors(self.pixels)
+
+    @cached_property
+    def waypoints(self) -> Array:
+        """The ends and the route's corners, each in sight of the next. With `metres`, in the map's frame."""
+        from mazeimg.rules import metres, waypoints
+
+        points = waypoints.of(self.maze, self.route, self.options)
+        return metres.to_frame(self.picture, points) if self.options.metres else self.maze.on_floors(points)
+
+    @property
+    def metres(self) -> float | None:
+        """The route's length, on a map with a resolution."""
+        if self.picture.typed is None or self.picture.typed.frame is None:
+            return None
+
+        from mazeimg.rules import metres
+
+        return metres.length_of(self.picture, self.maze.stretches(self.route))
 
     @property
     def picture(self) -> Picture:
@@ -82,7 +107,7 @@ class Solution:
         if (cost := self.route.cost) is None:
             return self.steps
         if self.maze.board.by_pixel and self.route.stops is None:  # The search went by larger steps.
-            turns = np.diff(self.cells, 2, axis=0).any(axis=1).sum()
+            turns = np.diff(self.route.directions(), axis=0).any(axis=1).sum()
             octile = self.options.connectivity == "octile"
             cost = np.hypot(*np.diff(self.path, axis=0).T).sum() if octile else self.steps
             cost += self.options.turn_cost * turns
@@ -93,16 +118,16 @@ class Solution:
         """In a typed grid, the symbols along the route."""
         if (symbols := self.maze.board.symbols) is None:
             return None
-        xs, ys = self.cells[:: 1 + self.maze.in_rooms].T
+        xs, ys = self.cells[self.maze.is_stop(self.cells)].T
         return "".join(symbols[ys, xs].tolist())
 
     @property
-    def start(self) -> Point:
-        return int(self.path[0, 0]), int(self.path[0, 1])
+    def start(self) -> tuple[int, ...]:
+        return tuple(self.path[0].tolist())
 
     @property
-    def end(self) -> Point:
-        return int(self.path[-1, 0]), int(self.path[-1, 1])
+    def end(self) -> tuple[int, ...]:
+        return tuple(self.path[-1].tolist())
 
     @property
     def passable(self) -> str:
@@ -116,7 +141,7 @@ class Solution:
 
     def drawn(self, color: overlaying.Colour | None = None, scale: int | None = None) -> Picture:
         """The overlay with every bit of the original, of which a PIL image holds eight a channel."""
-        return overlaying.draw(self.maze, self.path, color, scale)
+        return overlaying.draw(self.maze, self.route, color, scale)
 
     def overlay(
         self, *, color: str | tuple[int, int, int] | None = None, scale: int | None = None
@@ -145,7 +170,7 @@ class Solution:
         recipe = Recipe(channels, offset, step, reverse, bits, bit_order, skip, length, plane)
         if after_end:
             return read_after_end(self.picture, recipe)
-        return read_along(self.picture, self._centerline if centerline else self.path, recipe)
+        return read_along(self.picture, self._centerline if centerline else self.pixels, recipe)
 
     def scan(
         self, *, wide: bool = False, patterns: Iterable[Pattern] = (), centerline: bool = False
@@ -170,8 +195,10 @@ class Solution:
             self.maze,
             (not isinstance(at, tuple) for at in (self.options.start, self.options.end)),
         )
+        if self.route.steps is not None or self.route.taken or self.route.broken or not maze.has_end:
+            return self.pixels  # Only the rules could find this route again.
         via = [maze.board.pixel(at) for at in maze.via]
-        return centred(self.picture, maze.board, self.path, via, (first, last))
+        return centred(self.picture, maze.board, self.pixels, via, (first, last))
 
     def _walk(self) -> Walk:
         """The path, or its cells where an enlarged maze repeats each cell's value."""
@@ -179,32 +206,33 @@ class Solution:
 
         board = self.maze.board
         if board.by_pixel and not board.estimated:
-            centres = board.map.to_pixels(board.map.to_cells(self.path))
-            if np.array_equal(self.picture.at(centres), self.picture.at(self.path)):
+            centres = board.map.to_pixels(board.map.to_cells(self.pixels))
+            if np.array_equal(self.picture.at(centres), self.picture.at(self.pixels)):
                 return Walk(board.map.to_pixels(self.cells), by_cell=True)
-        return Walk(self.path)
+        return Walk(self.pixels)
 
     @cached_property
     def payload(self) -> Finding | None:
         """The best finding on the path. A drawing has none: its route's pixels are our choice."""
-        values, board = self.picture.at(self.path), self.maze.board
+        values, board = self.picture.at(self.pixels), self.maze.board
         if board.estimated or np.array_equal(values[1:], values[:-1]):
             return None
         from mazeimg.extracting.scanning import Walk, best
 
         found = best(self.picture, walk := self._walk())
-        if found or walk.by_cell or not board.by_pixel or np.array_equal(self._centerline, self.path):
+        if found or walk.by_cell or not board.by_pixel or np.array_equal(self._centerline, self.pixels):
             return found
         # An enlarged maze's path keeps to the middle, but for its first and last few pixels.
         return best(self.picture, Walk(self._centerline, centerline=True))
 
-    def moves(self, style: str = "udlr") -> str:
+    def moves(self, style: Style | None = None) -> str:
         """The moves as `udlr`, `wasd`, `nsew`, `words`, or four words of one's own such as `"u,d,l,r"`.
 
         There is one for each slide, room or cell, and in a drawing one for each pixel.
         """
-        if self.route.stops is not None:
-            return moves(self.cells[self.route.stops], style)
+        style = (self.options.moves or "udlr") if style is None else style
+        if self.route.stops is not None or self.route.steps is not None:
+            return spelled(self.maze.moves(self.route), style)
         if self.maze.board.wall_chance is not None:
             return moves(self.path, style)
         return moves(self._whole_cells()[:: 1 + self.maze.in_rooms], style)

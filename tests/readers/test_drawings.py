@@ -251,7 +251,7 @@ def test_with_a_given_rule_the_route_is_still_a_line_that_shows():
 def test_the_line_on_the_solved_picture_stays_on_the_floor(kind):
     drawing = KINDS[kind](1)
     solution = mazeimg.solve(drawing.pixels)
-    points = line.trace(solution.maze, solution.path, None).points
+    points = line.trace(solution.maze, solution.route, None).parts[0]
     assert drawing.is_followed_by(points)
     xs, ys = points.round().astype(int).T
     assert mazeimg.classify(drawing.pixels)[ys, xs].all()

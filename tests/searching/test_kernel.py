@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from mazeimg.searching.layout import END, LINK, STEP
+
 MASK = b"\1\1\1\0\0\1"
 
 
@@ -58,33 +60,38 @@ def test_no_search_finds_a_path_to_a_wall(kernel):
         assert (call() or [b""])[0] == b""
 
 
-def board(**change):
-    """One cell of floor in its frame."""
-    cells = np.pad(np.ones((1, 1), np.uint8), 1)
-    right = {"cells": cells, "costs": b"", "field": np.zeros(9), "stride": 3, "start": 4}
-    return (right | {"rules": (4, 1, False, False, 1, 1, 0)} | change).values()
+def graph(**change):
+    """Two cells, with a step from the first to the second, which is the end."""
+    links = np.empty(0, LINK)
+    arrays = {"cells": np.array([1, END], np.uint16), "costs": b"", "marks": b"", "effects": b""}
+    arrays |= {"steps": np.array([(1, 1, 1)], STEP), "links": links, "backlinks": links, "via": b""}
+    arrays |= {"apart": b"", "field": np.full(2, np.inf)}
+    start = change.pop("start", 0)
+    return tuple((arrays | change).values()), (1, 0, 0, False, False, 0, 0), (start, 1, 1, False, 999)
+
+
+def test_a_sound_graph_is_searched(kernel):
+    assert kernel.cheapest(*graph()) == (1, False, np.intp(1).tobytes(), b"\0")
 
 
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"cells": np.ones(9, np.uint8)}, "frame of walls"),
-        ({"costs": np.ones(9)}, "frame of walls"),
-        ({"costs": np.ones(8)}, "aligned doubles"),
-        ({"field": np.zeros(8)}, "wrong size"),
-        ({"start": 0}, "on a wall"),
-        ({"rules": (6, 1, False, False, 1, 1, 0)}, "4 or 8"),
-        ({"rules": (4, 8, False, False, 1, 1, 0)}, "one layer"),
+        ({"cells": np.array([1, 1], np.uint16)}, "leads outside"),
+        ({"steps": np.array([(-1, 1, 1)], STEP)}, "leads outside"),
+        ({"steps": np.array([(1, 1, 0)], STEP)}, "leads outside"),
+        (dict.fromkeys(("links", "backlinks"), np.array([(0, 2, 1, 1)], LINK)), "leads outside"),
+        (dict.fromkeys(("links", "backlinks"), np.array([(0, 1, 2, 1)], LINK)), "leads outside"),
+        ({"marks": b"\0\1", "effects": np.zeros(3, np.uint64)}, "leads outside"),
+        ({"links": np.array([(0, 1, 1, 1)], LINK)}, "wrong size"),
+        ({"steps": np.ones(11, STEP)}, "wrong size"),
+        ({"costs": np.ones(3)}, "wrong size"),
+        ({"apart": np.ones(6)}, "wrong size"),
+        ({"field": np.zeros(1)}, "wrong size"),
+        ({"costs": np.ones(17, np.uint8)[1:]}, "not aligned"),
+        ({"start": 2}, "outside the graph"),
     ],
 )
-def test_a_wrong_board_is_refused(kernel, change, complaint):
+def test_a_wrong_graph_is_refused(kernel, change, complaint):
     with pytest.raises(ValueError, match=complaint):
-        kernel.spread(*board(**change), 1, 1, 0)
-    with pytest.raises(ValueError, match=complaint):
-        kernel.straightest(*board(**change), [4])
-
-
-@pytest.mark.parametrize(("goal", "complaint"), [(0, "on a wall"), (9, "outside"), (-1, "outside")])
-def test_a_goal_off_the_floor_is_refused(kernel, goal, complaint):
-    with pytest.raises(ValueError, match=complaint):
-        kernel.straightest(*board(), [goal])
+        kernel.cheapest(*graph(**change))

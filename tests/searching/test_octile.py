@@ -54,4 +54,4 @@ def test_every_published_scenario_gets_its_optimal_length(kernel, corpus, name):
         path = mazeimg.find_path(mask, (x0, y0), (x1, y1), connectivity="octile")
         assert length_of(path, mask, (x0, y0), (x1, y1)) == wanted
         if number % (len(lines) // 10) == 0:
-            assert find_route(Graph(mask, "octile"), (x0, y0), [(x1, y1)]).cost == wanted
+            assert find_route(Graph.of(mask, "octile"), (x0, y0), [(x1, y1)]).cost == wanted

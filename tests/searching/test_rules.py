@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import mazeimg
-from mazeimg.core.graph import Graph
+from mazeimg.core.graph import OCTILE, Graph
 from mazeimg.searching import distances, find_route, reach, visits
 from mazes import mask_of
 
@@ -26,7 +26,7 @@ CONNECTIVITIES = [4, 8, "octile"]
 
 def is_free(graph, x, y, dx, dy):
     height, width = graph.mask.shape
-    cells = [(x + dx, y + dy), *([(x + dx, y), (x, y + dy)] if graph.connectivity == "octile" else [])]
+    cells = [(x + dx, y + dy), *([(x + dx, y), (x, y + dy)] if graph.steps == OCTILE else [])]
     return all(0 <= x < width and 0 <= y < height and graph.mask[y, x] for x, y in cells)
 
 
@@ -39,16 +39,16 @@ def moves_from(graph, at):
     """Each move as its direction, the cells that it enters, and its cost."""
     moves = []
     for way in itertools.product((-1, 0, 1), repeat=2):
-        if way == (0, 0) or (all(way) and graph.connectivity == 4):
+        if way == (0, 0) or (all(way) and len(graph.steps) == 4):
             continue
         (x, y), cells = at, []
-        while is_free(graph, x, y, *way) and (graph.slide or not cells):
+        while is_free(graph, x, y, *way) and (graph.momentum or not cells):
             x, y = x + way[0], y + way[1]
             cells.append((x, y))
         paid = len(cells) if graph.costs is None else sum(float(graph.costs[y, x]) for x, y in cells)
-        paid *= math.hypot(*way) if graph.connectivity == "octile" else 1
+        paid *= math.hypot(*way) if graph.steps == OCTILE else 1
         if cells:
-            moves.append((way, cells, 1 if graph.slide and graph.costs is None else paid))
+            moves.append((way, cells, 1 if graph.momentum and graph.costs is None else paid))
     return moves
 
 
@@ -77,7 +77,7 @@ def reference(graph, start, via=()):
 def measured(graph, route):
     """A route's (cost, length, turns), once each of its moves is shown to be allowed."""
     points, cost, ways = list(map(tuple, route.cells.tolist())), 0, []
-    for first, last in itertools.pairwise(route.stops if graph.slide else range(len(points))):
+    for first, last in itertools.pairwise(route.stops if graph.momentum else range(len(points))):
         allowed = {tuple(cells): (way, paid) for way, cells, paid in moves_from(graph, points[first])}
         way, paid = allowed[tuple(points[first + 1 : last + 1])]
         assert not ways or way == ways[-1] or not is_bridge(graph, points[first])
@@ -96,7 +96,10 @@ def problems(connectivity, costs, count):
         mask[tuple(np.transpose(points)[::-1])] = True
         turn_cost, slide = [0, 0.5, 0, 7, 1000][number % 5], number % 3 == 0
         bridges = chance.random(mask.shape) < 0.4 if connectivity == 4 and number % 2 else None
-        yield Graph(mask, connectivity, COSTS[costs](chance, mask.shape), turn_cost, slide, bridges), points
+        yield (
+            Graph.of(mask, connectivity, COSTS[costs](chance, mask.shape), turn_cost, slide, bridges),
+            points,
+        )
 
 
 every_graph = pytest.mark.parametrize(
@@ -129,7 +132,7 @@ def test_a_route_by_via_points_is_the_cheapest_as_a_whole(engine, connectivity, 
         assert bool(len(route.cells)) == (wanted is not None)
         if wanted is not None:
             assert measured(graph, route)[0] == pytest.approx(wanted)
-            stops = list(map(tuple, route.cells[route.stops if graph.slide else slice(None)].tolist()))
+            stops = list(map(tuple, route.cells[route.stops if graph.momentum else slice(None)].tolist()))
             assert via[1] in stops[stops.index(via[0]) :] and stops[-1] in (end, other)
 
 
@@ -141,7 +144,7 @@ def test_distances_and_reach_are_the_reference_s(engine, connectivity, costs):
         for (x, y), key in reference(graph, start).items():
             wanted[y, x] = key[0]
             entered.update(*(cells for _, cells, _ in moves_from(graph, (x, y))))
-        rules = {"cost": graph.costs, "turn_cost": graph.turn_cost, "slide": graph.slide}
+        rules = {"cost": graph.costs, "turn_cost": graph.turn_cost, "slide": graph.momentum}
         assert np.allclose(distances(graph.mask, start, connectivity=connectivity, **rules), wanted)
         assert {(x, y) for y, x in np.argwhere(reach(graph, start))} == entered
 
@@ -163,7 +166,7 @@ def test_astar_finds_as_cheap_a_route_and_its_visits_are_those_played(connectivi
         plain, guided = (find_route(graph, start, [end, *others], [via], name) for name in ("bfs", "astar"))
         assert guided.cost == plain.cost and len(guided.cells) == len(plain.cells)
         for name, route in (("bfs", plain), ("astar", guided)):
-            played = visits(graph, start, end, name, via=[via], other_ends=others)
+            played = visits(graph, start, [end, *others], [via], name)
             assert len(played) == route.visited and tuple(played[0]) == start
             assert set(map(tuple, route.cells.tolist())) <= set(map(tuple, played.tolist()))
 
@@ -192,7 +195,7 @@ def test_corridors_cross_at_a_bridge_without_meeting(engine):
     assert not len(find_route(graph, (0, 1), [(1, 2)]).cells)
     assert np.array_equal(reach(graph, (1, 2)), mask_of("#.##\n#.##\n#.##"))
     with pytest.raises(mazeimg.UsageError, match="bridges has no diagonal"):
-        find_route(Graph(mask, 8, bridges=bridges), (0, 1), [(3, 0)])
+        find_route(Graph.of(mask, 8, bridges=bridges), (0, 1), [(3, 0)])
 
 
 def test_a_slide_must_stop_on_the_end(engine):
@@ -215,7 +218,7 @@ def test_a_tie_is_a_second_route_as_cheap(engine, costs, rules, tied):
     costs = np.array(costs)
     mask = np.ones(costs.shape, bool)
     mask[1, 2:] = False
-    assert find_route(Graph(mask, costs=costs, **rules), (0, 0), [(1, 1)]).tied == tied
+    assert find_route(Graph.of(mask, costs=costs, **rules), (0, 0), [(1, 1)]).tied == tied
 
 
 def test_an_infinite_cost_is_a_wall_and_a_wall_s_cost_is_not_looked_at(engine):

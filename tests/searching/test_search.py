@@ -57,7 +57,7 @@ def problems(draw):
 def agrees(mask, start, end, connectivity):
     """With eight neighbours a tie goes to the straighter path, which test_rules.py checks."""
     path, order, tied = reference(mask, start, end, connectivity)
-    route = search.find_route(Graph(mask, connectivity), start, [end])
+    route = search.find_route(Graph.of(mask, connectivity), start, [end])
     assert (len(route.cells), route.visited, route.tied) == (len(path), len(order), tied)
     assert route.cells.tolist() == path or (tied and connectivity == 8)
     if path:
@@ -92,7 +92,7 @@ def test_going_room_by_room_changes_no_path_count_or_tie(kernel):
 @given(problems())
 def test_reach_is_all_that_the_reference_visits(engine, problem):
     mask, start, _, connectivity = problem
-    reached = search.reach(Graph(mask, connectivity), start)
+    reached = search.reach(Graph.of(mask, connectivity), start)
     assert reached.dtype == bool
     assert {(x, y) for y, x in np.argwhere(reached)} == set(reference(mask, start, None, connectivity)[1])
 
@@ -100,7 +100,7 @@ def test_reach_is_all_that_the_reference_visits(engine, problem):
 @given(problems())
 def test_the_views_are_given_the_order_of_the_visits(problem):
     mask, start, end, connectivity = problem
-    played = search.visits(Graph(mask, connectivity), start, end)
+    played = search.visits(Graph.of(mask, connectivity), start, [end])
     assert list(map(tuple, played.tolist())) == reference(*problem)[1]
 
 
@@ -135,7 +135,7 @@ def test_the_queue_grows_to_hold_a_wide_level(engine):
     mask = h_tree(7)
     centre = (len(mask) // 2,) * 2
     agrees(mask, centre, (len(mask) - 1,) * 2, 4)
-    assert np.array_equal(search.reach(Graph(mask, 8), centre), mask)
+    assert np.array_equal(search.reach(Graph.of(mask, 8), centre), mask)
 
 
 def test_the_queue_is_reused_along_a_long_corridor(engine):

@@ -69,8 +69,8 @@ def test_the_wall_follower_arrives_whenever_both_ends_are_joined_and_on_the_rim(
     mask, (x, _), (_, y) = field
     start, end = (x, 0), (mask.shape[1] - 1, y)
     mask[start[::-1]] = mask[end[::-1]] = True
-    if len(find_route(Graph(mask, connectivity), start, [end]).cells):
-        walk = visits(Graph(mask, connectivity), start, end, "wall-follower")
+    if len(find_route(Graph.of(mask, connectivity), start, [end]).cells):
+        walk = visits(Graph.of(mask, connectivity), start, [end], solver="wall-follower")
         assert_walk(walk, mask, connectivity)
         assert tuple(walk[-1]) == end
 
@@ -79,7 +79,7 @@ def test_the_wall_follower_arrives_whenever_both_ends_are_joined_and_on_the_rim(
 @given(field=fields())
 def test_the_count_of_visits_is_that_of_the_steps_played(solver, field):
     graph, start, end = Graph(field[0]), *field[1:]
-    steps = visits(graph, start, end, solver)
+    steps = visits(graph, start, [end], solver=solver)
     assert tuple(steps[0]) == start
     try:
         assert find_route(graph, start, [end], solver=solver).visited == len(np.unique(steps, axis=0))

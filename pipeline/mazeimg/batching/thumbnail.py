@@ -51,7 +51,7 @@ def encode(picture: Picture, solution: Solution | None, candidates: Sequence[Poi
     if solution is not None and solution.maze.board.corridor < WIDE and max(picture.size) > SIDE / 2:
         # A route one pixel wide would fade into the walls.
         route = np.zeros((height, width), bool)
-        points = solution.path[:: max(1, max(picture.size) // SIDE)]
+        points = solution.pixels[:: max(1, max(picture.size) // SIDE)]
         xs, ys = (points * image.size // solution.picture.size).T
         route[ys, xs] = True
         for corner in ((0, 0), (1, 0), (0, 1)):

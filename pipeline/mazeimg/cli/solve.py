@@ -175,7 +175,7 @@ def _show(solution: Solution, shown: _Shown, record: Record) -> None:
 def _play(maze: Maze, options: Options, solution: Solution | None, shown: _Shown, record: Record) -> None:
     from mazeimg.views import animation, playback, terminal
 
-    steps = playback.Playback.of_search(maze, options, None if solution is None else solution.path)
+    steps = playback.Playback.of_search(maze, options, None if solution is None else solution.pixels)
     if (target := shown.animation) is not None:
         spared = [record["input"], *maze.picture.linked, *record["files"].values()]
         files.write(target, animation.encode(steps, target.suffix.lower()), spared)

@@ -125,7 +125,7 @@ class Sketch:
             costs = 1 + (blueprint.board.span / np.maximum(clearance(blueprint.floor), 1)) ** 2
         if blueprint.start and blueprint.ends:
             bridges = blueprint.bridges if blueprint.bridges.any() else None
-            graph = Graph(blueprint.floor, 4 if costs is None else "octile", costs, bridges=bridges)
+            graph = Graph.of(blueprint.floor, 4 if costs is None else "octile", costs, bridges=bridges)
             if len(cells := searching.find_route(graph, blueprint.start, blueprint.ends).cells):
                 return cells
         raise UsageError("--answers needs a route, and none joins a start and an end: see `mazeimg solve`")

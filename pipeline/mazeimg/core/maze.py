@@ -3,23 +3,39 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from mazeimg.core.board import Board
 from mazeimg.core.doubt import Doubt
-from mazeimg.core.graph import Graph
-from mazeimg.core.options import Options
+from mazeimg.core.graph import Route
 from mazeimg.core.picture import Array, Mask, Picture, Point
 from mazeimg.core.points import join
+
+if TYPE_CHECKING:
+    from mazeimg.core.blueprint import Blueprint
 
 _SPUR_CORRIDORS = 4
 """An end's detour by way of its cell's centre is over within so many corridors."""
 
 
+class Thing(NamedTuple):
+    """A symbol or a patch of colour on the floor, which a rule may take for a portal, key, door or item."""
+
+    name: str
+    """The symbol, or the colour as `#rrggbb`."""
+    at: Point
+    cells: Array | None = None
+    """For a patch, the `x, y` of all the elements that it covers."""
+    side: float = 0
+    """A patch's longer side, in pixels."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Maze:
-    """A maze with its ends. `start` and `end` are places in `mask`, and `to_pixels` maps those."""
+    """A maze with its ends. `start` and `end` are elements of `mask`, not pixels."""
 
     picture: Picture
     board: Board
@@ -38,6 +54,10 @@ class Maze:
     """Whether a move goes from room to room, which is two elements."""
     reach: float = 1
     """In a drawing, the share of the corridors that the ends reach."""
+    has_end: bool = True
+    """False where the route ends with its last item or move. Until it is found, `end` is then the start."""
+    things: tuple[Thing, ...] = ()
+    """What stands on the floor, where a rule asks for that."""
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
 
@@ -45,27 +65,71 @@ class Maze:
     def warnings(self) -> tuple[str, ...]:
         return tuple(doubt.message for doubt in self.doubts)
 
-    def graph(self, options: Options) -> Graph:
-        """What the search takes. Doors between rooms are free, so a move costs what its room does."""
-        costs = self.costs
-        if self.in_rooms and costs is None and options.turn_cost and not options.slide:
-            costs = np.zeros(self.mask.shape, np.uint8)
-            costs[self.start[1] % 2 :: 2, self.start[0] % 2 :: 2] = 1
-        return Graph(
-            self.mask, options.connectivity, costs, options.turn_cost, options.slide, self.board.bridges
-        )
+    @property
+    def ends(self) -> tuple[Point, ...]:
+        """The places at which the route may end. Empty where it may end anywhere."""
+        return (self.end, *self.other_ends) if self.has_end else ()
+
+    def is_stop(self, cells: Array) -> Mask:
+        """Whether each of some elements is a point of the path. The doors between rooms aren't."""
+        return np.asarray(~((cells - self.start) % (1 + self.in_rooms)).any(axis=1))
+
+    def moves(self, route: Route) -> Array:
+        """The `dx, dy, dz` of each move of a route: a slide, a step from room to room, or a step."""
+        if route.stops is not None:
+            return np.asarray(route.directions()[route.stops[:-1]])
+        return route.directions()[self.is_stop(route.cells[1:])]
+
+    def stretches(self, route: Route) -> list[Array]:
+        """A route through `mask` as paths through the picture: one, and another after each gap."""
+        parts = np.split(route.cells, route.gaps())
+        paths = [
+            self.board.map.to_pixels(part[self.is_stop(part)] if self.in_rooms else part) for part in parts
+        ]
+        if not self.board.by_pixel:
+            return [path for path in paths if len(path)]
+        first, last = ([] if point is None else [point] for point in self.anchors)
+        paths[0] = np.vstack([*first, paths[0]])
+        paths[-1] = np.vstack([paths[-1], *last])
+        diagonal = bool(route.directions()[:, :2].all(axis=1).any())
+        paths = [join(path, diagonal) for path in paths]
+        if self.turns_back(route):
+            return paths
+        return [_without_spurs(path, round(_SPUR_CORRIDORS * (self.board.corridor + 1))) for path in paths]
 
     def to_pixels(self, cells: Array) -> Array:
-        """A path through `mask` as a path through the picture."""
-        points = self.board.map.to_pixels(cells[::2] if self.in_rooms else cells)
-        if not self.board.by_pixel:
+        """A path through `mask`, each cell beside the one before, as a path through the picture."""
+        return self.stretches(Route(cells, 0))[0]
+
+    def turns_back(self, route: Route) -> bool:
+        """Whether a route may go somewhere and come back, and that is meant."""
+        return bool(self.via or route.taken or not self.has_end)
+
+    def on_floors(self, points: Array) -> Array:
+        """Some pixels as `x, y`, or where there are floors as `x, y, z`."""
+        if self.picture.floors == 1:
             return points
-        first, last = ([] if point is None else [point] for point in self.anchors)
-        diagonal = bool(np.diff(cells, axis=0).all(axis=1).any())
-        path = join(np.vstack([*first, points, *last]), diagonal)
-        if self.via:  # There, going somewhere and back is meant.
-            return path
-        return _without_spurs(path, round(_SPUR_CORRIDORS * (self.board.corridor + 1)))
+        zs, ys = np.divmod(points[:, 1], self.picture.size[1] // self.picture.floors)
+        return np.column_stack([points[:, 0], ys, zs])
+
+    def place(self, cell: Point) -> tuple[int, ...]:
+        """An element as the user would give it."""
+        return tuple(self.on_floors(np.array([self.board.pixel(cell)]))[0].tolist())
+
+    @cached_property
+    def blueprint(self) -> Blueprint:
+        """The board as arrays: `floor`, `symbols`, `links()` and `to_pixels`, without its margin."""
+        from mazeimg.core.blueprint import Blueprint
+
+        return Blueprint(self.board, (self.start, *self.ends), notes=self.notes, doubts=self.doubts)
+
+    def sparse(self) -> Any:
+        """The links between the cells of `blueprint`, as a SciPy sparse matrix."""
+        return self.blueprint.sparse()
+
+    def networkx(self) -> Any:
+        """The cells of `blueprint` and their links, as a NetworkX graph."""
+        return self.blueprint.networkx()
 
     def __repr__(self) -> str:
         return f"<Maze: {self.mask.shape[1]}x{self.mask.shape[0]}, from {self.start} to {self.end}>"

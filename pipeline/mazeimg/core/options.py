@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from mazeimg.core.errors import FileError, UsageError, at_least, one_of
+from mazeimg.core.graph import STEPS
 from mazeimg.core.moves import words_of
 from mazeimg.core.picture import Array, Point
 from mazeimg.core.points import as_point, show, whole_numbers
@@ -31,7 +32,7 @@ MAX_PIXELS = 500_000_000
 MAX_DEPTH = 100
 """How many nested mazes are followed."""
 SOLVERS = ("bfs", "dfs", "astar", "wall-follower")
-CONNECTIVITIES = (4, 8, "octile", "knight")
+CONNECTIVITIES = tuple(STEPS)
 COSTS = ("digits", "r", "g", "b", "a", "l")
 
 _FARTHEST = 10**6

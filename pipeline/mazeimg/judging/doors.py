@@ -33,7 +33,7 @@ def doubts_about(maze: Maze, route: Route) -> Iterator[Doubt]:
     has_two_colours = picture.palette is not None and len(picture.palette) <= 2
     if board.as_given or picture.typed or has_two_colours:
         return
-    path = join(board.map.to_pixels(route.cells), diagonal=True)
+    path = np.vstack([join(part, True) for part in np.split(board.map.to_pixels(route.cells), route.gaps())])
     colours = over(picture.rgba(path)).astype(np.int32)
     keys = colours @ (1 << 16, 1 << 8, 1)
     firsts = np.flatnonzero(np.diff(keys, prepend=-1))

@@ -27,11 +27,11 @@ _WALLS_ACROSS, _SAMPLE_ROWS = 6, 50
 """A row meets more walls than the first in a maze, and fewer in a field. About so many rows show that."""
 
 
-def no_path(maze: Maze, options: Options, by_corners: bool = False) -> NoPathError:
-    """`by_corners` says that diagonal steps would give a route."""
-    start, *via, end = (show(maze.board.pixel(at)) for at in (maze.start, *maze.via, maze.end))
-    way = f"from {start} {''.join(f'via {at} ' for at in via)}to {'any end' if maze.other_ends else end}"
-    remarks = ["with diagonal steps there is one: --connectivity 8"] * by_corners
+def no_path(maze: Maze, options: Options) -> NoPathError:
+    start, *via, end = (show(maze.place(at)) for at in (maze.start, *maze.via, maze.end))
+    goal = "all the items" if not maze.has_end else "any end" if maze.other_ends else end
+    way = f"from {start} {''.join(f'via {at} ' for at in via)}to {goal}"
+    remarks = []
     if maze.reach < LEAST_REACH:
         remarks.append("the floor lies in many pieces, as it does where corridors cross on bridges")
     return NoPathError(

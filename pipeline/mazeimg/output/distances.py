@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import io
+from dataclasses import replace
 
 import numpy as np
 
-from mazeimg import overlaying, searching
+from mazeimg import overlaying, rules, searching
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
@@ -37,15 +38,16 @@ def encode(attempt: Attempt, suffix: str) -> bytes:
     (left, top), (width, height) = maze.board.map.origin, maze.board.map.size
     values[:top] = values[top + height :] = values[:, :left] = values[:, left + width :] = np.inf
     buffer = io.BytesIO()
-    np.save(buffer, values)
+    floors = maze.picture.floors
+    np.save(buffer, values if floors == 1 else values.reshape(floors, -1, values.shape[1]))
     return buffer.getvalue()
 
 
 def _of_elements(maze: Maze, options: Options) -> Array:
     """The distances in the unit of the route's `cost`: rooms, cells or pixels."""
-    graph = maze.graph(options)
+    graph = rules.graph_of(maze, options)
     values = searching.distances_from(graph, maze.start)
-    if graph.costs is not None or options.slide or options.turn_cost:
+    if graph.costs is not None or graph.momentum or graph.turn_cost:
         return values
     if maze.in_rooms:
         values /= 2
@@ -64,6 +66,5 @@ def _heat_map(maze: Maze, values: Array) -> Picture:
     ramp = np.column_stack([np.interp(range(_SHADES), stops, levels) for levels in zip(*_HEAT, strict=True)])
     palette = np.column_stack([np.vstack([_WALL, _OUT_OF_REACH, ramp]), np.full(_SHADES + 2, 255)])
     data = maze.board.map.spread(shades, maze.picture.size)
-    return overlaying.enlarge(
-        Picture(data, palette.round().astype(np.uint8), "P", typed=maze.picture.typed), None
-    )
+    heat_map = replace(maze.picture, data=data, palette=palette.round().astype(np.uint8), mode="P")
+    return overlaying.side_by_side(overlaying.enlarge(heat_map, None))

@@ -7,17 +7,23 @@ import json
 
 import numpy as np
 
-from mazeimg.core.picture import Array, Picture
+from mazeimg.solution import Solution
 
 SUFFIXES = (".csv", ".json", ".npy")
 
 
-def encode(picture: Picture, path: Array, suffix: str) -> bytes:
+def encode(solution: Solution, suffix: str) -> bytes:
+    """The file for one of `SUFFIXES`. On floors a point has a `z` too, and so has the size."""
+    path, picture = solution.path, solution.picture
     if suffix == ".json":
-        return json.dumps({"schema": 1, "size": picture.size, "path": path.tolist()}).encode() + b"\n"
+        (width, height), floors = picture.size, picture.floors
+        size = (width, height // floors, floors)[: path.shape[1]]
+        return json.dumps({"schema": 1, "size": size, "path": path.tolist()}).encode() + b"\n"
     if suffix == ".npy":
         buffer = io.BytesIO()
         np.save(buffer, path)
         return buffer.getvalue()
-    values = np.column_stack([path, picture.stored().rgba(path)]).ravel().tolist()
-    return ("x,y,r,g,b,a\n" + "%d,%d,%d,%d,%d,%d\n" * len(path) % tuple(values)).encode()
+    names = [*"xyz"[: path.shape[1]], *"rgba"]
+    values = np.column_stack([path, picture.stored().rgba(solution.pixels)]).ravel().tolist()
+    row = ",".join(["%d"] * len(names)) + "\n"
+    return (",".join(names) + "\n" + row * len(path) % tuple(values)).encode()

@@ -40,6 +40,10 @@ def summary(solution: Solution) -> Record:
     }
     if solution.text is not None:
         record["text"] = solution.text
+    if (metres := solution.metres) is not None:
+        record["metres"] = metres
+    if metres is not None or solution.options.radius:
+        record["waypoints"] = solution.waypoints.tolist()
     return with_doubts(record, solution.doubts)
 
 
@@ -58,6 +62,6 @@ def failure(name: str | None, error: MazeError, attempt: Attempt | None = None) 
         if attempt.picture.frames > 1 and attempt.maze is None:  # A maze's error holds its notes already.
             record["notes"] = list(attempt.picture.remarks())
     if attempt is not None and (maze := attempt.maze) is not None:
-        start, end = (list(maze.board.pixel(at)) for at in (maze.start, maze.end))
+        start, end = (list(maze.place(at)) for at in (maze.start, maze.end))
         record |= {"passable": maze.board.rule, "start": start, "end": end}
     return record

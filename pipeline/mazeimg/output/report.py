@@ -151,6 +151,6 @@ def _solved(name: str, solution: Solution, outputs: Outputs) -> tuple[Outcome, _
                 Doubt("payload", f"the {payload.type} payload could not be checked to its end{cause}")
             )
     if outputs.path is not None:
-        content = paths.encode(solution.picture, solution.path, outputs.path.suffix.lower())
+        content = paths.encode(solution, outputs.path.suffix.lower())
         made["path"] = Output(content, "", outputs.path)
     return Outcome(records.with_doubts(record, doubts), solution, None, drawn), made

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,6 +12,7 @@ from PIL import Image
 
 from mazeimg.core.board import WIDE, Board
 from mazeimg.core.errors import FileError, UsageError, at_least
+from mazeimg.core.graph import Route
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import MAX_PIXELS
 from mazeimg.core.passable import parse_colour
@@ -26,6 +28,9 @@ RING = (255, 150, 0)
 _RING_CORRIDORS, _RING_SHARE = 1.2, 1 / 50
 """A ring's radius is the larger of so many corridors and this share of the picture."""
 _TYPED_SIDE = 600
+_LEAST_RING, _LEAST_LETTER = 4, 9
+"""In pixels: the radius of a ring with a hole that shows, and the side of a cell with a legible letter."""
+_INK = (30, 30, 30)
 _TINTS = ((0, 200, 0), (255, 40, 40))
 
 
@@ -53,7 +58,9 @@ def as_rgb(colour: Colour) -> tuple[int, ...]:
 def enlarge(picture: Picture, scale: int | None) -> Picture:
     """Without a scale, only a typed grid is enlarged, since it has no size of its own."""
     if scale is None:
-        scale = max(1, min(32, _TYPED_SIDE // max(picture.size))) if picture.typed else 1
+        columns, rows = _sheet_of(picture)
+        longest = max(picture.size[0] * columns, picture.size[1] // picture.floors * rows)
+        scale = max(1, min(32, _TYPED_SIDE // longest)) if picture.typed else 1
     at_least("--scale", scale, 1)
     width, height = (side * scale for side in picture.size)
     if scale > 1 and width * height > MAX_PIXELS:
@@ -73,17 +80,84 @@ def backdrop(maze: Maze) -> Picture:
     return backdrop_of(maze.picture, maze.board)
 
 
-def draw(maze: Maze, path: Array, colour: Colour | None, scale: int | None) -> Picture:
-    """The solved picture: the path's own pixels in narrow corridors, else a line. Doubts are ringed."""
+def draw(maze: Maze, route: Route, colour: Colour | None, scale: int | None) -> Picture:
+    """The solved picture: the path's own pixels in narrow corridors, else a line.
+
+    Events are marked and doubts are ringed. Floors lie side by side, in rows.
+    """
     picture, rgb = backdrop(maze), None if colour is None else as_rgb(colour)
     if maze.board.corridor < WIDE:
-        whole = maze.board.is_pixels and not maze.in_rooms
-        drawn = enlarge(paint(picture, path if whole else join(path, diagonal=True), rgb or GREEN), scale)
+        paths = maze.stretches(route)
+        if maze.in_rooms or not (maze.board.is_pixels or route.steps is not None):
+            paths = [join(path, diagonal=True) for path in paths]
+        drawn = enlarge(paint(picture, np.vstack(paths), rgb or GREEN), scale)
     else:
         from mazeimg.overlaying import line
 
-        drawn = line.draw(enlarge(picture, scale), line.trace(maze, path, rgb), scale or 1)
-    return _ringed(drawn, maze)
+        drawn = line.draw(enlarge(picture, scale), line.trace(maze, route, rgb), scale or 1)
+    if route.steps is not None or route.taken or route.broken or maze.things:
+        drawn = _lettered(_with_events(drawn, maze, route), maze)
+    return side_by_side(_ringed(drawn, maze))
+
+
+def _within(drawn: Picture, points: Array) -> Array:
+    return np.asarray(points[((points >= 0) & (points < drawn.size)).all(axis=1)])
+
+
+def _with_events(drawn: Picture, maze: Maze, route: Route) -> Picture:
+    """A disc for each event, or where it would hide a patch of colour, a ring."""
+    from mazeimg.overlaying import events
+
+    scale, every = drawn.size[0] // maze.picture.size[0], events.along(maze, route)
+    size = events.radius(maze) * scale
+    shape = events.disc(size)
+    if not maze.picture.typed and size >= _LEAST_RING:
+        shape = shape[np.hypot(*shape.T) >= 0.6 * size]
+    for kind, rgb in events.COLOURS.items():
+        chosen = [(each.points * scale + scale // 2, each.is_linked) for each in every if each.kind == kind]
+        marks = [(points[:, None] + shape).reshape(-1, 2) for points, _ in chosen]
+        marks += [events.dashes(points, size) for points, is_linked in chosen if is_linked and size >= 2]
+        drawn = paint(drawn, _within(drawn, np.vstack(marks)), rgb) if marks else drawn
+    return drawn
+
+
+def _lettered(drawn: Picture, maze: Maze) -> Picture:
+    """A typed grid with the symbols of its things, where the cells are large enough to read them."""
+    scale = drawn.size[0] // maze.picture.size[0]
+    if not maze.picture.typed or maze.picture.typed.pictured or scale < _LEAST_LETTER or not maze.things:
+        return drawn
+
+    from PIL import ImageDraw
+
+    ink = Image.new("1", drawn.size)
+    pen = ImageDraw.Draw(ink)
+    for thing in maze.things:
+        if thing.name.isascii():  # Pillow's own font has little else.
+            middle = (np.add(maze.board.pixel(thing.at), 0.5) * scale).tolist()
+            pen.text(middle, thing.name, fill=1, anchor="mm", font_size=0.8 * scale / len(thing.name) ** 0.5)
+    return paint(drawn, np.argwhere(np.asarray(ink))[:, ::-1], _INK)
+
+
+def _sheet_of(picture: Picture) -> tuple[int, int]:
+    """In how many columns and rows a picture's floors make about a square."""
+    width, height = picture.size[0], picture.size[1] / picture.floors
+    columns = min(max(math.ceil(math.sqrt(picture.floors * height / width)), 1), picture.floors)
+    return columns, math.ceil(picture.floors / columns)
+
+
+def side_by_side(picture: Picture) -> Picture:
+    """A picture's floors from left to right and then down, with a margin between them."""
+    if picture.floors == 1:
+        return picture
+    floors, (columns, rows) = np.split(true_colour(picture), picture.floors), _sheet_of(picture)
+    height, width, channels = floors[0].shape
+    gap, white = max(1, min(width, height) // 10), np.iinfo(floors[0].dtype).max
+    sheet = np.empty((rows * (height + gap) + gap, columns * (width + gap) + gap, channels), floors[0].dtype)
+    sheet[:] = (*[white * 2 // 3] * 3, white)[:channels]
+    for number, floor in enumerate(floors):
+        top, left = gap + number // columns * (height + gap), gap + number % columns * (width + gap)
+        sheet[top : top + height, left : left + width] = floor
+    return replace(picture, data=sheet, palette=None, floors=1)
 
 
 def ring_size(maze: Maze) -> tuple[float, float]:
@@ -104,7 +178,7 @@ def _ringed(drawn: Picture, maze: Maze) -> Picture:
     offsets = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
     ring = offsets[abs(np.hypot(*offsets.T) - radius) <= thickness / 2]
     points = (((np.array(places) + 0.5) * scale).astype(np.intp)[:, None] + ring).reshape(-1, 2)
-    return paint(drawn, points[((points >= 0) & (points < drawn.size)).all(axis=1)], RING)
+    return paint(drawn, _within(drawn, points), RING)
 
 
 def paint(picture: Picture, points: Array, rgb: Sequence[int]) -> Picture:
@@ -147,4 +221,4 @@ def tint(maze: Maze, regions: Sequence[Mask]) -> Picture:
         data[rows] = np.asarray(Image.fromarray(over(picture.colours(rows))).convert("L")) >> 2
     for k, region in enumerate(regions, 1):
         np.bitwise_or(data, 64 * k, out=data, where=maze.board.map.spread(region, picture.size))
-    return Picture(data, palette, "P", typed=picture.typed)
+    return Picture(data, palette, "P", typed=picture.typed, floors=picture.floors)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mazeimg.core.board import WIDE
+from mazeimg.core.board import WIDE, Board
+from mazeimg.core.graph import Route
 from mazeimg.core.maze import Maze
 from mazeimg.core.picture import Array, Mask, Picture, eight_bit, over
-from mazeimg.core.points import join
 from mazeimg.overlaying import GREEN, backdrop, true_colour
 
 _COLOURS = np.array([(230, 20, 40), (0, 100, 255), (0, 220, 70), (255, 0, 220), (255, 220, 0), (0, 225, 255)])
@@ -22,7 +22,8 @@ _SHIFT = 4  # OpenCV draws between pixels with this many fractional bits.
 
 
 class Line(NamedTuple):
-    points: Array
+    parts: list[Array]
+    """The points of each stretch. After a jump, a new one begins."""
     width: float
     rgb: tuple[int, ...]
 
@@ -31,25 +32,31 @@ class Line(NamedTuple):
         radius = 1.1 * self.width + 0.5
         return [
             disc
-            for centre, rgb in zip(self.points[[0, -1]], _END_COLOURS, strict=True)
+            for centre, rgb in zip((self.parts[0][0], self.parts[-1][-1]), _END_COLOURS, strict=True)
             for disc in ((centre, 1.25 * radius, (255, 255, 255)), (centre, radius, rgb))
         ]
 
 
-def trace(maze: Maze, path: Array, rgb: tuple[int, ...] | None) -> Line:
-    picture, board = backdrop(maze), maze.board
+def trace(maze: Maze, route: Route, rgb: tuple[int, ...] | None) -> Line:
+    """The line that shows a route, in a colour that stands out unless one is given."""
+    picture, board, paths = backdrop(maze), maze.board, maze.stretches(route)
     if board.corridor < WIDE:
-        return Line(path.astype(float), 0.6 * board.corridor, rgb or GREEN)
-    if board.span == 1 or maze.via:
-        points = _resample(join(path, diagonal=True), board.corridor / 6)
+        return Line([path.astype(float) for path in paths], 0.6 * board.corridor, rgb or GREEN)
+    width = max(1.5, min(0.3 * board.corridor, max(picture.size) / 90))
+    parts = [_smoothed(path, board, board.span == 1 or maze.turns_back(route)) for path in paths]
+    return Line(parts, width, rgb or _contrasting(picture, np.vstack(paths)))
+
+
+def _smoothed(path: Array, board: Board, stays: bool) -> Array:
+    """A path with round corners. Unless it `stays` where it is, it also moves to the corridors' middle."""
+    if stays:
+        points = _resample(path, board.corridor / 6)
         for _ in range(3):
             points = _smooth(points)
-    else:
-        scale = np.array(board.floor.shape[::-1]) / board.map.size
-        within = (path - board.map.origin + 0.5) * scale - 0.5
-        points = (_centre(within, board.floor, board.span) + 0.5) / scale - 0.5 + board.map.origin
-    width = max(1.5, min(0.3 * board.corridor, max(picture.size) / 90))
-    return Line(points, width, rgb or _contrasting(picture, path))
+        return points
+    scale = np.array(board.floor.shape[::-1]) / board.map.size
+    within = (path - board.map.origin + 0.5) * scale - 0.5
+    return np.asarray((_centre(within, board.floor, board.span) + 0.5) / scale - 0.5 + board.map.origin)
 
 
 def _resample(points: Array, spacing: float) -> Array:
@@ -108,7 +115,7 @@ def draw(picture: Picture, line: Line, scale: int) -> Picture:
         return placed
 
     thickness = max(1, round(line.width * scale - 0.5))
-    cv2.polylines(data, [fixed(line.points)], False, (*line.rgb, 255), thickness, cv2.LINE_AA, _SHIFT)
+    cv2.polylines(data, [*map(fixed, line.parts)], False, (*line.rgb, 255), thickness, cv2.LINE_AA, _SHIFT)
     for centre, radius, rgb in line.dots():
         size = round(radius * scale * 2**_SHIFT)
         cv2.circle(data, fixed(centre).tolist(), size, (*rgb, 255), -1, cv2.LINE_AA, _SHIFT)

@@ -1,9 +1,7 @@
 """The C searches. `start` and the ends index the flat mask, and `grid` is scratch, with a frame."""
 
-Found = tuple[bytearray, int, bool, int]
-"""The path as `x, y` pairs of int64, empty where there is none; cells visited; a tie; the first heading."""
-Rules = tuple[int, int, bool, bool, float, float, float]
-"""`Layout`'s neighbours, layers, octile, slide, unit, diagonal and turn."""
+Found = tuple[bytearray, int, bool]
+"""The path as `x, y` pairs of int64, empty where there is none; cells visited; a tie."""
 
 def breadth_first(
     mask: memoryview, width: int, start: int, ends: list[int], count: int, grid: memoryview, /
@@ -34,28 +32,15 @@ def a_star(
 ) -> tuple[Found | None, bytearray]:
     """As `depth_first`. It finds None on a grid of 2**31 cells, or with a side of millions."""
 
-def spread(
-    cells: memoryview,
-    costs: memoryview,
-    field: memoryview,
-    stride: int,
-    start: int,
-    rules: Rules,
-    least: float,
-    most: float,
-    slack: float,
+def cheapest(
+    arrays: tuple[memoryview | bytes, ...],
+    rules: tuple[float, float, float, bool, bool, int, int],
+    query: tuple[int, float, float, bool, int],
     /,
-) -> None:
-    """See `Engine.spread`. `costs` is empty where the board has none."""
+) -> tuple[float, bool, bytearray, bytearray] | None:
+    """The cost, a tie, the cells entered as intp, and their ways. None where the states are too many.
 
-def straightest(
-    cells: memoryview,
-    costs: memoryview,
-    field: memoryview,
-    stride: int,
-    start: int,
-    rules: Rules,
-    goals: list[int],
-    /,
-) -> Found:
-    """See `Engine.straightest`."""
+    The arrays are a `Layout`'s cells, costs, marks, effects, steps and links, the links by their target, the
+    via points, `apart`, and the field to fill. One that is missing is empty. The rules are its unit, move,
+    turn, momentum, headed, budget and wanted. The query is that of kernel/graph.h.
+    """

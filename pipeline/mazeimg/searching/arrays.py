@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,15 @@ from mazeimg.core.errors import NoPathError, UsageError, memory_guard, one_of
 from mazeimg.core.graph import Graph
 from mazeimg.core.options import CONNECTIVITIES, SOLVERS
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.core.points import as_point, show
+from mazeimg.core.points import as_point, show, whole_numbers
 from mazeimg.searching.engines import engine
 from mazeimg.searching.routes import distances_from, find_route
 
 
 def find_path(
     mask: Any,
-    start: Point,
-    end: Point,
+    start: Any,
+    end: Any,
     *,
     connectivity: int | str = 4,
     solver: str = "bfs",
@@ -27,10 +28,12 @@ def find_path(
     slide: bool = False,
     via: Any = (),
 ) -> Array:
-    """The `(N, 2)` path of `x, y` from `start` to `end` over the true cells of a 2-D mask.
+    """The `(N, 2)` path of `x, y` from `start` to `end` over the true cells of a mask.
 
-    mask: indexed `[y, x]`, while points are `(x, y)`.
-    connectivity: 4; 8, where a diagonal is one step; or `"octile"`, where it costs √2 and cuts no corner.
+    mask: indexed `[y, x]`, while points are `(x, y)`. With a third axis it is floors, indexed `[z, y, x]`:
+        points and the path are then `(x, y, z)`, and a step also leads to the floor before or after.
+    connectivity: 4; 8, where a diagonal is one step; `"octile"`, where it costs √2 and cuts no corner; or
+        `"knight"`.
     solver: `"bfs"` or `"astar"` for a cheapest path. `"dfs"` and `"wall-follower"` take no costs or rules.
     cost: an array of the mask's shape, with what entering each cell costs: 0 or more, or infinity for a wall.
         The start costs nothing.
@@ -51,7 +54,7 @@ def find_path(
     start, end = _on_floor(floor, start, "start"), _on_floor(floor, end, "end")
     stops = [_on_floor(floor, at, "via") for at in _several(via)]
     cells = None
-    if solver == "bfs" and cost is None and not (turn_cost or slide or stops):
+    if solver == "bfs" and floor.ndim == 2 and cost is None and not (turn_cost or slide or stops):
         try:  # On a small map, a context manager would take as long as the search.
             cells = engine().shortcut(floor, start, end, connectivity)
         except MemoryError:
@@ -59,7 +62,10 @@ def find_path(
     if cells is None:
         with memory_guard():
             graph = _graph(floor, connectivity, cost, turn_cost, slide)
-            cells = find_route(graph, start, [end], stops, solver).cells
+            first, last, *others = (_stacked(floor, at) for at in (start, end, *stops))
+            cells = find_route(graph, first, [last], others, solver).cells
+        if floor.ndim == 3:
+            cells = np.column_stack([cells[:, 0], *np.divmod(cells[:, 1], floor.shape[1])[::-1]])
     if not len(cells):
         way = "".join(f"via {show(point)} " for point in stops)
         raise NoPathError(f"no path from {show(start)} {way}to {show(end)}{' by sliding' * bool(slide)}")
@@ -68,7 +74,7 @@ def find_path(
 
 def distances(
     mask: Any,
-    start: Point,
+    start: Any,
     *,
     connectivity: int | str = 4,
     cost: Any = None,
@@ -84,8 +90,9 @@ def distances(
     [[0.0, 1.0, 2.0], [1.0, inf, 3.0]]
     """
     with memory_guard():
-        graph = _graph(_floor(mask), connectivity, cost, turn_cost, slide)
-        return distances_from(graph, _on_floor(graph.mask, start, "start"))
+        floor = _floor(mask)
+        graph = _graph(floor, connectivity, cost, turn_cost, slide)
+        return distances_from(graph, _stacked(floor, _on_floor(floor, start, "start"))).reshape(floor.shape)
 
 
 def _floor(mask: Any) -> Mask:
@@ -93,8 +100,10 @@ def _floor(mask: Any) -> Mask:
         floor: Mask = np.asarray(mask, bool)
     except (TypeError, ValueError):
         raise UsageError("the mask must be a 2-D array of booleans") from None
-    if floor.ndim != 2:
-        raise UsageError(f"the mask must be a 2-D array of booleans, not of shape {floor.shape}")
+    if floor.ndim not in (2, 3):
+        raise UsageError(
+            f"the mask must be a 2-D array of booleans, or a 3-D one of floors, not of shape {floor.shape}"
+        )
     return floor
 
 
@@ -106,17 +115,33 @@ def _graph(floor: Mask, connectivity: int | str, cost: Any, turn_cost: Any, slid
         raise UsageError("the costs must be a 2-D array of numbers") from None
     if not isinstance(turn_cost, (int, float, np.integer, np.floating)) or not 0 <= turn_cost < np.inf:
         raise UsageError(f"turn_cost must be a number of 0 or more, not {turn_cost!r}")
-    return Graph(floor, connectivity, costs, float(turn_cost), bool(slide))
+    if floor.ndim == 2:
+        return Graph.of(floor, connectivity, costs, float(turn_cost), bool(slide))
+    if costs is not None and costs.shape != floor.shape:
+        raise UsageError(f"the costs must have the shape {floor.shape}, not {costs.shape}")
+    flat = floor.reshape(-1, floor.shape[2])
+    costs = None if costs is None else costs.reshape(flat.shape)
+    graph = Graph.of(flat, connectivity, costs, float(turn_cost), bool(slide)).with_floors(len(floor))
+    return replace(graph, rules=(*graph.rules, "floors"))
 
 
-def _on_floor(floor: Mask, point: Any, name: str) -> Point:
-    x, y = as_point(point, name)
-    height, width = floor.shape
-    if not (0 <= x < width and 0 <= y < height):
-        raise UsageError(f"{name} {x},{y} is outside the {width}x{height} mask")
-    if not floor[y, x]:
-        raise UsageError(f"{name} {x},{y} is on a wall")
-    return x, y
+def _on_floor(floor: Mask, point: Any, name: str) -> tuple[int, ...]:
+    at = as_point(point, name) if floor.ndim == 2 else whole_numbers(point)
+    if len(at) != floor.ndim:
+        raise UsageError(f"{name} takes a point on a floor as X,Y,Z, not {point!r}")
+    try:  # On a small map, comparing with each side would add a tenth to the search.
+        if min(at) >= 0:
+            if floor[at[::-1]]:
+                return at
+            raise UsageError(f"{name} {show(at)} is on a wall")
+    except (IndexError, OverflowError):
+        pass
+    raise UsageError(f"{name} {show(at)} is outside the {'x'.join(map(str, floor.shape[::-1]))} mask")
+
+
+def _stacked(floor: Mask, at: tuple[int, ...]) -> Point:
+    """A point of some floors as one of the graph, in which they lie one below another."""
+    return at[0], at[1] + (at[2] * floor.shape[1] if floor.ndim == 3 else 0)
 
 
 def _several(via: Any) -> list[Any]:

@@ -8,12 +8,12 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol, cast
 
-from mazeimg.core.errors import UsageError, one_of
+from mazeimg.core.errors import FileError, UsageError, one_of
 from mazeimg.core.graph import Route
 from mazeimg.core.picture import Array, Mask, Point
 
 if TYPE_CHECKING:
-    from mazeimg.searching.layout import Layout
+    from mazeimg.searching.layout import Found, Layout
 
 
 class Engine(Protocol):
@@ -32,17 +32,19 @@ class Engine(Protocol):
     ) -> Route | None:
         """What `stepwise.walk` gives, if the engine has that solver."""
 
-    def spread(self, board: Layout, field: Array, start: int, slack: float) -> None:
-        """Lower `field`, which is infinite but at the cell `start`, to the cost of reaching each state.
+    def cheapest(self, layout: Layout, start: int, via: list[int], at_rest: bool = False) -> Found:
+        """The cheapest route by `via` to a cell with the bit END; without one, just the whole field.
 
-        It is exact up to `slack` beyond the nearest goal. No route comes back to `start`.
+        Of the cheapest it is the shortest on the ground, and of those the one with the fewest turns. With
+        `at_rest`, the field leaves out the walkers that slide across a cell.
         """
 
-    def straightest(self, board: Layout, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
-        """The route to one of some states of equal cost, and the layer in which it leaves the start.
 
-        Of the cheapest it is the shortest on the ground, and of those the one with the fewest turns.
-        """
+def too_many_states(limit: str) -> FileError:
+    return FileError(
+        f"the search is past its limit of states, {limit}: there are too many orders in which to take these "
+        "keys and items, or too many ways to break walls. Take fewer, or give their order with --via"
+    )
 
 
 def engine() -> Engine:

@@ -1,8 +1,4 @@
-"""A graph laid out for the searches that weigh their steps. Both engines take it.
-
-The cells are flat, with a frame of walls. Where the heading matters, a search goes between *states*: a cell
-and the heading with which it was entered, numbered `cell * layers + heading`. Else a state is just a cell.
-"""
+"""A graph as flat arrays, which both engines search. kernel/graph.h has the same in C."""
 
 from __future__ import annotations
 
@@ -12,119 +8,165 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeimg.core.errors import UsageError
-from mazeimg.core.graph import Graph
+from mazeimg.core.graph import Graph, Step
 from mazeimg.core.picture import Array, Mask, Point
 
-FLOOR, BRIDGE, GOAL = 1, 2, 0x40
-"""The bits of a cell, as in the kernel."""
-ROOT_TWO = round(math.sqrt(2) * 2**30) / 2**30
-"""Sums of this are exact, so routes that tie compare as equal in whatever order they turn."""
-MOVES = {
-    4: ((0, -1), (-1, 0), (1, 0), (0, 1)),
-    8: tuple((dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy),
-}
-"""The steps to the neighbours, in raster order. A heading is an index into these."""
-_DEAREST = 1e100
+STEPS, LINK_OUT, LINK_IN, BRIDGE, END = (1 << 10) - 1, 1 << 10, 1 << 11, 1 << 12, 1 << 13
+"""The bits of a cell: one for each step that may leave it, and four more."""
+STEP = np.dtype([("offset", np.int64), ("factor", float), ("length", float)])
+LINK = np.dtype([("source", np.int64), ("target", np.int64), ("way", np.int64), ("factor", float)])
+"""A jump's way is the number of steps."""
+
+_HIGHEST_COST = 1e100
 """No sum of such costs overflows."""
+_GRAIN = 2**30
+"""Factors and lengths are rounded to a multiple of 1 over this. Their sums are then exact, so routes that tie
+compare as equal in whatever order they turn."""
 
 
 class Layout(NamedTuple):
+    """A cell is an index into the flat mask."""
+
     cells: Array
-    """0 for a wall, else `FLOOR`, with `BRIDGE`, and `GOAL` where a search may end."""
-    costs: Array | None
-    """Of entering each cell, and infinite on walls."""
-    stride: int
-    neighbours: int
-    layers: int
-    octile: bool
-    slide: bool
-    unit: float
+    steps: Array
+    links: Array
+    """Sorted by their source."""
+    costs: Array | None = None
+    marks: Array | None = None
+    effects: Array = np.zeros((1, 3), np.uint64)
+    unit: float = 1
     """What entering a cell costs where there are no `costs`."""
-    diagonal: float
-    """How many times that a diagonal step costs."""
-    turn: float
-    least: float
-    most: float
-    """The cheapest and the dearest cell."""
+    move: float = 0
+    """What it costs to set out from rest."""
+    turn: float = 0
+    momentum: bool = False
+    headed: bool = False
+    budget: int = 0
+    wanted: int = 0
+    least: float = 1
+    most: float = 1
+    """The lowest and the highest cost of a cell."""
+    apart: Array | None = None
+    """In a graph of a few places, the bounds on their distances that guide A*. See `touring`."""
 
     @classmethod
     def of(cls, graph: Graph) -> Layout:
-        """A slide without costs is free but for the turn that begins it, which costs 1 more."""
-        if not 0 <= graph.turn_cost <= _DEAREST:
-            raise UsageError(f"--turn-cost must be from 0 to {_DEAREST:g}, not {graph.turn_cost!r}")
-        height, width = graph.mask.shape
-        cells = np.zeros((height + 2, width + 2), np.uint8)
-        cells[1:-1, 1:-1] = graph.mask
-        unit = least = most = 0.0 if graph.slide else 1.0
-        costs, turn = None, float(graph.turn_cost)
+        """Raises UsageError where a cost is no number of 0 or more."""
+        if not 0 <= graph.turn_cost <= _HIGHEST_COST:
+            raise UsageError(f"--turn-cost must be from 0 to {_HIGHEST_COST:g}, not {graph.turn_cost!r}")
+        by_moves = graph.momentum and graph.costs is None
+        mask, costs, least, most = graph.mask, None, 1.0 - by_moves, 1.0 - by_moves
         if graph.costs is not None:
-            costs, least, most = _framed_costs(graph.costs, graph.mask)
-            if most == math.inf:
-                cells &= costs < math.inf
-                most = float(costs.max(where=cells.view(bool), initial=0))
-                least = min(least, most)
-            if most > _DEAREST:
-                raise UsageError(f"a cost must be at most {_DEAREST:g}, or infinite for a wall, not {most:g}")
-            costs = costs.ravel()
-        elif graph.slide:
-            turn += 1
+            mask, costs, least, most = _checked_costs(graph.costs, mask)
+        cells, (height, width) = _exits(graph, mask), mask.shape
         if graph.bridges is not None:
-            if graph.connectivity != 4:
-                raise UsageError("a maze with bridges has no diagonal steps: leave out --connectivity")
-            cells[1:-1, 1:-1][graph.bridges] *= FLOOR | BRIDGE
-        layers = graph.neighbours if turn or graph.slide or graph.bridges is not None else 1
-        octile = graph.connectivity == "octile"
-        rules = octile, graph.slide, unit, ROOT_TWO if octile else 1.0, turn
-        return cls(cells.ravel(), costs, width + 2, graph.neighbours, layers, *rules, least, most)
-
-    def cell(self, point: Point) -> int:
-        return int((point[1] + 1) * self.stride + point[0] + 1)
-
-    def points(self, cells: Array) -> Array:
-        return points_of(cells, self.stride)
-
-    def unframed(self, values: Array) -> Array:
-        """A value for each cell, in the shape of the mask."""
-        return values.reshape(-1, self.stride)[1:-1, 1:-1]
-
-    def offset(self, heading: int) -> int:
-        dx, dy = MOVES[self.neighbours][heading]
-        return dy * self.stride + dx
-
-    def can_step(self, cells: Array, heading: int) -> Mask:
-        """Whether each of some cells of the floor can be left in that direction."""
-        dx, dy = MOVES[self.neighbours][heading]
-        free: Mask = self.cells[cells + self.offset(heading)] > 0
-        if self.octile and dx and dy:
-            free &= (self.cells[cells + dx] > 0) & (self.cells[cells + dy * self.stride] > 0)
-        return free
-
-    def resting(self, cells: Array) -> Mask:
-        """For each of some cells of the floor and each layer, whether a move may end in that state."""
-        if not self.slide:
-            return np.ones((len(cells), self.layers), bool)
-        return ~np.column_stack([self.can_step(cells, heading) for heading in range(self.layers)])
+            cells[graph.bridges.ravel()] |= BRIDGE
+        steps = np.zeros(len(graph.steps), STEP)
+        for way, (dx, dy, dz, factor, _) in enumerate(graph.steps):
+            offset = (dz * (height // graph.floors) + dy) * width + dx
+            steps[way] = offset, _rounded(factor), _rounded(math.hypot(dx, dy, dz))
+        x0, y0, x1, y1, ways = graph.links[mask[graph.links[:, 3], graph.links[:, 2]]].T
+        factors = np.append(steps["factor"], 1)[ways]
+        return cls(
+            cells,
+            steps,
+            linked(cells, y0 * width + x0, y1 * width + x1, ways % (len(steps) + 1), factors),
+            costs,
+            None if graph.marks is None else graph.marks.ravel(),
+            np.array(graph.effects, np.uint64),
+            unit=1.0 - by_moves,
+            move=float(by_moves),
+            turn=float(graph.turn_cost),
+            momentum=graph.momentum,
+            headed=graph.is_headed,
+            budget=graph.budget,
+            wanted=graph.wanted,
+            least=least,
+            most=most,
+        )
 
 
-def points_of(cells: Array, stride: int) -> Array:
-    """Indices into a framed grid as `x, y` in the mask."""
-    ys, xs = np.divmod(cells.astype(np.int64), stride)
-    return np.column_stack([xs - 1, ys - 1])
+class Found(NamedTuple):
+    """What an engine finds in a layout."""
+
+    cost: float
+    """Infinite where there is no route."""
+    tied: bool
+    cells: Array
+    """Those that the route enters."""
+    ways: Array
+    """The way by which it enters each."""
+    field: Array
+    """The least cost of each cell, exact up to that of the route."""
 
 
-def _framed_costs(given: Array, mask: Mask) -> tuple[Array, float, float]:
-    """The costs as doubles, with the least and the most on the floor. What walls cost is not looked at."""
+def linked(cells: Array, sources: Array, targets: Array, ways: Array | int, factors: Array) -> Array:
+    """The links as a layout holds them. `cells` gets their bits."""
+    links = np.empty(len(sources), LINK)
+    links["source"], links["target"], links["way"], links["factor"] = sources, targets, ways, factors
+    cells[sources] |= LINK_OUT
+    cells[targets] |= LINK_IN
+    return links[np.argsort(sources, kind="stable")]
+
+
+def cell_of(point: Point, mask: Mask) -> int:
+    return int(point[1]) * int(mask.shape[1]) + int(point[0])
+
+
+def points_of(cells: Array, width: int) -> Array:
+    """Flat indices as `x, y`."""
+    return np.column_stack(np.divmod(cells.astype(np.int64), width)[::-1])
+
+
+def _rounded(value: float) -> float:
+    return round(value * _GRAIN) / _GRAIN
+
+
+def _exits(graph: Graph, mask: Mask) -> Array:
+    """For each cell, a bit for each step that may leave it."""
+    mask = mask.reshape(graph.floors, -1, mask.shape[1])
+    clear = graph.clear().reshape(mask.shape) if any(step.beside for step in graph.steps) else mask
+    cells, free = np.zeros(mask.shape, np.uint8 if len(graph.steps) <= 8 else np.uint16), np.empty_like(mask)
+    for step in reversed(graph.steps):
+        _shift(mask, step, free)
+        for dx, dy in step.beside:
+            free &= _shift(clear, Step(dx, dy), np.empty_like(mask))
+        cells += cells  # NumPy shifts bytes far more slowly than it adds them.
+        cells += free.view(np.uint8)
+    cells *= mask.view(np.uint8) > 0
+    return (
+        (cells if graph.exits is None else cells & graph.exits.reshape(mask.shape)).astype(np.uint16).ravel()
+    )
+
+
+def _shift(mask: Mask, step: Step, into: Mask) -> Mask:
+    """For each cell of some floors, whether the one a step away is in the mask."""
+    ranges = zip(step[2::-1], mask.shape, strict=True)
+    here, there = zip(
+        *(
+            (slice(max(-by, 0), max(size - by, 0)), slice(max(by, 0), max(size + by, 0)))
+            for by, size in ranges
+        ),
+        strict=True,
+    )
+    into.fill(False)
+    np.not_equal(mask[there].view(np.uint8), 0, out=into[here])
+    return into
+
+
+def _checked_costs(given: Array, mask: Mask) -> tuple[Mask, Array, float, float]:
+    """The mask less the cells of infinite cost, the flat costs, and the least and the most on that mask."""
     if given.dtype.kind not in "biuf":
         raise UsageError(f"the costs must be numbers, not {given.dtype}")
     if given.shape != mask.shape:
         raise UsageError(f"the costs must have the shape {mask.shape}, not {given.shape}")
-    everywhere = mask.all()
-    paid = given if everywhere else given[mask]
+    paid = given if mask.all() else given[mask]  # What walls cost is not looked at.
     least, most = float(paid.min()), float(paid.max())
     if not least >= 0:
         y, x = np.argwhere(mask & ~(given >= 0))[0]
         raise UsageError(f"a cost must be a number of 0 or more, but that at {x},{y} is {given[y, x]}")
-    costs = np.empty((mask.shape[0] + 2, mask.shape[1] + 2))
-    costs[[0, -1]] = costs[:, [0, -1]] = np.inf
-    costs[1:-1, 1:-1] = given if everywhere else np.where(mask, given, np.float64(np.inf))
-    return costs, least, most
+    if most == math.inf:
+        mask, most = mask & (given < math.inf), float(paid.max(where=paid < math.inf, initial=0))
+    if most > _HIGHEST_COST:
+        raise UsageError(f"a cost must be at most {_HIGHEST_COST:g}, or infinite for a wall, not {most:g}")
+    return mask, np.require(given, float, ["C", "A"]).ravel(), min(least, most), most

@@ -3,30 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mazeimg.core.graph import Route
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.searching import _kernel
-
-if TYPE_CHECKING:
-    from mazeimg.searching.layout import Layout
+from mazeimg.searching.engines import too_many_states
+from mazeimg.searching.layout import Found, Layout, cell_of, points_of
 
 _OPEN_GROUND = 0.65
 """With more floor than this a mask is no maze of one-pixel corridors, and heading for the end pays."""
 _BUDGET = 1 / 8
 """The share of the mask that may be spent on that, since it is wasted where it fails."""
-
-
-def _index(mask: Mask, point: Point) -> int:
-    return int(point[1]) * int(mask.shape[1]) + int(point[0])
+_MOST_STATES, _MOST_STATES_BETWEEN_PLACES = 120_000_000, 40_000_000
+"""Either is reached within seconds. A state takes 8 bytes, and between places the time for its bound."""
 
 
 def _flat(mask: Mask, start: Point) -> tuple[memoryview, int, int]:
     """The arguments that the kernel's searches begin with."""
-    return np.ascontiguousarray(mask).data, mask.shape[1], _index(mask, start)
+    return np.ascontiguousarray(mask).data, mask.shape[1], cell_of(start, mask)
 
 
 def _grid(mask: Mask) -> Array:
@@ -44,14 +40,14 @@ def _route(found: _kernel.Found) -> Route:
 
 def _room_by_room(mask: Mask, start: Point, end: Point, counting: bool) -> _kernel.Found | None:
     rooms = np.empty((mask.shape[0] // 2 + 3, mask.shape[1] // 2 + 3), np.uint8)
-    return _kernel.room_by_room(*_flat(mask, start), _index(mask, end), rooms.data, counting)
+    return _kernel.room_by_room(*_flat(mask, start), cell_of(end, mask), rooms.data, counting)
 
 
 def shortest(mask: Mask, start: Point, ends: Sequence[Point], neighbours: int) -> Route:
     mask = np.ascontiguousarray(mask)
     if neighbours == 4 and len(ends) == 1 and (found := _room_by_room(mask, start, ends[0], counting=True)):
         return _route(found)
-    indices = [_index(mask, end) for end in ends]
+    indices = [cell_of(end, mask) for end in ends]
     return _route(_kernel.breadth_first(*_flat(mask, start), indices, neighbours, _grid(mask).data))
 
 
@@ -76,7 +72,7 @@ def shortcut(mask: Mask, start: Point, end: Point, connectivity: int | str) -> A
         some = mask[:: len(mask) // 16 | 1]
         if np.count_nonzero(some) > _OPEN_GROUND * some.size:
             budget = int(_BUDGET * mask.size) + sum(mask.shape)
-            found = _kernel.direct(*_flat(mask, start), _index(mask, end), budget)
+            found = _kernel.direct(*_flat(mask, start), cell_of(end, mask), budget)
     return None if found is None else _points(found[0])
 
 
@@ -95,33 +91,43 @@ def walk(
     search = _kernel.depth_first if solver == "dfs" else _kernel.a_star
     cells, width, first = _flat(mask, start)
     found, order = search(
-        cells, width, first, _index(mask, end), neighbours, _grid(mask).data, watched is not None
+        cells, width, first, cell_of(end, mask), neighbours, _grid(mask).data, watched is not None
     )
     if found is not None and watched is not None:
-        from mazeimg.searching.layout import points_of
-
-        watched.append(points_of(np.frombuffer(order, np.intp), mask.shape[1] + 2))
+        watched.append(points_of(np.frombuffer(order, np.intp), mask.shape[1] + 2) - 1)
     return None if found is None else _route(found)
 
 
-def _laid_out(
-    board: Layout, field: Array, start: int
-) -> tuple[memoryview, memoryview, memoryview, int, int, _kernel.Rules]:
-    costs = memoryview(b"") if board.costs is None else board.costs.data
-    rules = board.neighbours, board.layers, board.octile, board.slide, board.unit, board.diagonal, board.turn
-    return board.cells.data, costs, field.data, board.stride, start, rules
-
-
-def spread(board: Layout, field: Array, start: int, slack: float) -> None:
-    head_start = field[start].max(where=field[start] < np.inf, initial=0)
-    dearest = max(board.most * board.diagonal + board.turn, head_start)
-    least = board.least
-    if not least and not board.octile and board.turn % 1 == 0:
+def cheapest(layout: Layout, start: int, via: list[int], at_rest: bool = False) -> Found:
+    factors = [*layout.steps["factor"].tolist(), *layout.links["factor"].tolist()] or [1]
+    least = layout.least * min(factors)
+    most = layout.most * max(factors) + layout.move + layout.turn
+    if not least and all(value % 1 == 0 for value in (*factors, layout.turn)):
         # Where all costs are whole, a bucket one wide holds equal sums, and so a free step may stay in it.
-        least = float(board.costs is None or np.array_equal(board.costs, np.floor(board.costs)))
-    _kernel.spread(*_laid_out(board, field, start), least, dearest, slack)
-
-
-def straightest(board: Layout, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
-    found = _kernel.straightest(*_laid_out(board, field, start), goals)
-    return _route(found), found[3]
+        least = float(layout.costs is None or np.array_equal(layout.costs, np.floor(layout.costs)))
+    limit = _MOST_STATES if layout.apart is None else _MOST_STATES_BETWEEN_PLACES
+    field, backlinks = np.full(len(layout.cells), np.inf), layout.links[np.argsort(layout.links["target"])]
+    given = layout.costs, layout.marks, layout.effects, layout.steps, layout.links, backlinks
+    arrays = layout.cells, *given, np.array(via, np.int64), layout.apart, field
+    rules = (
+        layout.unit,
+        layout.move,
+        layout.turn,
+        layout.momentum,
+        layout.headed,
+        layout.budget,
+        layout.wanted,
+    )
+    spare = len(field) * (
+        len(layout.steps) + 3
+    )  # A layer for each heading, with its directory, is always due.
+    found = _kernel.cheapest(
+        tuple(b"" if each is None else each.data for each in arrays),
+        rules,
+        (start, least, most, at_rest, limit + spare),
+    )
+    if found is None:
+        raise too_many_states(f"{limit:,}")
+    return Found(
+        found[0], found[1], np.frombuffer(found[2], np.intp), np.frombuffer(found[3], np.uint8), field
+    )

@@ -13,10 +13,10 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from mazeimg.core.errors import FileError
-from mazeimg.core.graph import Graph, Route
+from mazeimg.core.graph import EIGHT, Graph, Route
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.searching import weighted
-from mazeimg.searching.layout import Layout
+from mazeimg.searching.layout import END, Found, Layout, cell_of, points_of
 
 _BYTES_A_STATE, _BYTES_A_STEP = 50, 75
 """About what the weighted search holds at its peak."""
@@ -110,13 +110,10 @@ def shortest(mask: Mask, start: Point, ends: Sequence[Point], neighbours: int) -
     ways_in = ((around >= 0) & (ranks[around] < starts[:-1, None])).sum(axis=1)
     route = Route(traversal.points(nodes), reached[0] + 1, len(nearest) > 1 or bool((ways_in > 1).any()))
     if route.tied and neighbours == 8:
-        board = Layout.of(Graph(mask, 8))
-        field = np.full((len(board.cells), 1), np.inf)
-        field[traversal.places[traversal.order[: starts[-1]]], 0] = np.arange(len(nodes)).repeat(
-            np.diff(starts)
-        )
-        goals = traversal.places[nearest].tolist()
-        return route._replace(cells=straightest(board, field, board.cell(start), goals)[0].cells)
+        layout = Layout.of(Graph(mask, EIGHT))
+        layout.cells[[cell_of(at, mask) for at in ends]] |= END
+        cells = np.r_[cell_of(start, mask), cheapest(layout, cell_of(start, mask), []).cells]
+        return route._replace(cells=points_of(cells, mask.shape[1]))
     return route
 
 
@@ -130,15 +127,12 @@ def walk(
     """SciPy has none of the solvers that are there to be watched."""
 
 
-def spread(board: Layout, field: Array, start: int, slack: float) -> None:
-    steps = int(np.count_nonzero(board.cells)) * board.layers * board.neighbours
-    needed = _BYTES_A_STATE * field.size + _BYTES_A_STEP * steps
-    if needed > _free_memory() or max(steps, field.size) >= 2**31:
+def cheapest(layout: Layout, start: int, via: list[int], at_rest: bool = False) -> Found:
+    steps = int(np.count_nonzero(layout.cells)) * len(layout.steps)
+    needed = _BYTES_A_STATE * len(layout.cells) + _BYTES_A_STEP * steps
+    if needed > _free_memory() or steps >= 2**31:
         raise _too_large(needed)
-    weighted.spread(board, field, start)
-
-
-straightest = weighted.straightest
+    return weighted.cheapest(layout, start, via, at_rest)
 
 
 def visits(mask: Mask, start: Point, connectivity: int) -> Array:

@@ -36,7 +36,7 @@ class Course(NamedTuple):
         return cls(np.pad(mask, 1).tobytes(), stride, ring[:: 8 // connectivity], first, frozenset(last))
 
     def points(self, cells: list[int]) -> Array:
-        return points_of(np.array(cells, np.int64), self.stride)
+        return points_of(np.array(cells, np.int64), self.stride) - 1
 
 
 def dfs(course: Course) -> Steps:

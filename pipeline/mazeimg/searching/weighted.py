@@ -1,77 +1,137 @@
-"""The SciPy engine's weighted search: NumPy lists the steps between states, and csgraph finds their costs."""
+"""The SciPy engine's search of a layout: its states and their edges are listed, and csgraph does the rest."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import heapq
+import math
+from array import array
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from mazeimg.core.graph import Route
 from mazeimg.core.picture import Array
-from mazeimg.searching.layout import BRIDGE, MOVES, ROOT_TWO, Layout
+from mazeimg.searching.engines import too_many_states
+from mazeimg.searching.layout import END, LINK_OUT, Found, Layout
+from mazeimg.searching.walking import Walk
+
+_MOST_STATES = 1_000_000
+"""Beyond one for each cell and heading. They take 400 bytes each, and a few seconds in all."""
 
 
-def _steps(board: Layout, start: int) -> Iterator[tuple[Array, Array, Array, Array]]:
-    """Batches of the steps that the rules allow: from which states, to which, at what cost, and which way."""
-    floor, layers = np.flatnonzero(board.cells), board.layers
-    may_turn = board.resting(floor) & (board.cells[floor, None] & BRIDGE == 0)
-    for way, (dx, dy) in enumerate(MOVES[board.neighbours]):
-        possible = board.can_step(floor, way) & (floor + board.offset(way) != start)
-        for layer in range(layers):
-            turns = layers > 1 and layer != way
-            cells = floor[possible & may_turn[:, layer] if turns else possible]
-            entered = cells + board.offset(way)
-            costs = np.full(len(cells), board.unit) if board.costs is None else board.costs[entered]
-            costs = costs * (board.diagonal if dx and dy else 1) + board.turn * turns
-            ways = np.full(len(cells), way, np.uint8)
-            yield cells * layers + layer, entered * layers + way % layers, costs, ways
+class _States(NamedTuple):
+    """The states that a search reached, the first of which is its start, and the edges between them."""
+
+    cells: Array
+    costs: Array
+    goals: Array
+    tails: Array
+    heads: Array
+    paid: Array
+    ways: Array
+
+
+def cheapest(layout: Layout, start: int, via: list[int], at_rest: bool = False) -> Found:
+    """See `Engine.cheapest`."""
+    if layout.headed or layout.marks is not None or via:
+        first, (states, field) = 0, _by_walking(layout, start, via, at_rest)
+    else:
+        first, states = start, _by_cells(layout, start)
+        field = states.costs
+    best = float(states.costs[states.goals].min(initial=math.inf))
+    if best == math.inf:
+        return Found(best, False, np.empty(0, np.intp), np.empty(0, np.uint8), field)
+    lengths = np.append(layout.steps["length"], 1)
+    entered, ways, tied = _straightest(
+        states, first, states.goals[states.costs[states.goals] == best], lengths
+    )
+    return Found(best, tied, states.cells[entered], np.array(ways, np.uint8), field)
 
 
 def _least(size: int, tails: Array, heads: Array, costs: Array, sources: Array | int) -> Array:
     """The cost of each of `size` nodes from the nearest source. A stored 0 is an edge to csgraph."""
-    graph = csr_array((costs, (tails.astype(np.int32), heads.astype(np.int32))), shape=(size, size))
+    order = np.argsort(tails, kind="stable")  # SciPy's own conversion would add up two edges of one pair.
+    rows = np.r_[0, np.bincount(tails, minlength=size).cumsum()].astype(np.int32)
+    graph = csr_array((costs[order], heads[order].astype(np.int32), rows), shape=(size, size))
     least: Array = dijkstra(graph, indices=sources, min_only=True)
     return least
 
 
-def spread(board: Layout, field: Array, start: int) -> None:
-    """One more node leads to the start's states, each at its cost so far."""
-    layers = np.flatnonzero(field[start] < np.inf)
-    lead_in = np.full(len(layers), field.size), start * board.layers + layers, field[start, layers]
-    steps = [batch[:3] for batch in _steps(board, start)]
-    tails, heads, costs = map(np.concatenate, zip(lead_in, *steps, strict=True))
-    field[:] = _least(field.size + 1, tails, heads, costs, field.size)[:-1].reshape(field.shape)
+def _by_cells(layout: Layout, start: int) -> _States:
+    """Where nothing is carried, the states are the cells."""
+    links = layout.links[layout.cells[layout.links["source"]] & LINK_OUT > 0]
+    batches = [(links["source"], links["target"], links["way"].astype(np.uint8), links["factor"])]
+    for way, (offset, factor, _) in enumerate(layout.steps.tolist()):
+        cells = np.flatnonzero(layout.cells >> way & 1)
+        batches.append(
+            (cells, cells + offset, np.full(len(cells), way, np.uint8), np.full(len(cells), factor))
+        )
+    tails, heads, ways, paid = map(np.concatenate, zip(*batches, strict=True))
+    paid *= layout.unit if layout.costs is None else layout.costs[heads]
+    costs = _least(len(layout.cells), tails, heads, paid, start)
+    return _States(np.arange(len(costs)), costs, np.flatnonzero(layout.cells & END), tails, heads, paid, ways)
 
 
-def straightest(board: Layout, field: Array, start: int, goals: list[int]) -> tuple[Route, int]:
-    """Keep the steps that lie on a cheapest route, of those the ones on a shortest, and then count turns."""
-    known, count, layers, tight = field.ravel(), board.neighbours, board.layers, []
-    for tails, heads, costs, ways in _steps(board, start):
-        kept = (known[tails] + costs == known[heads]) & (known[heads] <= known[goals[0]])
-        tight.append((tails[kept], heads[kept], ways[kept]))
-    tails, heads, ways = map(np.concatenate, zip(*tight, strict=True))
-    counted = np.ones(len(heads), bool)
-    if not board.turn:  # No second route comes of a free turn at the start, or of going back to a free cell.
-        counted = (tails // layers != start) | (tails % layers == ways % layers)
-        counted &= True if board.costs is None else board.costs[heads // layers] > 0
-    merges = np.bincount(heads[counted], minlength=known.size) > 1
+def _by_walking(layout: Layout, start: int, via: list[int], at_rest: bool) -> tuple[_States, Array]:
+    """The states, and each cell's least cost. A state is listed only once the search reaches it."""
+    walk, field = Walk(layout, via), np.full(len(layout.cells), math.inf)
+    walkers, costs, heap, best = [walk.setting_out(start)], [0.0], [(0.0, 0)], math.inf
+    numbers, goals, edges = {walkers[0]: 0}, [], array("d")
+    while heap and heap[0][0] <= best:
+        cost, tail = heapq.heappop(heap)
+        if cost > costs[tail]:
+            continue
+        if len(walkers) > _MOST_STATES + len(field) * (walk.halted + 1):
+            raise too_many_states(f"{_MOST_STATES:,} in the scipy engine")
+        at = walkers[tail]
+        if cost < field[at.cell] and not (at_rest and walk.is_sliding(at.heading)):
+            field[at.cell] = cost
+        if walk.has_arrived(at):
+            best = cost
+            goals.append(tail)
+        for way, paid, then in walk.moves(at):
+            if (head := numbers.setdefault(then, len(walkers))) == len(walkers):
+                walkers.append(then)
+                costs.append(math.inf)
+            if cost + paid <= costs[head]:
+                edges.extend((tail, head, way, paid))
+            if cost + paid < costs[head]:
+                costs[head] = cost + paid
+                heapq.heappush(heap, (cost + paid, head))
+    table = np.array(edges).reshape(-1, 4).T
+    tails, heads, ways = table[:3].astype(np.intp)
+    cells = np.array([each.cell for each in walkers])
+    return _States(cells, np.array(costs), np.array(goals, np.intp), tails, heads, table[3], ways), field
 
-    lengths = np.where(np.all(MOVES[count], axis=1), ROOT_TWO, 1)[ways]
-    left = _least(known.size, heads, tails, lengths, np.array(goals))
-    kept = (left[tails] == left[heads] + lengths) & (left[heads] < np.inf)
-    rank = np.cumsum(left < np.inf) - 1
-    turns = _turns_left(rank[-1] + 1, count, rank[tails[kept]], rank[heads[kept]], ways[kept], rank[goals])
 
-    firsts = [state for state in range(start * layers, (start + 1) * layers) if left[state] < np.inf]
-    states, way = [min(firsts, key=lambda state: (left[state], turns[rank[state]].min()))], 0
-    while left[states[-1]] > 0:
-        options = turns[rank[states[-1]]].tolist()
-        way = way if options[way] == min(options) else options.index(min(options))
-        states.append((states[-1] // layers + board.offset(way)) * layers + way % layers)
-    tied = len(goals) > 1 or bool(merges[states].any())
-    return Route(board.points(np.array(states) // layers), 0, tied), states[0] % layers
+def _straightest(
+    states: _States, start: int, goals: Array, lengths: Array
+) -> tuple[list[int], list[int], bool]:
+    """The states that the route enters, its ways, and whether it is tied: what kernel/straightest.c gives.
+
+    Keep the edges that lie on a cheapest route, of those the ones on a shortest, and then count turns.
+    """
+    known, (tails, heads, paid, ways) = states.costs, states[3:]
+    tight = (known[tails] + paid == known[heads]) & (known[heads] <= known[goals[0]]) & (heads != start)
+    tails, heads, paid, ways = tails[tight], heads[tight], paid[tight], ways[tight]
+    # A free cell can also be entered from the cell after it, which makes no second route.
+    merges = (np.bincount(heads, minlength=len(known)) > 1) & (np.bincount(heads, paid, len(known)) > 0)
+
+    left = _least(len(known), heads, tails, lengths[ways], goals)
+    kept = np.flatnonzero((left[tails] == left[heads] + lengths[ways]) & (left[heads] < math.inf))
+    kept = kept[np.argsort(tails[kept], kind="stable")]
+    tails, heads, ways, rank = tails[kept], heads[kept], ways[kept], np.cumsum(left < math.inf) - 1
+    turns = _turns_left(rank[-1] + 1, len(lengths), rank[tails], rank[heads], ways, rank[goals])
+    edge_turns = np.minimum(turns[rank[heads], ways], turns[rank[heads]].min(axis=1) + 1)
+
+    entered, taken = [start], [0]
+    while left[entered[-1]] > 0:
+        edges = range(*np.searchsorted(tails, (entered[-1], entered[-1] + 1)))
+        edge = min(edges, key=lambda each: (edge_turns[each], ways[each] != taken[-1], ways[each]))
+        entered.append(int(heads[edge]))
+        taken.append(int(ways[edge]))
+    return entered[1:], taken[1:], len(goals) > 1 or bool(merges[entered].any())
 
 
 def _turns_left(size: int, count: int, tails: Array, heads: Array, ways: Array, goals: Array) -> Array:

@@ -48,14 +48,18 @@ def drawn(
 
     texts = {symbol: padded(text, typed.counts[symbol] > 1) for symbol, text in shown.items()}
     mark = padded(next((mark for mark in _MARKS if mark not in shown), _MARKS[0]), repeat=True)
-    path = maze.to_pixels(cells)
-    route = (join(path) if maze.in_rooms else path).tolist()
+    pixels = maze.board.map.to_pixels(cells)
+    route = (join(pixels) if maze.in_rooms and not maze.board.is_pixels else pixels).tolist()
+    things = {maze.board.pixel(thing.at) for thing in maze.things}
     symbols = typed.symbols.tolist()
     rows: list[list[str | tuple[str, str]]] = [[texts[symbol] for symbol in row] for row in symbols]
     for x, y in route:
         is_marker = room is not None and [x, y] in (route[0], route[-1]) and typed.counts[symbols[y][x]] == 1
-        rows[y][x] = (texts[symbols[y][x]] if is_marker else mark, _STYLE)
-    return [Text.assemble(*[part for cell in row for part in (between, cell)][1:]) for row in rows]
+        rows[y][x] = (texts[symbols[y][x]] if is_marker or (x, y) in things else mark, _STYLE)
+    lines = [Text.assemble(*[part for cell in row for part in (between, cell)][1:]) for row in rows]
+    for top in range(0, height, height // maze.picture.floors)[:0:-1]:
+        lines.insert(top, Text())
+    return lines
 
 
 def _harmless(symbol: str) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
+from mazeimg import rules
 from mazeimg.core.board import Board
 from mazeimg.core.errors import FileError, memory_guard
 from mazeimg.core.maze import Maze
@@ -72,14 +73,8 @@ class Playback:
         """The search that `options` choose, and then `path`, in the picture's pixels, if there is one."""
         try:
             with memory_guard():
-                steps = visits(
-                    maze.graph(options),
-                    maze.start,
-                    maze.end,
-                    options.solver,
-                    via=maze.via,
-                    other_ends=maze.other_ends,
-                )[:, None]
+                graph = rules.graph_of(maze, options)
+                steps = visits(graph, maze.start, maze.ends, maze.via, options.solver)[:, None]
                 first_visits = _first_visits(maze.mask, steps)
         except FileError:
             raise FileError(

@@ -91,6 +91,28 @@ INLINE int trace(const uint8_t *grid, Index stride, Index at, uint8_t *ways, Ind
     return tied;
 }
 
+typedef struct {
+    const uint8_t *grid;
+    Index stride;
+} Levels;
+
+/* Adds the eight neighbours that lie a level on, or with a `sign` of -1 a level back. */
+INLINE int add_neighbours(const Levels *levels, Index at, Edges *edges, const int sign)
+{
+    const int level = levels->grid[at] & LEVEL, wanted = sign > 0 ? next_level(level) : level_before(level);
+    if (!RESERVE(*edges, 8))
+        return 0;
+    for (int way = 0; way < 8; way++) {
+        const Index other = at + sign * offset(way, levels->stride);
+        edges->items[edges->size] = (Edge){other, way, 1};
+        edges->size += (levels->grid[other] & LEVEL) == wanted;
+    }
+    return 1;
+}
+
+static int level_back(void *levels, Index at, Edges *edges) { return add_neighbours(levels, at, edges, -1); }
+static int level_on(void *levels, Index at, Edges *edges) { return add_neighbours(levels, at, edges, 1); }
+
 /* The route to the nearest of `ends`, which index the grid. With none, it visits all that can be reached. */
 Outcome breadth_first(const Maze *maze, uint8_t *grid, const Indices *ends, Route *route)
 {
@@ -118,9 +140,11 @@ Outcome breadth_first(const Maze *maze, uint8_t *grid, const Indices *ends, Rout
         route->tied |= list.size > 1;
     }
     if (outcome == FOUND && route->tied && maze->count == 8) {
-        const Board board = {.cells = grid, .stride = stride, .size = stride * (maze->height + 2),
-                             .start = framed(maze, maze->start), .count = 8, .layers = 1, .unit = 1};
-        outcome = straightest(&board, NULL, &list, route);
+        const double lengths[8] = {ROOT_TWO, 1, ROOT_TWO, 1, 1, ROOT_TWO, 1, ROOT_TWO};
+        Levels levels = {grid, stride};
+        const Cheapest routes = {&levels, level_back, level_on, lengths, stride * (maze->height + 2),
+                                 framed(maze, maze->start)};
+        outcome = straightest(&routes, &list, route, NULL);
     }
     free(list.items);
     return outcome;

@@ -1,109 +1,306 @@
-/* Dijkstra's search: the cost of reaching each state of a board, for every rule that makes steps differ. */
-#include <math.h>
-
+/* Dijkstra's search on a graph whose rules are data: the one search for every rule.
+ *
+ * It goes between states: a cell, with the heading and what the walker carries. Where neither matters, a state is just
+ * a cell, and the costs lie in the caller's field. In a graph of a few places it is A*, with the bounds of bounds.c.
+ */
 #include "queue.h"
+#include "states.h"
 
 enum { LOOKAHEAD = 6 };
 
 typedef struct {
+    Graph graph;
+    Query query;
+    int stateless;
+    States states;
+    uint32_t *richest;     /* For each cell, 1 + the layer that last left it. NULL where more isn't always better. */
+    Indices goals;
     Entries buckets[RING]; /* As a heap, it uses the first alone. */
-    double scale, limit, slack;
-    Index waiting, last; /* The ring is no longer than it need be, so that it stays in the cache. */
-} Frontier;
+    double scale;          /* Buckets to a unit of cost, or 0 for the heap. */
+    Index waiting, last;   /* The ring is no longer than it need be, so that it stays in the cache. */
+} Search;
 
-INLINE int offer(Frontier *frontier, double *field, Index state, double cost, const int ring)
+INLINE int enqueue(Search *search, Entry entry)
 {
-    const Entry entry = {field[state] = cost, state};
-    if (!ring)
-        return heap_push(frontier->buckets, entry);
-    Entries *bucket = &frontier->buckets[(int64_t)(cost * frontier->scale) & frontier->last];
-    frontier->waiting++;
+    if (search->scale == 0)
+        return heap_push(search->buckets, entry);
+    Entries *bucket = &search->buckets[(int64_t)(entry.key * search->scale) & search->last];
+    search->waiting++;
     return APPEND(*bucket, entry);
 }
 
-/* Offers the neighbours of a state. `count` and `layers` are the board's, as constants. */
-INLINE int expand(const Board *board, Frontier *frontier, double *field, Entry entry, const int count,
-                  const int layers, const int ring)
+/* ---- States, with or without anything carried ---- */
+
+INLINE double *cost_of(const Search *search, Index state)
 {
+    return (search->stateless ? search->query.field : search->states.costs.items) + state;
+}
+
+INLINE Walker walker_in(const Search *search, Index state)
+{
+    return search->stateless ? (Walker){state, any_heading(&search->graph), {0, 0, 0}} : walker_at(&search->states, state);
+}
+
+/* The state of a walker, or NONE where the search never came near it. */
+INLINE Index known_state(Search *search, const Walker *at)
+{
+    States *states = &search->states;
+    return search->stateless ? at->cell : state_of(states, layer_of(states, &search->graph, at->carry, 0), at, 0);
+}
+
+/* ---- The search ---- */
+
+/* Of two states that promise the same, A* is to take the one that has come further. So the bound weighs a little more,
+ * by less than two routes' costs could differ. */
+#define EAGERNESS (1 + 1e-12)
+
+INLINE double key_of(const Search *search, const Walker *at, Index layer, double cost)
+{
+    const Graph *graph = &search->graph;
+    return graph->apart ? cost + EAGERNESS * tour_bound(graph, at, search->states.layers.items[layer].spanning) : cost;
+}
+
+/* Offers the state that a step or a link leads to. */
+INLINE int offer(Search *search, const Walker *at, Index layer, double cost, Link link)
+{
+    Walker next;
+    const double step = take(&search->graph, at, link, &next);
+    if (step < 0)
+        return 1;
+    if (!is_same(next.carry, at->carry))
+        layer = layer_of(&search->states, &search->graph, next.carry, 1);
+    const Index state = search->stateless ? next.cell : state_of(&search->states, layer, &next, 1);
+    if (state == NONE || cost + step >= *cost_of(search, state))
+        return state != NONE;
+    return enqueue(search, (Entry){key_of(search, &next, layer, *cost_of(search, state) = cost + step), state});
+}
+
+/* Whether another walker left this cell for less, and carried all that this one does. */
+INLINE int is_outdone(Search *search, const Walker *at, Index layer, double cost)
+{
+    const Index rival = (Index)search->richest[at->cell] - 1;
+    if (rival != NONE) {
+        const Carry own = at->carry, other = search->states.layers.items[rival].carry;
+        if (!(own.held & ~other.held) && own.budget <= other.budget && own.stage <= other.stage &&
+            *cost_of(search, state_of(&search->states, rival, at, 0)) < cost)
+            return 1;
+    }
+    search->richest[at->cell] = (uint32_t)layer + 1;
+    return 0;
+}
+
+static int expand(Search *search, Entry entry)
+{
+    const Graph *graph = &search->graph;
+    const Walker at = walker_in(search, entry.state);
+    const Index layer = search->stateless ? 0 : layer_at(&search->states, entry.state);
+    const double cost = *cost_of(search, entry.state);
+    if (key_of(search, &at, layer, cost) < entry.key || (search->richest && is_outdone(search, &at, layer, cost)))
+        return 1;
+    if (cost < search->query.field[at.cell] && !(search->query.at_rest && is_sliding(graph, &at)))
+        search->query.field[at.cell] = cost;
+    if (has_arrived(graph, &at) && cost <= search->query.cost) {
+        search->goals.size = cost < search->query.cost ? 0 : search->goals.size;
+        search->query.cost = cost;
+        if (!APPEND(search->goals, entry.state))
+            return 0;
+    }
+    for (unsigned ways = graph->cells[at.cell] & ((1u << graph->count) - 1); ways; ways &= ways - 1)
+        if (!offer(search, &at, layer, cost, link_of_step(graph, at.cell, lowest_bit(ways))))
+            return 0;
+    for (Index k = first_link(graph, at.cell, 0); k < graph->link_count && graph->links[k].from == at.cell; k++)
+        if (!offer(search, &at, layer, cost, graph->links[k]))
+            return 0;
+    return 1;
+}
+
+/* The same for a plain cell of a graph without state, and about twice as fast. `count` is the graph's, as a constant.
+ * Which neighbours gain is found without branches, since varied costs make that unpredictable. */
+INLINE int expand_cell(Search *search, const Graph *graph, const Step *steps, double *field, Entry entry, const int count)
+{
+    const unsigned cell = graph->cells[entry.state];
+    if (cell & (LINK_OUT | END))
+        return expand(search, entry);
     if (field[entry.state] < entry.key)
         return 1;
-    const Index cell = (Index)((size_t)entry.state / (size_t)layers);
-    const int heading = (int)(entry.state - cell * layers);
-    const int sliding = layers > 1 && is_sliding(board, cell, heading);
-    const int may_turn = !sliding && !(board->cells[cell] & BRIDGE);
-    if (board->cells[cell] & GOAL && !sliding && entry.key + frontier->slack < frontier->limit)
-        frontier->limit = entry.key + frontier->slack;
-    /* Which neighbours gain is found without branches, since varied costs make that unpredictable. */
-    double costs[8];
-    Index states[8];
+    double costs[MOST_STEPS];
     unsigned gaining = 0;
     for (int k = 0; k < count; k++) {
-        const int way = way_of(k, count), turns = layers > 1 && k != heading;
-        const Index next = cell + offset(way, board->stride);
-        if (layers > 1 && ((turns && !may_turn) || next == board->start))
-            continue;
-        const int open = board->costs && !(board->octile && is_diagonal(way)) ? 1 : can_step(board, cell, way);
-        const double step = step_cost(board, next, way);
-        costs[k] = entry.key + (turns ? step + board->turn : step), states[k] = next * layers + (layers > 1 ? k : 0);
-        gaining |= (unsigned)(open & (costs[k] < field[states[k]])) << k;
+        const Index open = cell >> k & 1, next = entry.state + ((Index)steps[k].offset & -open);
+        costs[k] = entry.key + cost_of_entering(graph, next, steps[k].factor);
+        gaining |= (unsigned)(costs[k] < field[next]) << k;
     }
-    for (; gaining; gaining &= gaining - 1)
-        if (!offer(frontier, field, states[lowest_bit(gaining)], costs[lowest_bit(gaining)], ring))
+    for (gaining &= cell; gaining; gaining &= gaining - 1) {
+        const int k = lowest_bit(gaining);
+        const Index next = entry.state + (Index)steps[k].offset;
+        if (!enqueue(search, (Entry){field[next] = costs[k], next}))
             return 0;
+    }
     return 1;
 }
 
-INLINE int by_ring(const Board *shared, Frontier *frontier, double *field, const int count, const int layers)
+/* A `count` of 0 is for any graph. Any other is the number of steps of one without state. */
+INLINE int by_ring(Search *search, const int count)
 {
-    const Board board = *shared; /* A copy, which no write to the field can be thought to change. */
-    for (int64_t at = 0; frontier->waiting > 0 && (double)at <= frontier->limit * frontier->scale; at++) {
-        Entries *bucket = &frontier->buckets[at & frontier->last];
+    const Graph graph = search->graph; /* Copies, which no write to the field can be thought to change. */
+    Step steps[MOST_STEPS];
+    for (int k = 0; k < count; k++)
+        steps[k] = graph.steps[k];
+    double *field = search->query.field;
+    for (int64_t at = 0; search->waiting > 0 && (double)at <= search->query.cost * search->scale; at++) {
+        Entries *bucket = &search->buckets[at & search->last];
         for (Index k = 0; k < bucket->size; k++) {
-            if (layers == 1 && k + LOOKAHEAD < bucket->size) {
+            if (count && k + LOOKAHEAD < bucket->size) { /* A wide front outgrows the cache. */
                 const Index soon = bucket->items[k + LOOKAHEAD].state;
-                PREFETCH(field + soon - board.stride), PREFETCH(field + soon + board.stride);
-                if (board.costs)
-                    PREFETCH(board.costs + soon - board.stride), PREFETCH(board.costs + soon + board.stride);
+                PREFETCH(graph.cells + soon);
+                for (int way = 0; way < count; way += count == 8 ? 3 : 1) { /* Three of eight share a row. */
+                    PREFETCH((uintptr_t)field + (uintptr_t)(soon + steps[way].offset) * sizeof *field);
+                    if (graph.costs)
+                        PREFETCH((uintptr_t)graph.costs + (uintptr_t)(soon + steps[way].offset) * sizeof *field);
+                }
             }
-            if (!expand(&board, frontier, field, bucket->items[k], count, layers, 1))
+            const Entry entry = bucket->items[k];
+            if (!(count ? expand_cell(search, &graph, steps, field, entry, count) : expand(search, entry)))
                 return 0;
         }
-        frontier->waiting -= bucket->size, bucket->size = 0;
+        search->waiting -= bucket->size, bucket->size = 0;
     }
     return 1;
 }
 
-INLINE int run(const Board *board, Frontier *frontier, double *field, const int count, const int layers)
+static int run(Search *search)
 {
-    if (frontier->scale > 0)
-        return by_ring(board, frontier, field, count, layers);
-    Entries *heap = frontier->buckets;
-    while (heap->size > 0 && heap->items[0].key <= frontier->limit)
-        if (!expand(board, frontier, field, heap_pop(heap), count, layers, 0))
+    const int count = search->stateless ? search->graph.count : 0;
+    if (search->scale > 0)
+        return count == 4 ? by_ring(search, 4) : count == 6 ? by_ring(search, 6) : count == 8 ? by_ring(search, 8) : by_ring(search, 0);
+    /* Dijkstra's search goes on to find the ties. For A* they would be all orders of the items that cost the same. */
+    Entries *heap = search->buckets;
+    while (heap->size > 0 && heap->items[0].key <= search->query.cost && !(search->graph.apart && search->goals.size))
+        if (!expand(search, heap_pop(heap)))
             return 0;
     return 1;
 }
 
-/* Lowers `field`, which is infinite but at the start, to the cost of each state. It is exact up to `slack` beyond
- * the nearest goal. A step costs from `least` to `most`, and no state of the start costs more than `most`. */
-Outcome spread(const Board *board, double *field, double least, double most, double slack)
+/* ---- The steps that lie on a cheapest route, for straightest.c ---- */
+
+/* Adds the edge from `tail` by a link, if it adds just its own cost. Where `head` is given, it must lead there. */
+INLINE int add_if_tight(Search *search, Index tail, Link link, Index head, Edges *edges)
 {
-    Frontier *frontier = calloc(1, sizeof *frontier);
-    if (frontier == NULL)
-        return NO_MEMORY;
-    const int ring = fits_ring(least, most), count = board->count, layers = board->layers;
-    frontier->scale = ring ? ring_scale(least) : 0, frontier->limit = INFINITY, frontier->slack = slack;
-    frontier->last = ring ? (2 << highest_bit((uint64_t)(most * frontier->scale) + 2)) - 1 : 0;
+    if (tail == NONE || *cost_of(search, tail) == INFINITY)
+        return 1;
+    const Walker at = walker_in(search, tail);
+    Walker next;
+    const double step = take(&search->graph, &at, link, &next);
+    const Index reached = step < 0 ? NONE : known_state(search, &next);
+    if (reached == NONE || (head != NONE && reached != head) || *cost_of(search, tail) + step != *cost_of(search, reached))
+        return 1;
+    return APPEND(*edges, ((Edge){head == NONE ? reached : tail, (int)link.way, step > 0}));
+}
+
+static int departures(void *context, Index state, Edges *edges)
+{
+    Search *search = context;
+    const Graph *graph = &search->graph;
+    const Index cell = walker_in(search, state).cell;
     int fits = 1;
-    for (Index state = board->start * layers; state < (board->start + 1) * layers; state++)
-        if (field[state] < INFINITY)
-            fits &= offer(frontier, field, state, field[state], ring);
-    if (fits && layers == 1)
-        fits = count == 4 ? run(board, frontier, field, 4, 1) : run(board, frontier, field, 8, 1);
-    else if (fits)
-        fits = count == 4 ? run(board, frontier, field, 4, 4) : run(board, frontier, field, 8, 8);
+    for (int way = 0; way < graph->count; way++)
+        if (graph->cells[cell] >> way & 1)
+            fits = fits && add_if_tight(search, state, link_of_step(graph, cell, way), NONE, edges);
+    for (Index k = first_link(graph, cell, 0); k < graph->link_count && graph->links[k].from == cell; k++)
+        fits = fits && add_if_tight(search, state, graph->links[k], NONE, edges);
+    return fits;
+}
+
+/* Tries each walker that could have come by a link: with any heading, and with or without what the cell gave it. */
+INLINE int add_arrivals_by(Search *search, Index state, const Walker *at, Link link, Edges *edges)
+{
+    const Graph *graph = &search->graph;
+    if (search->stateless) {
+        const double *field = search->query.field, step = cost_of_entering(graph, state, link.factor);
+        return field[link.from] + step != field[state] || APPEND(*edges, ((Edge){(Index)link.from, (int)link.way, step > 0}));
+    }
+    const Effect effect = effect_at(graph, at->cell);
+    const uint32_t stages = at->carry.stage && graph->via[at->carry.stage - 1] == at->cell ? 2 : 1;
+    uint64_t gained = 0;
+    do {
+        for (uint32_t back = 0; back < stages; back++) {
+            const Carry carry = {at->carry.held ^ gained, at->carry.budget + (uint32_t)effect.toll, at->carry.stage - back};
+            const Index layer = layer_of(&search->states, graph, carry, 0);
+            for (int k = 0; k < search->states.headings; k++) {
+                const Walker before = {(Index)link.from, graph->headed ? k : any_heading(graph), carry};
+                if (!add_if_tight(search, state_of(&search->states, layer, &before, 0), link, state, edges))
+                    return 0;
+            }
+        }
+    } while ((gained = (gained - effect.gives) & effect.gives));
+    return 1;
+}
+
+static int arrivals(void *context, Index state, Edges *edges)
+{
+    Search *search = context;
+    const Graph *graph = &search->graph;
+    const Walker at = walker_in(search, state);
+    int fits = 1;
+    for (int way = 0; way < graph->count; way++) {
+        const Index from = at.cell - (Index)graph->steps[way].offset;
+        if (from >= 0 && from < graph->size && graph->cells[from] >> way & 1)
+            fits = fits && add_arrivals_by(search, state, &at, link_of_step(graph, from, way), edges);
+    }
+    for (Index k = first_link(graph, at.cell, 1); k < graph->link_count && graph->backlinks[k].to == at.cell; k++)
+        if (graph->cells[graph->backlinks[k].from] & LINK_OUT)
+            fits = fits && add_arrivals_by(search, state, &at, graph->backlinks[k], edges);
+    return fits;
+}
+
+/* ---- From the start to the route ---- */
+
+/* The state in which the search sets out, with its entry in the queue. NONE without memory. */
+static Index set_out(Search *search)
+{
+    const Graph *graph = &search->graph;
+    const Query *query = &search->query;
+    if (!graph->apart && fits_ring(query->least, query->most)) {
+        search->scale = ring_scale(query->least);
+        search->last = (2 << highest_bit((uint64_t)(query->most * search->scale) + 2)) - 1;
+    }
+    const Walker first = {query->start, any_heading(graph), {effect_at(graph, query->start).gives, graph->budget, 0}};
+    Index state = first.cell;
+    search->stateless = !graph->headed && !graph->marks && !graph->via_count && !graph->apart;
+    if (!search->stateless) {
+        States *states = &search->states;
+        states->runs = graph->size / PAGE + 1, states->headings = graph->headed ? halted(graph) + 1 : 1;
+        states->most = query->most_states;
+        if (!graph->headed && (search->richest = calloc((size_t)graph->size, sizeof *search->richest)) == NULL)
+            return NONE;
+        if ((state = state_of(states, layer_of(states, graph, first.carry, 1), &first, 1)) == NONE)
+            return NONE;
+    }
+    return enqueue(search, (Entry){key_of(search, &first, 0, *cost_of(search, state) = 0), state}) ? state : NONE;
+}
+
+/* The cheapest route to an END, and the cells that it enters. It declines where the states are too many. */
+Outcome cheapest(const Graph *graph, Query *query, Route *route, Indices *cells)
+{
+    Search *search = calloc(1, sizeof *search);
+    if (search == NULL)
+        return NO_MEMORY;
+    search->graph = *graph, search->query = *query, search->query.cost = INFINITY;
+    const Index start = set_out(search);
+    Outcome outcome = start != NONE && run(search) ? NO_PATH : search->states.too_many ? DECLINED : NO_MEMORY;
     for (int k = 0; k < RING; k++)
-        free(frontier->buckets[k].items);
-    free(frontier);
-    return fits ? FOUND : NO_MEMORY;
+        free(search->buckets[k].items);
+    if (outcome == NO_PATH && search->goals.size) {
+        double lengths[MOST_STEPS + 1];
+        for (int way = 0; way <= graph->count; way++)
+            lengths[way] = way < graph->count ? graph->steps[way].length : 1;
+        const Index states = search->stateless ? graph->size : search->states.costs.size;
+        const Cheapest routes = {search, arrivals, departures, lengths, states, start};
+        outcome = straightest(&routes, &search->goals, route, cells);
+        for (Index k = 0; k < cells->size; k++)
+            cells->items[k] = walker_in(search, cells->items[k]).cell;
+    }
+    query->cost = outcome == FOUND ? search->query.cost : INFINITY;
+    free_states(&search->states), free(search->richest), free(search->goals.items), free(search);
+    return outcome;
 }

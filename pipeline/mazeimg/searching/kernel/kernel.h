@@ -15,7 +15,7 @@ INLINE int lowest_bit(uint64_t bits) { unsigned long at; _BitScanForward64(&at, 
 INLINE int highest_bit(uint64_t bits) { unsigned long at; _BitScanReverse64(&at, bits); return (int)at; }
 #else
 #define INLINE static inline __attribute__((always_inline))
-#define PREFETCH(address) __builtin_prefetch(address)
+#define PREFETCH(address) __builtin_prefetch((const void *)(address))
 INLINE int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 INLINE int highest_bit(uint64_t bits) { return 63 - __builtin_clzll(bits); }
 #endif
@@ -74,16 +74,8 @@ typedef struct {
     int count; /* Of neighbours: 4 or 8. */
 } Maze;
 
-/* A mask with a frame of walls, so that no step needs a bounds check, and the rules for moving on it. A state is
- * cell * layers + heading: there is a layer for each heading where the heading matters, and else one. */
-typedef struct {
-    const uint8_t *cells; /* 0 for a wall, else FLOOR, with BRIDGE, and GOAL where the search may end. */
-    const double *costs;  /* Of entering each cell, and infinite on walls. NULL where each costs `unit`. */
-    Index stride, size, start;
-    int count, layers, octile, slide;
-    double unit, diagonal, turn;
-} Board;
-enum { FLOOR = 1, BRIDGE = 2, GOAL = 0x40 };
+/* The bits of a cell in the grid of a search on a mask, which has a frame of walls. */
+enum { FLOOR = 1, GOAL = 0x40 };
 
 typedef LIST(Index) Indices;
 
@@ -91,8 +83,24 @@ typedef struct {
     LIST(uint8_t) ways; /* The steps from the start. */
     Index visited;
     int tied;
-    int heading; /* The layer in which the route leaves the start. */
 } Route;
+
+/* A step between two states that lies on a cheapest route. */
+typedef struct {
+    Index state; /* The one at its other end. */
+    int way, paid; /* `paid` is whether it costs anything. */
+} Edge;
+
+typedef LIST(Edge) Edges;
+
+/* All the cheapest routes of a finished search. The functions add a state's edges, and give 0 without memory. */
+typedef struct {
+    void *search;
+    int (*arrivals)(void *search, Index state, Edges *edges);
+    int (*departures)(void *search, Index state, Edges *edges);
+    const double *lengths; /* Of each way, from 1 to less than 3. */
+    Index states, start;
+} Cheapest;
 
 /* A breadth-first search keeps a cell's distance as 1 + distance % 3 in these bits, which tells a cell that is one
  * step nearer from one as near. */
@@ -101,30 +109,6 @@ INLINE int next_level(int level) { return 0x10302000 >> (level >> 1) & LEVEL; }
 INLINE int level_before(int level) { return 0x20103000 >> (level >> 1) & LEVEL; }
 
 INLINE Index framed(const Maze *maze, Point at) { return (Index)((at.y + 1) * (maze->width + 2) + at.x + 1); }
-
-INLINE int can_step(const Board *board, Index cell, int way)
-{
-    const uint8_t *at = board->cells + cell;
-    const int beside = board->octile && is_diagonal(way) ? at[MOVES[way].x] & at[MOVES[way].y * board->stride] : FLOOR;
-    return at[offset(way, board->stride)] & beside & FLOOR;
-}
-
-/* Whether a move that has entered `cell` with some heading has not come to rest. */
-INLINE int is_sliding(const Board *board, Index cell, int heading)
-{
-    return board->slide && can_step(board, cell, way_of(heading, board->count));
-}
-
-/* What the step into `cell` costs. Going forward and going back must round alike, hence the volatile: it keeps a
- * compiler from fusing this product with the sum that follows. */
-INLINE double step_cost(const Board *board, Index cell, int way)
-{
-    const double cost = board->costs ? board->costs[cell] : board->unit;
-    if (!board->octile || !is_diagonal(way))
-        return cost;
-    const volatile double product = cost * board->diagonal;
-    return product;
-}
 
 #if defined(__GNUC__)
 #pragma GCC visibility push(hidden) /* Else a library with a function of the same name could stand in for one. */
@@ -136,8 +120,7 @@ Outcome direct(const Maze *maze, Index budget, Route *route);
 Outcome jump(const Maze *maze, Route *route);
 Outcome depth_first(const Maze *maze, uint8_t *grid, Indices *order, Route *route);
 Outcome a_star(const Maze *maze, uint8_t *grid, Indices *order, Route *route);
-Outcome spread(const Board *board, double *field, double least, double most, double slack);
-Outcome straightest(const Board *board, const double *field, const Indices *goals, Route *route);
+Outcome straightest(const Cheapest *routes, const Indices *goals, Route *route, Indices *states);
 #if defined(__GNUC__)
 #pragma GCC visibility pop
 #endif

@@ -3,7 +3,7 @@
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
 
-#include "kernel.h"
+#include "graph.h"
 
 static int refuse(const char *fault)
 {
@@ -72,13 +72,13 @@ static PyObject *path_of(Outcome outcome, Point at, const Route *route)
     return path;
 }
 
-/* (path, visited, tied, heading), or None where the search declined. Frees the route. */
+/* (path, visited, tied), or None where the search declined. Frees the route. */
 static PyObject *result_of(Outcome outcome, Point start, Route *route)
 {
     PyObject *result = outcome == NO_MEMORY  ? PyErr_NoMemory()
                        : outcome == DECLINED ? Py_NewRef(Py_None)
-                                             : Py_BuildValue("NnNi", path_of(outcome, start, route), route->visited,
-                                                             PyBool_FromLong(route->tied), route->heading);
+                                             : Py_BuildValue("NnN", path_of(outcome, start, route), route->visited,
+                                                             PyBool_FromLong(route->tied));
     free(route->ways.items);
     return result;
 }
@@ -191,83 +191,90 @@ static PyObject *stepwise(PyObject *args, Outcome (*solver)(const Maze *, uint8_
 FUNCTION(depth_first) { return stepwise(args, depth_first); }
 FUNCTION(a_star) { return stepwise(args, a_star); }
 
-/* The arguments that the searches on a board begin with. */
-typedef struct {
-    Py_buffer cells, costs, field;
-    Py_ssize_t stride, start;
-    Board board;
-} Arguments;
+/* The arrays of a graph, in the order in which `cheapest` takes them. */
+enum { CELLS, COSTS, MARKS, EFFECTS, STEPS, LINKS, BACKLINKS, VIA, APART, FIELD, ARRAYS };
 
-#define BOARD_FORMAT "y*y*w*nn(iippddd)"
-#define BOARD_ARGUMENTS(given)                                                                             \
-    &given.cells, &given.costs, &given.field, &given.stride, &given.start, &given.board.count,             \
-        &given.board.layers, &given.board.octile, &given.board.slide, &given.board.unit,                   \
-        &given.board.diagonal, &given.board.turn
-
-static int read_board(Arguments *given)
+/* Whether every step and link stays within the cells, and every mark has its effect. */
+static int stays_inside(const Graph *graph, Index effects)
 {
-    Board *board = &given->board;
-    Maze maze;
-    if (!read_maze(&maze, &given->cells, given->stride, given->start, given->start, board->count))
-        return 0;
-    board->cells = maze.mask, board->costs = given->costs.len ? given->costs.buf : NULL;
-    board->stride = maze.width, board->size = given->cells.len, board->start = given->start;
-    if (board->layers != 1 && board->layers != board->count)
-        return refuse("there must be one layer, or one for each neighbour");
-    const Index bytes = board->size * (Index)sizeof(double);
-    const int aligned = ((uintptr_t)board->costs | (uintptr_t)given->field.buf) % sizeof(double) == 0;
-    if (!aligned || (board->costs && given->costs.len != bytes))
-        return refuse("the costs and the field must be aligned doubles, one for each cell or state");
-    for (Index y = 0; y < maze.height; y++) {
-        const Index step = y == 0 || y == maze.height - 1 || maze.width == 1 ? 1 : maze.width - 1;
-        for (Index at = y * maze.width; at < (y + 1) * maze.width; at += step)
-            if (board->cells[at] || (board->costs && board->costs[at] != INFINITY))
-                return refuse("the board must have a frame of walls");
+    for (int way = 0; way < graph->count; way++) {
+        const int64_t by = graph->steps[way].offset, size = graph->size;
+        if (by < -INT32_MAX || by > INT32_MAX || !(graph->steps[way].length >= 1 && graph->steps[way].length < 3))
+            return 0;
+        for (int64_t k = 0; k < size && k < (by < 0 ? -by : by); k++)
+            if (graph->cells[by < 0 ? k : size - 1 - k] >> way & 1)
+                return 0;
     }
-    return check_scratch(&given->field, bytes * board->layers, &given->cells) &&
-           check_scratch(&given->field, bytes * board->layers, &given->costs);
+    for (Index k = 0; k < 2 * graph->link_count; k++) {
+        const Link link = (k % 2 ? graph->links : graph->backlinks)[k / 2];
+        if ((uint64_t)link.from >= (uint64_t)graph->size || (uint64_t)link.to >= (uint64_t)graph->size ||
+            (uint64_t)link.way > (uint64_t)graph->count)
+            return 0;
+    }
+    uint8_t highest = 0;
+    for (Index cell = 0; graph->marks && cell < graph->size; cell++)
+        highest = graph->marks[cell] > highest ? graph->marks[cell] : highest;
+    return !graph->marks || highest < effects;
 }
 
-static void release(Arguments *given)
+static int read_graph(Graph *graph, const Py_buffer *arrays, Index start)
 {
-    PyBuffer_Release(&given->cells), PyBuffer_Release(&given->costs), PyBuffer_Release(&given->field);
+    const size_t each[ARRAYS] = {2, 8, 1, sizeof(Effect), sizeof(Step), sizeof(Link), sizeof(Link), 8, 16, 8};
+    const void *items[ARRAYS];
+    Index counts[ARRAYS];
+    for (int k = 0; k < ARRAYS; k++) {
+        items[k] = arrays[k].len ? arrays[k].buf : NULL, counts[k] = arrays[k].len / (Index)each[k];
+        if ((size_t)arrays[k].len % each[k] || (uintptr_t)items[k] % (each[k] < 8 ? each[k] : 8))
+            return refuse("an array is not aligned, or has part of an item");
+        if (k != FIELD && !check_scratch(&arrays[FIELD], arrays[CELLS].len * 4, &arrays[k]))
+            return 0;
+    }
+    const Index size = counts[CELLS];
+    if (size > INT32_MAX || start < 0 || start >= size)
+        return refuse("the start lies outside the graph, or that is too large");
+    if ((items[COSTS] && counts[COSTS] != size) || (items[MARKS] && counts[MARKS] != size) ||
+        (items[APART] && (size > MOST_PLACES || counts[APART] != size * size)) || counts[STEPS] > MOST_STEPS ||
+        counts[LINKS] != counts[BACKLINKS])
+        return refuse("an array has the wrong size");
+    graph->cells = items[CELLS], graph->costs = items[COSTS], graph->marks = items[MARKS];
+    graph->effects = items[EFFECTS], graph->steps = items[STEPS], graph->via = items[VIA];
+    graph->links = items[LINKS], graph->backlinks = items[BACKLINKS], graph->apart = items[APART];
+    graph->size = size, graph->count = (int)counts[STEPS];
+    graph->link_count = counts[LINKS], graph->via_count = counts[VIA];
+    graph->one_end = graph->apart && graph->cells[0] & END;
+    for (Index cell = 1; graph->one_end && cell < size; cell++)
+        graph->one_end = !(graph->cells[cell] & END);
+    return stays_inside(graph, counts[EFFECTS]) || refuse("a step, a link or a mark leads outside the graph");
 }
 
-FUNCTION(spread)
+FUNCTION(cheapest)
 {
-    Arguments given;
-    double least, most, slack;
+    Py_buffer a[ARRAYS];
+    Graph graph = {0};
+    Query query = {0};
+    unsigned long long wanted;
+    Py_ssize_t start, most_states;
     PyObject *result = NULL;
-    if (!PyArg_ParseTuple(args, BOARD_FORMAT "ddd", BOARD_ARGUMENTS(given), &least, &most, &slack))
+    if (!PyArg_ParseTuple(args, "(y*y*y*y*y*y*y*y*y*w*)(dddppIK)(nddpn)", a, a + 1, a + 2, a + 3, a + 4, a + 5, a + 6,
+                          a + 7, a + 8, a + 9, &graph.unit, &graph.move, &graph.turn, &graph.momentum, &graph.headed,
+                          &graph.budget, &wanted, &start, &query.least, &query.most, &query.at_rest, &most_states))
         return NULL;
-    if (read_board(&given)) {
-        Outcome outcome;
-        WITHOUT_GIL(outcome = spread(&given.board, given.field.buf, least, most, slack));
-        result = outcome == NO_MEMORY ? PyErr_NoMemory() : Py_NewRef(Py_None);
-    }
-    release(&given);
-    return result;
-}
-
-FUNCTION(straightest)
-{
-    Arguments given;
-    PyObject *list, *result = NULL;
-    Indices goals = {0};
-    if (!PyArg_ParseTuple(args, BOARD_FORMAT "O!", BOARD_ARGUMENTS(given), &PyList_Type, &list))
-        return NULL;
-    const Board *board = &given.board;
-    int sound = read_board(&given) && read_indices(&goals, list, board->size * board->layers);
-    for (Index k = 0; sound && k < goals.size; k++)
-        sound = board->cells[goals.items[k] / board->layers] || refuse("an end lies on a wall");
-    if (sound) {
+    graph.wanted = wanted, query.start = start, query.most_states = most_states, query.field = a[FIELD].buf;
+    if (read_graph(&graph, a, start)) {
         Route route = {0};
+        Indices cells = {0};
         Outcome outcome;
-        WITHOUT_GIL(outcome = straightest(board, given.field.buf, &goals, &route));
-        const Point start = {board->start % board->stride - 1, board->start / board->stride - 1};
-        result = result_of(outcome, start, &route);
+        WITHOUT_GIL(outcome = cheapest(&graph, &query, &route, &cells));
+        const Index steps = outcome == FOUND ? route.ways.size : 0;
+        result = outcome == NO_MEMORY  ? PyErr_NoMemory()
+                 : outcome == DECLINED ? Py_NewRef(Py_None)
+                                       : Py_BuildValue("dNNN", query.cost, PyBool_FromLong(route.tied),
+                                                       PyByteArray_FromStringAndSize((char *)cells.items, steps * (Index)sizeof(Index)),
+                                                       PyByteArray_FromStringAndSize((char *)route.ways.items, steps));
+        free(route.ways.items), free(cells.items);
     }
-    free(goals.items), release(&given);
+    for (int k = 0; k < ARRAYS; k++)
+        PyBuffer_Release(a + k);
     return result;
 }
 
@@ -275,7 +282,7 @@ FUNCTION(straightest)
 
 static PyMethodDef methods[] = {
     METHOD(breadth_first), METHOD(room_by_room), METHOD(direct), METHOD(jump),
-    METHOD(depth_first), METHOD(a_star), METHOD(spread), METHOD(straightest), {NULL, NULL, 0, NULL},
+    METHOD(depth_first), METHOD(a_star), METHOD(cheapest), {NULL, NULL, 0, NULL},
 };
 
 static struct PyModuleDef definition = {

@@ -6,12 +6,12 @@
  */
 #include "queue.h"
 
-enum { PAGE = 32, ANY_WAY = 0xFF };
+enum { PAGE = 32, ANY_WAY = 0xFFFF };
 
 typedef struct {
     double length;
     uint32_t turns;
-    uint8_t ways;   /* Bit k for the kth neighbour. 0 until the state is met. */
+    uint16_t ways;  /* A bit for each. 0 until the state is met. */
     uint8_t merges; /* Whether two cheapest routes come together here. */
 } Remainder;
 
@@ -32,112 +32,94 @@ INLINE Remainder *look_up(Table *table, Index state)
     return *page + (size_t)state % PAGE;
 }
 
-/* Whether the step from layer `heading` of the cell `from`, to its kth neighbour, lies on a cheapest route to `state`.
- * Without a field, the board's cells hold the levels of a breadth-first search. */
-INLINE int is_tight(const Board *board, const double *field, Index from, int heading, int k, Index state,
-                    const int count)
+/* What is left from the start of an edge, if the route goes on by it to `there`. */
+INLINE Remainder by_way_of(const Cheapest *routes, const Remainder *there, int way)
 {
-    const int way = way_of(k, count), turns = board->layers > 1 && heading != k;
-    if (field == NULL)
-        return (board->cells[from] & LEVEL) == level_before(board->cells[state] & LEVEL);
-    if (!board->cells[from] || !can_step(board, from, way))
-        return 0;
-    if (turns && (board->cells[from] & BRIDGE || is_sliding(board, from, heading)))
-        return 0;
-    const double step = step_cost(board, from + offset(way, board->stride), way);
-    return field[from * board->layers + heading] + (turns ? step + board->turn : step) == field[state];
+    const uint32_t turns = there->turns + !(there->ways >> way & 1);
+    return (Remainder){there->length + routes->lengths[way], turns, (uint16_t)(1 << way), 0};
 }
 
 /* Passes what is left from a state on to those before it. The buckets are a unit of length wide. */
-INLINE int go_back(const Board *board, const double *field, Table *table, Entries *buckets, Entry entry,
-                   const int count)
+static int go_back(const Cheapest *routes, Table *table, Entries *buckets, Entry entry, Edges *edges)
 {
-    const int layers = board->layers;
-    const Index cell = layers > 1 ? entry.state / count : entry.state;
     Remainder *here = look_up(table, entry.state);
-    if (here->length < entry.key || cell == board->start)
+    if (here->length < entry.key || entry.state == routes->start)
         return 1;
-    int ways_in = 0;
-    for (int k = 0; k < count; k++) {
-        const int way = way_of(k, count);
-        const Index from = cell - offset(way, board->stride);
-        if (layers > 1 && k != entry.state % count)
-            continue;
-        for (int heading = 0; heading < layers; heading++) {
-            if (!is_tight(board, field, from, heading, k, entry.state, count))
-                continue;
-            const Entry before = {entry.key + (is_diagonal(way) ? ROOT_TWO : 1), from * layers + heading};
-            const uint32_t turns = here->turns + !(here->ways >> k & 1);
-            Remainder *there = look_up(table, before.state);
-            if (there == NULL)
-                return 0;
-            const int shorter = !there->ways || before.key < there->length;
-            if (shorter && !APPEND(buckets[(int64_t)before.key & 3], before))
-                return 0;
-            if (shorter || (before.key == there->length && turns < there->turns))
-                *there = (Remainder){before.key, turns, (uint8_t)(1 << k), 0};
-            else if (before.key == there->length && turns == there->turns)
-                there->ways |= (uint8_t)(1 << k);
-            ways_in += !(from == board->start && heading != k && board->turn == 0);
-        }
+    edges->size = 0;
+    if (!routes->arrivals(routes->search, entry.state, edges))
+        return 0;
+    for (Index k = 0; k < edges->size; k++) {
+        const Edge edge = edges->items[k];
+        const Remainder left = by_way_of(routes, here, edge.way);
+        Remainder *before = look_up(table, edge.state);
+        if (before == NULL)
+            return 0;
+        const int shorter = !before->ways || left.length < before->length;
+        if (shorter && !APPEND(buckets[(int64_t)left.length & 3], ((Entry){left.length, edge.state})))
+            return 0;
+        if (shorter || (left.length == before->length && left.turns < before->turns))
+            *before = left;
+        else if (left.length == before->length && left.turns == before->turns)
+            before->ways |= left.ways;
+        /* A free cell can also be entered from the cell after it, which makes no second route. */
+        here->merges |= edges->size > 1 && edge.paid;
     }
-    /* A free cell can also be entered from the cell after it, which makes no second route. Nor, above, does a free
-     * turn before the first step. */
-    here->merges = ways_in > 1 && (board->turn > 0 || step_cost(board, cell, UP) > 0);
     return 1;
 }
 
 /* Keeps its heading where that is as good as any, and else takes the first of the best ways. */
-static Outcome follow(const Board *board, Table *table, Route *route)
+static Outcome follow(const Cheapest *routes, Table *table, Edges *edges, Route *route, Indices *states)
 {
-    const Remainder *at = NULL;
-    for (int heading = 0; heading < board->layers; heading++) {
-        const Remainder *each = look_up(table, board->start * board->layers + heading);
-        if (each == NULL)
-            return NO_MEMORY;
-        if (each->ways && (!at || each->length < at->length || (each->length == at->length && each->turns < at->turns)))
-            at = each, route->heading = heading;
-    }
-    if (at == NULL)
-        return NO_PATH;
-    Index cell = board->start;
+    Index state = routes->start;
+    const Remainder *at = look_up(table, state);
     route->ways.size = 0;
-    for (int k = 0; at->length > 0; route->tied |= at->merges) {
-        k = at->ways >> k & 1 ? k : lowest_bit(at->ways);
-        if (!APPEND(route->ways, (uint8_t)way_of(k, board->count)))
+    for (int way = 0; at != NULL && at->length > 0; route->tied |= at->merges) {
+        way = at->ways >> way & 1 ? way : lowest_bit(at->ways);
+        edges->size = 0;
+        if (!routes->departures(routes->search, state, edges))
             return NO_MEMORY;
-        cell += offset(way_of(k, board->count), board->stride);
-        at = look_up(table, cell * board->layers + (board->layers > 1 ? k : 0));
+        const Remainder *next = NULL;
+        for (Index k = 0; next == NULL && k < edges->size; k++) { /* Several links may share a way. */
+            if (edges->items[k].way != way)
+                continue;
+            const Remainder *there = look_up(table, state = edges->items[k].state);
+            if (there == NULL)
+                return NO_MEMORY;
+            const Remainder left = by_way_of(routes, there, way);
+            next = there->ways && left.length == at->length && left.turns == at->turns ? there : NULL;
+        }
+        if ((at = next) == NULL)
+            return NO_PATH;
+        if (!APPEND(route->ways, (uint8_t)way) || (states && !APPEND(*states, state)))
+            return NO_MEMORY;
     }
-    return FOUND;
+    return at == NULL ? NO_MEMORY : at->ways ? FOUND : NO_PATH;
 }
 
-/* The route from the board's start to one of `goals`, which are states of equal cost. */
-Outcome straightest(const Board *board, const double *field, const Indices *goals, Route *route)
+/* The route from the start to one of `goals`, which are states of equal cost. `states`, if given, gets those that
+ * it enters. */
+Outcome straightest(const Cheapest *routes, const Indices *goals, Route *route, Indices *states)
 {
-    Table table = {calloc((size_t)(board->size * board->layers / PAGE + 1), sizeof *table.pages), {0}};
+    Table table = {calloc((size_t)(routes->states / PAGE + 1), sizeof *table.pages), {0}};
     Entries buckets[4] = {{0}};
+    Edges edges = {0};
     int fits = table.pages != NULL;
     for (Index k = 0; fits && k < goals->size; k++) {
         Remainder *goal = look_up(&table, goals->items[k]);
         if ((fits = goal != NULL && APPEND(buckets[0], ((Entry){0, goals->items[k]}))))
             goal->ways = ANY_WAY;
     }
-    for (int at = 0; fits && (buckets[at].size || buckets[(at + 1) & 3].size); at = (at + 1) & 3) {
-        for (Index k = 0; fits && k < buckets[at].size; k++) {
-            const Entry entry = buckets[at].items[k];
-            fits = board->count == 4 ? go_back(board, field, &table, buckets, entry, 4)
-                   : field           ? go_back(board, field, &table, buckets, entry, 8)
-                                     : go_back(board, NULL, &table, buckets, entry, 8);
-        }
+    for (int at = 0; fits && (buckets[0].size || buckets[1].size || buckets[2].size || buckets[3].size); at = (at + 1) & 3) {
+        for (Index k = 0; fits && k < buckets[at].size; k++)
+            fits = go_back(routes, &table, buckets, buckets[at].items[k], &edges);
         buckets[at].size = 0;
     }
     route->tied |= goals->size > 1;
-    const Outcome outcome = fits ? follow(board, &table, route) : NO_MEMORY;
+    const Outcome outcome = fits ? follow(routes, &table, &edges, route, states) : NO_MEMORY;
     for (Index k = 0; k < table.made.size; k++)
         free(table.made.items[k]);
     for (int k = 0; k < 4; k++)
         free(buckets[k].items);
-    free(table.made.items), free(table.pages);
+    free(table.made.items), free(table.pages), free(edges.items);
     return outcome;
 }

@@ -8,7 +8,7 @@ from PIL import Image
 from mazeimg import structure
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.picture import Picture, Point
-from mazeimg.core.points import nearest
+from mazeimg.core.points import nearest, rounded
 from mazeimg.solution import Solution
 
 
@@ -16,7 +16,7 @@ def ends_of(attempt: Attempt) -> tuple[Point | None, Point | None]:
     """The ends as pixels, as far as they are known."""
     if attempt.route is not None:
         solution = Solution.of(attempt)
-        return solution.start, solution.end
+        return rounded(solution.pixels[0]), rounded(solution.pixels[-1])
     if (maze := attempt.maze) is not None:
         return maze.board.pixel(maze.start), maze.board.pixel(maze.end)
     start, end = (

@@ -44,7 +44,7 @@ def download(
         content = svg.encode(solution) if kind == "svg" else files.encode(solution.drawn())
     else:
         name, flag = desk.named(asked, f"path.{kind}"), "--save-path"
-        content = paths.encode(solution.picture, solution.path, f".{kind}")
+        content = paths.encode(solution, f".{kind}")
     return Reply.of_file(name, content, desk.command(asked, "solve", flag, _here(name)))
 
 

@@ -95,9 +95,9 @@ def _bounds(maze: Maze) -> list[int]:
 
 
 def _line(solution: Solution) -> Json:
-    line = lines.trace(solution.maze, solution.path, None)
+    line = lines.trace(solution.maze, solution.route, None)
     return {
-        "points": _corners(line.points).round(2).ravel().tolist(),
+        "points": np.vstack([*map(_corners, line.parts)]).round(2).ravel().tolist(),
         "width": float(line.width),
         "color": f"#{bytes(_CALM_GREEN if line.rgb == overlaying.GREEN else line.rgb).hex()}",
     }

@@ -1,0 +1,65 @@
+"""`--collect SYMBOLS`: the route visits every item, in the cheapest order."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from mazeimg.core.errors import UsageError
+from mazeimg.core.graph import Effect, Graph, Route
+from mazeimg.core.maze import Maze, Thing
+from mazeimg.core.options import Options
+from mazeimg.core.typed import among
+from mazeimg.rules import things
+
+CLASHES = ("follow",)
+
+
+def symbols_of(text: str) -> set[str]:
+    """The symbols that a text lists: its characters, its words between commas, and ranges.
+
+    >>> sorted(symbols_of("a-c*")), sorted(symbols_of("gem,12") - set("gem12"))
+    (['*', 'a', 'b', 'c'], ['12', 'gem'])
+    """
+
+    def spelled_out(match: re.Match[str]) -> str:
+        return "".join(map(chr, range(ord(match[0][0]), ord(match[0][2]) + 1)))
+
+    words = [re.sub("[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]", spelled_out, word) for word in text.split(",")]
+    return {text} if text == "," else {*"".join(words), *(word for word in text.split(",") if word.isalnum())}
+
+
+def items(maze: Maze, options: Options) -> list[Thing]:
+    """What is to be collected."""
+    text, symbols = options.collect or "", maze.board.symbols
+    if colours := sorted({thing.name for thing in maze.things if thing.cells is not None}):
+        from mazeimg.rules import patches
+
+        names = {patches.named(part, colours) for part in text.split(",")}
+        if found := [thing for thing in maze.things if thing.name in names]:
+            return found
+    if symbols is None or not text:
+        return []
+    words = text.split(",")  # A word that is a symbol itself is no list of letters.
+    where = among(symbols, words if all((symbols == word).any() for word in words) else symbols_of(text))
+    return [Thing(str(symbols[y, x]), (x, y)) for y, x in np.argwhere(where & maze.board.floor).tolist()]
+
+
+def apply(graph: Graph, maze: Maze, options: Options) -> Graph:
+    if not (wanted := items(maze, options)):
+        there = " ".join(list(things.by_name(maze.things))[:30]) or "nothing"
+        raise UsageError(f"--collect {options.collect!r} fits nothing. On the floor there is: {there}")
+    for item in wanted:
+        bit = 1 << graph.bits
+        graph = replace(graph.with_effect(things.index([item]), Effect(gives=bit)), wanted=graph.wanted | bit)
+    return graph
+
+
+def reviewed(maze: Maze, route: Route, options: Options) -> Maze:
+    count = len(items(maze, options))
+    note = f"--collect found {count} item{'s' * (count > 1)}" + ", and the maze shows no end" * (
+        not maze.has_end
+    )
+    return replace(maze, notes=(*maze.notes, note))

@@ -1,0 +1,142 @@
+"""What the rules need done round the reading: floors stacked, points in pixels, things found, an open end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from mazeimg import loading, rules, structure
+from mazeimg.core.attempt import Attempt
+from mazeimg.core.board import Board
+from mazeimg.core.errors import NeedsEndsError, UsageError
+from mazeimg.core.maze import Maze
+from mazeimg.core.options import OPTIONS, Options
+from mazeimg.core.picture import Picture
+from mazeimg.structure import ends
+
+if TYPE_CHECKING:
+    from mazeimg.rules.patches import Patch
+
+
+def load(source: loading.Source, options: Options) -> Picture:
+    """The picture that the options ask for: one frame, or all floors one below another."""
+    is_nested = (
+        (options.floors or 1) > 1
+        and isinstance(source, np.ndarray | list | tuple)
+        and len(source) == options.floors
+    )
+    floors_given: Any = source if is_nested else None
+
+    def frame(number: int) -> Picture:
+        if floors_given is not None:
+            return replace(
+                loading.load(floors_given[number], max_pixels=options.max_pixels), frames=len(floors_given)
+            )
+        return loading.load(source, frame=number, max_pixels=options.max_pixels)
+
+    rules.check(options)
+    if (options.floors or 1) == 1:
+        return frame(options.one_frame())
+
+    from mazeimg.loading import floors
+
+    if source == "-" if isinstance(source, str) else hasattr(source, "read"):  # It is read for each frame.
+        source = loading.read_bytes(source)
+    return floors.stacked(frame, options.floors or 1, options.max_pixels)
+
+
+class Scene(NamedTuple):
+    """A picture and its options, as the readers are to get them."""
+
+    picture: Picture
+    """With floor in the place of the patches of colour that are keys, doors, portals or items."""
+    options: Options
+    """With every point as a pixel."""
+    patches: tuple[Patch, ...] = ()
+
+    @classmethod
+    def of(cls, picture: Picture, options: Options, read: Callable[[], Board | None]) -> Scene:
+        """`read` gives a first board of the picture as it is, which tells the floor's colour."""
+        if options.floors:
+            from mazeimg.rules import floors
+
+            options = floors.in_pixels(picture, options)
+        if options.metres:
+            from mazeimg.rules import metres
+
+            options = metres.in_pixels(picture, options)
+        if picture.typed or not _asks_for_things(options) or (board := read()) is None:
+            return cls(picture, options)
+
+        from mazeimg.rules import patches
+
+        clean, found = patches.lifted(picture, board, options)
+        return cls(clean, options, found)
+
+    def prepared(self, board: Board) -> Board:
+        """The board as the rules see it."""
+        if self.options.portals and board.symbols is not None:
+            from mazeimg.rules import portals
+
+            board = portals.with_labels(board)
+        if self.options.radius:
+            from mazeimg.rules import radius
+
+            board = radius.by_pixels(board)
+        return board
+
+    def locate(self, board: Board) -> Maze:
+        """The maze with its ends and its things. Raises what `structure.locate` does."""
+        options = self.options
+        if board.wall_chance is not None and (flag := _needs_cells(options)):
+            raise UsageError(
+                f"{flag} goes by cells, and none were found. Try --cell auto, --cell room or --cell N"
+            )
+        if options.end is None and (options.collect or options.follow):
+            maze = self._with_any_end(board)
+        else:
+            maze = structure.locate(self.picture, board, options)
+        if not _asks_for_things(options):
+            return maze
+
+        from mazeimg.rules import things
+
+        return replace(maze, things=things.on(maze, options, self.patches))
+
+    def _with_any_end(self, board: Board) -> Maze:
+        """The maze with the end that it plainly shows, or else with none."""
+        try:
+            maze = structure.locate(self.picture, board, self.options)
+            if _shows_its_end(maze):
+                return maze
+        except NeedsEndsError:
+            pass
+        start = self.options.start or board.pixel(ends.lone_start(board).at)
+        maze = structure.locate(self.picture, board, replace(self.options, start=start, end=start))
+        return replace(maze, has_end=False, other_ends=(), anchors=(maze.anchors[0], None))
+
+    def restored(self, attempt: Attempt, picture: Picture, options: Options) -> Attempt:
+        """An attempt on this scene as one on the user's own picture and options."""
+        maze = attempt.maze and replace(attempt.maze, picture=picture)
+        return replace(attempt, options=options, picture=picture, maze=maze)
+
+
+def _asks_for_things(options: Options) -> bool:
+    return bool(options.portals or options.keys or options.collect or options.one_way)
+
+
+def _needs_cells(options: Options) -> str | None:
+    names = [name for name in ("floors", "breaks", "wrap", "one_way", "follow") if getattr(options, name)]
+    return OPTIONS[names[0]].flag if names else "--connectivity knight" * (options.connectivity == "knight")
+
+
+def _shows_its_end(maze: Maze) -> bool:
+    """Whether the end is a marker, or one of the two openings in a wall, and no guess."""
+    if any(doubt.kind == "ends" for doubt in maze.doubts):
+        return False
+    marks = (each for each in maze.board.landmarks if each.at == maze.end and not each.spare)
+    openings = len(maze.board.landmarks_of("opening"))
+    return any(openings <= 2 if each.kind == "opening" else each.word or each.colour for each in marks)

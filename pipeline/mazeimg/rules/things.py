@@ -1,0 +1,80 @@
+"""What stands on the floor: a grid's symbols, or a picture's patches of colour."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mazeimg.core.attempt import Attempt
+from mazeimg.core.errors import FileError
+from mazeimg.core.maze import Maze, Thing
+from mazeimg.core.options import Options
+from mazeimg.core.picture import Array
+from mazeimg.core.typed import FLOOR, among, counted, look
+
+if TYPE_CHECKING:
+    from mazeimg.rules.patches import Patch
+
+_MOST_THINGS = 1_000_000
+_RARE = 0.3
+"""Symbols that hint at a rule cover at most this share of the floor. More of them spell something."""
+
+
+def on(maze: Maze, options: Options, patches: Sequence[Patch] = ()) -> tuple[Thing, ...]:
+    """The things of a maze. Its plain floor is none, nor are the symbols that mark its ends."""
+    found = [thing for patch in patches if (thing := patch.on(maze))]
+    if (symbols := maze.board.symbols) is None:
+        return tuple(found)
+    counts = counted(symbols[maze.mask])
+    plain = [symbol for symbol in counts if look(symbol) == FLOOR or not symbol] or [*counts][:1]
+    where = maze.mask & ~among(symbols, plain)
+    for given, places in ((options.start, [maze.start]), (options.end, maze.ends)):
+        for x, y in places:
+            where[y, x] &= isinstance(given, tuple) and not _is_marked(maze, symbols[y, x])
+    for thing in found:
+        where[thing.at[::-1]] = False
+    if np.count_nonzero(where) > _MOST_THINGS:
+        raise FileError(f"more than {_MOST_THINGS:,} cells hold a symbol for the rules, which is the limit")
+    cells = np.argwhere(where).tolist()
+    return (
+        *found,
+        *(Thing(name, (x, y)) for name, (y, x) in zip(symbols[where].tolist(), cells, strict=True)),
+    )
+
+
+def _is_marked(maze: Maze, symbol: str) -> bool:
+    return any(each.word == symbol and each.role for each in maze.board.landmarks)
+
+
+def by_name(things: Iterable[Thing]) -> dict[str, list[Thing]]:
+    groups = defaultdict(list)
+    for thing in things:
+        groups[thing.name].append(thing)
+    return groups
+
+
+def index(things: Iterable[Thing], whole: bool = False) -> tuple[Array, Array]:
+    """The rows and columns of some things' middles, or with `whole` of all that they cover."""
+    cells = [thing.cells if whole and thing.cells is not None else [thing.at] for thing in things]
+    xs, ys = np.vstack([np.empty((0, 2), np.intp), *cells]).T
+    return ys, xs
+
+
+def rare_symbols(attempt: Attempt) -> dict[str, int]:
+    """For a hint: how often a grid has each symbol other than its main wall and floor and its ends.
+
+    Empty where those are many. They may have been read as wall or as floor.
+    """
+    board, maze = attempt.board, attempt.maze
+    if board is None or board.symbols is None or not attempt.picture or not attempt.picture.typed:
+        return {}
+    counts = counted(board.symbols)
+    main = [symbol for side in (board.floor, ~board.floor) for symbol in [*counted(board.symbols[side])][:1]]
+    marks = [each.word for each in board.landmarks if each.role and not each.doubt]
+    marks += [board.symbols[at[::-1]] for at in (maze.start, maze.end)] if maze else []
+    usual = {*main, *marks, *(place for place in attempt.options.places if isinstance(place, str))}
+    rare = {name: count for name, count in counts.items() if name not in usual and look(name) != FLOOR}
+    return rare if sum(rare.values()) <= _RARE * np.count_nonzero(board.floor) else {}
