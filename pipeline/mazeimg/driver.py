@@ -201,7 +201,9 @@ def each_maze(first: Attempt) -> list[Attempt]:
 
 def nested(solution: Solution, max_depth: int) -> Iterator[Solution]:
     """A solution, and those nested in its payload. Each is tried with the outer options, and then without."""
-    outer = replace(solution.options, frame=0, crop=None, strokes=(), via=(), follow=None)
+    outer = replace(
+        solution.options, frame=0, crop=None, strokes=(), via=(), follow=None, width=None, packed=None
+    )
     endless = replace(outer, start=None, end=None)
     bare = replace(endless, passable="auto")
     choices = [bare] if outer.rule is None and not outer.places else [endless, bare, outer]

@@ -228,14 +228,26 @@ class Solution:
     def moves(self, style: Style | None = None) -> str:
         """The moves as `udlr`, `wasd`, `nsew`, `words`, or four words of one's own such as `"u,d,l,r"`.
 
-        There is one for each slide, room or cell, and in a drawing one for each pixel.
+        There is one for each slide, room or cell. Raises UsageError for a drawing that has no lattice.
         """
         style = (self.options.moves or "udlr") if style is None else style
         if self.route.stops is not None or self.route.steps is not None:
             return spelled(self.maze.moves(self.route), style)
         if self.maze.board.wall_chance is not None:
-            return moves(self.path, style)
+            return moves(self._on_lattice, style)
         return moves(self._whole_cells()[:: 1 + self.maze.in_rooms], style)
+
+    @cached_property
+    def _on_lattice(self) -> Array:
+        """A drawing's route by the cells of its lattice."""
+        from mazeimg import searching, structure
+        from mazeimg.lattice.cells import retraced
+
+        board = self.maze.board
+        if (found := retraced(board, self.path, [board.pixel(at) for at in self.maze.via])) is None:
+            raise structure.no_grid()
+        graph, (start, *via, end) = found
+        return searching.find_route(graph, start, [end], via).cells
 
     def _whole_cells(self) -> Array:
         """The route by cells, also where an enlarged maze was searched by its pixels, as a bitmap."""

@@ -10,7 +10,7 @@ from PIL import Image
 
 import mazeimg
 from fuzzing import damaged, seeded
-from mazeimg.loading.frames import count_frames
+from mazeimg.loading import count_frames
 from pixels import rgba, saved
 
 DEEP = np.random.default_rng(0).integers(0, 65536, (19, 37, 5), np.uint16)

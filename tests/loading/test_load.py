@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 import mazeimg
-from mazeimg.loading.frames import count_frames
+from mazeimg.loading import count_frames
 from mazes import SMALL, enlarged, painted
 from pixels import rgba, saved
 

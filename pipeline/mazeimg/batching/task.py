@@ -12,7 +12,7 @@ from mazeimg import driver
 from mazeimg.batching import thumbnail
 from mazeimg.core.errors import FileError, MazeError, memory_guard
 from mazeimg.core.options import Options
-from mazeimg.loading.frames import count_frames
+from mazeimg.loading import count_frames
 from mazeimg.output import records, report
 from mazeimg.output.destination import Output
 from mazeimg.output.records import Record

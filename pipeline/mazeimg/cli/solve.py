@@ -12,7 +12,7 @@ from mazeimg.cli.options import File, Json, OutDir, with_options
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import UsageError
 from mazeimg.core.maze import Maze
-from mazeimg.core.moves import coordinates, words_of
+from mazeimg.core.moves import coordinates
 from mazeimg.core.options import MAX_DEPTH, Options
 from mazeimg.output import files, report
 from mazeimg.output.records import Record
@@ -52,14 +52,6 @@ def command(
         int, typer.Option(metavar="N", help="The most mazes --recursive solves.")
     ] = MAX_DEPTH,
     as_json: Json = False,
-    moves: Annotated[
-        str | None,
-        typer.Option(
-            metavar="STYLE",
-            help="Print only the moves: udlr, wasd, nsew, words, or your own as U,D,L,R.",
-            rich_help_panel=_SHOW,
-        ),
-    ] = None,
     print_path: Annotated[
         bool, typer.Option("--print-path", help="Print the path's coordinates.", rich_help_panel=_SHOW)
     ] = False,
@@ -78,8 +70,6 @@ def command(
     ] = None,
 ) -> None:
     """Find the way through a maze, draw it, and save what is hidden along it."""
-    if moves is not None:
-        words_of(moves)
     if as_json and (print_maze or watch):
         raise UsageError("--json keeps standard output to itself: leave out --print and --watch")
     if animate is not None:
@@ -90,7 +80,7 @@ def command(
     outputs = report.Outputs(
         out_dir, report.stem_of(file), output, color, scale, save_path, depth, save_distances, animate
     )
-    shown = _Shown(moves, print_path, print_maze, watch, animate)
+    shown = _Shown(print_path, print_maze, watch, animate)
     if options.frame == "all":
         results = [
             _finish(file, attempt, _for_frame(outputs, frame), shown.for_frame(frame), as_json)
@@ -107,7 +97,6 @@ def command(
 class _Shown(NamedTuple):
     """How the route is to be shown."""
 
-    moves: str | None
     path: bool
     maze: bool
     watch: bool
@@ -141,18 +130,16 @@ def _finish(
     if attempt.maze and (shown.watch or shown.animation) and record["status"] != "error":
         _play(attempt.maze, attempt.options, solution, shown, record)
     if solution is not None:
-        if shown.moves:
-            record["moves"] = solution.moves(shown.moves)
         if shown.path:
             record["path"] = solution.path.tolist()
         if not as_json:
             _show(solution, shown, record)
-    elif shown.moves and not as_json and attempt.picture and attempt.picture.frames > 1:
+    elif attempt.options.moves and not as_json and attempt.picture and attempt.picture.frames > 1:
         console.say("")  # Each page keeps its line.
     for warning in record["warnings"]:
         console.warn(warning)
     if error is not None:
-        summary.failed(record, error, attempt.options)
+        summary.failed(record, error, attempt)
         return record, error.exit_code
     return record, summary.verdict(record, attempt.options)
 
@@ -164,9 +151,9 @@ def _show(solution: Solution, shown: _Shown, record: Record) -> None:
         terminal.show(solution.maze, solution.cells)
     if shown.path:
         console.say(coordinates(solution.path))
-    if shown.moves:
+    if "moves" in record:
         console.say(record["moves"])
-        for note in record["notes"][len(solution.notes) :]:  # Those about the files.
+        for note in record["notes"]:
             console.note(note, "note     ")
     else:
         summary.solved(record, solution, aside=shown.path or shown.maze or shown.watch)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import sys
 from dataclasses import replace
 
+from mazeimg import driver
 from mazeimg.cli import console
 from mazeimg.cli.options import was_given
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import DoubtError, MazeError, NeedsEndsError
 from mazeimg.core.options import Options
 from mazeimg.core.points import show
@@ -29,7 +31,7 @@ def solved(record: Record, solution: Solution, aside: bool) -> None:
     if not board.is_pixels and board.wall_chance is None:
         seen[-1] += f" on a grid of {board.floor.shape[1]}x{board.floor.shape[0]} cells"
     tell(f"{record['input']}: {', '.join(seen)}", "read     ")
-    for note in solution.notes:
+    for note in record["notes"]:
         tell(note, "note     ")
     unit = "cells" if board.reading == "cells" or picture.typed else "pixels"
     length = f"{record['length']:,} {'rooms' if solution.maze.in_rooms else unit}"
@@ -64,7 +66,7 @@ def verdict(record: Record, options: Options) -> int:
     return DoubtError.exit_code
 
 
-def failed(record: Record, error: MazeError, options: Options) -> None:
+def failed(record: Record, error: MazeError, attempt: Attempt) -> None:
     """The error, the picture that explains it, and what to try next."""
     for note in record.get("notes", ()):
         console.note(note, "note     ")
@@ -76,12 +78,14 @@ def failed(record: Record, error: MazeError, options: Options) -> None:
         )
     if "ends" in record["files"]:
         console.note(f"{record['files']['ends']} numbers the candidates, and has rulers for any other place")
-    if isinstance(error, NeedsEndsError) and "ends" in record["files"]:
-        console.note(f"For example: {_with_ends(options, error).command_line('solve', record['input'])}")
+    if isinstance(error, NeedsEndsError) and "ends" in record["files"] and attempt.picture is not None:
+        example = _with_ends(attempt.options, error)
+        if driver.attempt(attempt.picture, example).route is not None:
+            console.note(f"For example: {example.command_line('solve', record['input'])}")
 
 
 def _with_ends(options: Options, error: NeedsEndsError) -> Options:
-    """Options that work, to be copied and changed: a candidate for each end that is missing or unclear."""
+    """Options to be copied and changed, with a candidate for each end that is missing or unclear."""
     kept = options.with_places(lambda place: None if place == error.name else place)
     numbers = [f"@{number}" for number, at in enumerate(error.candidates, 1) if at not in kept.given]
     spare = numbers[::-1] if kept.start is not None else numbers

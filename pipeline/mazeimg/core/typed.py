@@ -18,10 +18,10 @@ WALL, LIKELY_WALL, LIKELY_FLOOR, FLOOR = 3, 1, -1, -3
 """How much a symbol looks like a wall. One that looks like neither has 0."""
 
 _LOOKS = {
-    WALL: "# X x % | █ ▓ ▒ ■ ◼ ◾ ▮ ▇ ▉ ▩ ▦ ⬛ 🧱 🟫 \uff03 wall blocked obstacle",
-    LIKELY_WALL: "* + = @ W w & H ● ⚫ 🌲 🌳 -1 100 inf",
+    WALL: "# X x % | █ ▓ ▒ ■ ◼ ◾ ▮ ▇ ▉ ▩ ▦ ⬛ 🧱 🟫 \uff03 wall blocked obstacle solid inf",
+    LIKELY_WALL: "* + = @ W w & H ● ⚫ 🌲 🌳 -1 100",
     LIKELY_FLOOR: "o O - _ ░ ○ ⚪",
-    FLOOR: ". · ∙ • ・ \uff0e \u3000 □ ◻ ◽ ⬜ floor path open free empty space road",
+    FLOOR: ". · ∙ • ・ \uff0e \u3000 □ ◻ ◽ ⬜ floor path open free empty space road passage corridor",
 }
 _LOOK_OF = {symbol: look for look, symbols in _LOOKS.items() for symbol in symbols.split(" ")}
 _LOOK_OF |= dict.fromkeys(BOX, WALL) | {BLANK: FLOOR}
@@ -31,6 +31,35 @@ _ENDS = "end exit goal finish target out E e \uff25 🟥 🔴 🏁 🚩 🧀 �
 _ENDS += "G g \uff27 F f X x T t D d Z z $ . * 9 3 B b"
 STARTS, ENDS = tuple(_STARTS.split()), tuple(_ENDS.split())
 """What people mark the ends with, the most telling first."""
+ARROWS = {
+    arrow: step
+    for arrows, step in (
+        ("→⇒⇨➡▶►>👉", (1, 0)),
+        ("←⇐⇦⬅◀◄<👈", (-1, 0)),
+        ("↑⇑⇧⬆▲^👆", (0, -1)),
+        ("↓⇓⇩⬇▼vV👇", (0, 1)),
+    )
+    for arrow in arrows
+}
+
+Role = Literal["wall", "hazard", "floor", "item", "start", "end", "marker"]
+"""What a symbol is. A hazard bars the way and an item doesn't. A marker is one end or the other."""
+
+_WORDS: dict[Role, str] = {
+    "start": """start starting begin entrance entry enter in source player spawn robot entrada inicio início
+        entrée entree départ depart eingang anfang ingresso partenza вход старт 起点 入口""",
+    "end": """end ending exit goal finish target destination out treasure salida saída saida meta fin sortie
+        arrivée ausgang ziel uscita arrivo выход финиш 终点 出口""",
+    "wall": """wall walls blocked block obstacle obstacles solid impassable collision collisions pared muro
+        parede mur wand mauer стена""",
+    "floor": "floor path open free empty passable walkable passage corridor camino libre chemin weg frei",
+}
+_ROLE_OF = {word: role for role, words in _WORDS.items() for word in words.split()}
+
+
+def role_named(word: str) -> Role | None:
+    """The role that a word of a legend or a caption names, in English or a few other languages."""
+    return _ROLE_OF.get(word.lower())
 
 
 def plain(symbol: str) -> str:
@@ -65,10 +94,6 @@ def among(symbols: NDArray[Any], wanted: Any) -> NDArray[np.bool_]:
     return np.isin(symbols, list(wanted))
 
 
-Role = Literal["wall", "hazard", "floor", "item", "start", "end", "marker"]
-"""What a symbol is. A hazard bars the way and an item doesn't. A marker is one end or the other."""
-
-
 class Evidence(NamedTuple):
     """What is known of a symbol beyond its text: from a legend, a file's format, or a tile's picture."""
 
@@ -76,6 +101,16 @@ class Evidence(NamedTuple):
     """From `WALL` to `FLOOR`. It replaces the look of the text, and is weighed against the grid's shape."""
     role: Role | None = None
     """What the symbol is, unless the user says otherwise."""
+
+
+class Mention(NamedTuple):
+    """An end whose place the text beside the grid gives."""
+
+    role: str
+    """`start` or `end`."""
+    at: tuple[int, int]
+    form: str = "cell"
+    """A `cell` is sure. Some call the row `x`, and a `pair` has no order. A `pointer` is outside."""
 
 
 class MapFrame(NamedTuple):
@@ -108,9 +143,12 @@ class Typed:
     pictured: bool = False
     """Whether the symbols were derived from an image, which is the picture's own pixels."""
     places: tuple[tuple[int, int], ...] = ()
-    """The ends that the text beside the grid gives in numbers, each as it was written."""
+    """Bare pairs of numbers beside the grid, which may be its ends."""
     evidence: Mapping[str, Evidence] = field(default_factory=dict)
+    mentions: tuple[Mention, ...] = ()
     frame: MapFrame | None = None
+    bridges: NDArray[np.bool_] | None = None
+    """The cells at which two corridors cross without meeting."""
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -123,6 +161,14 @@ class Typed:
         numbers = sum(count for symbol, count in self.counts.items() if symbol[-1:].isdecimal())
         return numbers > 0 and 2 * numbers >= self.symbols.size - sum(n == 1 for n in self.counts.values())
 
+    def look(self, symbol: str) -> int:
+        """How much a symbol looks like a wall in this grid."""
+        return self.evidence[symbol].look if symbol in self.evidence else look(symbol)
+
+    def role(self, symbol: str) -> Role | None:
+        """What a symbol is said to be, if anything."""
+        return self.evidence[symbol].role if symbol in self.evidence else None
+
     def where(self, x: int, y: int) -> str:
         """What a message calls a cell. Among separated values, the column is a spreadsheet's."""
         row = f"line {self.lines[y]}" if self.lines else f"row {y + 1}"
@@ -131,4 +177,9 @@ class Typed:
     def cropped(self, rows: slice, columns: slice) -> Typed:
         """A part of the grid."""
         left = self.left + int(columns.start * self.pitch)
-        return replace(self, symbols=self.symbols[rows, columns], lines=self.lines[rows], left=left)
+        moved = (
+            each._replace(at=(each.at[0] - columns.start, each.at[1] - rows.start)) for each in self.mentions
+        )
+        symbols, lines = self.symbols[rows, columns], self.lines[rows]
+        bridges = None if self.bridges is None else self.bridges[rows, columns]
+        return replace(self, symbols=symbols, lines=lines, left=left, mentions=tuple(moved), bridges=bridges)

@@ -6,9 +6,10 @@ import binascii
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Protocol, runtime_checkable
 
 import numpy as np
 from PIL import Image
@@ -16,50 +17,108 @@ from PIL import Image
 from mazeimg.core.errors import FileError, UsageError
 from mazeimg.core.options import MAX_PIXELS
 from mazeimg.core.picture import Array, Picture
-from mazeimg.loading import arrays, raster
+from mazeimg.loading import arrays, raster, ros
 
-Source = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | Array | Sequence[Any] | Picture
+
+@runtime_checkable
+class _Drawable(Protocol):
+    """A maze that `generate` made."""
+
+    @property
+    def seed(self) -> int: ...
+    def image(self) -> Image.Image: ...
+
+
+Source = (
+    str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | Array | Sequence[Any] | Picture | _Drawable
+)
+
+_ONE_LINE, _ENDING = r"(?=.*[#*█])[#*█.SEG@$ /|;,]+", r"\.[a-z][a-z0-9]{1,3}$"
+"""A small grid on one line, and the ending of a file's name."""
+_SHORTEST_DUMP, _DUMP_SYMBOLS, _DUMP_FILL, _SAMPLE = 16, 4, 0.8, 4096
+"""A string is a dump, and no name, where a wall, a floor and two separators fill this share of its start."""
 
 _BASE64_STARTS = ("iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "data:")
 _BASE64 = rb"\s*+(?:data:[\w/+.-]*;base64,|b?['\"])?([\w+/=\s-]{24,}+)['\"]?\s*+"
 """The repeats are possessive, or padding before other text would take cubic time."""
 
 
-def load(source: Source, *, frame: int = 0, max_pixels: int = MAX_PIXELS) -> Picture:
+def load(
+    source: Source,
+    *,
+    frame: int = 0,
+    max_pixels: int = MAX_PIXELS,
+    width: int | None = None,
+    packed: str | None = None,
+) -> Picture:
     """Decode `source`, whose format is told by its content, keeping every channel value exact.
 
     It is a path, `"-"` for standard input, a file's bytes or their base64, an open binary file, a PIL image,
-    an array, nested lists, or a typed grid of several lines. `frame` counts pages or frames from 0.
+    an array, nested lists, a typed grid, or what `generate` returns. `frame` counts pages or frames from 0.
+    `width` and `packed` read it as a dump, as they do in `solve`.
     """
     if isinstance(source, Picture):
         return source
+    if isinstance(source, _Drawable):
+        source = source.image()
     if isinstance(source, Image.Image):
         return raster.from_image(source, max_pixels)
     if isinstance(source, np.ndarray | list | tuple):
-        picture = arrays.from_array(source)
+        if width or packed:
+            from mazeimg.loading import dumps
+
+            picture = dumps.from_array(source, width, packed)
+        else:
+            picture = arrays.from_array(source)
         raster.check_size(picture.size, max_pixels)
         return picture
     content = read_bytes(source)
     try:
+        if not content:
+            raise FileError("it is empty")
+        if width or packed:
+            return _dump(content, width, packed, frame, max_pixels)
         return _decode(content, _folder_of(source), frame, max_pixels)
     except FileError as error:
         raise FileError(f"can't read {name_of(source)}: {error}") from None
 
 
-def _is_path(source: object) -> bool:
-    """Text of several lines, or the base64 of a picture, is content and no name."""
+def count_frames(source: Any) -> int:
+    """The number of pages or frames of a path or of a file's bytes. No pixel is decoded.
+
+    A file that can't be read counts as one frame, so that loading that frame gives the reason.
+    """
+    from mazeimg.loading import documents
+    from mazeimg.loading.text import grids
+
+    try:
+        content = read_bytes(source)
+        for each in (content, _unwrap_base64(content) or b""):
+            if count := raster.count(each) or documents.count(each):
+                return count
+        return len(grids.find(grids.as_text(content) or "")) or 1
+    except FileError:
+        return 1
+
+
+def is_path(source: object) -> bool:
+    """Whether a source names a file. Text of several lines, a picture's base64 and a dump are content."""
     if not isinstance(source, str) or source == "-":
         return isinstance(source, os.PathLike)
-    return ("\n" not in source and not source.startswith(_BASE64_STARTS)) or os.path.lexists(source)
+    commonest = sum(count for _, count in Counter(source[:_SAMPLE]).most_common(_DUMP_SYMBOLS))
+    is_dump = len(source) >= _SHORTEST_DUMP and commonest >= _DUMP_FILL * len(source[:_SAMPLE])
+    is_content = "\n" in source or source.startswith(_BASE64_STARTS)
+    is_content |= (is_dump or bool(re.fullmatch(_ONE_LINE, source))) and not re.search(_ENDING, source)
+    return not is_content or os.path.lexists(source)
 
 
 def _folder_of(source: Any) -> Path | None:
-    return Path(source).parent if _is_path(source) else None
+    return Path(source).parent if is_path(source) else None
 
 
 def name_of(source: Any) -> str:
     """What messages call the source."""
-    if _is_path(source):
+    if is_path(source):
         return str(source)
     return "standard input" if isinstance(source, str) and source == "-" else "the input"
 
@@ -67,7 +126,7 @@ def name_of(source: Any) -> str:
 def read_bytes(source: Any) -> bytes:
     """The content of a path, of standard input, of an open file, or of text."""
     try:
-        if _is_path(source):
+        if is_path(source):
             return Path(source).read_bytes()
         if isinstance(source, str):
             return sys.stdin.buffer.read() if source == "-" else source.encode()
@@ -78,9 +137,9 @@ def read_bytes(source: Any) -> bytes:
             return content.encode() if isinstance(content, str) else bytes(content)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        if _is_path(source) and os.path.isdir(source):
+        if is_path(source) and os.path.isdir(source):
             cause = "it is a folder. `mazeimg batch` solves folders"
-        elif _is_path(source) and os.path.islink(source) and not os.path.exists(source):
+        elif is_path(source) and os.path.islink(source) and not os.path.exists(source):
             cause = "it is a broken link"
         raise FileError(f"can't read {name_of(source)}: {cause}") from None
     raise UsageError(f"can't load a {type(source).__name__}: give a path, bytes, a PIL image or an array")
@@ -88,16 +147,11 @@ def read_bytes(source: Any) -> bytes:
 
 def _decode(content: bytes, folder: Path | None, frame: int, max_pixels: int) -> Picture:
     """`folder` is where the content came from, if it came from a path."""
-    if not content:
-        raise FileError("it is empty")
-    picture = raster.decode(content, frame, max_pixels)
-    if picture is not None and not content.startswith((b"P2", b"P5")):
-        return picture
+    if (picture := raster.decode(content, frame, max_pixels)) is not None:
+        return ros.as_saved(picture)
 
-    from mazeimg.loading import documents, maps
+    from mazeimg.loading import documents
 
-    if picture is not None:
-        return maps.as_saved_by_ros(picture)
     picture = documents.decode(content, frame, max_pixels)
     if picture is None and (inner := _unwrap_base64(content)):
         picture = raster.decode(inner, frame, max_pixels) or documents.decode(inner, frame, max_pixels)
@@ -105,25 +159,41 @@ def _decode(content: bytes, folder: Path | None, frame: int, max_pixels: int) ->
     if picture is None:
         raise FileError(
             "it is not an image (PNG, JPEG, GIF, BMP, TIFF, WebP, AVIF, PNM, TGA, PDF, SVG, HEIC), "
-            "a typed grid or a map"
+            "a typed grid or a map. If it is a dump of cells, give --width"
         )
     return picture
 
 
 def _grid(content: bytes, folder: Path | None, frame: int, max_pixels: int) -> Picture | None:
     """A map or a typed grid."""
-    from mazeimg.loading import maps, text
+    from mazeimg.loading import boards, maps, tables, tiled
+    from mazeimg.loading.text import grids
 
     picture = maps.from_binary(content)
-    if picture is None and (decoded := text.as_text(content)):
+    if picture is None and (text := grids.as_text(content)):
         picture = (
-            maps.from_moving_ai(decoded)
-            or maps.from_ros(decoded, folder, lambda image: raster.decode(image, 0, max_pixels))
-            or text.parse(decoded, frame)
+            boards.from_json(text)
+            or maps.from_moving_ai(text)
+            or ros.from_yaml(text, folder, lambda image: raster.decode(image, 0, max_pixels))
+            or tiled.parse(text, max_pixels)
+            or tables.parse(text)
+            or grids.parse(text, frame)
         )
     if picture is not None:
         raster.check_frame(frame, picture.frames)
         raster.check_size(picture.size, max_pixels)
+    return picture
+
+
+def _dump(content: bytes, width: int | None, packed: str | None, frame: int, max_pixels: int) -> Picture:
+    from mazeimg.loading import dumps
+    from mazeimg.loading.text import grids
+
+    if raster.count(content):
+        raise UsageError("--width and --packed are for a dump of cells, and this is a picture")
+    raster.check_frame(frame, 1)
+    picture = dumps.parse(content, grids.as_text(content), width, packed)
+    raster.check_size(picture.size, max_pixels)
     return picture
 
 

@@ -38,9 +38,9 @@ def from_array(source: Any) -> Picture:
     if not isinstance(source, np.ndarray):
         try:
             if any(_is_text(row) for row in source):
-                from mazeimg.loading import text
+                from mazeimg.loading.text.cells import from_list
 
-                return text.from_list(source)
+                return from_list(source)
             source = _as_array(source)
         except FileError as error:
             raise UsageError(str(error)) from None
@@ -52,6 +52,8 @@ def from_array(source: Any) -> Picture:
     if source.ndim == 2 and source.dtype == bool:
         return Picture(source.astype(np.uint8), grey_palette(2), "mask")
     low, high = source.min(), source.max()
+    if source.ndim == 2 and np.isinf([low, high]).any():
+        return _of_numbers(source)
     if source.ndim == 2 and low == _UNKNOWN and high <= _OCCUPIED and _is_whole(source):
         return Picture((source == 1).view(np.uint8), grey_palette(2), "grid", "text", _as_typed(source))
     if not 0 <= low <= high <= 65535:
@@ -78,11 +80,23 @@ def from_saved(source: Array) -> Picture:
         return from_array(source)
     if source.dtype == bool:
         return from_array(source.view(np.int8))
+    if not np.isfinite(source).all() or (source.min() < 0 and source.min() != _UNKNOWN):
+        return _of_numbers(source)
     picture, high = from_array(source), int(source.max())
     is_grey = high in _BRIGHTEST or (source.dtype == np.uint16 and high > _OCCUPIED)
     if picture.typed or high <= _LARGEST_SYMBOL or is_grey or not _is_whole(source):
         return picture
     return replace(picture, typed=_as_typed(source))
+
+
+def _of_numbers(values: Array) -> Picture:
+    """A grid whose symbols are any numbers. What is infinite or not a number is `inf`, a wall."""
+    finite = np.isfinite(values)
+    numbers, indices = np.unique(np.where(finite, values, np.inf), return_inverse=True)
+    symbols = np.array([f"{number + 0:.12g}" for number in numbers.tolist()]).take(
+        indices.reshape(values.shape)
+    )
+    return Picture(finite.view(np.uint8), grey_palette(2), "grid", "text", Typed(symbols, between=" "))
 
 
 def _is_text(row: Any) -> bool:

@@ -44,6 +44,8 @@ def summary(solution: Solution) -> Record:
         record["metres"] = metres
     if metres is not None or solution.options.radius:
         record["waypoints"] = solution.waypoints.tolist()
+    if solution.options.moves:
+        record["moves"] = solution.moves(solution.options.moves)
     return with_doubts(record, solution.doubts)
 
 

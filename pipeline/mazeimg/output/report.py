@@ -19,6 +19,7 @@ from mazeimg.core.errors import (
     memory_guard,
 )
 from mazeimg.core.picture import Picture
+from mazeimg.loading import is_path
 from mazeimg.output import files, paths, records
 from mazeimg.output.destination import Destination, Output
 from mazeimg.output.records import Record
@@ -75,7 +76,7 @@ class Outcome(NamedTuple):
 
 
 def stem_of(name: str) -> str:
-    return "stdin" if name == "-" else Path(name).stem
+    return Path(name).stem if is_path(name) else "stdin" if name == "-" else "grid"
 
 
 def stem_for_frame(stem: str, frame: int) -> str:

@@ -35,7 +35,9 @@ def load(source: loading.Source, options: Options) -> Picture:
             return replace(
                 loading.load(floors_given[number], max_pixels=options.max_pixels), frames=len(floors_given)
             )
-        return loading.load(source, frame=number, max_pixels=options.max_pixels)
+        return loading.load(
+            source, frame=number, max_pixels=options.max_pixels, width=options.width, packed=options.packed
+        )
 
     rules.check(options)
     if (options.floors or 1) == 1:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import itertools
-import math
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -14,15 +15,14 @@ from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import FileError
 from mazeimg.core.picture import Array, Mask, Picture, grey_palette
 from mazeimg.core.typed import BLANK, BOX, FLOOR, WALL, Typed, among, look
-from mazeimg.loading.text import strokes, values
-from mazeimg.loading.text.rows import Block, Row, census, check_lengths, place, sample, usual
+from mazeimg.loading.text.cuts import best_cut, is_known, symbol
+from mazeimg.loading.text.rows import UNSEEN, Block, Row, census, check_lengths, place, sample, usual
+from mazeimg.loading.text.strokes import unfolded
 
 _WALLED = 0.6
 """An edge with this share of its cells filled is an outer wall, so blanks beyond it are padding."""
 _WIDEST_MARGIN = 1
 """More blank columns than this beside a drawing are an indent, or padding."""
-_LEAST_FOLDED = 5
-"""One long line is folded into a square of at least this side."""
 _MOST_PADDING, _ANY_AREA = 50, 10**6
 """Above this area, filling up short rows may make a grid at most so many times as large."""
 _LEAST_SPACED, _LEAST_SPACED_WIDTH = 6, 7
@@ -30,15 +30,16 @@ _LEAST_SPACED, _LEAST_SPACED_WIDTH = 6, 7
 _LEAST_DOUBTED = 4
 """Two markers and one wall are in every other column too often for a doubt."""
 _SPACES = (BLANK, "\u3000")
+_NO_VALUES = ("nan", "#n/a", "na", "none", "null")
 _UNREADABLE = "\ufffd"
 
 
 def to_picture(block: Block) -> Picture:
     """Raises FileError for a ragged row, or a value that can be no cell."""
-    block = _folded(block)
     if not block.between:
-        block = replace(block, rows=_in_columns(block.rows if block.exact else _aligned(block.rows)))
-    _check_values(block)
+        block = block._replace(rows=_in_columns(block.rows if block.exact else _aligned(block.rows)))
+    else:
+        _check_values(block)
     gaps = _has_gaps(block)
     rows, doubts = _rows(block, gaps)
     lines = tuple(row.line for row in rows)
@@ -52,7 +53,7 @@ def to_picture(block: Block) -> Picture:
                 Doubt("symbols", "a column of spaces at the edge was read as floor; --crop leaves it out")
             )
     if not block.between:
-        typed = strokes.unfolded(typed) or (typed if block.sized else _narrowed(typed))
+        typed = unfolded(typed) or (typed if block.sized else _narrowed(typed))
         if not block.sized and _may_be_spaced(typed):
             problem = "every other column is blank, and was read as floor"
             doubts.append(
@@ -69,6 +70,21 @@ def to_picture(block: Block) -> Picture:
         )
         doubts.append(Doubt("symbols", message, (x, y)))
     return replace(from_typed(typed), doubts=(*block.doubts, *doubts))
+
+
+def from_list(source: Sequence[Any]) -> Picture:
+    """A grid from strings, or from lists of symbols."""
+    if all(isinstance(row, str) for row in source):
+        block = best_cut([Row(0, UNSEEN.sub("", row.rstrip("\r\n"))) for row in source], exact=True)
+    else:
+        rows = (row if hasattr(row, "__iter__") else [row] for row in source)
+        cells = (
+            row.rstrip("\r\n") if isinstance(row, str) else [symbol(str(v)) for v in row] for row in rows
+        )
+        block = Block([Row(0, row) for row in cells], BLANK, exact=True)
+    if not any(row.cells for row in block.rows):
+        raise FileError("the grid has no cells")
+    return to_picture(block)
 
 
 def from_typed(typed: Typed) -> Picture:
@@ -95,23 +111,6 @@ def _materials(counts: dict[str, int]) -> list[str]:
     lines = BOX | set("+-_|.:oO*") if counts.keys() & (BOX | {"|"}) else set("▀▄█")
     common = [symbol for symbol, count in counts.items() if symbol != BLANK and (count > 2 or look(symbol))]
     return [symbol for symbol in common if symbol not in lines] + [s for s in common if s in lines][:1]
-
-
-def _folded(block: Block) -> Block:
-    """A program often holds its maze as one string, row after row."""
-    cells = block.filled[0].cells if len(block.filled) == 1 else ""
-    side = math.isqrt(len(cells))
-    if (
-        side < _LEAST_FOLDED
-        or side * side != len(cells)
-        or len(_materials(census(block.rows))) + (BLANK in cells) < 2
-    ):
-        return block
-    rows = [Row(0, cells[k : k + side]) for k in range(0, len(cells), side)]
-    doubt = Doubt(
-        "symbols", f"one line of {len(cells):,} cells was folded into a square; line breaks say otherwise"
-    )
-    return replace(block, rows=rows, exact=True, doubts=(*block.doubts, doubt))
 
 
 def _aligned(rows: list[Row]) -> list[Row]:
@@ -154,35 +153,16 @@ def _in_columns(rows: list[Row]) -> list[Row]:
 
 def _check_values(block: Block) -> None:
     """A value such as `#N/A` is a slip, unless it is used throughout. Among words, a rare one is a marker."""
-    if not block.between:
-        return
-    counts = census(block.rows)
+    counts = Counter(cell for row in block.rows if not isinstance(row.cells, str) for cell in row.cells)
     of_words = 2 * sum(n for word, n in counts.items() if len(word) > 1 and word.isalpha()) > counts.total()
-    for index, row in enumerate(block.rows):
-        odd = (
-            ()
-            if isinstance(row.cells, str)
-            else [word for word in set(row.cells) if not values.is_known(word)]
-        )
-        for word in sorted(odd, key=row.cells.index):
-            if (
-                word.lower() in ("nan", "#n/a", "na", "none", "null")
-                or len(block.rows) < 2
-                or (_is_rare(word, block) and not (of_words and word.isalpha()))
-            ):
-                column = block.left + row.cells.index(word) + 1
-                raise FileError(
-                    f"{place(block.rows, index)} holds {word[:40]!r} in column {column}, "
-                    "but a cell is a character, a number, or a word that the grid uses throughout"
-                )
-
-
-def _is_rare(word: str, block: Block) -> bool:
-    found = 0
-    for row in block.rows:
-        if (found := found + (0 if isinstance(row.cells, str) else row.cells.count(word))) > 2:
-            return False
-    return True
+    for word in itertools.filterfalse(is_known, counts):
+        if word.lower() in _NO_VALUES or (counts[word] < 3 and not (of_words and word.isalpha())):
+            index = next(k for k, row in enumerate(block.rows) if word in row.cells)
+            column = block.left + block.rows[index].cells.index(word) + 1
+            raise FileError(
+                f"{place(block.rows, index)} holds {word[:40]!r} in column {column}, "
+                "but a cell is a character, a number, or a word that the grid uses throughout"
+            )
 
 
 def _has_gaps(block: Block) -> bool:
@@ -219,27 +199,19 @@ def _rows(block: Block, gaps: bool) -> tuple[list[Row], list[Doubt]]:
     if block.between:  # A stray separator at its end leaves a row what it was.
         lengths |= {len(row.cells) for row in inner if len(row.cells) > max(lengths)}
     rows = [row for row in block.rows if row.length or (floored and len(row.cells) in lengths)]
-    dropped = [row.line for row in inner if not (floored and len(row.cells) in lengths)]
-    if not dropped or all(lower.line - upper.line > 1 for upper, lower in itertools.pairwise(filled)):
-        return rows, []
+    empty = [row for row in inner if len(row.cells) not in lengths]
+    is_spaced = all(lower.line - upper.line > 1 for upper, lower in itertools.pairwise(filled))
     indent = min(row.indent for row in filled)
     walled = sum(row.indent == indent for row in filled) > (1 + _WALLED) / 2 * len(filled) and len(filled) > 2
-    if floored and not walled and block.between in "\t":
-        if any(row.length < max(lengths) for row in filled if row.length == len(row.cells)):
-            problem = f"line {dropped[0]} is empty and was read as a row of floor; if it is none, remove it"
-            return sorted([*rows, *(row for row in inner if row.line in dropped)]), [
-                Doubt("symbols", problem)
-            ]
-        problem = "if it is a row of floor, fill it with blanks"
-    elif (
-        len(dropped) == 1
-        and len(filled) > 5
-        and 2 * sum(row.line < dropped[0] for row in filled) == len(filled)
-    ):
-        problem = "if it parts two grids, put a title above the second"
-    else:
+    if not (empty and floored) or is_spaced or walled or block.between not in "\t":
         return rows, []
-    return rows, [Doubt("symbols", f"line {dropped[0]} is empty and was left out; {problem}")]
+    if any(
+        row.length == len(row.cells) < max(lengths) for row in filled
+    ):  # An editor has cut off the blanks.
+        problem = f"line {empty[0].line} is empty and was read as a row of floor; if it is none, remove it"
+        return sorted([*rows, *empty]), [Doubt("symbols", problem)]
+    problem = f"line {empty[0].line} is empty and was left out; if it is a row of floor, fill it with blanks"
+    return rows, [Doubt("symbols", problem)]
 
 
 def _array(rows: list[Row]) -> Array:

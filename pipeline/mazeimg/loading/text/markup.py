@@ -1,4 +1,4 @@
-"""Blanking what a log, a list, a web page or a comment puts round each row."""
+"""Blanking what a log, a list, a web page, a comment or a caption puts round the rows."""
 
 from __future__ import annotations
 
@@ -7,48 +7,91 @@ import re
 from collections import Counter
 
 from mazeimg.core.typed import BLANK
+from mazeimg.loading.text.rows import SPACE, Row
 
+FENCE = '"""'
+_FENCES = re.compile(
+    r"""("{3}|'{3}|`{3}|(?:(?<=[=(] )|(?<=[=(]))`|`(?=[;)]|\.\w|$)|R"\(|\)";"""
+    r"|</?(?:pre|code)\b[^<>]{0,200}>)"
+)
+"""What opens or closes text of several lines, in Markdown, HTML or code."""
 _WRAPPED = re.compile(r"^( *)(?:`([^`]+)`|<(?!pre|code)([a-z]{1,20})>([^<]+)</\3>) *$")
 """A line that is one span of Markdown's code, or one element of XML."""
 _NO_CELL = re.compile(r"(?i:<br ?/?>)(?= *$)|\b0b(?=[01]{3,}\b)")
 """HTML's end of a line, and the beginning of a binary number."""
-_WORDS = re.compile(r".{0,100}\b[A-Za-z]{3,20}(?:[ _]?\[?[0-9]{1,6}\]? ?[:=]|[\]:= ]{0,3}?(?= [^:=]))")
-"""All up to a line's last word, with its number: `Row 3:`, or a log's time and level."""
-_BULLET = re.compile(r" *-(?= )| +(?:\*(?= )|\|(?=\S))")
-"""What begins an item of a list, a line of a comment in C, or one of Kotlin's or Scala's strings."""
+_REMARK = re.compile(r"[ \t](?:// |<-+ ?\w\w)|(?<=[0-9,;])[ \t]{1,80}#(?=[^#]{0,20}[A-Za-z]{2}[^#]{0,200}$)")
+_SHAFT = re.compile(r"(?<!\S)[-=]{1,3}(?=>(?!\S)|>[ SE])|(?<=<)[-=]{1,3}(?!\S)")
+"""The shaft of an arrow such as `-->`, which is no wall."""
+_LEAD = re.compile(
+    r"[ \t]*(?:\[ *[0-9]{1,4},?\]|(?:0x)?[0-9a-fA-F]{4,16}(?: <[\w+]{1,60}>)?:)\t?"  # An index or an address.
+    r"| *(?:>(?: ?>){0,5}|//+|-)(?= )| +(?:\*(?= |$)|\|(?=\S))"  # A quotation, a comment, a list, a margin.
+    r"|(?P<words>.{0,100}\b[A-Za-z]{3,20}(?:[ _]?\[?[0-9]{1,6}\]? ?[:=]|[\]:= ]{0,3}?(?= [^:=])))"  # `Row 3:`
+)
 _LEAST_ROWS = 3
 """So many lines don't begin alike by chance."""
 _TWO_FILL = 0.7
-"""What follows a lead is a grid where a wall and a floor fill this share of it. Words have more letters."""
+"""What follows some words is a grid where a wall and a floor fill this share of it."""
+_CAPTION = r"(?!([A-Za-z])\1\1)[A-Za-z]{2,}"
+_BEFORE = re.compile(rf" *{_CAPTION}:?(?: *[-=]*[>→])?(?= )")
+_AFTER = re.compile(rf"(?<= )(?:[-=]*[>→] *|[<←][-=]* *)?{_CAPTION}[\w !]{{0,80}}$")
 
 
-def removed(lines: list[str]) -> list[str]:
-    """
-    >>> removed(["Row 8: S.#", "Row 9: #..", "Row 10: #.E<br>"])
+def bare_lines(text: str) -> list[Row]:
+    """The lines without their markup. Each fence is a line of its own, `FENCE`.
+
+    >>> [row.text for row in bare_lines("Row 8: S.#\\nRow 9: #..\\nRow 10: #.E<br>")]
     ['        S.#', '        #..', '        #.E']
     """
-    lines = list(map(_bare, lines))
-    leads = [match[0] if (match := _WORDS.match(line) or _BULLET.match(line)) else "" for line in lines]
-    for kind, alike in itertools.groupby(range(len(lines)), lambda k: re.sub(" *[0-9]+", "0", leads[k])):
-        if not kind or len(run := list(alike)) < _LEAST_ROWS:
+    lines = [_WRAPPED.sub(r"\1\2\4", line) for line in text.replace("\f", "").split("\n")]
+    if "<" in text or "0b" in text:
+        lines = [_NO_CELL.sub("", line) for line in lines]
+    return [
+        Row(number, FENCE if k % 2 else _SHAFT.sub(_blanked, _REMARK.split(piece, 1)[0]))
+        for number, line in enumerate(_without_captions(_without_leads(lines)), 1)
+        for k, piece in enumerate(_FENCES.split(line))
+        if piece or not line
+    ]
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return BLANK * len(match[0])
+
+
+def _without_leads(lines: list[str]) -> list[str]:
+    """Blank what begins several lines alike but for its numbers, unless it is made of the grid's symbols."""
+    leads = [_LEAD.match(line) for line in lines]
+    kinds = [re.sub(" *[0-9][0-9a-fx]*", "0", lead[0]) if lead else "" for lead in leads]
+    for kind, alike in itertools.groupby(range(len(lines)), kinds.__getitem__):
+        found = {k: lead for k in alike if (lead := leads[k])}
+        if len(found) < _LEAST_ROWS:
             continue
-        part = slice(run[0], run[-1] + 1)
-        rows = [lines[k][len(leads[k]) :] for k in run]
-        beside = [*lines[max(part.start - 1, 0) : part.start], *lines[part.stop : part.stop + 1]]
-        same_length = [line for line in beside if len(line) == len(lines[part.start])]
-        is_cells = set(kind.strip()) <= set("".join([*rows, *same_length]))
-        if _is_grid(rows) and not is_cells:
-            indent = BLANK * max(map(len, leads[part]))
-            lines[part] = [indent + row for row in rows]
+        first, after = min(found), max(found) + 1
+        rows = [lines[k][lead.end() :] for k, lead in found.items()]
+        beside = [line for k in (first - 1, after) for line in lines[k : k + 1] if len(kind.strip()) == 1]
+        is_cells = set(kind.strip()) <= set(
+            "".join(rows + [x for x in beside if len(x) == len(lines[first])])
+        )
+        counts = Counter(re.sub("[ ,]", "", "".join(rows)))
+        is_prose = (
+            found[first]["words"] and sum(n for _, n in counts.most_common(2)) <= _TWO_FILL * counts.total()
+        )
+        if not is_cells and not is_prose:
+            lines[first:after] = [BLANK * max(lead.end() for lead in found.values()) + row for row in rows]
     return lines
 
 
-def _bare(line: str) -> str:
-    if match := _WRAPPED.match(line):
-        line = match.expand(r"\1\2\4")
-    return _NO_CELL.sub("", line) if "<" in line or "0b" in line else line
-
-
-def _is_grid(rows: list[str]) -> bool:
-    counts = Counter("".join(rows).replace(BLANK, "").replace(",", ""))
-    return sum(count for _, count in counts.most_common(2)) > _TWO_FILL * counts.total()
+def _without_captions(lines: list[str]) -> list[str]:
+    """Blank the words that stand out to the left or the right of a drawing's rows."""
+    bare = list(lines)
+    for k, line in enumerate(lines):
+        near = [other.rstrip(SPACE) for other in lines[max(k - 3, 0) : k + 4] if other.strip(SPACE)]
+        drawn = [other for other in near if not re.search(_CAPTION, other[:200] + other[-200:])]
+        if len(drawn) < 2 or line.rstrip(SPACE) in drawn:
+            continue
+        left, right = min(len(row) - len(row.lstrip()) for row in drawn), max(map(len, drawn))
+        if (word := _BEFORE.match(line)) and word.end() < left < len(line.rstrip(SPACE)):
+            bare[k] = line = _blanked(word) + line[word.end() :]
+        word = _AFTER.search(line, right)
+        if word and line[:right].strip(" ^v↑↓") and not re.search("[A-Za-z][a-z]", line[: word.start()]):
+            bare[k] = line[: word.start()].rstrip(SPACE).ljust(right)
+    return bare

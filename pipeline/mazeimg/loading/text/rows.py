@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from mazeimg.core.doubt import Doubt
@@ -13,6 +13,10 @@ from mazeimg.core.typed import BLANK
 
 SPACE = " \t"
 """What pads a line. A wide space is a cell."""
+UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\ufeff\u200b\ufe0e\ufe0f\x1a]")
+"""Terminal colours, byte-order marks, the choice between text and emoji, and the end of a DOS file."""
+NUMBERS = re.compile(r"[ \t(]*[0-9]{1,6}(?:[ \t,;x*()]+[0-9]{1,6}){0,5}[ \t,;)]*")
+"""A contest's line of numbers: at most a size and two places."""
 
 _SAMPLE = 60
 """So many rows tell what the rest are like."""
@@ -42,20 +46,19 @@ class Row(NamedTuple):
         return next((k for k, cell in enumerate(self.cells) if cell != BLANK), 0)
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     """The rows of one grid, with any blank ones between them."""
 
     rows: list[Row]
     between: str = ""
     """What parted the cells. Empty where each character is a cell."""
     exact: bool = False
-    """Whether quotes or brackets show where each row begins and ends, so that no blank is padding."""
-    left: int = 0
-    """How many columns of row numbers were taken off."""
-    doubts: tuple[Doubt, ...] = ()
+    """Whether quotes, brackets or a size show where each row begins and ends, so that no blank is padding."""
     sized: bool = False
-    """Whether a size above the rows counts each character as a cell."""
+    """Whether a stated size counts each character as a cell."""
+    left: int = 0
+    """How many columns of labels were taken off."""
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def filled(self) -> list[Row]:
@@ -63,13 +66,10 @@ class Block:
 
     @property
     def area(self) -> int:
-        return sum(row.length for row in self.rows)
+        return sum(len(row.cells) if self.exact else row.length for row in self.rows)
 
-    def span(self) -> str:
-        rows = self.filled or self.rows
-        first, last = rows[0].line, rows[-1].line
-        lines = f"read line {first}" if first == last else f"read lines {first} to {last}"
-        return lines + (", without the labels before them" if self.left else "")
+    def doubting(self, *messages: str) -> Block:
+        return self._replace(doubts=(*self.doubts, *(Doubt("symbols", message) for message in messages)))
 
 
 def sample(items: Sequence[_Item]) -> Sequence[_Item]:
@@ -83,7 +83,7 @@ def usual(values: Iterable[int]) -> int:
 
 
 def census(rows: Sequence[Row]) -> Counter[str]:
-    """The symbols in a sample of the rows, without blanks."""
+    """How often each symbol occurs in a sample of the rows, without blanks."""
     counts: Counter[str] = Counter()
     for row in sample(rows):
         counts.update(row.cells)
@@ -93,18 +93,18 @@ def census(rows: Sequence[Row]) -> Counter[str]:
 
 def place(rows: Sequence[Row], index: int) -> str:
     """What a message calls a row."""
-    line = rows[index].line
-    if not line:
+    if not (line := rows[index].line):
         return f"row {index + 1}"
     return f"line {line}" if sum(row.line == line for row in rows) == 1 else f"row {index + 1} on line {line}"
 
 
 def check_lengths(rows: Sequence[Row], lengths: Sequence[int]) -> None:
-    """Name the first row whose length is not the usual one."""
+    """Raise a FileError for the first row whose length is not the usual one."""
     width = usual(lengths)
     for index, length in enumerate(lengths):
         if length != width:
+            wrapped = ", or give --width if the lines are no rows" * (index == len(rows) - 1)
             raise FileError(
                 f"the grid is ragged: {place(rows, index)} has {length} cells, the others have {width}. "
-                f"Look at column {min(length, width) + 1}"
+                f"Look at column {min(length, width) + 1}{wrapped}"
             )

@@ -1,240 +1,253 @@
-"""The two symbols that a grid is mostly made of, and which of them is the wall."""
+"""The two materials that a grid is mostly made of, and which of them is the wall."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from mazeimg.core import border
-from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.core.typed import (
-    BOX,
-    ENDS,
-    FLOOR,
-    LIKELY_FLOOR,
-    STARTS,
-    WALL,
-    Typed,
-    among,
-    counted,
-    look,
-    plain,
-)
+from mazeimg.core.picture import Mask, Point
+from mazeimg.core.typed import BLANK, BOX, ENDS, FLOOR, STARTS, WALL, Typed, among, counted, plain
+
+Material = frozenset[str]
+"""One symbol, the strokes of lines, or the letters of a text."""
 
 _MOST_MARKED = 4
 """A marker's letter in more cells than this is a material, as `E` for empty."""
 _RIVAL = 0.25
 """A symbol that looks like a wall goes before a commoner one, if it has this share of that one's cells."""
-_PLAIN_GAP, _SURE_GAP = 2, 4
-"""How far two symbols' looks lie apart where they decide, and where a border alone can't overrule them."""
+_LEAST_LETTERS, _COMMONER = 6, 2
+"""So many different letters are writing. One that is so many times as common as any of them is not."""
 _LEAST_WALLED, _NO_CHANCE = 5, 7
-"""From the first side on, a border of one symbol is an outer wall. From the second, it beats all else."""
+"""From the first side on, a border of one symbol is likely an outer wall, and from the second it is one."""
 _MOST_OPEN, _LEAST_FLOOR = 0.1, 0.4
 """An outer wall has at most this share of gaps, and at least this share of what it encloses is floor."""
 _MOSTLY = 2 / 3
-_LEVEL = "-_=─"
+_LEVEL = frozenset("-_=─")
 """The strokes that run along a row."""
 _DARK = frozenset("⬛🟫⚫")
 """These look like walls on a light page. On a dark one they are the background, or the soil of a path."""
 
+# What each piece of evidence weighs for a material as the floor.
+_PLAIN_LOOK, _FAINT_LOOK = 4, 3.5
+"""For each step by which the looks differ, from two steps on, and for a single step."""
+_CARVED, _BORDER, _SMALL_BORDER = 15, 10, 5
+"""Rooms and posts in their places; an outer wall round it; one that a small grid may have by chance."""
+_GIVEN, _CORNERS, _JOINED, _COMMON = 8, 3, 2, 0.5
+_OVERRULING = 30
+"""For joining the ends, where looks are known to mislead."""
+_SURE = 2.4
+"""A smaller lead is a doubt: that only one material joins the ends is not enough by itself."""
+
 
 class Choice(NamedTuple):
-    floor: str
+    floor: Material
+    wall: Material
     reason: str
-    sure: bool = True
+    sure: bool
     even: bool = False
     """Whether nothing speaks for it rather than for the other."""
 
 
-def strokes(typed: Typed) -> frozenset[str]:
-    """The symbols that draw walls as thin lines, with the posts where those meet."""
-    counts = typed.counts
-    bar = _bar(typed)
+def strokes(typed: Typed) -> Material:
+    """The symbols that draw thin lines, with the posts where those meet."""
+    counts, bar = typed.counts, _bar(typed)
     upright = counts.keys() & (BOX | {bar})
     if not upright and not {"+", "-"} <= counts.keys():
         return frozenset()
     lines = upright | (counts.keys() & set("+-_="))
-    if not any(count > 2 or look(symbol) == FLOOR for symbol, count in counts.items() if symbol not in lines):
+    if not any(count > 2 or typed.look(cell) == FLOOR for cell, count in counts.items() if cell not in lines):
         return frozenset(upright)  # Then `-` or `_` is the floor.
-    if bar in counts and counts.keys() & set(_LEVEL):
-        between_rooms = ~(typed.symbols == bar).any(axis=1)
+    if bar in counts:
         level = np.pad(among(typed.symbols, _LEVEL), ((0, 0), (1, 1)))
-        at_ends = typed.symbols[level[:, :-2] | level[:, 2:]]
-        for symbol in np.unique(at_ends).tolist():
-            is_post = (
-                counts[symbol] > 2
-                and symbol != " "
-                and between_rooms[(typed.symbols == symbol).any(axis=1)].all()
-            )
-            lines |= {symbol} if is_post else set()
+        in_rooms = counted(typed.symbols[(typed.symbols == bar).any(axis=1)])
+        at_ends = counted(typed.symbols[level[:, :-2] | level[:, 2:]])
+        lines |= {cell for cell in at_ends if counts[cell] > 2 and cell != BLANK and cell not in in_rooms}
     return frozenset(lines)
 
 
 def _bar(typed: Typed) -> str:
     """The upright stroke, such as `I` or `!`: it closes the rows that lie between those of level strokes."""
-    if "|" in typed.counts or not typed.counts.keys() & set(_LEVEL):
+    if "|" in typed.counts or not typed.counts.keys() & _LEVEL:
         return "|"
     ruled = np.asarray(among(typed.symbols, _LEVEL).any(axis=1))
     if ruled.all() or not (ruled[0] and ruled[-1]):
         return "|"
     bar = next(iter(counted(typed.symbols[~ruled][:, [0, -1]].copy())))
-    return bar if look(bar) >= 0 and typed.counts[bar] > 2 and bar not in typed.symbols[ruled] else "|"
+    return bar if typed.look(bar) >= 0 and typed.counts[bar] > 2 and bar not in typed.symbols[ruled] else "|"
 
 
-def main_two(typed: Typed, lines: frozenset[str], named: Collection[str]) -> list[str]:
-    """The likeliest floor and wall, in no order. There may be fewer, and `lines` are one or none."""
-    counts = typed.counts
+def posts(typed: Typed, walls: Mask) -> Mask:
+    """The blank cells at which the lines of a drawing meet, where it has no sign for a corner."""
+    found = np.zeros(walls.shape, bool)
+    if not typed.counts.keys() & _LEVEL or not typed.counts.keys() & set("|│"):
+        return found
+    level, upright = (among(typed.symbols, way) & walls for way in (_LEVEL, "|│"))
+    ys, xs = np.flatnonzero(level.any(axis=1)), np.flatnonzero(upright.any(axis=0))
+    if min(len(ys), len(xs)) > 1 and not upright[ys].any():
+        rows, columns = (slice(at[0], at[-1] + 1, np.gcd.reduce(at - at[0])) for at in (ys, xs))
+        found[rows, columns] = min(rows.step, columns.step) > 1
+    return found & among(typed.symbols, BLANK)
 
-    def is_marker(symbol: str) -> bool:
-        usual = plain(symbol) in STARTS + ENDS and not look(symbol)
-        return (usual and counts[symbol] <= (_MOST_MARKED if symbol in "SEG" else 1)) or (
-            symbol in named and counts[symbol] == 1
-        )
 
-    pool = [symbol for symbol in counts if symbol not in lines and not is_marker(symbol)]
-    pool.sort(
-        key=lambda symbol: (counts[symbol] <= 2 and symbol not in "01" and not look(symbol), -counts[symbol])
-    )
-    if not pool:
-        return []
-    first = pool[0]
-    if lines and (among(typed.symbols[1:-1, 1:-1], lines).any() or look(first) < 0):
-        return [symbol for symbol in pool if look(symbol) < WALL][:1]
-    rest = [symbol for symbol in pool[1:] if not look(symbol) == look(first) == WALL]
-    if look(first) <= LIKELY_FLOOR:
-        if rest and _is_walled_in(typed.symbols, pair := sorted([first, rest[0]])):
-            return pair
-        # A second floor, such as dots beside spaces, is no wall while there is another.
-        rest.sort(
-            key=lambda symbol: look(symbol) <= LIKELY_FLOOR or (counts[symbol] <= 2 and not look(symbol))
-        )
+def writing(typed: Typed, symbols: Collection[str]) -> Material:
+    """The characters of a text along the corridors, where an `x` or a `W` is a letter like the others."""
+    letters = {cell: typed.counts[cell] for cell in symbols if len(cell) == 1 and cell.isalnum()}
+    others = [count for cell, count in letters.items() if not typed.look(cell)]
+    if len(others) < _LEAST_LETTERS or typed.digits:
+        return frozenset()
+    most = _COMMONER * max(sorted(others)[-2], 1)
+    marks = {cell for cell in symbols if cell in "{}_!?+/=-" and typed.counts[cell] <= most}
+    return frozenset(marks | {cell for cell, count in letters.items() if count <= most})
+
+
+def main_two(typed: Typed, pool: Sequence[str], lines: Material, named: Collection[str]) -> list[Material]:
+    """The likeliest floor and wall among the symbols of `pool`, in no order. There may be fewer."""
+    counts, look = typed.counts, typed.look
+
+    def is_marker(cell: str) -> bool:
+        is_usual = plain(cell) in STARTS + ENDS and not look(cell)
+        return counts[cell] <= (_MOST_MARKED if cell in "SEG" else 1) and (is_usual or cell in named)
+
+    def is_rare(cell: str) -> bool:
+        return counts[cell] <= 2 and cell not in "01" and (not look(cell) or cell[-1].isdecimal())
+
+    pool = sorted((cell for cell in pool if cell not in lines and not is_marker(cell)), key=is_rare)
+    text = writing(typed, pool)
+    rest = [cell for cell in pool if cell not in text]
+    if lines and (among(typed.symbols[1:-1, 1:-1], lines).any() or not rest or look(rest[0]) < 0):
+        return [lines, *(frozenset([cell]) for cell in rest if look(cell) < WALL)][:2]
     if not rest:
-        return [first]
-    walls = [s for s in rest if look(s) == WALL and counts[s] >= _RIVAL * counts[rest[0]] and counts[s] > 1]
-    floors = [s for s in rest if look(s) == FLOOR and look(first) == WALL]
-    if floors and counts[floors[0]] == 1 and look(rest[0]) < 0:
-        floors = []  # A lone dot on another floor may be a marker.
-    return sorted([first, (walls or floors or rest)[0]])
+        return []
+    first, rest = rest[0], [cell for cell in rest[1:] if not look(cell) == look(rest[0]) == WALL]
+    if text and all(counts[cell] < _RIVAL * sum(map(counts.__getitem__, text)) for cell in rest[:1]):
+        return [frozenset([first]), text] if look(first) > 0 or first == BLANK else [frozenset([first])]
+    if look(first) < 0 and not (rest and _are_wall_and_floor(typed, [first, rest[0]])):
+        rest.sort(
+            key=lambda cell: look(cell) < 0 or is_rare(cell)
+        )  # A second floor is no wall, given another.
+    if rest:
+        walls = [c for c in rest if look(c) == WALL and counts[c] >= max(2, _RIVAL * counts[rest[0]])]
+        # A lone dot on another floor may be a marker.
+        floors = [
+            c for c in rest if look(c) == -look(first) == FLOOR and (counts[c] > 1 or look(rest[0]) >= 0)
+        ]
+        rest = walls or floors or rest
+    return [frozenset([cell]) for cell in sorted([first, *rest[:1]])]
 
 
-def _is_walled_in(symbols: Array, pair: Sequence[str]) -> bool:
-    """Whether one of the two is an outer wall round the other, and is no plain floor."""
-    wall = _Two(symbols == pair[1], ~among(symbols, pair), []).outer_wall()
-    return wall is not None and look(pair[wall]) > FLOOR and min(symbols.shape) >= _LEAST_WALLED
+def _are_wall_and_floor(typed: Typed, pair: list[str]) -> bool:
+    """Whether one of two symbols is an outer wall round the other, and is no plain floor."""
+    return min(typed.symbols.shape) >= _LEAST_WALLED and any(
+        typed.look(wall) > FLOOR and _is_walled(typed.symbols == wall, typed.symbols == floor)
+        for wall, floor in (pair, pair[::-1])
+    )
 
 
-def choose(symbols: Array, pair: Sequence[str], given: list[Point], marks: list[Point]) -> Choice:
-    """Which of two symbols is the floor. `marks` are the markers' cells, and `given` the user's own ends."""
-    grid = _Two(symbols == pair[1], ~among(symbols, pair), marks)
-    gap = look(pair[0]) - look(pair[1])
-    by_look = Choice(pair[gap > 0], "by their looks")
-    if abs(gap) >= _PLAIN_GAP:
-        other = int(gap < 0)
-        is_plain = abs(gap) >= _SURE_GAP or look(by_look.floor) == FLOOR
-        walled = min(symbols.shape) >= _LEAST_WALLED and grid.outer_wall() == 1 - other
-        if walled and (grid.is_carved(other) or (not is_plain and grid.joins(other, marks))):
-            return Choice(pair[other], "by the border, against their looks", sure=False)
-        if pair[other] in _DARK and grid.only_joins(other):
-            return Choice(pair[other], "as only that joins the ends, against their looks", sure=False)
-        return by_look
-    wall = grid.outer_wall()
-    inside = [(x, y) for x, y in given if 0 <= x < symbols.shape[1] and 0 <= y < len(symbols)]
-    under = {int(grid.cells[y, x]) for x, y in inside if not grid.other[y, x]}
-    if len(under) == 1 and not (under == {wall} and min(symbols.shape) >= _NO_CHANCE):
-        return Choice(pair[under.pop()], "by the given ends")
-    if wall is not None and grid.encloses(wall):
-        return Choice(pair[1 - wall], "by the border")
-    carved = [k for k in (0, 1) if min(symbols.shape) >= _NO_CHANCE and grid.rim_share(1 - k) >= _MOSTLY]
-    if carved and grid.is_carved(carved[0]):
-        return Choice(pair[carved[0]], "by the border")
-    if gap:
-        return by_look
-    corners = [at for at in grid.corners if not grid.other[at[::-1]]]
-    if not marks and len(corners) == 2 and grid.cells[0, 0] == grid.cells[-1, -1]:
-        return Choice(pair[int(grid.cells[0, 0])], "by the top left and bottom right corners")
-    if len(marks) == len(corners) == 1:
-        return Choice(pair[int(grid.cells[corners[0][::-1]])], "by the corner opposite the marker")
-    if len(joining := [k for k in (0, 1) if grid.joins(k, marks)]) == 1:
-        walled = min(symbols.shape) >= _NO_CHANCE and grid.rim_share(1 - joining[0]) >= _MOSTLY
-        return Choice(pair[joining[0]], "as only that joins the ends", sure=walled)
-    share = grid.cells[~grid.other].mean()
-    return Choice(pair[int(share > 0.5)], "as it is the commoner", False, even=1 - _MOSTLY < share < _MOSTLY)
+def choose(
+    typed: Typed, pair: Sequence[Material], given: list[Point], marks: list[Point], by_steps: bool
+) -> Choice:
+    """Which of two materials is the floor.
+
+    `given` are the user's own ends, and `marks` the markers' cells. Unless a route goes `by_steps` over the
+    floor alone, it says nothing that the floor joins them.
+    """
+    masks = [among(typed.symbols, material) for material in pair]
+    gap = _look(typed, pair[1]) - _look(typed, pair[0])
+    is_plain = abs(gap) > 1
+    looks = [max(gap, 0), max(-gap, 0)]
+    weights: list[Counter[str]] = []
+    for k in (0, 1):
+        found = {"by their looks": looks[k] * (_PLAIN_LOOK if is_plain else _FAINT_LOOK)}
+        if not (is_plain and looks[k]):  # What looks like the floor needs no more, and a solve stays quick.
+            ends = (given, marks, by_steps, is_plain)
+            found |= _shape_evidence(typed, pair[k], pair[1 - k], masks[k], masks[1 - k], *ends)
+        weights.append(Counter(found))
+    lead = weights[0].total() - weights[1].total()
+    k = int(lead < 0)
+    reason = (weights[k] - weights[1 - k]).most_common(1)[0][0] if lead else "as it is the commoner"
+    if is_plain and not looks[k]:
+        return Choice(pair[k], pair[1 - k], f"{reason}, against their looks", sure=False)
+    share = masks[k].sum() / (masks[0].sum() + masks[1].sum()) if abs(lead) <= _COMMON else 1
+    return Choice(pair[k], pair[1 - k], reason, abs(lead) >= _SURE, even=share < _MOSTLY)
+
+
+def _look(typed: Typed, material: Material) -> int:
+    if len(material) > 1:
+        return WALL if material & (BOX | set("|")) or {"+", "-"} <= material <= set("+-_=I!:o.*") else FLOOR
+    return typed.look(next(iter(material)))
+
+
+def _shape_evidence(
+    typed: Typed,
+    floor: Material,
+    wall: Material,
+    own: Mask,
+    walls: Mask,
+    given: list[Point],
+    marks: list[Point],
+    by_steps: bool,
+    against_looks: bool,
+) -> Iterator[tuple[str, float]]:
+    """What speaks for `floor`, which fills the cells `own`, as the floor. Each reason comes once."""
+    (height, width), passable = own.shape, ~walls
+    side, corners = min(own.shape), [(0, 0), (width - 1, height - 1)]
+    is_walled, closed = _is_walled(walls, own), float(walls[rim_of(own.shape)].mean())
+    if against_looks:
+        # Looks mislead where lines are a wire, and where a page is dark.
+        is_wire = bool(floor & (BOX | {"|"})) and own[rim_of(own.shape)].mean() < _MOSTLY
+        is_dark = floor <= _DARK and own.mean() > 0.5 and not _is_walled(own, walls)
+        if by_steps and (is_wire or is_dark) and connects(passable, marks):
+            yield "as that joins the ends", _OVERRULING * (is_wire or not connects(~own, marks))
+        if not is_walled or side < _LEAST_WALLED:
+            return
+    gaps = border.around_picture(passable).openings if closed >= _MOSTLY else []
+    ends = marks if len(marks) == 2 else [*marks, *(gap.at for gap in gaps if gap.at not in marks)]
+    ends = ends if len(ends) == 2 else [*marks, *(at for at in corners if at not in marks)][:2]
+    joined = by_steps and connects(passable, ends)
+    is_carved = closed >= _MOSTLY and passable[1::2, 1::2].all() and not passable[::2, ::2].any()
+    by_border = _CARVED * bool(is_carved and (joined or not by_steps) and (is_walled or side >= _NO_CHANCE))
+    sides = {gap.side for gap in gaps}
+    is_marked = len(marks) > (side < _LEAST_WALLED) or (not gaps and not (own | walls).all())
+    if is_walled and (side >= _NO_CHANCE or is_marked):
+        by_border += _BORDER if side >= _NO_CHANCE or against_looks else _SMALL_BORDER
+    elif is_walled and (side >= _LEAST_WALLED or sides in ({"top", "bottom"}, {"left", "right"})):
+        by_border += _SMALL_BORDER * ((len(sides) > 1 and joined) or not connects(~own, corners))
+    yield "by the border", by_border + (side >= _NO_CHANCE and closed >= _MOSTLY and joined)
+    if against_looks:  # Round a plain floor, a border alone is no wall.
+        yield "by their looks", -_BORDER * (_look(typed, wall) == FLOOR and not is_carved)
+        return
+    under = [own[y, x] for x, y in given if 0 <= x < width and 0 <= y < height and (own | walls)[y, x]]
+    yield "by the given ends", _GIVEN * (bool(under) and all(under))
+    free = [own[y, x] for x, y in corners if (x, y) not in marks][: 2 - len(marks)]
+    yield "by the corners", _CORNERS * (bool(free) and all(free))
+    yield "as only that joins the ends", _JOINED * (joined and bool(marks or gaps))
+    yield "as it is the commoner", _COMMON * bool(own.sum() > walls.sum())
+
+
+def _is_walled(walls: Mask, floor: Mask) -> bool:
+    """Whether nearly all the border is wall, unless that is a floor round a few obstacles."""
+    if min(walls.shape) < 3 or not walls[[0, 0, -1, -1], [0, -1, 0, -1]].all():
+        return False
+    rim = rim_of(walls.shape)
+    is_closed = floor[rim].sum() <= max(2, _MOST_OPEN * rim.sum())
+    return bool(is_closed and 1 - walls[1:-1, 1:-1].mean() >= _LEAST_FLOOR)
 
 
 def connects(floor: Mask, points: Sequence[Point]) -> bool:
     """Whether there are two points, and floor joins them."""
-    if len(points) != 2:
+    if len(points) != 2 or not all(floor[y, x] for x, y in points):
         return False
     from mazeimg.core.masks import labels_of
 
     labels = labels_of(floor)
-    return bool(labels[points[0][::-1]] == labels[points[1][::-1]] != 0)
+    return bool(labels[points[0][::-1]] == labels[points[1][::-1]])
 
 
 def rim_of(shape: tuple[int, ...]) -> Mask:
     rim = np.ones(shape, bool)
     rim[1:-1, 1:-1] = False
     return rim
-
-
-class _Two(NamedTuple):
-    """A grid as two symbols, numbered 0 and 1."""
-
-    cells: Mask
-    other: Mask
-    """The cells that hold neither."""
-    marks: list[Point]
-
-    @property
-    def corners(self) -> list[Point]:
-        return [(0, 0), (self.cells.shape[1] - 1, len(self.cells) - 1)]
-
-    def floor(self, symbol: int) -> Mask:
-        mask: Mask = (self.cells == symbol) | self.other
-        return mask
-
-    def joins(self, symbol: int, points: list[Point]) -> bool:
-        return connects(self.floor(symbol), points)
-
-    def only_joins(self, symbol: int) -> bool:
-        """Whether it is the commoner, is no outer wall, and joins the markers where the other doesn't."""
-        may_be_floor = self.floor(symbol).mean() > 0.5 and self.outer_wall() != symbol
-        return bool(
-            may_be_floor and self.joins(symbol, self.marks) and not self.joins(1 - symbol, self.marks)
-        )
-
-    def rim_share(self, symbol: int) -> float:
-        return float((~self.floor(1 - symbol))[rim_of(self.cells.shape)].mean())
-
-    def outer_wall(self) -> int | None:
-        """The symbol that nearly all the border has, unless that is the floor round a few obstacles."""
-        corners = [0, 0, -1, -1], [0, -1, 0, -1]
-        if min(self.cells.shape) < 3 or self.other[corners].any():
-            return None
-        rim = self.cells[rim_of(self.cells.shape) & ~self.other]
-        wall = round(float(rim.mean()))
-        closed = (self.cells[corners] == wall).all() and (rim != wall).sum() <= max(2, _MOST_OPEN * len(rim))
-        inner = self.floor(1 - wall) if self.other.sum() > len(self.marks) else self.cells != wall
-        return wall if closed and inner[1:-1, 1:-1].mean() >= _LEAST_FLOOR else None
-
-    def encloses(self, wall: int) -> bool:
-        """Whether that border is a wall. In a small grid it may be floor by chance."""
-        spots = border.around_picture(self.floor(1 - wall)).openings
-        sides, side = {spot.side for spot in spots}, min(self.cells.shape)
-        marked = bool(self.marks) or (not spots and bool(self.other.any()))
-        by_chance = (
-            side < _NO_CHANCE
-            and not marked
-            and not (len(sides) > 1 and self.joins(1 - wall, [spot.at for spot in spots]))
-            and self.joins(wall, self.corners)
-        )
-        across = sides in ({"top", "bottom"}, {"left", "right"})
-        return not by_chance and (side >= _LEAST_WALLED or marked or across)
-
-    def is_carved(self, symbol: int) -> bool:
-        """Whether the symbol fills every room of a maze whose posts are all the other, and joins its ends."""
-        floor = self.floor(symbol)
-        ends = self.marks or [spot.at for spot in border.around_picture(floor).openings]
-        return bool(floor[1::2, 1::2].all() and not floor[::2, ::2].any()) and connects(floor, ends)

@@ -1,9 +1,8 @@
-"""Each symbol's role: from the user's flags, from the file's format, or else from the evidence."""
+"""Each symbol's role: from the user's flags, from the format or a legend, or else from the evidence."""
 
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -11,133 +10,203 @@ import numpy as np
 
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import UsageError
+from mazeimg.core.landmark import Landmark
 from mazeimg.core.options import Options
 from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Mask, Picture, Point
-from mazeimg.core.typed import BLANK, WALL, Typed, among, look
+from mazeimg.core.points import show
+from mazeimg.core.shell import quoted
+from mazeimg.core.typed import ARROWS, BLANK, FLOOR, WALL, Role, Typed, among
 from mazeimg.readers.typed import markers, materials
-from mazeimg.readers.typed.markers import Markers
 
 _LISTED = 8
-_TRAIL = frozenset("+*@^v<>←↑→↓")
+_TRAIL = frozenset("+*@o^v<>←↑→↓")
 """What people draw a route with."""
 _EXPLAINED = 0.7
 """Where a floor and a wall fill less of a grid than this, its symbols are costs, heights or text."""
+_MATERIAL = 0.2
+"""A letter that fills this share of a grid is its wall or its floor, and no key or label."""
 _CLOSED, _PART_OF_WALL = 0.85, 0.15
 """Where the first share of the border is no floor, a symbol with the second share of it is wall too."""
-_LEAST_LETTERS, _COMMONER = 6, 2
-"""So many different letters are writing. One that is so many times as common as any of them is not."""
+_OPPOSITES: tuple[tuple[Role, Role], ...] = (("wall", "floor"), ("floor", "wall"))
+_Roles = dict[str, Role]
+_Found = tuple[_Roles, list[Landmark], str, list[Doubt]]
+"""The roles, the markers, the reason for the floor, and the doubts."""
 
 
 class Legend(NamedTuple):
     floor: Mask
     rule: str
-    markers: Markers
+    """What `--passable` takes to give this floor."""
+    marks: list[Landmark]
     notes: tuple[str, ...]
-    doubts: tuple[Doubt, ...] = ()
+    doubts: tuple[Doubt, ...]
+    roles: _Roles
 
 
-def read(picture: Picture, typed: Typed, options: Options) -> Legend:
-    """Raises UsageError where two readings are as likely."""
+def read(typed: Typed, options: Options, picture: Picture | None = None) -> Legend:
+    """The role of each symbol. `picture` has a pixel for each cell, for a `--passable` that lists no symbols.
+
+    Raises UsageError where two readings are as likely.
+    """
     if options.walls is not None and options.rule is not None:
         raise UsageError("--walls and --passable both say what the floor is. Give one of them")
     named = {place for place in options.places if isinstance(place, str) and place in typed.counts}
+    listed = _passable(typed, options)
+    is_given = options.walls is not None or listed is not None or typed.walls is not None
+    roles, marks, reason, doubts = (
+        _given(typed, options, named, listed) if is_given else _inferred(typed, options, named)
+    )
+    roles = {symbol: roles[symbol] for symbol in typed.counts}
+    walls = among(typed.symbols, [symbol for symbol, role in roles.items() if role in ("wall", "hazard")])
+    floor = ~(walls | materials.posts(typed, walls))
+    rule = str(options.rule) if listed else _rule(typed, floor, roles, picture)
+    if options.rule is not None and listed is None:
+        if picture is None:
+            raise UsageError(f"--passable names none of the symbols, which are {_listed(typed.counts)}")
+        (floor, rule), doubts = given_floor(picture, options.rule), []
+        floor = floor | among(typed.symbols, named | {mark.word for mark in marks})
+    notes = [_legend(roles, marks, reason)] if options.rule is None else []
+    marks, more = markers.with_mentions(marks, typed, floor, options)
+    notes += [f"the text puts the {mark.role} at {show(mark.at)}" for mark in marks if not mark.word]
+    return Legend(floor, rule, marks, tuple(notes), (*doubts, *more), roles)
+
+
+def _as(role: Role, symbols: Iterable[str]) -> _Roles:
+    return dict.fromkeys(symbols, role)
+
+
+def _of_ends(marks: list[Landmark], named: set[str]) -> _Roles:
+    return _as("floor", named) | {mark.word: mark.role or "marker" for mark in marks}
+
+
+def _given(typed: Typed, options: Options, named: set[str], listed: set[str] | None) -> _Found:
+    """The roles where a flag or the file's format lists the walls, or the floor."""
+    counts, doubts = typed.counts, []
+    roles = _as("floor", _costs(typed, options)) | _as("item", _of_rules(typed, options) - named)
     if options.walls is not None:
-        return _given(picture, typed, _symbols_in(options.walls, typed), options, "by --walls")
-    if typed.walls is not None and options.rule is None:
-        return _given(picture, typed, typed.walls - named, options, "by the format")
-    lines = materials.strokes(typed) - named
-    costs = _costs(typed) if isinstance(options.cost, str) and options.cost == "digits" else set()
-    if costs:  # The numbers are the floor, so whatever else looks like a wall is one.
-        lines |= {s for s, count in typed.counts.items() if look(s) > 0 and count > 1} - costs - named
-    pair = [] if costs else materials.main_two(typed, lines, named)
-    found = Markers() if typed.walls else markers.find(typed, {*pair, *lines, *costs}, options)
-    if options.rule is not None:
-        return _by_rule(picture, typed, found, named, options)
-
-    walls, reason, doubts = set(lines), "by their looks", []
-    if len(pair) == 2:
-        _check_explained(typed, {*pair, *lines, *found.symbols, *named})
-        choice = _choice(typed, pair, found, named, options)
-        wall = pair[pair[0] == choice.floor]
-        walls, reason = walls | ({wall} - named), choice.reason
-        if not choice.sure:
-            swap = f"--passable {wall}" if typed.digits else _flag([choice.floor, *lines])
+        walls = _symbols_in(options.walls, typed) & counts.keys()
+        if options.walls and not walls:
             doubts.append(
-                Doubt("symbols", f"{_pairing([choice.floor], [wall])}, {reason}; {swap} swaps them")
+                Doubt("symbols", f"--walls names none of the grid's symbols, which are {_listed(counts)}")
             )
-    elif pair and not lines and look(pair[0]) > 0 and pair[0] not in named:
-        walls.add(pair[0])
-    rest = [s for s in typed.counts if s not in {*pair, *lines, *costs, *named, *found.symbols}]
-    more, unsure = _others(typed, rest, pair, walls, found)
-    walls |= more
-    if unsure:
-        doubts.append(_doubt_of(typed, unsure, walls))
-    floor = ~among(typed.symbols, walls)
-    note = _legend(typed, walls, found, reason)
-    return Legend(floor, _rule(picture, typed, floor, walls, found), found, (note,), tuple(doubts))
+        roles |= _as("floor", [s for s in counts if s not in walls and counts[s] > 1][:1]) | _as(
+            "wall", walls
+        )
+    else:
+        roles |= (
+            _as("wall", (typed.walls or set()) - named) if listed is None else _as("floor", listed - named)
+        )
+    marks = [] if typed.walls else markers.find(typed, {*roles, *materials.strokes(typed)}, options)
+    marks = [mark for mark in marks if not (listed and mark.doubt and getattr(options, mark.role))]
+    ends = {symbol: role for symbol, role in _of_ends(marks, named).items() if roles.get(symbol) != "wall"}
+    reason = "by the format" if options.walls is None else "by --walls"
+    return _as("floor" if listed is None else "wall", counts) | roles | ends, marks, reason, doubts
 
 
-def _costs(typed: Typed) -> set[str]:
-    return {symbol for symbol in typed.counts if symbol.replace(".", "", 1).isdecimal()}
+def _inferred(typed: Typed, options: Options, named: set[str]) -> _Found:
+    """The roles by a legend and the rules, then of the two materials, the markers and the rest."""
+    counts, doubts, costs = typed.counts, [], _costs(typed, options)
+    roles = {s: role for s in counts.keys() - named if (role := typed.role(s)) and role not in markers.ROLES}
+    reason = "by the legend" if roles and not typed.pictured else "by their looks"
+    if costs and not typed.pictured:  # The numbers are the floor, so whatever else looks like a wall is one.
+        roles = _as("wall", (s for s in counts.keys() - named if counts[s] > 1 and typed.look(s) > 0)) | roles
+    roles |= _as("floor", costs) | _as("item", _of_rules(typed, options) - named - costs)
+    lines = materials.strokes(typed).difference(named, roles)
+    pair = materials.main_two(
+        typed, [s for s in counts if s not in roles and not typed.role(s)], lines, named
+    )
+    sizes = {one: sum(map(counts.__getitem__, one)) for one in pair}
+    for role, other in _OPPOSITES:
+        # Where one of the two materials is known, the commonest of the rest is the other.
+        if (
+            pair
+            and not costs
+            and other not in roles.values()
+            and sum(counts[s] for s in roles if roles[s] == role) >= min(sizes.values())
+        ):
+            roles, pair = roles | _as(other, max(pair, key=sizes.__getitem__)), []
+    pair = [] if costs or {"wall", "floor"} <= set(roles.values()) else pair
+    marks = markers.find(typed, {*roles, *lines, *(min(one) for one in pair if len(one) == 1)}, options)
+    ends = _of_ends(marks, named)
+    if len(pair) == 2 and options.rule is None:
+        _check_explained(typed, {*roles, *ends, *lines, *pair[0], *pair[1]})
+        floor, wall, reason, is_sure, _ = _choice(typed, pair, [mark.at for mark in marks], named, options)
+        roles |= (chosen := _as("floor", floor) | _as("wall", wall))
+        if not is_sure:
+            swap = f"--passable {min(wall)}" if typed.digits else _flag(sorted(floor))
+            doubts.append(Doubt("symbols", f"{_pairing(chosen)}, {reason}; {swap} swaps them"))
+    alone: _Roles = {s: "wall" if typed.look(s) > 0 else "floor" for one in pair for s in one}
+    roles = alone | _as("wall", lines) | roles | ends
+    guessed, unsure = _others(typed, roles, marks, options)
+    return (
+        roles | guessed,
+        marks,
+        reason,
+        doubts + [_doubt_of(typed, unsure, roles | guessed) for _ in unsure[:1]],
+    )
+
+
+def _costs(typed: Typed, options: Options) -> set[str]:
+    if isinstance(options.cost, str) and options.cost == "digits":
+        return {symbol for symbol in typed.counts if symbol.replace(".", "", 1).isdecimal()}
+    return typed.counts.keys() & getattr(options, "symbol_costs", {})
+
+
+def _of_rules(typed: Typed, options: Options) -> set[str]:
+    """The symbols that a rule gives a meaning: keys and doors, portals, arrows, and things to collect."""
+    counts = typed.counts
+    letters = {
+        s for s in counts if len(s) == 1 and s.isalpha() and counts[s] < _MATERIAL * typed.symbols.size
+    }
+    # Where `@` starts, `S` and `E` are doors like the rest, as they are letters among labels such as `AA`.
+    ends = {s for s in "SEG" if counts.get(s) == 1 and not ("@" in counts and s.lower() in counts)}
+    ends -= {"G"} if "E" in ends or "g" in counts else set()
+    found = letters - ends if options.keys else set()
+    if options.portals:
+        are_labels = counts.get("A", 0) > 1 and counts.get("Z", 0) > 1
+        found |= (
+            letters if are_labels else {s for s in counts if counts[s] == 2 and abs(typed.look(s)) != WALL}
+        )
+    found |= counts.keys() & set("^v<>↑↓←→") if options.one_way else set()
+    return found | (_symbols_in(options.collect, typed) & counts.keys() if options.collect else set())
 
 
 def _symbols_in(text: object, typed: Typed) -> set[str]:
-    """The symbols that a flag lists: run together, or parted by commas where the grid has longer ones."""
-    text = str(text)
+    """The symbols that a flag lists: run together, or parted by commas."""
+    text = str(text).replace("\ufe0f", "")
+    words = {word.strip() or BLANK for word in text.split(",")}
     if text in typed.counts:
         return {text}
-    words = {word for word in re.split("[, ]", text) if len(word) > 1 and word in typed.counts}
-    if words:
-        return {word or BLANK for word in map(str.strip, text.split(","))} | words
-    return set(text.replace("\ufe0f", ""))
+    if "," in text and ("," not in typed.counts or words <= typed.counts.keys()):
+        return {
+            symbol for word in words for symbol in ([word] if word in typed.counts or typed.between else word)
+        }
+    return {word for word in text.split() if len(word) > 1 and word in typed.counts} or set(text)
 
 
-def _given(picture: Picture, typed: Typed, walls: Collection[str], options: Options, reason: str) -> Legend:
-    walls, doubts = {symbol for symbol in typed.counts if symbol in walls}, []
-    if options.walls and not walls:
-        doubts.append(
-            Doubt("symbols", f"--walls names none of the grid's symbols, which are {_listed(typed.counts)}")
-        )
-    found = Markers()
-    if typed.walls is None:
-        is_costs = isinstance(options.cost, str) and options.cost == "digits"
-        commonest = [symbol for symbol, count in typed.counts.items() if symbol not in walls and count > 1][
-            :1
-        ]
-        found = markers.find(typed, {*walls, *commonest, *(_costs(typed) if is_costs else ())}, options)
-    floor = ~among(typed.symbols, walls)
-    note = _legend(typed, walls, found, reason)
-    return Legend(floor, _rule(picture, typed, floor, walls, found), found, (note,), tuple(doubts))
-
-
-def _by_rule(picture: Picture, typed: Typed, found: Markers, named: set[str], options: Options) -> Legend:
-    """`--passable` lists the floor's symbols, or else is a rule for the picture's pixels."""
+def _passable(typed: Typed, options: Options) -> set[str] | None:
+    """The symbols that `--passable` lists. None where it is not given, or is a rule for pixels."""
     rule = options.rule
-    assert rule is not None
-    text = (str(rule).strip() or BLANK) if isinstance(rule, str | int) else ""
-    listed = _symbols_in(rule, typed) if text and text not in ("light", "dark") else set()
-    if (listed and listed <= typed.counts.keys()) or (typed.digits and text in ("0", "1")):
-        floor, text = among(typed.symbols, listed | {text}), text if text in ("0", "1") else str(rule)
-    else:
-        floor, text = given_floor(picture, rule)
-    return Legend(floor | among(typed.symbols, found.symbols | named), text, found, ())
+    if not isinstance(rule, str | int) or (text := str(rule).strip() or BLANK) in ("light", "dark"):
+        return None
+    listed = _symbols_in(rule, typed) or {BLANK}
+    is_numbers = typed.digits and re.fullmatch(r"[01]|-?[0-9]+(, ?-?[0-9]+)+", text)
+    return listed if listed <= typed.counts.keys() or is_numbers else None
 
 
-def _rule(picture: Picture, typed: Typed, floor: Mask, walls: Collection[str], found: Markers) -> str:
-    """What `--passable` takes to give this floor."""
-    if not typed.digits and not typed.pictured and np.array_equal(floor, picture.data == 1):
+def _rule(typed: Typed, floor: Mask, roles: _Roles, picture: Picture | None) -> str:
+    if picture and not typed.digits and not typed.pictured and np.array_equal(floor, picture.data == 1):
         return "light"
-    symbols = sorted(symbol for symbol in typed.counts if symbol not in walls and symbol not in found.symbols)
-    return ("," if any(len(symbol) > 1 for symbol in symbols) else "").join(symbols or sorted(found.symbols))
+    symbols = [symbol for symbol, role in roles.items() if role in ("floor", "item")]
+    return _joined(sorted(symbols or (symbol for symbol, role in roles.items() if role != "wall")))
 
 
 def _check_explained(typed: Typed, symbols: set[str]) -> None:
     counts = typed.counts
-    explained = sum(count for symbol, count in counts.items() if symbol in symbols or look(symbol))
-    if explained < _EXPLAINED * typed.symbols.size and not any(
-        look(symbol) == WALL and not symbol.isalpha() for symbol in counts
-    ):
+    explained = sum(count for symbol, count in counts.items() if symbol in symbols or typed.look(symbol))
+    has_wall = any(typed.look(symbol) == WALL and not symbol.isalpha() for symbol in counts)
+    if explained < _EXPLAINED * typed.symbols.size and not has_wall:
         costs = "--cost digits reads them as costs, and " if typed.digits else ""
         raise UsageError(
             f"can't tell the walls among {len(counts):,} symbols ({_listed(counts)}). "
@@ -145,110 +214,107 @@ def _check_explained(typed: Typed, symbols: set[str]) -> None:
         )
 
 
+def _by_steps(options: Options) -> bool:
+    """Whether a route keeps to neighbouring cells of floor."""
+    return not (
+        (options.floors or 1) > 1
+        or options.breaks
+        or options.wrap
+        or options.portals
+        or options.connectivity == "knight"
+    )
+
+
 def _choice(
-    typed: Typed, pair: list[str], found: Markers, named: set[str], options: Options
+    typed: Typed, pair: list[materials.Material], marks: list[Point], named: set[str], options: Options
 ) -> materials.Choice:
-    if floors := [symbol for symbol in pair if symbol in named]:
-        return materials.Choice(floors[0], "by the given ends")
-    marks = found.points if found.usual or len(found.points) == 2 else []
-    choice = materials.choose(typed.symbols, pair, options.given, marks)
+    for floor, wall in (pair, pair[::-1]):
+        if floor & named and len(floor) == 1:
+            return materials.Choice(floor, wall, "by the given ends", sure=True)
+    if BLANK in pair[0] and materials.writing(typed, pair[1]):
+        return materials.Choice(pair[1], pair[0], "as letters draw the way", sure=False)
+    given = [*options.given, *(each.at for each in typed.mentions if each.form in ("cell", "xy"))]
+    choice = materials.choose(typed, pair, [at[:2] for at in given], marks, _by_steps(options))
     if choice.even and not typed.digits:
         raise UsageError(
-            f"either of {_name(pair[0])} and {_name(pair[1])} may be the wall. "
-            f"Run it again with {_flag(pair[:1])}, or with {_flag(pair[1:])}"
+            f"either of {_listed(pair[0])} and {_listed(pair[1])} may be the wall. "
+            f"Run it again with {_flag(pair[0])}, or with {_flag(pair[1])}"
         )
     return choice
 
 
-def _others(
-    typed: Typed, rest: list[str], pair: list[str], walls: set[str], found: Markers
-) -> tuple[set[str], list[str]]:
-    """Of the symbols beside the main two: those that are wall, and those whose role is a guess."""
-    written = _writing(typed, rest)
-    more = {
-        symbol
-        for symbol in set(rest) - written
-        if look(symbol) == WALL or (look(symbol) > 0 and len(symbol) > 1 and not pair)
-    }
-    rest = [symbol for symbol in rest if symbol not in more]
+def _others(typed: Typed, roles: _Roles, marks: list[Landmark], options: Options) -> tuple[_Roles, list[str]]:
+    """The roles of the symbols that are neither a material nor a marker, and which of those are guesses."""
+    counts, look, cells = typed.counts, typed.look, typed.symbols
+    rest = [symbol for symbol in counts if symbol not in roles]
     if not rest:
-        return more, []
-    rim = typed.symbols[materials.rim_of(typed.symbols.shape)]
-    floors = [symbol for symbol in pair if symbol not in walls]
-    if min(typed.symbols.shape) > 3 and 1 - among(rim, floors).mean() >= _CLOSED:
-        more |= {
-            symbol
-            for symbol in rest[:_LISTED]
-            if (rim == symbol).mean() >= _PART_OF_WALL and look(symbol) > -WALL
-        }
-    unsure = [
-        s
-        for s in rest
-        if s not in more and (look(s) >= 0 or typed.digits) and not (s == "G" and "%" in walls)
-    ]
-    drawn_in = set(unsure) <= _TRAIL
-    if not unsure or (drawn_in and _is_trail(among(typed.symbols, {*unsure, *found.symbols}), found.points)):
-        return more, []
-    likely = {
-        symbol
-        for symbol in set(unsure) - written
-        if look(symbol) > 0
-        and symbol != "*"
-        and (typed.counts[symbol] > 1 or symbol == "+" or len(symbol) > 1)
+        return {}, []
+    ends = [mark.at for mark in marks]
+    written, is_pac_man = materials.writing(typed, rest), roles.get("%") == "wall"
+    walls = {
+        s for s in rest if s not in written and (look(s) == WALL or (look(s) > 0 and _costs(typed, options)))
     }
-    if likely:
-        joins = [
-            materials.connects(~among(typed.symbols, walls | more | extra), found.points)
-            for extra in (likely, set())
-        ]
-        more |= set() if joins == [False, True] else likely
-    return more, unsure
+    rim = cells[materials.rim_of(cells.shape)]
+    if min(cells.shape) > 3 and among(rim, [s for s in roles if roles[s] == "floor"]).mean() <= 1 - _CLOSED:
+        walls |= {s for s in rest[:_LISTED] if (rim == s).mean() >= _PART_OF_WALL and look(s) > FLOOR}
+    unsure = [s for s in rest if s not in {*walls, *written} and (look(s) > FLOOR or typed.digits)]
+    unsure = [s for s in unsure if not (is_pac_man and s in "Go") and (look(s) >= 0 or counts[s] <= 2)]
+    if set(unsure) <= _TRAIL | ARROWS.keys() and _is_trail(
+        among(cells, {*unsure, *(mark.word for mark in marks)}), ends
+    ):
+        unsure = []
+    solid = among(cells, [*walls, *(s for s in roles if roles[s] in ("wall", "hazard"))])
+    likely = {s for s in unsure if look(s) > 0 and s != "*" and (counts[s] > 1 or s == "+" or len(s) > 1)}
+    if likely and _by_steps(options):
+        is_cut = not materials.connects(~(solid | among(cells, likely)), ends)
+        likely = set() if is_cut and materials.connects(~solid, ends) else likely
+    walls |= likely | {
+        s for s in unsure if (look(s) < 0 or s == "=") and _closes_corridors(cells == s, solid)
+    }
+    return {symbol: "wall" if symbol in walls else "floor" for symbol in rest}, unsure
 
 
-def _writing(typed: Typed, symbols: list[str]) -> set[str]:
-    """The letters of a text along the corridors, where an `x` or a `W` is a letter like the others."""
-    letters = {symbol: typed.counts[symbol] for symbol in symbols if len(symbol) == 1 and symbol.isalpha()}
-    others = [count for symbol, count in letters.items() if not look(symbol)]
-    if len(others) < _LEAST_LETTERS:
-        return set()
-    return {symbol for symbol, count in letters.items() if count <= _COMMONER * max(others)}
+def _closes_corridors(cells: Mask, walls: Mask) -> bool:
+    """Whether each of some cells stands between two walls, as a bar or a post does."""
+    near = np.pad(walls, 1)
+    return bool(((near[1:-1, :-2] & near[1:-1, 2:]) | (near[:-2, 1:-1] & near[2:, 1:-1]))[cells].all())
 
 
 def _is_trail(cells: Mask, ends: list[Point]) -> bool:
     """Whether the cells are a route that someone has drawn in, from end to end or from edge to edge."""
     edge = [(x, y) for y, x in np.argwhere(cells & materials.rim_of(cells.shape))[:3].tolist()]
     thick = (cells[1:, 1:] & cells[1:, :-1] & cells[:-1, 1:] & cells[:-1, :-1]).any()
-    return not thick and materials.connects(cells, ends or edge)
+    return not thick and cells.sum() > 2 and materials.connects(cells, ends or edge)
 
 
-def _doubt_of(typed: Typed, unsure: list[str], walls: set[str]) -> Doubt:
+def _doubt_of(typed: Typed, unsure: list[str], roles: _Roles) -> Doubt:
     y, x = divmod(int((typed.symbols == unsure[0]).argmax()), typed.symbols.shape[1])
-    guess = _pairing([symbol for symbol in unsure if symbol not in walls], [s for s in unsure if s in walls])
-    other = [symbol for symbol in typed.counts if symbol in walls ^ {unsure[0]}]
+    other = [symbol for symbol in typed.counts if (roles[symbol] == "wall") != (symbol == unsure[0])]
     return Doubt(
         "symbols",
-        f"{guess}, with little to go by. {typed.where(x, y).capitalize()} holds {_name(unsure[0])}; "
-        f"{_flag(other)} makes it {'floor' if unsure[0] in walls else 'wall'}",
+        f"{_pairing({symbol: roles[symbol] for symbol in unsure})}, with little to go by. "
+        f"{typed.where(x, y).capitalize()} holds {_name(unsure[0])}; "
+        f"{_flag(other)} makes it {'floor' if roles[unsure[0]] == 'wall' else 'wall'}",
         (x, y),
     )
 
 
-def _legend(typed: Typed, walls: Collection[str], found: Markers, reason: str) -> str:
-    floors = [symbol for symbol in typed.counts if symbol not in walls and symbol not in found.symbols]
-    note = f"{_pairing(floors, [symbol for symbol in typed.counts if symbol in walls])}, {reason}"
-    ends = [
-        f"{_name(marker.symbol)} is the {role}"
-        for marker, role in ((found.start, "start"), (found.end, "end"))
-        if marker and (found.usual or marker.is_plain)
-    ]
-    return "; ".join([note, " and ".join(ends)]) if ends else note
+def _legend(roles: _Roles, marks: list[Landmark], reason: str) -> str:
+    ends = " and ".join(f"{_name(mark.word)} is the {mark.role}" for mark in marks if not mark.doubt)
+    return f"{_pairing(roles)}, {reason}" + f"; {ends}" * bool(ends)
 
 
-def _pairing(floors: list[str], walls: list[str]) -> str:
-    parts = [
-        f"{_listed(symbols)} as {role}" for symbols, role in ((floors, "floor"), (walls, "wall")) if symbols
-    ]
-    return "read " + (" and ".join(parts) or "only markers")
+def _pairing(roles: _Roles) -> str:
+    words = {
+        "floor": "floor",
+        "wall": "wall",
+        "hazard": "a hazard that bars the way",
+        "item": "lying on the floor",
+    }
+    groups = {word: [symbol for symbol in roles if roles[symbol] == role] for role, word in words.items()}
+    return "read " + (
+        " and ".join(f"{_listed(each)} as {word}" for word, each in groups.items() if each) or "only markers"
+    )
 
 
 def _name(symbol: str) -> str:
@@ -260,6 +326,9 @@ def _listed(symbols: Collection[str]) -> str:
     return " ".join(map(_name, list(symbols)[:_LISTED])) + more
 
 
+def _joined(symbols: Collection[str]) -> str:
+    return ("," if any(len(symbol) > 1 for symbol in symbols) else "").join(symbols)
+
+
 def _flag(walls: Iterable[str]) -> str:
-    walls = list(walls)
-    return "--walls " + shlex.quote(("," if any(len(symbol) > 1 for symbol in walls) else "").join(walls))
+    return quoted("--walls", _joined(list(walls)))

@@ -1,0 +1,189 @@
+"""Cutting lines into cells. Each separator is tried, and the cut that gives most of a maze wins."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from mazeimg.core.typed import BLANK, BOX, ENDS, STARTS, look
+from mazeimg.loading.text.rows import SPACE, Block, Row, census, sample
+
+SEPARATORS = ";\t,|│"
+_BARS, _BRACKETS, _CHARACTERS = ("|", "│"), "]", ""
+_PRIORS = dict.fromkeys((_BRACKETS, *SEPARATORS), 1.0) | {BLANK: 0.9, _CHARACTERS: 0.65}
+"""The best score of each cut. Spaces may be the floor, and any text at all can be cut into characters."""
+_CLOSE = 0.95
+"""A second cut with this share of the best one's score is a doubt."""
+_WHOLE_TABLE = 0.9
+"""Bars also draw walls. They part cells only where this share of the text is in even rows."""
+_ONE_MATERIAL = 0.5
+"""The factor for a cut at spaces that leaves walls and no floor."""
+
+_NUMBER = re.compile(
+    r"[-+]?(?:[0-9]{1,12}(?:[.,][0-9]{0,30})?|\.[0-9]{1,30})(?:[eE][-+]?[0-9]{1,2})?(?<![eE])[fFL]?"
+)
+_QUOTED = re.compile(r"""(?:np\.\w+\(|[bu])?(["'])(.*)\1\)?""")
+_MEMBER = re.compile(r"[A-Z][a-z]\w{1,20}(?:\.|::)([A-Z]\w{2,20})")
+"""A member of an enumeration, such as `Tile.WALL`."""
+_RULE = re.compile(r"(?=.*(?:--|==|:-|-:|─|═))[ \t]*[|+]?(?: ?[-=:─-╿]++ ?[|+]?)++[ \t]*")
+"""A table's line between rows, which has no gap as a maze's wall has."""
+_IN_ONE_CELL = re.compile(r'\s*"(.*)"[ \t,;]*|(.*[^ \t,;] *)[,;][ \t,;]*|[,;]+')
+"""A whole row that a spreadsheet saved as one value."""
+_LONGEST_WORD, _MOST_DIGITS = 24, 5
+"""A longer number of only two different digits is a row of cells."""
+_TAB_SIZES = (1, 4, 8, 2)
+"""A tab as one cell, and then the usual settings of editors."""
+_ROW_ENDS = ("/", "\\n", "; ", ";", "|", ", ", ",", " ")
+"""What parts the rows of a grid on one line. Commas and spaces are last, since they may part its cells."""
+_JOINER = "\u200d"
+
+
+def best_cut(lines: Sequence[Row], exact: bool = False) -> Block:
+    """The lines as rows of symbols.
+
+    >>> [row.cells for row in best_cut([Row(1, "0, 1"), Row(2, "0, 0")]).rows]
+    [['0', '1'], ['0', '0']]
+    """
+    some = sample([row for row in lines if row.text.strip(SPACE)])
+    if len(some) > 3 and len(set(filter(str.isalpha, some[0].text)) - census(some[1:]).keys()) > 1:
+        some = some[1:]  # A header says nothing of the rows.
+    tried = {way: _cut(some, way) for way in _PRIORS if any(way in row.text for row in some) or not way}
+    scores = {way: _score(block, way) for way, block in tried.items()}
+    best, *others = sorted(scores, key=lambda way: -scores[way])
+    block = _cut(lines, best)._replace(exact=exact)
+    for way in others[:1]:
+        if scores[way] >= _CLOSE * scores[best] > 0 and census(tried[way].rows) != census(tried[best].rows):
+            cut, other = (f"at each {mark!r}" if mark else "into characters" for mark in (best, way))
+            return block.doubting(f"the lines were cut {cut}, but might be cut {other}; use one separator")
+    return block
+
+
+def _score(block: Block, way: str) -> float:
+    """How much of a maze a cut gives, up to 1: even rows, of values that can be cells, of two materials."""
+    rows, counts = block.filled, census(block.rows)
+    if not way or not counts:
+        return _PRIORS[way] * (not way)
+    sizes = [{row.length, len(row.cells)} - {1} for row in rows]
+    beside = [set().union(*sizes[max(k - 1, 0) : k], *sizes[k + 1 : k + 2]) for k in range(len(rows))]
+    fitting = [row for row, own, near in zip(rows, sizes, beside, strict=True) if own & (near or own)]
+    even = sum(len(row.text) for row in fitting) / sum(len(row.text) for row in rows)
+    if way in _BARS and (even < _WHOLE_TABLE or counts.keys() & BOX or len(rows) < 2):
+        return 0
+    if way in ",;\t":  # A ragged row must not turn the separators into cells.
+        even = sum(len(row.text) for row in rows if len(row.cells) > 1) / sum(len(row.text) for row in rows)
+    score = _PRIORS[way] * sum(n for word, n in counts.items() if _is_cell(word, n)) / counts.total()
+    if way == BLANK:
+        # A drawing falls into pieces of one wall, such as `#` and `###`. Values differ.
+        drawn = {word[0] for word, n in counts.items() if len(set(word)) == 1 and n > 1}
+        values = [word for word in counts if len(set(word)) > 1 and _is_cell(word, counts[word])]
+        if len(drawn) + len(values) < 2 and (even < 1 or any(look(word) > 0 for word in drawn)):
+            return score * even * _ONE_MATERIAL
+        even = (1 + even) / 2 if all(map(_NUMBER.fullmatch, counts)) else even
+    return score * even
+
+
+def _is_cell(word: str, count: int) -> bool:
+    """Whether a value may be a cell. A word that the grid repeats is one, such as `Wand`."""
+    if word.isdecimal():
+        return len(word) <= _MOST_DIGITS or len(set(word)) > 2
+    is_name = word.isalpha() or (re.fullmatch(r"[A-Za-z][\w.:]*", word) is not None and not word.isupper())
+    return is_known(word) or (is_name and count > 2 and len(word) <= _LONGEST_WORD and len(set(word)) > 2)
+
+
+def _cut(lines: Sequence[Row], way: str) -> Block:
+    if way == _CHARACTERS:
+        if 2 * sum(bool(_IN_ONE_CELL.fullmatch(row.text)) for row in sample(lines)) > len(sample(lines)):
+            lines = [
+                Row(row.line, re.sub(f"^(?:{_IN_ONE_CELL.pattern})$", r"\1\2", row.text)) for row in lines
+            ]
+        # An editor may have turned a drawing's spaces into tabs. The right size makes its rows alike again.
+        tab = min(
+            _TAB_SIZES, key=lambda n: len({len(row.text.rstrip().expandtabs(n)) for row in sample(lines)})
+        )
+        return Block([Row(row.line, characters(row.text.expandtabs(tab))) for row in lines])
+    rows: list[Row] = []
+    for line, text in ((row.line, row.text) for row in lines):
+        if way in _BARS and _RULE.fullmatch(text):
+            if not text.strip(" \t|:-") and rows and not any(above.length for above in rows):
+                rows.pop()  # Markdown's header may be empty.
+        elif not text.strip(SPACE) and way not in text.strip(BLANK):
+            rows.append(Row(line, ""))
+        elif text.isascii() and len(text) % 2 and not text[1::2].strip(way) and way not in text[::2]:
+            rows.append(Row(line, text[::2]))  # Many times as quick as splitting.
+        else:
+            rows.append(Row(line, list(map(symbol, _fields(text, way)))))
+    return Block(rows, way if way in ",;\t" else BLANK)
+
+
+def _fields(line: str, way: str) -> list[str]:
+    if way == _BRACKETS:
+        return re.findall(r"\[([^\[\]]{0,3})\]", line) or [line]
+    if way == BLANK:
+        fields = re.split(r"[,;]?[ \t]+", line.strip(" \t,;|"))
+        are_groups = re.fullmatch(r"[01SE \t]*", line) and re.search(r"\b0[01]", line) and len(fields) > 1
+        return list("".join(fields)) if are_groups else fields
+    if way in _BARS:
+        line = line.strip(SPACE).removeprefix(way).removesuffix(way)
+    return (line.rstrip("; \t") if way == "," else line).split(way)
+
+
+def rows_in(line: str) -> list[str]:
+    """The rows of a grid that stands on one line, with the same mark after each. Else just that line.
+
+    >>> rows_in("S.#/#../#.E"), rows_in("0.0 1.0 0.0")
+    (['S.#', '#..', '#.E'], ['0.0 1.0 0.0'])
+    """
+    for mark in _ROW_ENDS:
+        rows = line.strip().removesuffix(mark.strip()).split(mark)
+        if min(len(rows), len(rows[0])) > 2 and len(set(map(len, rows))) == 1 < len(set(rows)):
+            are_values = all(is_known(symbol(row)) for row in rows) and "".join(rows).strip("01")
+            are_words = all(map(str.isalpha, rows)) and len(set("".join(rows))) > len(rows[0])
+            return [line] if are_values or are_words else rows
+    return [line]
+
+
+@lru_cache(maxsize=4096)
+def symbol(field: str) -> str:
+    """The symbol that a separated value stands for.
+
+    >>> [symbol(field) for field in ("1.000e+00", " '#' ", "FALSE", "", "2,50", "wall")]
+    ['1', '#', '0', ' ', '2.5', 'wall']
+    """
+    text = field.strip(" \t\n")
+    if quoted := _QUOTED.fullmatch(text):
+        text = quoted[2].strip(BLANK)
+    if member := _MEMBER.fullmatch(text):
+        text = member[1]
+    if len(text) == 1 and text.isdecimal():  # Wide digits too.
+        return str(int(text))
+    if re.fullmatch("0[xX][0-9a-fA-F]{1,8}", text):
+        return str(int(text, 16))
+    if len(text) > 1 and _NUMBER.fullmatch(text):
+        return f"{float(text.rstrip('fFL').replace(',', '.')) + 0:.12g}"
+    return {"true": "1", "false": "0", "": BLANK}.get(text.lower(), text)
+
+
+def is_known(word: str) -> bool:
+    """Whether a value is a cell by itself: a character, a number, or a word such as `wall` or `start`."""
+    if len(word) == 1 or _NUMBER.fullmatch(word):
+        return True
+    return bool(look(word)) or word.lower() in STARTS + ENDS or len(characters(word)) == 1
+
+
+def characters(text: str) -> Sequence[str]:
+    """The characters as they are seen: an accent, a skin tone or a joined emoji is no cell of its own."""
+    if text.isascii() or not any(map(_is_attached, set(text))):
+        return text
+    seen: list[str] = []
+    for char in text:
+        if seen and (_is_attached(char) or seen[-1].endswith(_JOINER)):
+            seen[-1] = (seen[-1] + char)[:_LONGEST_WORD]
+        else:
+            seen.append(char)
+    return seen
+
+
+def _is_attached(char: str) -> bool:
+    return char == _JOINER or unicodedata.category(char) in ("Mn", "Me") or "🏻" <= char <= "🏿"

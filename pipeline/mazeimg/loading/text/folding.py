@@ -1,0 +1,107 @@
+"""Folding one long run of cells into rows, at the width at which it is most like a maze."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mazeimg.core.doubt import Doubt
+from mazeimg.core.errors import UsageError
+from mazeimg.core.picture import Array, Mask, Picture
+from mazeimg.core.typed import Typed, among, counted, look
+from mazeimg.loading.text.cells import from_typed
+from mazeimg.loading.text.rows import Block
+
+_LEAST_SIDE, _LEAST_CELLS = 3, 20
+_MOST_OBLONG = 8
+"""No side of a folded maze is more times as long as the other."""
+_CLEAR = 1.3
+"""A width wins where the next best breaks the grid into so many times as many pieces."""
+_NO_CHANCE = 49
+"""With fewer cells, any fold may look like a maze by chance."""
+_MOST_LISTED = 6
+
+
+def folded(block: Block) -> Picture | None:
+    """The grid that a block's one row holds, or None if it is just a row. Raises UsageError for several."""
+    row = block.filled[0]
+    whole = row.cells if block.exact else row.cells[row.indent : row.length]
+    runs = [whole] if block.exact or block.between else [whole, row.cells]  # Blanks at its ends may be floor.
+    folds = [
+        cells.reshape(-1, width)
+        for run in dict.fromkeys(map(tuple, runs))
+        if len(cells := np.array(run)) >= _LEAST_CELLS
+        for width in widths_of(len(cells))
+    ]
+    if not folds or list(counted(folds[0]).values())[1:2] < [_LEAST_SIDE]:
+        return None
+    best = _best(folds)
+    if not best:
+        return None
+    if len(best) > 1:
+        widths = " or ".join(str(fold.shape[1]) for fold in best[:_MOST_LISTED])
+        raise UsageError(
+            f"one line of {len(whole):,} cells makes a maze at several widths. Give --width {widths}"
+        )
+    height, width = best[0].shape
+    said = f"folded one line into {height} rows of {width} cells; --width sets another width"
+    picture = from_typed(Typed(best[0], between=block.between))
+    if best[0].size < _NO_CHANCE:
+        return replace(picture, doubts=(Doubt("symbols", said),))
+    return replace(picture, notes=(said,))
+
+
+def widths_of(count: int) -> list[int]:
+    """The widths at which so many cells make a rectangle that may be a maze."""
+    short = [
+        n
+        for n in range(_LEAST_SIDE, math.isqrt(count) + 1)
+        if count % n == 0 and count <= _MOST_OBLONG * n * n
+    ]
+    return sorted({*short, *(count // n for n in short)})
+
+
+def _best(folds: Sequence[Array]) -> list[Array]:
+    """The folds whose walls line up about as well as any, of those that join the ends if some do."""
+    counts = counted(folds[0])
+    pair = sorted(list(counts)[:2], key=look)
+    rare = [symbol for symbol, count in counts.items() if count == 1 and symbol not in pair]
+    # Where their looks don't tell, either of the two commonest symbols may be the wall.
+    walls = pair[1:] if look(pair[0]) < look(pair[1]) else pair
+    joined = [
+        fold
+        for fold in folds
+        if len(rare) == 2 and any(_joins(fold != wall, among(fold, rare)) for wall in walls)
+    ]
+    scores = [pieces(fold == pair[1]) for fold in joined or folds]
+    close = [
+        fold
+        for score, fold in sorted(zip(scores, joined or folds, strict=True), key=lambda each: each[0])
+        if score < _CLEAR * min(scores)
+    ]
+    is_row = (
+        len(rare) == 2
+        and not joined
+        and any(
+            _joins((folds[0] != wall).reshape(1, -1), among(folds[0], rare).reshape(1, -1)) for wall in walls
+        )
+    )
+    return [] if is_row else close
+
+
+def pieces(walls: Mask) -> int:
+    """How badly a grid lines up: the pieces of its walls and its floor, and the joints at corners only."""
+    from mazeimg.core.masks import labels_of
+
+    at_corners = (walls[1:, 1:] == walls[:-1, :-1]) & (walls[1:, :-1] == walls[:-1, 1:])
+    at_corners &= walls[1:, 1:] != walls[1:, :-1]
+    return int(labels_of(walls).max() + labels_of(~walls).max() + at_corners.sum())
+
+
+def _joins(floor: Mask, ends: Mask) -> bool:
+    from mazeimg.core.masks import labels_of
+
+    return len(set(labels_of(floor)[ends].tolist())) == 1

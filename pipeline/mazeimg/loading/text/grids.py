@@ -1,0 +1,114 @@
+"""A text's grids, as pictures of cells. What their symbols mean is left to `readers.typed`."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from dataclasses import replace
+
+from mazeimg.core.doubt import Doubt
+from mazeimg.core.errors import FileError
+from mazeimg.core.picture import Picture
+from mazeimg.core.typed import ENDS, STARTS, look
+from mazeimg.loading import raster
+from mazeimg.loading.text import beside, blocks, cells, folding, literals, rooms
+from mazeimg.loading.text.rows import UNSEEN, Block, census
+
+_BINARY = re.compile("[\0-\x08\x0e-\x19]")
+_SHORTENED = re.compile(r"\[\s*-?[0-9TF][\w.]*(?:,?\s+-?[0-9TF][\w.]*){2},? \.\.\.,? |\],?\n +\.\.\.,?\n +\[")
+"""NumPy prints three values or rows of a large array, and then dots."""
+_RIVAL = 1 / 3
+"""Lines with this share of the largest grid's cells are another grid, whatever their symbols."""
+
+
+def as_text(content: bytes) -> str | None:
+    """UTF-8, or the UTF-16 or UTF-32 of a byte-order mark, with plain line ends. None for other data."""
+    text = content.decode(json.detect_encoding(content), "replace")
+    if _BINARY.search(text):
+        return None
+    return re.sub(r"(?<!\r)\r+\n", "\n", UNSEEN.sub("", text)).replace("\r", "\n").replace("\xa0", " ")
+
+
+def parse(text: str, frame: int = 0) -> Picture | None:
+    """A grid of a text, or None where it holds none. Where it holds several, they are its frames.
+
+    >>> parse("maze = [[1, 0, 1],\\n        [1, 0, 0]]").data.tolist()
+    [[1, 0, 1], [1, 0, 0]]
+    """
+    if "..." in text and _SHORTENED.search(text):
+        raise FileError(
+            "NumPy shortened this array with '...' in printing it. Save it whole with np.save or np.savetxt"
+        )
+    if not (found := find(text)):
+        return None
+    raster.check_frame(frame, len(found))
+    block = found[frame]
+    picture = rooms.from_codes(block, text)
+    if picture is None:
+        picture = (len(block.filled) == 1 and folding.folded(block)) or cells.to_picture(block)
+        picture = replace(picture, typed=picture.typed and beside.described(picture.typed, block, text))
+    notes, doubts = (*_lines_read(block, text), *picture.notes), (*picture.doubts, *_of_floors(found))
+    return replace(picture, frame=frame, frames=len(found), notes=notes, doubts=doubts)
+
+
+def find(text: str) -> list[Block]:
+    """The grids of a text in their order: the largest, and those like it."""
+    coded = literals.find(text)
+    in_code = {row.line for block in coded for row in block.rows}
+    spans = [range(block.rows[0].line, block.rows[-1].line + 1) for block in coded]
+    plain = [
+        block
+        for block in blocks.find(text)
+        if not in_code & {row.line for row in block.filled}
+        or 2 * sum(any(row.line in span for span in spans) for row in block.filled) < len(block.filled)
+    ]
+    if not (found := coded + plain):
+        return []
+    largest = max(found, key=lambda block: (_is_roomy(block), block.area))
+    own = {symbol for symbol, _ in census(largest.rows).most_common(2)}
+
+    def is_like(block: Block) -> bool:
+        if block.between != largest.between or (len(block.filled) > 1) != (len(largest.filled) > 1):
+            return False
+        counts = census(block.rows)
+        is_sibling = (
+            _is_roomy(block) and counts.keys() >= own and 2 * sum(counts[s] for s in own) > counts.total()
+        )
+        return is_sibling or block.area >= (1 if coded else _RIVAL) * largest.area
+
+    return [block for block in (coded if largest in coded else plain) if block is largest or is_like(block)]
+
+
+def _is_roomy(block: Block) -> bool:
+    return len(block.rows) > 2 and block.area > 2 * len(block.rows)
+
+
+def _lines_read(block: Block, text: str) -> list[str]:
+    """A note, unless the grid is all of the text."""
+    rows, lines = block.filled or block.rows, text.split("\n")
+    first, last = rows[0].line, rows[-1].line
+    starts = [lines[row.line - 1][: row.indent] for row in rows[:3] if not block.between and not block.exact]
+    has_labels = block.left or "".join(starts).strip()
+    if first == 1 and not has_labels and not any(line.strip(" \t,;") for line in lines[last:]):
+        return []
+    span = f"read line {first}" if first == last else f"read lines {first} to {last}"
+    return [span + ", without the labels before them" * bool(has_labels)]
+
+
+def _of_floors(found: list[Block]) -> list[Doubt]:
+    """A doubt where grids of one size share one pair of ends between them."""
+    if len(found) < 2 or len({(len(block.filled), block.area) for block in found}) > 1:
+        return []
+    ends = [
+        [cell for cell in census(block.rows) if cell in STARTS + ENDS and not look(cell)] for block in found
+    ]
+    totals = sum((census(block.rows) for block in found), Counter[str]())
+    if sum(any(totals[cell] == 1 for cell in own) for own in ends) != 2 or max(map(len, ends)) > 3:
+        return []
+    if any(
+        sum(census(block.rows)[cell] == 1 for cell in own) > 1 for block, own in zip(found, ends, strict=True)
+    ):
+        return []
+    problem = f"the ends lie in different ones of {len(found)} grids of one size"
+    return [Doubt("floors", f"{problem}; if those are floors, give --floors {len(found)}")]
