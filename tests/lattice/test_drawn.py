@@ -6,7 +6,7 @@ import pytest
 
 import drawings
 import mazeimg
-from mazeimg.lattice import drawn
+from mazeimg.lattice import drawn, exact, typed
 from mazes import enlarged
 
 
@@ -107,3 +107,12 @@ def test_a_warp_maps_each_element_to_its_pixel_and_back():
     assert np.array_equal(warp.sample(cv2.resize(chance, size))[1:-1, 1:-1] < 0.5, floor)
     numbers = np.pad(np.arange(floor.size).reshape(floor.shape), 1)
     assert np.array_equal(warp.sample(warp.spread(numbers))[1:-1, 1:-1], numbers[1:-1, 1:-1])
+
+
+@pytest.mark.parametrize(("corridor", "wall"), [(12, 2), (10, 10), (16, 5)])
+def test_the_quick_finders_for_exact_pixels_and_text_agree(corridor, wall):
+    floor = mazeimg.generate((8, 6), seed=corridor).mask
+    pixels, characters = enlarged(floor, corridor, wall), enlarged(floor, 3, 1)
+    general = drawn.find((~pixels).astype(np.float32), None, corridor).chance < 0.5
+    assert np.array_equal(general, exact.find(pixels).sample(pixels))
+    assert np.array_equal(general, typed.find(characters).elements(characters))
