@@ -88,7 +88,7 @@ def test_symbols_are_kept_unless_they_would_be_misread():
 
 
 def test_no_cell_of_a_csv_is_a_formula():
-    cells = csv.reader(io.StringIO(text("#,S,#\n#,=A1,#\n#,.,#\n#,.,#\n#,E,#\n", ".csv", walls="#")))
+    cells = csv.reader(io.StringIO(text(json.dumps(VERSION_1).replace('"1"', '"=A1"').encode(), ".csv")))
     assert not [cell for row in cells for cell in row if cell.startswith("=")]
 
 

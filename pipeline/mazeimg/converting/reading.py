@@ -16,11 +16,14 @@ from mazeimg.core.errors import GaveUpError, NeedsEndsError, NoPathError
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Point
 from mazeimg.core.points import rounded, show
+from mazeimg.core.typed import BOX, counted
 from mazeimg.lattice import exact, typed
 from mazeimg.loading import Source
 
 _OF_THE_ROUTE = ("tie", "outside")
 """The kinds of doubt that say nothing about the maze itself."""
+_STROKES = BOX | set("|-_")
+"""Typed walls with one of these are lines between rooms. Others are blocks, however evenly they lie."""
 _MOST_PLACED = 8
 """So many unsure walls get a doubt each, and the rest one together."""
 
@@ -46,7 +49,7 @@ def read(source: Source, options: Options, kept: readers.Kept | None = None) -> 
         ends += [each.at for each in board.landmarks if maze.other_ends and maze.end in each.extent]
         notes = *maze.notes, *["no path joins the ends"] * isinstance(error, NoPathError)
     doubts = (*(doubt for doubt in doubts if doubt.kind not in _OF_THE_ROUTE), *_unsure_walls(attempt))
-    cells = _in_cells(board, attempt.picture.typed is not None)
+    cells = _in_cells(board)
     ends = [at and cells.cell(board.pixel(at)) for at in ends] if cells is not board else ends
     return Blueprint(cells, ends, options, notes, doubts, attempt.picture.linked)
 
@@ -59,12 +62,13 @@ def _known_end(board: Board, options: Options, role: str) -> Point | None:
     return marked[0] if len(marked) == 1 else None
 
 
-def _in_cells(board: Board, is_typed: bool) -> Board:
+def _in_cells(board: Board) -> Board:
     """The board with one cell for each room and wall, where those take several characters or pixels."""
     if not board.is_pixels or board.estimated:
         return board
-    if is_typed:
-        rooms = typed.find(board.floor)
+    if board.symbols is not None:
+        is_lined = _STROKES & counted(board.symbols[~board.floor]).keys()
+        rooms = typed.find(board.floor, board.symbols) if is_lined else None
         cells = board if rooms is None else rooms.applied(board)
         return board if cells.map is board.map else replace(cells, outside=None)
     if (grid := exact.of_maze(board.floor)) is None:

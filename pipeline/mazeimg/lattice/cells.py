@@ -41,13 +41,13 @@ def on_cells(board: Board, hidden: Mask | None = None) -> Board | None:
         outside = None if outside is None else outside[::step, ::step]
     if (lattice := drawn.find(chance, outside, span, hidden)) is None:
         return None
+    pixel_map = lattice.bands.on_picture(chance.shape, board.map.size)
     cells = regridded(
-        board, lattice.chance < 0.5, lattice.inside, lattice.bands.on_picture(chance.shape, board.map.size)
+        board, lattice.chance < 0.5, lattice.inside, pixel_map, (0, 0) if lattice.has_rooms else None
     )
     return replace(
         cells,
         by_cell=True,
-        rooms=(0, 0) if lattice.has_rooms else None,
         landmarks=_with_both_openings(cells),
         outside=cells.outside if board.outside else None,
         floor=cells.floor if board.outside else cells.floor & np.pad(lattice.inside, 1),
@@ -82,7 +82,7 @@ def retraced(board: Board, path: Array, via: Sequence[Point]) -> tuple[Graph, li
     ]
 
 
-def regridded(board: Board, floor: Mask, inside: Mask, pixel_map: PixelMap) -> Board:
+def regridded(board: Board, floor: Mask, inside: Mask, pixel_map: PixelMap, rooms: Point | None) -> Board:
     """The board with these elements instead, in a ring of margin. `pixel_map` has that ring already."""
     outside = np.pad(~inside, 1, constant_values=True)
     cells = replace(
@@ -92,6 +92,7 @@ def regridded(board: Board, floor: Mask, inside: Mask, pixel_map: PixelMap) -> B
         outside=outside.view,
         wall_chance=None,
         widths=None,
+        rooms=rooms,
     )
     moved = filter(None, (_moved(landmark, board, cells, outside) for landmark in board.landmarks))
     return replace(cells, landmarks=tuple(dict.fromkeys(moved)))
@@ -105,6 +106,10 @@ def _moved(landmark: Landmark, board: Board, cells: Board, outside: Mask) -> Lan
     if any(each.at == landmark.at and each.kind == "opening" for each in board.landmarks):
         usable &= rim_of(~outside)
         window = window if usable[window].any() else around(cell, 2)
+    elif cells.rooms is not None:  # It stands in a room, or else in the outer wall, but not in a door.
+        is_room = np.zeros_like(usable)
+        is_room[cells.rooms[1] :: 2, cells.rooms[0] :: 2] = True
+        usable &= is_room | (rim_of(~outside) & (cells.rooms == (0, 0)))
     if not len(near := points_in(usable[window], window)):
         return None
     distances = np.hypot(*(cells.map.to_pixels(near) - pixel).T) * (near != cell).any(axis=1)

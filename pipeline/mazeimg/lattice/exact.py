@@ -1,4 +1,7 @@
-"""The grid of a cleanly enlarged maze, whose walls may be thinner than its corridors."""
+"""The grid of a cleanly enlarged maze, whose walls may be thinner than its corridors.
+
+It takes one pass over the pixels, so it serves the largest mazes. What it can't fit is left to `drawn`.
+"""
 
 from __future__ import annotations
 
@@ -82,7 +85,7 @@ def _nearly_regular(edges: Array) -> bool:
 
 
 def without_lines(mask: Mask, grid: Edges) -> Edges:
-    """Where every tile has a line round it, the lines are no walls, and belong to the tiles beside them."""
+    """The grid without the unbroken lines that are ruled between tiles, which are no walls."""
     cells = grid.sample(mask)
     across, down = (np.diff(edges) * _LINE <= np.diff(edges).max() for edges in grid)
     if min(across.sum(), down.sum()) < _LEAST_LINES:
@@ -99,7 +102,7 @@ def without_lines(mask: Mask, grid: Edges) -> Edges:
 
 
 def mend_posts(cells: Mask, grid: Edges) -> Mask:
-    """Close the corner posts that a drawing with thin walls left out: between two walls they are cracks."""
+    """The cells with the posts that thin walls left out, since between two walls those are cracks."""
     widths = [np.diff(edges) for edges in grid]
     widest = max(float(np.median(part[k::2])) for part in widths for k in (0, 1) if len(part) > k)
     posts = np.outer(widths[1] * 2 < widest, widths[0] * 2 < widest)
@@ -112,7 +115,7 @@ def mend_posts(cells: Mask, grid: Edges) -> Mask:
 
 
 def corridor_width(cells: Mask, grid: Edges) -> float:
-    """The width of the kind of row that has more floor."""
+    """The corridors' width in pixels: that of the even or the odd rows, whichever have more floor."""
     heights = np.diff(grid.ys)[1:-1]
     if len(heights) < 2:
         return float(np.diff(grid.ys).max())
@@ -132,6 +135,6 @@ def a_room(cells: Mask, grid: Edges) -> Point | None:
 
 
 def of_maze(mask: Mask) -> Edges | None:
-    """The grid of an enlarged maze or field, and none that a few obstacles happen to lie on."""
+    """The grid of an enlarged maze or field. None where it has so few lines that it may be chance."""
     grid = find(mask)
     return grid if grid is not None and min(map(len, grid)) > _LEAST_CELLS else None

@@ -1,4 +1,7 @@
-"""The rooms of a maze whose walls are thin lines, however many characters a room takes."""
+"""The rooms of a maze whose walls are thin lines, however many characters a room takes.
+
+Every character counts, so this is an exact test where `drawn` estimates.
+"""
 
 from __future__ import annotations
 
@@ -29,13 +32,13 @@ class Lattice(NamedTuple):
         return self.xs[column] + (self.xs.step + 1) // 2, self.ys[row] + (self.ys.step + 1) // 2
 
     def grid(self, shape: tuple[int, ...]) -> Edges:
-        """An element for each room and each wall. The outer ones take in any margin."""
+        """The map with an element for each room and each wall. The outer ones take in any margin."""
         xs, ys = (np.add.outer(lines, (0, 1)).ravel() for lines in self)
         xs[[0, -1]], ys[[0, -1]] = (0, shape[1]), (0, shape[0])
         return Edges(xs, ys)
 
     def elements(self, floor: Mask) -> Mask:
-        """A door is open where any of it is, and a post never."""
+        """The floor by rooms and walls. A door is open where any of it is, and a post never."""
         box = floor[self.ys[0] : self.ys[-1] + 1, self.xs[0] : self.xs[-1] + 1]
         for axis, lines in enumerate((self.ys, self.xs)):
             box = np.logical_or.reduceat(box, np.add.outer(lines, (0, 1)).ravel()[:-1] - lines[0], axis=axis)
@@ -43,7 +46,7 @@ class Lattice(NamedTuple):
         return box
 
     def applied(self, board: Board) -> Board:
-        """The candidate with one element for each room."""
+        """The board with one element for each room and each wall."""
         assert board.symbols is not None
         floor, grid = self.elements(board.floor), self.grid(board.floor.shape)
         if floor.shape == board.floor.shape:
@@ -75,10 +78,11 @@ class Lattice(NamedTuple):
         return self.room(0, side - 1), [self.room(x, y) for x in middle for y in middle]
 
 
-def find(floor: Mask) -> Lattice | None:
-    """None where walls lie within what would be the rooms."""
+def find(floor: Mask, symbols: Array | None = None) -> Lattice | None:
+    """The widest lattice that all walls lie on, and any posts. None where walls would lie within rooms."""
     walls = ~floor
-    xs, ys = (_lines(np.flatnonzero(walls.any(axis=axis))) for axis in (0, 1))
+    posts = np.zeros_like(walls) if symbols is None else walls & (symbols == "+")
+    xs, ys = (_lines(*(np.flatnonzero(each.any(axis=axis)) for each in (walls, posts))) for axis in (0, 1))
     for rows in ys:
         between = np.ones(len(walls), bool)
         between[rows.start :: rows.step] = False
@@ -97,9 +101,13 @@ def _are_whole(walls: Mask, columns: range, rows: range) -> bool:
     return bool((sides == sides[..., :1]).all())
 
 
-def _lines(walled: Array) -> list[range]:
-    """The even spacings from the first wall to the last, widest first."""
+def _lines(walled: Array, posts: Array) -> list[range]:
+    """The even spacings from the first wall to the last: those that meet every post first, widest first."""
     if len(walled) < 2:
         return []
     first, last = int(walled[0]), int(walled[-1])
-    return [range(first, last + 1, step) for step in range(_WIDEST_ROOM, 1, -1) if (last - first) % step == 0]
+    steps = [step for step in range(_WIDEST_ROOM, 1, -1) if (last - first) % step == 0]
+    return [
+        range(first, last + 1, step)
+        for step in sorted(steps, key=lambda step: ((posts - first) % step).any())
+    ]

@@ -33,7 +33,7 @@ _DOORS = (0.9, 1.3)
 
 
 def with_bridges(drawn: Board, all_ink: Array) -> Board | None:
-    """A drawing's candidate on its grid of rooms, with the bridges. None where it is no such maze.
+    """A drawing's board on its grid of rooms, with the bridges. None where it is no such maze.
 
     `all_ink` still has the markers, and the outlines that touch them.
     """
@@ -67,7 +67,7 @@ def with_bridges(drawn: Board, all_ink: Array) -> Board | None:
         return None
     scale, inner = drawn.corridor / drawn.span, floor[1:-1, 1:-1]
     found = cells.regridded(
-        drawn, inner, np.ones_like(inner), with_margin(xs * scale, ys * scale, drawn.map.size)
+        drawn, inner, np.ones_like(inner), with_margin(xs * scale, ys * scale, drawn.map.size), (1, 1)
     )
     markers = [landmark for landmark in found.landmarks if landmark.kind == "marker" and not landmark.spare]
     gates = [
@@ -80,7 +80,6 @@ def with_bridges(drawn: Board, all_ink: Array) -> Board | None:
         found,
         landmarks=(*markers, *gates),
         bridges=bridges,
-        rooms=(1, 1),
         notes=(note,),
     )
 
