@@ -14,9 +14,10 @@ from mazeimg.core.board import Board
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import GaveUpError, NeedsEndsError, NoPathError
 from mazeimg.core.options import Options
-from mazeimg.core.picture import Point
+from mazeimg.core.picture import Mask, Point
 from mazeimg.core.points import rounded, show
 from mazeimg.core.typed import BOX, counted
+from mazeimg.judging.scoring import is_credible
 from mazeimg.lattice import exact, typed
 from mazeimg.loading import Source
 
@@ -39,7 +40,8 @@ def read(source: Source, options: Options, kept: readers.Kept | None = None) -> 
     if board is None or not (error is None or lacks_ends or isinstance(error, NoPathError | GaveUpError)):
         raise attempt.failure()
     assert attempt.picture is not None
-    if maze is None:
+    invented = board.symbols is None and board.landmarks_of("corner")  # A closed picture shows no ends.
+    if maze is None or invented:
         ends = [_known_end(board, options, role) for role in ("start", "end")]
         missing = " or ".join(role for role, at in zip(("start", "end"), ends, strict=True) if at is None)
         notes = *attempt.picture.remarks(), *board.notes, f"marked no {missing}; --start and --end give them"
@@ -58,7 +60,9 @@ def _known_end(board: Board, options: Options, role: str) -> Point | None:
     """The end that is given or marked, where the other one is unknown."""
     if isinstance(given := getattr(options, role), tuple):
         return board.cell((given[0], given[1]))
-    marked = [landmark.at for landmark in board.landmarks if landmark.role == role and not landmark.spare]
+    marked = [
+        marker.at for marker in board.landmarks_of("marker") if marker.role == role and not marker.spare
+    ]
     return marked[0] if len(marked) == 1 else None
 
 
@@ -79,13 +83,49 @@ def _in_cells(board: Board) -> Board:
     )
 
 
-def _unsure_walls(attempt: Attempt) -> Iterator[Doubt]:
+def _against_rivals(unsure: Mask, attempt: Attempt) -> Mask:
+    """The unsure cells after hearing the other credible readings of the same lattice.
+
+    A wall that one of them is sure of is one. Floor is unsure where all see a wall, but not the other way
+    round, as a reading misses a wall far oftener than it invents one.
+    """
     board = attempt.board
     assert board is not None
-    unsure = getattr(board, "unsure", None)
-    if unsure is None or not board.is_lattice:
+    rivals = [
+        each.board
+        for each in attempt.rivals
+        if each.read_as != attempt.read_as and is_credible(each, attempt)
+    ]
+    walls = [
+        ~each.floor & ~each.unsure
+        for each in rivals
+        if each and each.unsure is not None and each.is_lattice and each.floor.shape == unsure.shape
+    ]
+    if not walls:
+        return unsure
+    return (
+        np.where(board.floor, unsure | np.all(walls, axis=0), unsure > np.any(walls, axis=0)) & board.inside()
+    )
+
+
+def _unsure_walls(attempt: Attempt) -> Iterator[Doubt]:
+    """A doubt for each wall that is hidden, faint or disputed, unless a stroke has settled it."""
+    board = attempt.board
+    assert board is not None
+    if not board.estimated:
         return
-    places = np.argwhere(unsure)[:, ::-1]
+    unsure = np.zeros_like(board.floor) if board.unsure is None else board.unsure
+    if board.is_lattice:
+        places = np.argwhere(_against_rivals(unsure, attempt))[:, ::-1]
+    else:
+        from mazeimg.core.masks import Components
+
+        patches = Components.of(unsure)
+        places = (patches.boxes[:, :2] + patches.boxes[:, 2:] // 2)[patches.areas > 0]
+    settled = [
+        any(stroke.is_near(board.pixel(rounded(at))) for stroke in attempt.options.strokes) for at in places
+    ]
+    places = places[np.logical_not(settled)] if len(places) else places
     for cell in map(rounded, places[:_MOST_PLACED]):
         at = board.pixel(cell)
         if board.floor[cell[::-1]]:

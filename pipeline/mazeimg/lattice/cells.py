@@ -9,11 +9,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from mazeimg.core.board import WIDE, Board
+from mazeimg.core.board import TRACE, WIDE, Board
 from mazeimg.core.graph import Graph
 from mazeimg.core.landmark import Landmark
 from mazeimg.core.mapping import PixelMap
-from mazeimg.core.masks import rim_of
+from mazeimg.core.masks import dilate, rim_of
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, nearest, points_in, rounded
 from mazeimg.lattice import drawn
@@ -39,19 +39,34 @@ def on_cells(board: Board, hidden: Mask | None = None) -> Board | None:
         walls = cv2.dilate((~board.floor).view(np.uint8), np.ones((step, step), np.uint8))  # Hairlines stay.
         chance, span = cv2.GaussianBlur(walls[::step, ::step].astype(np.float32), (0, 0), 0.6), span / step
         outside = None if outside is None else outside[::step, ::step]
-    if (lattice := drawn.find(chance, outside, span, hidden)) is None:
+    if (lattice := drawn.find(chance, outside, span, board.hidden if hidden is None else hidden)) is None:
         return None
     pixel_map = lattice.bands.on_picture(chance.shape, board.map.size)
+    smudged = _smudged_gaps(lattice, board, pixel_map.moved_to(board.map.origin))
     cells = regridded(
-        board, lattice.chance < 0.5, lattice.inside, pixel_map, (0, 0) if lattice.has_rooms else None
+        board,
+        (lattice.chance < 0.5) > smudged,
+        lattice.inside,
+        pixel_map,
+        (0, 0) if lattice.has_rooms else None,
     )
     return replace(
         cells,
         by_cell=True,
+        unsure=np.pad(lattice.unsure | smudged, 1),
         landmarks=_with_both_openings(cells),
         outside=cells.outside if board.outside else None,
         floor=cells.floor if board.outside else cells.floor & np.pad(lattice.inside, 1),
     )
+
+
+def _smudged_gaps(lattice: drawn.Lattice, board: Board, pixel_map: PixelMap) -> Mask:
+    """The gaps in the outer wall that have a trace of ink, and no landmark beside them to say they are meant."""
+    marked = np.zeros(np.add(lattice.chance.shape, 2), bool)
+    places = np.array([board.pixel(landmark.at) for landmark in board.landmarks]).reshape(-1, 2)
+    marked[tuple(pixel_map.to_cells(places).T[::-1])] = True
+    is_faint = (lattice.chance > TRACE / 2) & (lattice.chance < 0.5) & (board.outside is not None)
+    return (rim_of(lattice.inside) & is_faint) > dilate(marked, 2)[1:-1, 1:-1]
 
 
 def retraced(board: Board, path: Array, via: Sequence[Point]) -> tuple[Graph, list[Point]] | None:
@@ -77,9 +92,8 @@ def retraced(board: Board, path: Array, via: Sequence[Point]) -> tuple[Graph, li
         is_in_gate = gate is not None and math.dist(cells.pixel(gate), pixel) < _IN_THE_GATE * board.corridor
         return (gate if is_in_gate else nearest(beside, cell)) or cell
 
-    return Graph(visited | beside | gates, costs=costs), [
-        *map(stop, (rounded(path[0]), *via, rounded(path[-1])))
-    ]
+    stops = [stop(pixel) for pixel in (rounded(path[0]), *via, rounded(path[-1]))]
+    return Graph(visited | beside | gates, costs=costs), stops
 
 
 def regridded(board: Board, floor: Mask, inside: Mask, pixel_map: PixelMap, rooms: Point | None) -> Board:
@@ -92,6 +106,8 @@ def regridded(board: Board, floor: Mask, inside: Mask, pixel_map: PixelMap, room
         outside=outside.view,
         wall_chance=None,
         widths=None,
+        hidden=None,
+        unsure=None,
         rooms=rooms,
     )
     moved = filter(None, (_moved(landmark, board, cells, outside) for landmark in board.landmarks))
