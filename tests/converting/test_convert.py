@@ -198,3 +198,17 @@ def test_the_command_prints_writes_and_refuses(tmp_path, capsys, monkeypatch):
     assert run(["convert", "maze.txt", "-o", "maze.doc"]) == 2
     assert run(["convert", "maze.txt", "-o", "maze.csv", "--title", "Hi"]) == 2
     assert sorted(path.name for path in tmp_path.iterdir()) == ["clean-answer.svg", "clean.svg", "maze.txt"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "rule"),
+    [
+        ("#######\n#S1#1E#\n#######\n", {"portals": True}),
+        ("#####\n.S#E.\n#####\n", {"wrap": True}),
+        ("S.#\n##.\n\n#..\n##E\n", {"floors": 2}),
+    ],
+)
+def test_links_include_those_of_the_rules(typed, rule):
+    blueprint, steps = read(typed, **rule), mazeimg.solve(typed, **rule).steps
+    assert networkx.shortest_path_length(blueprint.networkx(), blueprint.start, blueprint.ends[0]) == steps
+    assert mazeimg.solve(converting.encode(blueprint, ".txt"), **rule).steps == steps

@@ -113,10 +113,9 @@ def encode(blueprint: Blueprint, suffix: str, look: Look = _PLAIN) -> bytes:
         if suffix in (".txt", ".csv"):
             return text.encode(blueprint, suffix)
         if suffix == ".npy":
-            floor = blueprint.floor
-            np.save(
-                buffer := io.BytesIO(), floor if blueprint.has_lattice else blueprint.board.map.spread(floor)
-            )
+            floor = blueprint.floor if blueprint.has_lattice else blueprint.board.map.spread(blueprint.floor)
+            floors = floor.reshape(blueprint.floors, -1, floor.shape[1])
+            np.save(buffer := io.BytesIO(), floors if blueprint.floors > 1 else floor)
             return buffer.getvalue()
         if blueprint.has_lattice and blueprint.floor.size > MAX_CELLS:
             raise FileError(

@@ -24,9 +24,9 @@ class Chains(NamedTuple):
         """Values that go with `nodes`, cut into an array for each chain."""
         return np.split(values, self.bounds[1:-1]) if len(values) else []
 
-    def lengths(self, points: Array) -> Array:
-        """The length of each chain, from the `x, y` of `nodes`."""
-        so_far = np.r_[0, np.hypot(*np.diff(points, axis=0).T).cumsum()]
+    def sums(self, steps: Array) -> Array:
+        """Each chain's sum of values that go with the steps from each of `nodes` to the next."""
+        so_far = np.r_[0, steps.cumsum()]
         return np.asarray(so_far[self.bounds[1:] - 1] - so_far[self.bounds[:-1]])
 
 

@@ -47,17 +47,13 @@ def _numbers(blueprint: Blueprint, points: Any) -> Array:
 def _on_lattice(blueprint: Blueprint, marked: list[Point]) -> tuple[Array, Array, Array]:
     """Each corridor's two cells, its length, and the cells of the marked places."""
     links, stops = blueprint.links(), _numbers(blueprint, marked)
-    in_rooms = blueprint.has_rooms and blueprint.options.cell == "room"
-    if in_rooms:  # An opening leads to no other room.
+    if blueprint.in_rooms:  # An opening leads to no other room.
         degrees = np.bincount(links.ravel(), minlength=blueprint.floor.size)
         is_gate = (degrees[links] == 1) & (blueprint.cells(links) % 2 == 0).any(axis=2)
         links = links[~is_gate.any(axis=1)]
     found = chains(links, stops)
-    return (
-        found.ends,
-        found.lengths(blueprint.cells(found.nodes)).round().astype(int) // (1 + in_rooms),
-        stops,
-    )
+    steps = blueprint.lengths(np.column_stack([found.nodes[:-1], found.nodes[1:]]))
+    return found.ends, found.sums(steps) // (1 + blueprint.in_rooms), stops
 
 
 def _traced(blueprint: Blueprint, marked: list[Point]) -> tuple[Array, Array, Array]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mazeimg import driver, readers
+from mazeimg import driver, readers, rules
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.blueprint import Blueprint
 from mazeimg.core.board import Board
@@ -21,7 +21,7 @@ from mazeimg.judging.scoring import is_credible
 from mazeimg.lattice import exact, typed
 from mazeimg.loading import Source
 
-_OF_THE_ROUTE = ("tie", "outside")
+_OF_THE_ROUTE = ("tie", "outside", "rules")
 """The kinds of doubt that say nothing about the maze itself."""
 _STROKES = BOX | set("|-_")
 """Typed walls with one of these are lines between rooms. Others are blocks, however evenly they lie."""
@@ -47,13 +47,25 @@ def read(source: Source, options: Options, kept: readers.Kept | None = None) -> 
         notes = *attempt.picture.remarks(), *board.notes, f"marked no {missing}; --start and --end give them"
         doubts = *attempt.picture.doubts, *board.doubts
     else:
-        ends, doubts = [maze.start, maze.end, *maze.other_ends], maze.doubts
+        ends, doubts = [maze.start, *(maze.ends if maze.has_end else [None])], maze.doubts
         ends += [each.at for each in board.landmarks if maze.other_ends and maze.end in each.extent]
         notes = *maze.notes, *["no path joins the ends"] * isinstance(error, NoPathError)
     doubts = (*(doubt for doubt in doubts if doubt.kind not in _OF_THE_ROUTE), *_unsure_walls(attempt))
     cells = _in_cells(board)
-    ends = [at and cells.cell(board.pixel(at)) for at in ends] if cells is not board else ends
-    return Blueprint(cells, ends, options, notes, doubts, attempt.picture.linked)
+
+    def moved(at: Point) -> Point:
+        return at if cells is board else cells.cell(board.pixel(at))
+
+    links = rules.graph_of(maze, options).links.tolist() if maze and (options.portals or options.wrap) else []
+    jumps = [(moved((x, y)), moved((to_x, to_y))) for x, y, to_x, to_y, _ in links]
+    if maze and maze.things and board.symbols is None:
+        doubts = (
+            *doubts,
+            Doubt("rules", "the picture's keys, doors, portals and items are written as plain floor"),
+        )
+    return Blueprint(
+        cells, [at and moved(at) for at in ends], options, notes, doubts, jumps, attempt.picture.linked
+    )
 
 
 def _known_end(board: Board, options: Options, role: str) -> Point | None:

@@ -19,6 +19,7 @@ def encode(blueprint: Blueprint) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "size": [width, height],
+        "floors": blueprint.floors,
         "lattice": blueprint.has_lattice,
         "rooms": blueprint.has_rooms,
         "start": blueprint.start,

@@ -95,6 +95,7 @@ def _reads_back(content: bytes, blueprint: Blueprint) -> bool:
     given = blueprint.options
     rules = Options(
         cost="digits" if isinstance(given.cost, str) and given.cost == "digits" else None,
+        floors=given.floors,
         keys=given.keys,
         portals=given.portals,
         one_way=given.one_way,

@@ -89,7 +89,7 @@ def _middle_lines(mask: Mask, span: float, anchors: Sequence[Point]) -> list[Arr
         degrees = np.bincount(links.ravel(), minlength=mask.size)
         degrees[stops] += 2
         is_branch = (degrees[found.ends].min(axis=1) == 1) & (degrees[found.ends].max(axis=1) > 2)
-        beyond = found.lengths(points(found)) - np.ptp(depth[found.ends], axis=1)
+        beyond = found.sums(np.hypot(*np.diff(points(found), axis=0).T)) - np.ptp(depth[found.ends], axis=1)
         is_stub = is_branch & (beyond < np.maximum(_STUB * span, depth[found.ends].max(axis=1) * 0.8))
         cut = found.nodes[np.repeat(is_stub, np.diff(found.bounds))]
         links = links[~np.isin(links, cut[degrees[cut] <= 2]).any(axis=1)]

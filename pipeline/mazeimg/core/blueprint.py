@@ -28,6 +28,8 @@ class Blueprint:
     """How it was read."""
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    jumps: Sequence[tuple[Point, Point]] = ()
+    """The pairs of the board's elements that a portal or a wrapped edge links."""
     linked: tuple[str, ...] = ()
     """The other files that were read for it, such as a map's picture."""
 
@@ -36,12 +38,18 @@ class Blueprint:
         """False for a round or freehand maze, whose elements are the pixels of a reading."""
         return self.board.wall_chance is None and self.board.span < WIDE
 
+    @property
+    def floors(self) -> int:
+        """How many floors lie one below another in `floor`."""
+        return self.options.floors or 1
+
     @cached_property
     def _box(self) -> tuple[slice, slice]:
         """The board's rows and columns that belong to the maze."""
         board = self.board
         kept = np.ones_like(board.floor)
-        if board.bridges is not None:  # Outlined corridors have no outer wall, so the margin stands for one.
+        # Floors stay equal parts. Outlined corridors have no outer wall, so their margin stands for one.
+        if self.floors > 1 or board.bridges is not None:
             return np.s_[0 : len(kept), 0 : kept.shape[1]]
         if self.has_lattice and board.outside is not None and not self.options.allow_outside:
             kept = ~board.outside()
@@ -80,7 +88,13 @@ class Blueprint:
     def has_rooms(self) -> bool:
         """Whether the walls are lines between rooms, rather than whole cells."""
         floor, (height, width) = self.floor, self.floor.shape
-        if not self.has_lattice or height % 2 == 0 or width % 2 == 0 or min(height, width) < 3:
+        if (
+            not self.has_lattice
+            or self.floors > 1
+            or height % 2 == 0
+            or width % 2 == 0
+            or min(height, width) < 3
+        ):
             return False
         has_every_room = (floor | ~self.inside)[1::2, 1::2].all() or self.bridges.any()
         return bool(has_every_room and not floor[::2, ::2].any())
@@ -111,10 +125,13 @@ class Blueprint:
         return self.board.map.to_pixels(np.reshape(cells, (-1, 2)) + np.array([columns.start, rows.start]))
 
     def links(self) -> Array:
-        """`(N, 2)`: each pair of cells that one walks between, as `y * width + x`. Links span bridges."""
-        numbers = np.arange(self.floor.size).reshape(self.floor.shape)
-        ground, pairs = self.floor > self.bridges, []
-        for cells, floor, bridges in ((numbers, ground, self.bridges), (numbers.T, ground.T, self.bridges.T)):
+        """`(N, 2)`: each pair of cells that one step joins, as `y * width + x`. Links span bridges."""
+        shape = self.floors, -1, self.size[0]
+        planes = np.arange(self.floor.size), self.floor > self.bridges, self.bridges
+        jumps = [[self.cell_of(at) for at in pair] for pair in self.jumps]
+        pairs = [np.unique(np.sort(np.array(jumps, np.intp).reshape(-1, 2, 2) @ (1, self.size[0])), axis=0)]
+        for axis in range(3):
+            cells, floor, bridges = (np.moveaxis(plane.reshape(shape), axis, 0) for plane in planes)
             for step, linked in ((1, floor[:-1] & floor[1:]), (2, floor[:-2] & bridges[1:-1] & floor[2:])):
                 pairs.append(np.column_stack([cells[:-step][linked], cells[step:][linked]]))
         return np.vstack(pairs)
@@ -148,8 +165,15 @@ class Blueprint:
         return np.stack(np.divmod(numbers, self.size[0])[::-1], axis=-1)
 
     def lengths(self, links: Array) -> Array:
-        """How many steps each link takes."""
-        return np.asarray(abs(self.cells(links[:, 0]) - self.cells(links[:, 1])).sum(axis=1))
+        """How many cells each link goes. A jump goes as far as a move does: one cell, or one room."""
+        apart = abs(self.cells(links[:, 0]) - self.cells(links[:, 1])).sum(axis=1)
+        spans_bridge = (apart == 2) & self.bridges.ravel()[links.sum(axis=1) // 2]
+        return np.asarray(1 + (spans_bridge | ((apart > 1) & self.in_rooms)))
+
+    @property
+    def in_rooms(self) -> bool:
+        """Whether a move goes from room to room."""
+        return self.has_rooms and self.options.cell == "room"
 
     def __repr__(self) -> str:
         return (

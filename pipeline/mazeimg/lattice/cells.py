@@ -9,11 +9,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from mazeimg.core.board import TRACE, WIDE, Board
+from mazeimg.core.board import WIDE, Board
 from mazeimg.core.graph import Graph
 from mazeimg.core.landmark import Landmark
 from mazeimg.core.mapping import PixelMap
-from mazeimg.core.masks import dilate, rim_of
+from mazeimg.core.masks import rim_of
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, nearest, points_in, rounded
 from mazeimg.lattice import drawn
@@ -42,10 +42,9 @@ def on_cells(board: Board, hidden: Mask | None = None) -> Board | None:
     if (lattice := drawn.find(chance, outside, span, board.hidden if hidden is None else hidden)) is None:
         return None
     pixel_map = lattice.bands.on_picture(chance.shape, board.map.size)
-    smudged = _smudged_gaps(lattice, board, pixel_map.moved_to(board.map.origin))
     cells = regridded(
         board,
-        (lattice.chance < 0.5) > smudged,
+        lattice.chance < 0.5,
         lattice.inside,
         pixel_map,
         (0, 0) if lattice.has_rooms else None,
@@ -53,20 +52,20 @@ def on_cells(board: Board, hidden: Mask | None = None) -> Board | None:
     return replace(
         cells,
         by_cell=True,
-        unsure=np.pad(lattice.unsure | smudged, 1),
+        unsure=np.pad(lattice.unsure, 1)
+        | (_stray_gaps(cells) & (board.outside is not None and lattice.has_rooms)),
         landmarks=_with_both_openings(cells),
         outside=cells.outside if board.outside else None,
         floor=cells.floor if board.outside else cells.floor & np.pad(lattice.inside, 1),
     )
 
 
-def _smudged_gaps(lattice: drawn.Lattice, board: Board, pixel_map: PixelMap) -> Mask:
-    """The gaps in the outer wall that have a trace of ink, and no landmark beside them to say they are meant."""
-    marked = np.zeros(np.add(lattice.chance.shape, 2), bool)
-    places = np.array([board.pixel(landmark.at) for landmark in board.landmarks]).reshape(-1, 2)
-    marked[tuple(pixel_map.to_cells(places).T[::-1])] = True
-    is_faint = (lattice.chance > TRACE / 2) & (lattice.chance < 0.5) & (board.outside is not None)
-    return (rim_of(lattice.inside) & is_faint) > dilate(marked, 2)[1:-1, 1:-1]
+def _stray_gaps(cells: Board) -> Mask:
+    """The gaps in the outer wall with no landmark beside them. A mark outside may have wiped the wall out."""
+    marked = np.zeros_like(cells.floor)
+    for landmark in cells.landmarks:
+        marked[around(landmark.at, 2)] |= landmark.kind in ("opening", "marker") and not landmark.spare
+    return (rim_of(cells.inside()) & cells.floor) > marked
 
 
 def retraced(board: Board, path: Array, via: Sequence[Point]) -> tuple[Graph, list[Point]] | None:
