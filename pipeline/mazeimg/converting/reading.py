@@ -63,9 +63,8 @@ def read(source: Source, options: Options, kept: readers.Kept | None = None) -> 
             *doubts,
             Doubt("rules", "the picture's keys, doors, portals and items are written as plain floor"),
         )
-    return Blueprint(
-        cells, [at and moved(at) for at in ends], options, notes, doubts, jumps, attempt.picture.linked
-    )
+    ends, picture = [at and moved(at) for at in ends], attempt.picture
+    return Blueprint(cells, ends, options, notes, doubts, picture.floors, jumps, picture.linked)
 
 
 def _known_end(board: Board, options: Options, role: str) -> Point | None:
@@ -115,7 +114,7 @@ def _against_rivals(unsure: Mask, attempt: Attempt) -> Mask:
     ]
     if not walls:
         return unsure
-    return (
+    return np.asarray(
         np.where(board.floor, unsure | np.all(walls, axis=0), unsure > np.any(walls, axis=0)) & board.inside()
     )
 

@@ -28,6 +28,8 @@ class Blueprint:
     """How it was read."""
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    floors: int = 1
+    """How many floors lie one below another in `floor`."""
     jumps: Sequence[tuple[Point, Point]] = ()
     """The pairs of the board's elements that a portal or a wrapped edge links."""
     linked: tuple[str, ...] = ()
@@ -37,11 +39,6 @@ class Blueprint:
     def has_lattice(self) -> bool:
         """False for a round or freehand maze, whose elements are the pixels of a reading."""
         return self.board.wall_chance is None and self.board.span < WIDE
-
-    @property
-    def floors(self) -> int:
-        """How many floors lie one below another in `floor`."""
-        return self.options.floors or 1
 
     @cached_property
     def _box(self) -> tuple[slice, slice]:
