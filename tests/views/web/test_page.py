@@ -529,6 +529,26 @@ def test_a_finding_s_recipe_keeps_its_bit_plane(page, rerun):
         assert rerun(page.inner_text("#command"), {"plane.png": content}) == (0, data)
 
 
+def test_another_reading_is_one_tap_away(page):
+    pick(page, "maze.png", encoded(mazeimg.generate(6, seed=1).image(8)))
+    page.get_by_role("button", name="Not right?").click()
+    page.get_by_role("button", name="Walls and paths swapped").click()
+    shows_command(page, "--passable dark")
+    page.locator("#rivals button").first.click()
+    expect(page.locator("#command")).to_have_text("mazeimg solve maze.png")
+
+
+def test_floors_are_offered_and_the_line_breaks_between_them(page):
+    pick(page, "floors.txt", b"#######\n#S..###\n#######\n#######\n\n#######\n###..E#\n#######\n#######\n")
+    page.get_by_role("button", name="Try: 2 floors").click()
+    says(page, "5 steps")
+    at = Ruler(page)
+    shows_colour(page, at(4.2, 5.2), "g > 150 && r < 50")
+    shows_colour(page, at(3, 5), "b > 240 && g < 100")
+    shows_colour(page, at(3, 3.45), "g < 100")
+    expect(page.locator(".mark.end")).to_have_attribute("title", re.compile("at 5,5"))
+
+
 def test_the_make_tab_previews_and_downloads_what_its_command_writes(page, rerun):
     page.get_by_role("tab", name="Make").click()
     page.get_by_role("radio", name="Round").check()

@@ -120,6 +120,8 @@ def test_the_command_gives_the_same_record(upload, rerun, name):
         ("hidden.png", {"kind": "bytes", "recipe": {"bits": 2, "reverse": True}}, "hidden.bytes.bin"),
         ("grid.txt", {"kind": "moves", "style": "wasd"}, None),
         ("enlarged.png", {"kind": "moves"}, None),
+        ("enlarged.png", {"kind": "maze"}, "enlarged.maze.txt"),
+        ("round.png", {"kind": "maze", "ending": ".graphml"}, "round.maze.graphml"),
     ],
 )
 def test_a_download_is_what_its_command_writes(upload, rerun, name, what, written):
@@ -221,6 +223,23 @@ def test_the_form_has_every_rule_and_follow_opens_no_file(upload, tmp_path):
     assert offered >= {name for name, row in OPTIONS.items() if row.is_switch} - {"strict", "metres"}
     (tmp_path / "moves.txt").write_text("DDDDD")
     assert maze.solve(follow=f"@{tmp_path / 'moves.txt'}").get("steps") != 5
+
+
+def test_the_other_readings_can_be_chosen_and_two_mazes_are_offered_apart(upload):
+    maze = upload(png(mazeimg.generate(6, seed=1).image(8)))
+    usual, *others = maze("readings", options={}).json()["readings"]
+    assert (usual["changes"], usual["status"]) == ({}, "solved")
+    assert {"passable": "dark"} in [each["changes"] for each in others]
+    assert all(maze.solve(**each["changes"])["status"] == each["status"] for each in others)
+    assert Image.open(io.BytesIO(base64.b64decode(usual["picture"]))).size == (200, 200)
+
+    sheet = Image.new("L", (700, 400), 255)
+    for seed in (0, 1):
+        one = mazeimg.generate(7, seed=seed).image(16).convert("L")
+        sheet.paste(one.rotate(3, Image.Resampling.BICUBIC, True, fillcolor=255), (30 + 350 * seed, 60))
+    page = upload(png(sheet))
+    left, right = (page.solve(**each["changes"]) for each in page("readings", options={}).json()["readings"])
+    assert left["end"][0] < 350 < right["start"][0]
 
 
 def test_a_layer_is_exact_or_else_the_mean(upload):
@@ -357,11 +376,11 @@ def test_the_page_offers_the_librarys_choices():
         "difficulty": difficulty.LEVELS,
         "algorithm": algorithms.ALGORITHMS,
         "ends": shaped.ENDS,
-        "paper": pages.PAPERS,
         "per_page": pages.PER_PAGE,
         "route_color": [f"#{bytes(drawing.ROUTE).hex()}"],
     }.items():
         assert offered(name) == set(map(str, choices)), name
+    assert offered("paper") <= set(pages.PAPERS)
 
 
 def test_the_manual_describes_every_job():

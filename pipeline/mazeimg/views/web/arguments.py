@@ -20,7 +20,7 @@ _OPTIONS: dict[str, Any] = {name: row.json for name, row in OPTIONS.items() if n
     "strokes": list,
     "reach": int | float,
 }
-_NOT_IN_FORM = (*_WITHHELD, "start", "end", "via", "crop", "frame", "moves", "metres", "reading")
+_NOT_IN_FORM = (*_WITHHELD, "start", "end", "via", "crop", "frame", "moves", "metres", "read_as")
 """The page has other controls for these, or no use."""
 
 

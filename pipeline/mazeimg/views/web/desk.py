@@ -9,13 +9,14 @@ from pathlib import PurePosixPath
 
 from mazeimg import driver, readers
 from mazeimg.core.attempt import Attempt
+from mazeimg.core.blueprint import Blueprint
 from mazeimg.core.board import WIDE
 from mazeimg.core.errors import FileError
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
 from mazeimg.core.shell import quoted
-from mazeimg.loading import load
 from mazeimg.output import report
+from mazeimg.rules import scene
 from mazeimg.solution import Solution
 from mazeimg.views.web import aiming
 from mazeimg.views.web.arguments import Json, as_options
@@ -23,12 +24,14 @@ from mazeimg.views.web.messages import Upload
 
 _ATTEMPTS = 3
 """What the page shows, the same by cells, and what it tries while an end is dragged."""
-_OF_THE_WALLS = ("frame", "crop", "passable", "strokes", "start", "end")
+_OF_THE_PICTURE = ("frame", "floors", "width", "packed")
+"""The options that say how the file is loaded."""
+_OF_THE_WALLS = (*_OF_THE_PICTURE, "crop", "passable", "read_as", "strokes", "start", "end")
 """The options that say which walls are meant."""
 _READINGS = 4
 """Each crop has its own, and undoing one should be quick."""
 _AHEAD = 4
-"""An edit that breaks the route has the driver try further candidates. It seldom needs more than these."""
+"""An edit that breaks the route has the driver try further readings. It seldom needs more than these."""
 
 
 class Desk:
@@ -36,7 +39,8 @@ class Desk:
 
     def __init__(self, upload: Upload) -> None:
         self.name, self._content = upload.name, upload.content
-        self._pages: dict[int, Picture] = {}
+        self._picture: Picture | None = None
+        self._key: list[object] = []
         self._kept: readers.Kept = {}
         self._attempts: dict[Options, Attempt] = {}
         self._nudged: tuple[object, Options] = None, Options()
@@ -47,14 +51,16 @@ class Desk:
         file.name = self.name
         return file
 
-    def picture(self, frame: int) -> Picture:
-        if frame not in self._pages:
-            self._pages, self._kept, self._attempts = {}, {}, {}
+    def picture(self, options: Options) -> Picture:
+        """The picture that the options ask for. Asking for another drops all that was known of the last."""
+        key = [getattr(options, name) for name in _OF_THE_PICTURE]
+        if self._picture is None or key != self._key:
+            self._picture, self._key, self._kept, self._attempts = None, key, {}, {}
             try:
-                self._pages[frame] = load(self._content, frame=Options(frame=frame).one_frame())
+                self._picture = scene.load(self._content, options)
             except FileError as error:
                 raise FileError(str(error).replace("the input", self.name, 1)) from None
-        return self._pages[frame]
+        return self._picture
 
     def options(self, values: Json) -> Options:
         """The options that the page's JSON stands for. With a `reach`, a misplaced point may move so far."""
@@ -64,13 +70,23 @@ class Desk:
         return self._nudged[1] if reach else options
 
     def attempt(self, options: Options) -> Attempt:
-        picture = self.picture(options.one_frame())
+        picture = self.picture(options)
         attempt = self._attempts.pop(options, None) or driver.attempt(picture, options, self._kept)
         self._attempts[options] = attempt
         for kept, most in ((self._attempts, _ATTEMPTS), (self._kept, _READINGS)):
             for key in list(kept)[:-most]:
                 del kept[key]
         return attempt
+
+    def weighed(self, options: Options) -> Attempt:
+        """The attempt with every reading among its rivals, also those that it had no need of."""
+        return driver.attempt(self.picture(options), options, self._kept, weigh_all=True)
+
+    def blueprint(self, options: Options) -> Blueprint:
+        """The maze as `convert` reads it."""
+        from mazeimg import converting
+
+        return converting.read(self.picture(options), options, self._kept)
 
     def in_rooms(self, options: Options) -> Attempt:
         """The attempt that goes from room to room, where the picture shows rooms, and else the usual one."""
@@ -83,7 +99,7 @@ class Desk:
         return usual if by_room.board is None or by_room.board.rooms is None else by_room
 
     def read_ahead(self) -> Iterator[None]:
-        """Compute, one at each step, the candidates that an edit may need. Kept ones cost nothing."""
+        """Compute, one at each step, the readings that an edit may need. Kept ones cost nothing."""
         for options, last in list(self._attempts.items())[-1:]:
             if last.picture is None or last.board is None or not last.board.estimated:
                 return

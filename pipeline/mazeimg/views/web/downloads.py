@@ -13,7 +13,7 @@ from mazeimg.views.web.arguments import Json
 from mazeimg.views.web.desk import Desk
 from mazeimg.views.web.messages import Reply
 
-_KINDS = ("png", "svg", "csv", "json", "moves", "finding", "bytes")
+_KINDS = ("png", "svg", "csv", "json", "moves", "finding", "bytes", "maze")
 
 
 def download(
@@ -25,13 +25,16 @@ def download(
     rank: int = 1,
     wide: bool = False,
     recipe: Json | None = None,
+    ending: str = ".txt",
 ) -> Reply:
-    """`style` is for the `moves`, `rank` and `wide` for a `finding`, and `recipe` for the `bytes`."""
+    """`style` is for `moves`, `rank` and `wide` for `finding`, `recipe` for `bytes`, `ending` for `maze`."""
     one_of("kind", kind, _KINDS)
     asked = desk.options(options)
     if kind == "moves":
         made = moves(desk, options=options, style=style)
         return Reply.of_file(desk.named(asked, "moves.txt"), f"{made['moves']}\n".encode(), made["command"])
+    if kind == "maze":
+        return _converted(desk, asked, ending)
     if kind == "finding":
         return _finding(desk, asked, rank, wide)
     if kind == "bytes":
@@ -61,6 +64,15 @@ def moves(desk: Desk, *, options: Json, style: str = "udlr") -> Json:
         "moves": desk.solution(by_cell).moves(style),
         "command": desk.command(asked, "solve", "--moves", style),
     }
+
+
+def _converted(desk: Desk, options: Options, ending: str) -> Reply:
+    from mazeimg import converting
+
+    one_of("ending", ending, converting.SUFFIXES)
+    blueprint, name = desk.blueprint(options), desk.named(options, f"maze{ending}")
+    command = desk.command(options, "convert", "-o", _here(name))
+    return Reply.of_file(name, converting.encode(blueprint, ending), command, len(blueprint.doubts))
 
 
 def _finding(desk: Desk, options: Options, rank: int, wide: bool) -> Reply:

@@ -51,7 +51,7 @@ def by_recipe(desk: Desk, options: Options, values: Json) -> tuple[bytes, Option
     after_end = values.pop("after_end", False)
     recipe = Recipe(**values)
     if after_end:
-        data = read_after_end(desk.picture(options.one_frame()), recipe)
+        data = read_after_end(desk.picture(options), recipe)
         return data, options, ["--after-end", *recipe.flags.removeprefix(Recipe().flags).split()]
     data = desk.solution(options).extract(**asdict(recipe), centerline=centerline)
     return data, options, ["--centerline"] * centerline + recipe.flags.split()

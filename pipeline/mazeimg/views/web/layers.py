@@ -18,7 +18,7 @@ from mazeimg.extracting.recipe import has_index
 from mazeimg.output import files
 from mazeimg.views.playback import Playback, Scene
 from mazeimg.views.viewport import Viewport, backdrop
-from mazeimg.views.web.arguments import Json
+from mazeimg.views.web.arguments import Json, as_options
 from mazeimg.views.web.desk import Desk
 from mazeimg.views.web.messages import Reply
 
@@ -78,7 +78,7 @@ def layer(desk: Desk, *, options: Json, kind: str, box: list[Any], shrink: int =
     """The `picture`, the `walls` as they were read, or what the ends `reach` where no route joins them."""
     one_of("kind", kind, ("picture", "walls", "reach"))
     asked = desk.options(options)
-    picture = desk.picture(asked.one_frame())
+    picture = desk.picture(asked)
     window = _Window.of(picture, box, shrink)
     if kind == "walls":
         picture = _walls(desk.attempt(asked))
@@ -103,9 +103,9 @@ def _walls(attempt: Attempt) -> Picture:
     return Picture(board.map.spread(kinds, attempt.picture.size), _WALL_COLOURS)
 
 
-def values(desk: Desk, *, box: list[Any], frame: int = 0) -> Json:
+def values(desk: Desk, *, box: list[Any], frame: int = 0, options: Json | None = None) -> Json:
     """The exact channel values in a box, row by row. A canvas would round them."""
-    picture = desk.picture(frame)
+    picture = desk.picture(as_options(options or {"frame": frame}))
     window = _Window.of(picture, box, 1, _MOST_VALUES)
     where = window.rows, window.columns
     colours = picture.colours(where)

@@ -11,6 +11,7 @@ PICTURE_JOBS = {
     "solve": "solving.solve",
     "snap": "solving.snap",
     "brush": "solving.brush",
+    "readings": "readings.readings",
     "layer": "layers.layer",
     "values": "layers.values",
     "search": "layers.search",
@@ -50,11 +51,12 @@ class Reply(NamedTuple):
         return cls(json.dumps(record, separators=(",", ":")).encode(), status=status)
 
     @classmethod
-    def of_file(cls, name: str, content: bytes, command: str) -> Reply:
+    def of_file(cls, name: str, content: bytes, command: str, doubts: int = 0) -> Reply:
         """A download, with the command that writes the same. No browser takes its type for a page."""
         headers = {
             "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",
             "X-Command": quote(command, errors="replace"),
+            "X-Doubts": str(doubts),
         }
         return cls(content, "application/octet-stream", headers=headers)
 

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import numpy as np
 
-from mazeimg import overlaying
+from mazeimg import overlaying, rules
 from mazeimg.core.board import Board
 from mazeimg.core.errors import UsageError, one_of
 from mazeimg.core.maze import Maze
+from mazeimg.core.options import OPTIONS
 from mazeimg.core.picture import Array
 from mazeimg.core.points import as_point
 from mazeimg.output import records
+from mazeimg.overlaying import events
 from mazeimg.overlaying import line as lines
 from mazeimg.overlaying.numbered import MOST_SPOTS
 from mazeimg.solution import Solution
 from mazeimg.structure import corrections, ends
 from mazeimg.views.web import aiming
-from mazeimg.views.web.arguments import MOST_STROKES, Json, form
+from mazeimg.views.web.arguments import MOST_STROKES, Json, as_options, form
 from mazeimg.views.web.desk import Desk
 
 _CALM_GREEN = (0, 200, 83)
@@ -29,9 +32,9 @@ _MOST_SYMBOLS = 40_000
 """A larger typed grid is shown without its symbols."""
 
 
-def describe(desk: Desk, *, frame: int = 0) -> Json:
+def describe(desk: Desk, *, frame: int = 0, options: Json | None = None) -> Json:
     """What is known before any reading, so that the page can show the picture while it waits."""
-    picture = desk.picture(frame)
+    picture = desk.picture(as_options(options or {"frame": frame}))
     return {
         "size": picture.size,
         "frames": picture.frames,
@@ -48,6 +51,7 @@ def solve(desk: Desk, *, options: Json) -> Json:
     if attempt.error is None:
         solution = Solution.of(attempt)
         record = records.success(desk.name, solution) | {"line": _line(solution)}
+        record["pins"] = solution.pixels[[0, -1]].tolist()
     else:
         record = records.failure(desk.name, attempt.error, attempt)
         record = records.with_doubts(record, attempt.maze.doubts if attempt.maze else ())
@@ -57,11 +61,23 @@ def solve(desk: Desk, *, options: Json) -> Json:
             (point for point in points if aiming.settled(attempt, point) is None), None
         )
     if attempt.maze is not None:
+        record.setdefault(
+            "pins", [attempt.maze.board.pixel(at) for at in (attempt.maze.start, attempt.maze.end)]
+        )
         record["ring"] = overlaying.ring_size(attempt.maze)[0]
         record["bounds"] = _bounds(attempt.maze)
     if attempt.board is not None:
         record |= _reading(attempt.board)
-    return record | {"command": desk.command(asked, "solve")}
+    return record | {"command": desk.command(asked, "solve"), "suggested": _suggested(record)}
+
+
+def _suggested(record: Json) -> Json:
+    """The rules that the maze looks to have, as options. The library names them in its error or a doubt."""
+    hints = [doubt["message"] for doubt in record["doubts"] if doubt["kind"] == "rules"]
+    hints += [record["message"]] if record["status"] in ("no_path", "needs_ends") else []
+    rows = (OPTIONS[name] for name in (*rules.HINTED, "connectivity"))
+    found = ((row, re.search(rf"{row.flag}\b ?(\d*)", " ".join(hints))) for row in rows)
+    return {row.name: row.is_switch or hit[1] for row, hit in found if hit and (row.is_switch or hit[1])}
 
 
 def _reading(board: Board) -> Json:
@@ -86,18 +102,26 @@ def _brush_width(board: Board, kind: str) -> float:
 def _bounds(maze: Maze) -> list[int]:
     """The box of pixels that holds the maze, with its outer wall."""
     xs, ys = (np.flatnonzero(maze.mask.any(axis=axis))[[0, -1]] for axis in (0, 1))
-    corners, margin = (
-        maze.board.map.to_pixels(np.array([(x, y) for x in xs for y in ys])),
-        maze.board.corridor,
-    )
+    corners = maze.board.map.to_pixels(np.array([(x, y) for x in xs for y in ys]))
+    margin = maze.board.corridor
     box = np.array([corners.min(axis=0) - margin, corners.max(axis=0) + margin])
     return [int(value) for value in box.clip(0, np.subtract(maze.picture.size, 1)).flat]
 
 
 def _line(solution: Solution) -> Json:
     line = lines.trace(solution.maze, solution.route, None)
+    parts = [_corners(part).round(2) for part in line.parts]
     return {
-        "points": np.vstack([*map(_corners, line.parts)]).round(2).ravel().tolist(),
+        "points": np.vstack(parts).ravel().tolist(),
+        "gaps": np.cumsum([len(part) for part in parts[:-1]], dtype=int).tolist(),
+        "events": [
+            {
+                "points": points.tolist(),
+                "color": f"#{bytes(events.COLOURS[kind]).hex()}",
+                "linked": bool(is_linked),
+            }
+            for kind, points, is_linked in events.along(solution.maze, solution.route)
+        ],
         "width": float(line.width),
         "color": f"#{bytes(_CALM_GREEN if line.rgb == overlaying.GREEN else line.rgb).hex()}",
     }
@@ -128,7 +152,7 @@ def brush(desk: Desk, *, options: Json, kind: str, trail: list[Any], reach: int 
     """All the strokes, once a brush has followed the points of a `trail`."""
     one_of("kind", kind, ("block", "clear"))
     attempt, points = desk.in_rooms(desk.options(options)), [as_point(at, "trail") for at in trail]
-    size = desk.picture(attempt.options.one_frame()).size
+    size = desk.picture(attempt.options).size
     if not 0 < len(points) <= MOST_STROKES or np.min(points) < 0 or (np.array(points) >= size).any():
         raise UsageError(f"a trail is 1 to {MOST_STROKES:,} points of the picture")
     return {

@@ -5,8 +5,9 @@ import { clamp, spanned, whole, within } from "./geometry.js";
 
 /** Screen pixels for one of the picture's. */
 const CLOSEST = 64;
-/** Screen pixels round what is fitted, and so much of the picture always stays in sight. */
+/** Screen pixels: round what is fitted, more below it for the controls, and what always stays in sight. */
 const MARGIN = 18,
+  CONTROLS = 34,
   IN_SIGHT = 56;
 
 export class Camera {
@@ -28,12 +29,17 @@ export class Camera {
   /** The zoom at which a box just fits. @param {Box} box */
   #fitting([left, top, right, bottom]) {
     const [across, down] = this.screen.map((side) => side - 2 * MARGIN);
-    return clamp(Math.min(across / (right - left + 1), down / (bottom - top + 1)), 1e-4, CLOSEST);
+    return clamp(
+      Math.min(across / (right - left + 1), (down - CONTROLS) / (bottom - top + 1)),
+      1e-4,
+      CLOSEST,
+    );
   }
 
   /** @param {Box} [box] */
   fit(box = this.subject) {
     this.look([(box[0] + box[2]) / 2, (box[1] + box[3]) / 2], this.#fitting(box));
+    this.pan(0, -CONTROLS / 2);
     [this.subject, this.fitted] = [box, true];
   }
 

@@ -116,5 +116,15 @@ export function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** A small picture of the server's. @param {string} png In base64. */
+export function smallPicture(png) {
+  const picture = make("img", {
+    alt: "",
+    src: URL.createObjectURL(new Blob([fromBase64(png)], { type: "image/png" })),
+  });
+  picture.onload = () => URL.revokeObjectURL(picture.src);
+  return picture;
+}
+
 /** @param {string} text */
 export const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));

@@ -76,7 +76,10 @@ export async function download(request) {
     const name = decodeURIComponent(response.headers.get("Content-Disposition")?.split("''")[1] ?? "maze");
     save(await response.blob(), name);
     const showsCommands = all(".command").some((each) => each.checkVisibility());
-    toast(`Saved ${name}`, showsCommands ? decodeURIComponent(response.headers.get("X-Command") ?? "") : "");
+    toast(
+      `Saved ${name}${Number(response.headers.get("X-Doubts")) ? ". Some of it was hard to read, so compare it with the picture." : ""}`,
+      showsCommands ? decodeURIComponent(response.headers.get("X-Command") ?? "") : "",
+    );
   }).catch(complain);
 }
 

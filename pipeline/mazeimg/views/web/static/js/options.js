@@ -29,9 +29,12 @@ const SUGGESTIONS = {
   cost: ["digits", "r", "g", "b", "a", "l"],
 };
 
+/** @param {string} name */
+export const labelOf = (name) => LABELS[name] ?? capital(name.replaceAll("_", " "));
+
 /** @param {Row} row */
 function field({ name, metavar, help, initial }) {
-  const text = LABELS[name] ?? capital(name.replaceAll("_", " "));
+  const text = labelOf(name);
   if (!metavar) return make("label", { title: help }, make("input", { name, type: "checkbox" }), text);
   const input = make("input", { name, placeholder: String(initial ?? "") });
   Object.assign(input, { autocomplete: "off", autocapitalize: "off", spellcheck: false });

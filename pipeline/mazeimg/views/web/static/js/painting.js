@@ -1,7 +1,7 @@
 /** What is drawn over the picture. The pen is scaled to the picture's pixels. */
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Answer, Box, Point, Stroke } from "./types.js" */
+/** @import { Answer, Box, Line, Point, Stroke } from "./types.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 const STROKE_COLOURS = { block: "#312e81", clear: "#22d3eea0" };
@@ -15,7 +15,7 @@ const PIECE = 256;
 /** @type {WeakMap<number[], {path: Path2D, box: Box}[]>} */
 const piecesOf = new WeakMap();
 
-/** @param {number[]} points X and Y in turn. */
+/** @param {number[]} points X and Y in turn, of a stretch without a jump. */
 function pieces(points) {
   const made = [];
   for (let first = 0; first < points.length; first += 2 * PIECE) {
@@ -31,9 +31,14 @@ function pieces(points) {
   return made;
 }
 
-/** @param {Pen} pen @param {Camera} camera @param {NonNullable<Answer["line"]>} line */
-export function route(pen, camera, { points, width, color }) {
-  if (!piecesOf.has(points)) piecesOf.set(points, pieces(points));
+/** @param {Pen} pen @param {Camera} camera @param {Line} line */
+export function route(pen, camera, { points, gaps, events, width, color }) {
+  if (!piecesOf.has(points)) {
+    const stretches = [0, ...gaps].map((first, index) =>
+      points.slice(2 * first, 2 * (gaps[index] ?? Infinity)),
+    );
+    piecesOf.set(points, stretches.flatMap(pieces));
+  }
   const [left, top, right, bottom] = camera.box;
   pen.strokeStyle = color;
   pen.lineWidth = Math.max(width, 2 / camera.zoom);
@@ -47,6 +52,20 @@ export function route(pen, camera, { points, width, color }) {
       pen.stroke(path);
     }
   }
+  for (const each of events) event(pen, each, Math.max(0.6 * width, 4 / camera.zoom));
+}
+
+/** @param {Pen} pen @param {Line["events"][0]} event @param {number} radius */
+function event(pen, { points, color, linked }, radius) {
+  pen.save();
+  Object.assign(pen, { fillStyle: color, strokeStyle: color, lineWidth: radius / 3 }).setLineDash([radius]);
+  pen.beginPath();
+  for (const [x, y] of points) {
+    pen.fill(circle([x, y], radius));
+    pen.lineTo(x + 0.5, y + 0.5);
+  }
+  if (linked) pen.stroke();
+  pen.restore();
 }
 
 /** @param {Pen} pen @param {Camera} camera @param {Stroke[]} lines @param {Answer["brush"]} brush */

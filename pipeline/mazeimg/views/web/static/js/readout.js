@@ -11,7 +11,7 @@ const TILE = 32;
 
 /** @type {{session: Session, at: Point} | undefined} */
 let wanted;
-/** @type {{session: Session, frame: number, box: import("./types.js").Box, channels: Record<string, number[]>} | undefined} */
+/** @type {{picture: unknown, box: import("./types.js").Box, channels: Record<string, number[]>} | undefined} */
 let tile;
 
 /** Without arguments, it shows nothing. @param {Session} [session] @param {Point} [at] */
@@ -28,8 +28,7 @@ function show() {
     session,
     at: [x, y],
   } = wanted;
-  const known =
-    tile?.session === session && tile.frame === session.frame && holds(tile.box, [x, y]) ? tile : undefined;
+  const known = tile && tile.picture === session.picture && holds(tile.box, [x, y]) ? tile : undefined;
   const values = Object.entries(known?.channels ?? {}).map(([name, rows]) => {
     const [left, top, right] = known?.box ?? [0, 0, 0];
     return `${name.toUpperCase()} ${rows[(y - top) * (right - left + 1) + x - left]}`;
@@ -42,12 +41,12 @@ const fetchTile = coalesced(async () => {
   if (show() || !wanted) return;
   const {
     session,
-    session: { frame, facts },
+    session: { picture, facts },
     at,
   } = wanted;
   const [left, top] = at.map((value) => value - (value % TILE));
   /** @type {import("./types.js").Box} */
   const box = [left, top, ...within(whole(facts.size), [left + TILE - 1, top + TILE - 1])];
-  tile = { session, frame, box, channels: await session.upload.ask("values", { frame, box }) };
+  tile = { picture, box, channels: await session.upload.ask("values", { options: picture?.options, box }) };
   show();
 });

@@ -96,7 +96,12 @@ export class Route {
     if (!session) throw new Failure("stopped");
     return session.upload.call(
       "download",
-      { options: session.options, kind, style: this.#style.value },
+      {
+        options: session.options,
+        kind,
+        style: this.#style.value,
+        ending: byId("ending", HTMLSelectElement).value,
+      },
       signal,
     );
   }

@@ -11,6 +11,9 @@ import { Layer } from "./layer.js";
 /** Milliseconds. Where a solve is quicker than this, the route follows an end while it is dragged. */
 const LIVE = 120;
 
+/** The options that say how the file is made a picture, as text to compare. @param {Options} options */
+const loading = ({ floors, width, packed }) => String([floors, width, packed]);
+
 export class Session {
   /** @type {Facts} */ facts = { size: [1, 1], frames: 1, format: "", mode: "", typed: false, options: [] };
   /** @type {Layer | undefined} */ picture;
@@ -87,24 +90,29 @@ export class Session {
   solve = coalesced(() =>
     waiting(this.answer ? "Finding the route" : "Reading the maze", async (signal) => {
       const [options, since] = [this.options, performance.now()];
-      let [answer, picture] = [this.answer, this.picture];
+      let { answer, picture, facts } = this;
       try {
         answer = await this.upload.ask("solve", { options }, signal);
-        if (this.facts.typed)
-          picture = await new Layer(this.upload, "picture", options, this.facts.size).load(signal);
+        const isOther = loading(options) !== loading(picture?.options ?? {});
+        if (isOther) facts = await this.upload.ask("open", { options }, signal);
+        if (isOther || facts.typed)
+          picture = await new Layer(this.upload, "picture", options, facts.size).load(signal);
       } catch (error) {
-        answer = { status: "failed", error };
+        [answer, facts] = [{ status: "failed", error }, this.facts];
       }
       if (options.frame !== this.frame) return;
       this.#lastSolve = performance.now() - since;
-      Object.assign(this, { answer, picture, answered: options });
+      Object.assign(this, { answer, picture, facts, answered: options });
       this.onChange();
     }),
   );
 
   /** @param {Options} changes */
   change(changes) {
-    return this.#record({ ...this.options, ...changes });
+    const options = { ...this.options, ...changes };
+    const placed = { start: undefined, end: undefined, via: undefined, crop: undefined, strokes: undefined };
+    // Places mean nothing in another picture.
+    return this.#record(loading(options) === loading(this.options) ? options : { ...options, ...placed });
   }
 
   /** Make a change that the server has to work out. Each sees the options as those before it left them.
@@ -149,7 +157,7 @@ export class Session {
   end(role) {
     const given = this.options[role];
     if (Array.isArray(given) && !this.current) return given;
-    return this.answer?.[role] ?? (Array.isArray(given) ? given : undefined);
+    return this.answer?.pins?.[role === "start" ? 0 : 1] ?? (Array.isArray(given) ? given : undefined);
   }
 
   /** The end that the user is to point at next, if any. It doesn't wait for an answer, as a hand doesn't.
@@ -201,7 +209,7 @@ export class Session {
       Array.isArray(at) && !holds(crop, at) ? undefined : at;
     this.change({
       crop,
-      reading: undefined,
+      read_as: undefined,
       start: kept(start),
       end: kept(end),
       via: via?.filter(kept),

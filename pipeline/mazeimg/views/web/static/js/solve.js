@@ -83,6 +83,11 @@ function subjectOf({ options, answer, region }) {
   return options.crop ?? ((isSure && answer.bounds) || region);
 }
 
+/** Whether another reading is the likeliest remedy. @param {Session} session */
+const isMisread = ({ answer, facts }) =>
+  !facts.typed &&
+  (answer?.status === "no_path" || Boolean(answer?.doubts?.some(({ kind }) => kind === "polarity")));
+
 function refresh() {
   const { session, camera } = stage;
   if (!session) return;
@@ -91,6 +96,7 @@ function refresh() {
   if (seen.asking && !before.asking && tools.tool !== "move") tools.choose("move");
   const isFirstAnswer = answer && !before.answer && camera.fitted && tools.tool === "move";
   if (isFirstAnswer || String(options.crop) !== String(before.options?.crop)) camera.fit(subjectOf(session));
+  if (answer !== before.answer && isMisread(session)) mending.show(true);
   if (options !== before.options) fill(optionsForm, options); // A mere answer must not undo what is being typed.
 
   byId("file-name").textContent = byId("file-name").title = upload.file.name;

@@ -63,6 +63,8 @@ export class Stage {
 
   /** Follow a change of the session. */
   refresh() {
+    if (this.session && String(this.session.facts.size) !== String(this.camera.picture))
+      this.show(this.session);
     if (this.session) this.marks.build(this.session);
     this.player.refresh();
     this.repaint();

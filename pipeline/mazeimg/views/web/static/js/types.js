@@ -9,13 +9,17 @@
 /**
  * @typedef {object} Options
  * @property {number} [frame]
+ * @property {string} [floors]
+ * @property {string} [width]
+ * @property {string} [packed]
  * @property {Point | string} [start]
  * @property {Point | string} [end]
  * @property {Point[]} [via]
  * @property {Box} [crop]
  * @property {Stroke[]} [strokes]
  * @property {number} [reach]
- * @property {string} [reading]
+ * @property {string} [read_as]
+ * @property {string} [passable]
  * @property {string} [solver]
  */
 
@@ -30,6 +34,15 @@
  */
 
 /** @typedef {{name: string, group: string, metavar: string, help: string, initial: unknown}} Row An option. */
+
+/**
+ * @typedef {object} Line
+ * @property {number[]} points X and Y in turn.
+ * @property {number[]} gaps The points that the route jumps to.
+ * @property {{points: Point[], color: string, linked: boolean}[]} events Jumps, keys taken and walls broken.
+ * @property {number} width
+ * @property {string} color
+ */
 
 /**
  * @typedef {object} Answer What `solve` answers.
@@ -48,7 +61,9 @@
  * @property {number} [corridor]
  * @property {number} [ring]
  * @property {{block: number, clear: number}} [brush]
- * @property {{points: number[], width: number, color: string}} [line]
+ * @property {Line} [line]
+ * @property {[Point, Point]} [pins] The ends as pixels, also where `start` and `end` name a floor.
+ * @property {Record<string, string | true>} [suggested] The rules that the maze looks to have.
  * @property {{at: Point, kind: string, spare: boolean}[]} [spots]
  * @property {string[][] | null} [symbols]
  * @property {{kind: string, message: string, at: Point | null}[]} [doubts]

@@ -6,6 +6,7 @@
 /** @typedef {{tone: string, title: string, text?: string, remedies?: Remedy[]}} Verdict */
 import { Failure } from "./api.js";
 import { byId, make } from "./dom.js";
+import { labelOf } from "./options.js";
 import { failure, wording, worries } from "./words.js";
 
 /** @type {Record<string, string>} */
@@ -91,7 +92,14 @@ export function showVerdict(session, tools) {
   byId("verdict-icon").setAttribute("href", `#i-${ICONS[tone] ?? "alert"}`);
   byId("verdict-title").textContent = title;
   byId("verdict-text").textContent = text;
-  byId("remedies").replaceChildren(...remedies.map((remedy) => remedyButton(remedy, session, tools)));
+  const rules = Object.entries(answer?.suggested ?? {}).map(([name, value]) => {
+    const rule = `${value === true ? "" : value} ${labelOf(name).toLowerCase()}`.trim();
+    return make("button", { onclick: () => session.change({ [name]: value }) }, `Try: ${rule}`);
+  });
+  byId("remedies").replaceChildren(
+    ...rules,
+    ...remedies.map((remedy) => remedyButton(remedy, session, tools)),
+  );
   byId("save").hidden = byId("print").hidden = answer?.status !== "solved" || session.repointing;
   byId("not-right").hidden = !answer || answer.status === "failed";
 

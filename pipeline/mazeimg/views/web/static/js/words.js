@@ -8,6 +8,7 @@ import { Failure } from "./api.js";
 const DOUBTS = {
   ends: ["The maze may start or end somewhere else.", "ends"],
   faint_wall: ["The route crosses something that may be a wall.", "wall"],
+  hidden_wall: ["Something covers the maze here, and may hide a wall.", "wall"],
   faint_gap: ["What was taken for a wall here may be a way through.", "erase"],
   unclear_walls: ["The walls are hard to make out.", "crop"],
   no_outer_wall: ["The maze has no clear edge, so the route may leave it.", "crop"],
@@ -17,6 +18,8 @@ const DOUBTS = {
   trail: ["A line that was already drawn in may hide a wall.", "wall"],
   cracks: ["The route may slip through a crack in a wall.", "wall"],
   symbols: ["Some symbols may mean something else.", "options"],
+  rules: ["This maze looks as if it had rules of its own."],
+  floors: ["The file may hold several floors of one maze.", "options"],
   inexact: ["Part of the file couldn't be shown exactly. A screenshot of it may do better."],
 };
 
