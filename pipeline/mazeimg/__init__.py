@@ -25,8 +25,9 @@ if TYPE_CHECKING:
     )
     from mazeimg.core.maze import Maze
     from mazeimg.core.picture import Picture
+    from mazeimg.extracting.finding import Finding
     from mazeimg.extracting.recipe import extract
-    from mazeimg.extracting.scanning import Finding, scan
+    from mazeimg.extracting.scanning import scan
     from mazeimg.loading import load
     from mazeimg.making.generating import generate
     from mazeimg.making.hiding import hide
@@ -84,7 +85,8 @@ _HOMES = {
     "core.picture": "Picture",
     "solution": "Solution",
     "extracting.recipe": "extract",
-    "extracting.scanning": "Finding scan",
+    "extracting.finding": "Finding",
+    "extracting.scanning": "scan",
     "loading": "load",
     "overlaying": "overlay",
     "searching": "distances find_path",

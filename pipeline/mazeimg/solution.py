@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,7 +30,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution:
-    """What `solve` returns."""
+    """A solved maze, as `solve` returns it.
+
+    The route: `path`, `start`, `end`, `steps`, `cost`, `waypoints`, `metres`, `moves()`.
+    How far to trust it: `doubts`, `warnings`, `notes`, `passable`, `visited`.
+    What it says: `text`, `payload`, `extract()`, `scan()`.
+    Pictures: `overlay()`, `save()`, and the `picture` and the `maze` that it came from.
+    """
 
     maze: Maze
     options: Options
@@ -70,6 +78,7 @@ class Solution:
 
     @property
     def picture(self) -> Picture:
+        """The picture as it was loaded."""
         return self.maze.picture
 
     @property
@@ -99,6 +108,7 @@ class Solution:
 
     @property
     def steps(self) -> int:
+        """The number of points in `path`, less one."""
         return len(self.path) - 1
 
     @property
@@ -123,10 +133,12 @@ class Solution:
 
     @property
     def start(self) -> tuple[int, ...]:
+        """The first point of `path`."""
         return tuple(self.path[0].tolist())
 
     @property
     def end(self) -> tuple[int, ...]:
+        """The last point of `path`."""
         return tuple(self.path[-1].tolist())
 
     @property
@@ -148,6 +160,20 @@ class Solution:
     ) -> Image.Image:
         """The picture with the route on it, enlarged `scale` times without blur."""
         return self.drawn(color, scale).image()
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        color: str | tuple[int, int, int] | None = None,
+        scale: int | None = None,
+    ) -> None:
+        """Write the solved picture, in the format that the path's ending names."""
+        from mazeimg.output import files
+
+        target = Path(path)
+        suffix = files.check_suffix(target, files.PICTURES, "save")
+        files.write(target, files.encode(self.drawn(color, scale), suffix), self.picture.linked)
 
     def extract(
         self,
@@ -214,7 +240,10 @@ class Solution:
     @cached_property
     def payload(self) -> Finding | None:
         """The best finding on the path. A drawing has none: its route's pixels are our choice."""
-        values, board = self.picture.at(self.pixels), self.maze.board
+        board, typed = self.maze.board, self.picture.typed
+        values = self.picture.at(self.pixels)
+        if typed and not typed.pictured:
+            values = typed.symbols[self.pixels[1:-1, 1], self.pixels[1:-1, 0]]
         if board.estimated or np.array_equal(values[1:], values[:-1]):
             return None
         from mazeimg.extracting.scanning import Walk, best

@@ -20,7 +20,8 @@ from PIL import Image
 
 import mazeimg
 from fuzzing import damaged, seeded
-from mazeimg.extracting.filetypes import after_end, archives, ends, signatures
+from mazeimg.extracting.filetypes import archives, ends, signatures
+from mazeimg.extracting.filetypes.signatures import after_end
 
 PROSE = b"Turn left at the well, and keep one hand on the wall. " * 8
 PHOTO = Image.fromarray(np.random.default_rng(0).integers(0, 256, (16, 24, 3), np.uint8))

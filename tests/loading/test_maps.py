@@ -85,6 +85,30 @@ def test_a_saved_ros_image_needs_no_yaml():
     assert mazeimg.solve(b"P5 3 3 255\n" + GREYS.tobytes(), start=(0, 0), end=(2, 0)).moves() == "DDRRUU"
 
 
+@pytest.mark.parametrize("mode", ["L", "RGB", "P"])
+@pytest.mark.parametrize("format", ["PNG", "BMP"])
+def test_a_touched_up_map_is_one_in_any_format(tmp_path, mode, format):
+    pixels = GREYS.copy()
+    pixels[2] = 255
+    image = Image.fromarray(pixels).convert(mode)
+    image.save(saved := io.BytesIO(), format)
+    assert mazeimg.solve(saved.getvalue(), start=(0, 0), end=(2, 0)).moves() == "DDRRUU"
+    file = ros(tmp_path, free=0.25)
+    image.save(tmp_path / "map.png")
+    assert "grey 205" in mazeimg.solve(file, start=(0, 0), end=(2, 0)).warnings[0]
+
+
+def test_a_value_on_a_threshold_is_within_it(tmp_path):
+    file = ros(tmp_path, np.where(GREYS == 254, 255, GREYS), free=0.0)
+    assert mazeimg.solve(file, start=(0, 0), end=(2, 0)).moves() == "DDRRUU"
+
+
+def test_in_scale_mode_a_value_between_the_thresholds_is_a_cost(tmp_path):
+    file = ros(tmp_path, np.where(GREYS == 205, 128, GREYS), more="mode: scale")
+    assert mazeimg.solve(file, start=(0, 0), end=(2, 0)).text == ".67."
+    assert mazeimg.solve(file, start=(0, 0), end=(2, 0), cost="digits").moves() == "DDRRUU"
+
+
 def test_yaml_that_came_as_bytes_opens_no_file(tmp_path, monkeypatch):
     text = ros(tmp_path).read_text()
     monkeypatch.chdir(tmp_path)
@@ -102,6 +126,8 @@ def test_yaml_that_came_as_bytes_opens_no_file(tmp_path, monkeypatch):
     ("settings", "said"),
     [
         ({"free": "much"}, "needs free_thresh"),
+        ({"more": "origin: [1, 2]"}, "x, y and yaw"),
+        ({"more": "#" * 70_000}, "may have 65,536 characters"),
         ({"negate": 2}, "negate 0 or 1"),
         ({"more": "image: map.yaml"}, "is no picture"),
         ({"more": "mode: [\n"}, "YAML is broken"),

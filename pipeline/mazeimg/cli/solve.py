@@ -6,8 +6,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from mazeimg import driver
-from mazeimg.cli import console, summary
+from mazeimg.cli import console, frames, summary
 from mazeimg.cli.options import File, Json, OutDir, with_options
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import UsageError
@@ -81,17 +80,14 @@ def command(
         out_dir, report.stem_of(file), output, color, scale, save_path, depth, save_distances, animate
     )
     shown = _Shown(print_path, print_maze, watch, animate)
-    if options.frame == "all":
-        results = [
-            _finish(file, attempt, _for_frame(outputs, frame), shown.for_frame(frame), as_json)
-            for frame, attempt in enumerate(driver.each_frame(file, options))
-        ]
-        record, code = _together([record for record, _ in results]), max(code for _, code in results)
-    else:
-        record, code = _finish(file, driver.attempt(file, options), outputs, shown, as_json)
+    record, codes = frames.on_each(
+        file,
+        options,
+        lambda each, k: _finish(file, each, _for_frame(outputs, k), shown.for_frame(k), as_json),
+    )
     if as_json:
         console.emit(record)
-    raise typer.Exit(code)
+    raise typer.Exit(max(codes))
 
 
 class _Shown(NamedTuple):
@@ -107,19 +103,13 @@ class _Shown(NamedTuple):
 
 
 def _numbered(path: Path | None, frame: int) -> Path | None:
-    return path and path.with_stem(report.stem_for_frame(path.stem, frame))
+    return path.with_stem(report.stem_for_frame(path.stem, frame)) if path and frame else path
 
 
 def _for_frame(outputs: report.Outputs, frame: int) -> report.Outputs:
     stem, overlay = report.stem_for_frame(outputs.stem, frame), _numbered(outputs.overlay, frame)
     path, distances = _numbered(outputs.path, frame), _numbered(outputs.distances, frame)
     return replace(outputs, stem=stem, overlay=overlay, path=path, distances=distances)
-
-
-def _together(pages: list[Record]) -> Record:
-    """The record of the first page that failed, or else of the first, with all of them under `pages`."""
-    pages = [page | {"frame": frame} for frame, page in enumerate(pages)]
-    return next((page for page in pages if page["status"] != "solved"), pages[0]) | {"pages": pages}
 
 
 def _finish(

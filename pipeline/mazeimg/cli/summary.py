@@ -15,6 +15,9 @@ from mazeimg.core.points import show
 from mazeimg.output.records import Record
 from mazeimg.solution import Solution
 
+_FEWEST_LETTERS, _MOST_TEXT = 2, 2000
+"""A route's text is shown where more different symbols than the first are written on it, up to the second."""
+
 
 def solved(record: Record, solution: Solution, aside: bool) -> None:
     """With `aside` it goes to standard error, since something else has standard output."""
@@ -47,8 +50,10 @@ def solved(record: Record, solution: Solution, aside: bool) -> None:
         encoding = sys.stdout.encoding or "utf-8"
         for line in own_characters.drawn(solution.maze, solution.cells, encoding, own_characters.SMALL):
             tell(line.plain, "         ")
+    if len(set(record.get("text", "")[1:-1]) - set(" .01")) > _FEWEST_LETTERS and not record["payload"]:
+        tell(record["text"][:_MOST_TEXT], "text     ")
     for depth, inner in enumerate(record.get("chain", [])[1:], 2):
-        tell(f"maze {depth}: {inner['size'][0]}x{inner['size'][1]}, {inner['length']:,} pixels", "nested   ")
+        tell(f"maze {depth}: {inner['size'][0]}x{inner['size'][1]}, {inner['length']:,} points", "nested   ")
     if payload := record["payload"]:
         what = " in ".join([payload["type"], *(payload["encoding"] or "").split()])
         tell(f"{what}, {payload['bytes']:,} bytes, by {payload['flags']}", "found    ")

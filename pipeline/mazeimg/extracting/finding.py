@@ -8,6 +8,16 @@ from typing import Any, NamedTuple
 from mazeimg.core.escaping import printable
 from mazeimg.extracting.recipe import Recipe
 
+FILLER = b" ."
+"""The plain floor of a typed grid, which may stand between the letters of a text."""
+DECODERS = {
+    "base64": "base64 -d",
+    "hex": "xxd -r -p",
+    "bits": """perl -pe '$_ = pack "B*", $_'""",
+    "filler": f"tr -d '{FILLER.decode()}'",
+}
+"""The command that takes off each encoding."""
+
 _PREVIEW_CHARACTERS = 72
 _UTF8_BYTES = 4
 """The most that one character takes."""
@@ -22,13 +32,13 @@ class Finding:
     """A file's usual ending (`zip`, `png`, `zlib`, `txt`, `bin`), or `flag`, or `pattern`."""
     data: bytes
     recipe: Recipe
-    """Reads exactly `data`, or its base64 where `encoding` says so."""
+    """Reads exactly `data`, or its encoded form where it has an `encoding`."""
     preview: str = ""
     """One short line, free of control characters."""
     confirmed: bool = False
     """Whether it was parsed to its end, or its frame's checksum holds."""
     encoding: str = ""
-    """`base64`, once for each layer that was taken off `data`."""
+    """The layers that were taken off `data`, the innermost first: `base64`, `hex`, `bits` or `filler`."""
     by_cell: bool = False
     """Whether it was read from the cells of an enlarged maze, and not from the path's every pixel."""
     centerline: bool = False

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from mazeimg.core.errors import UsageError, at_least, one_of
-from mazeimg.core.picture import Array, Picture, channel
+from mazeimg.core.picture import Array, Picture, channel, grey_palette
+from mazeimg.core.typed import Typed
 from mazeimg.loading import Source, load
 
 BIT_ORDERS = ("msb", "lsb")
@@ -99,8 +100,28 @@ def as_path(path: Any, picture: Picture) -> Array:
     return points.astype(np.intp, copy=False)
 
 
+def is_spelled(picture: Picture) -> bool:
+    """Whether a route's values are a typed grid's symbols, and no pixels."""
+    return picture.typed is not None and picture.mode == "grid"
+
+
+def has_codes(typed: Typed) -> bool:
+    """Whether a grid's numbers are byte values. Where each is one digit, they are characters."""
+    return any(len(symbol) > 1 and symbol.isdecimal() for symbol in typed.counts)
+
+
+def bytes_of(typed: Typed, points: Array) -> Array:
+    """The low byte of the number at each point, or of the code of its symbol's first character."""
+    symbols, places = np.unique(typed.symbols[points[:, 1], points[:, 0]], return_inverse=True)
+    are_codes = has_codes(typed)
+    codes = [int(s) if are_codes and s.isdecimal() else ord(s[:1] or "\0") for s in symbols.tolist()]
+    return np.array([code & 0xFF for code in codes], np.uint8).take(places)
+
+
 def along(picture: Picture, points: Array) -> Picture:
-    """The pixels of a path, as a picture of one row."""
+    """The pixels of a path as a picture of one row. A typed grid's symbols are greys."""
+    if picture.typed and is_spelled(picture):
+        return Picture(bytes_of(picture.typed, points)[None], grey_palette(), "L")
     return replace(picture, data=picture.at(points)[None]).stored()
 
 
@@ -154,7 +175,7 @@ def read_along(picture: Picture, points: Array, recipe: Recipe) -> bytes:
 
 def read_after_end(picture: Picture, recipe: Recipe) -> bytes:
     """What follows the picture's own end in its file."""
-    from mazeimg.extracting.filetypes import after_end
+    from mazeimg.extracting.filetypes.signatures import after_end
 
     if replace(recipe, skip=0, length=None) != Recipe():
         raise UsageError(

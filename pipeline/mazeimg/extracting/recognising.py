@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from mazeimg.extracting import texts
-from mazeimg.extracting.filetypes import Budget, carving
+from mazeimg.extracting.filetypes import carving
+from mazeimg.extracting.filetypes.ends import Budget
 from mazeimg.extracting.finding import Hit, preview
 from mazeimg.extracting.streams import Batch, Stream
 

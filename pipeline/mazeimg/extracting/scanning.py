@@ -13,9 +13,8 @@ import numpy as np
 from mazeimg.core.errors import UsageError, memory_guard
 from mazeimg.core.picture import Array, Picture
 from mazeimg.extracting import frame
-from mazeimg.extracting.finding import Finding as Finding
-from mazeimg.extracting.finding import Findings, Hit
-from mazeimg.extracting.recipe import Recipe, along, as_path
+from mazeimg.extracting.finding import Finding, Findings, Hit
+from mazeimg.extracting.recipe import Recipe, along, as_path, has_codes, is_spelled
 from mazeimg.extracting.streams import Streams, batches, is_plain
 from mazeimg.loading import Source, load
 
@@ -96,6 +95,8 @@ def everything(
     """The findings of all the walks, and those after the picture's end. Of two alike, the first is kept."""
     from mazeimg.extracting import trailing
 
+    if walks and (spelled := _spelled(picture, walks[0], patterns)) is not None:
+        return Findings(spelled)
     found: list[tuple[_Placed, Walk]] = []
     for k, walk in enumerate(walks):
         if not any(np.array_equal(walk.points, other.points) for other in walks[:k]):
@@ -114,8 +115,19 @@ def _is_part(placed: _Placed, others: Iterable[_Placed]) -> bool:
 
 def best(picture: Picture, walk: Walk) -> Finding | None:
     """The first finding along a walk, without the streams that can't beat what has been found."""
+    if (spelled := _spelled(picture, walk, [])) is not None:
+        return next(iter(spelled), None)
     found = _search(picture, walk.points, False, [], only_best=True)
     return _finding(found[0], walk) if found else None
+
+
+def _spelled(picture: Picture, walk: Walk, patterns: list[re.Pattern[bytes]]) -> list[Finding] | None:
+    """The findings in a typed grid's characters. None for pixels, and for numbers, which are like greys."""
+    if picture.typed is None or not is_spelled(picture) or has_codes(picture.typed):
+        return None
+    from mazeimg.extracting import symbols
+
+    return symbols.findings(picture.typed, walk.points, patterns)
 
 
 def compile_patterns(patterns: Iterable[Pattern] | Pattern) -> list[re.Pattern[bytes]]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from mazeimg.core.picture import Picture
 from mazeimg.extracting import evidence
-from mazeimg.extracting.filetypes import after_end
+from mazeimg.extracting.filetypes.signatures import after_end
 from mazeimg.extracting.finding import Finding, Hit, preview
 from mazeimg.extracting.recipe import Recipe
 from mazeimg.extracting.recognising import Recogniser

@@ -33,8 +33,7 @@ Source = (
     str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | Array | Sequence[Any] | Picture | _Drawable
 )
 
-_ONE_LINE, _ENDING = r"(?=.*[#*█])[#*█.SEG@$ /|;,]+", r"\.[a-z][a-z0-9]{1,3}$"
-"""A small grid on one line, and the ending of a file's name."""
+_ENDING = r"\.[a-z][a-z0-9]{1,3}$"
 _SHORTEST_DUMP, _DUMP_SYMBOLS, _DUMP_FILL, _SAMPLE = 16, 4, 0.8, 4096
 """A string is a dump, and no name, where a wall, a floor and two separators fill this share of its start."""
 
@@ -105,10 +104,11 @@ def is_path(source: object) -> bool:
     """Whether a source names a file. Text of several lines, a picture's base64 and a dump are content."""
     if not isinstance(source, str) or source == "-":
         return isinstance(source, os.PathLike)
-    commonest = sum(count for _, count in Counter(source[:_SAMPLE]).most_common(_DUMP_SYMBOLS))
-    is_dump = len(source) >= _SHORTEST_DUMP and commonest >= _DUMP_FILL * len(source[:_SAMPLE])
-    is_content = "\n" in source or source.startswith(_BASE64_STARTS)
-    is_content |= (is_dump or bool(re.fullmatch(_ONE_LINE, source))) and not re.search(_ENDING, source)
+    head, rows = source[:_SAMPLE], source[:_SAMPLE].split("/")
+    is_dump = sum(n for _, n in Counter(head).most_common(_DUMP_SYMBOLS)) >= _DUMP_FILL * len(head)
+    is_dump &= len(head) >= _SHORTEST_DUMP if len(rows) == 1 else min(len(rows), len(rows[0])) > 2
+    is_dump &= len(set(map(len, rows))) == 1 and not re.search(_ENDING, source[-_SAMPLE:])
+    is_content = "\n" in source or source.startswith(_BASE64_STARTS) or is_dump
     return not is_content or os.path.lexists(source)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -71,14 +72,11 @@ def _values(text: str, are_bytes: bool) -> list[Sequence[str]]:
         [literals.FIELD.findall(line) for row in run for line in row.text.split("\n") if line.strip()]
         for run in literals.runs(code, literals.BRACKETED.finditer(code))
     ]
-    for block in literals.strings(code, shortest=2):
-        is_escaped = are_bytes and not block.between and "\\x" in code
-        found.append(
-            [
-                [str(ord(char)) for char in row.text] if is_escaped else _words(row, are_bytes)
-                for row in block.rows
-            ]
-        )
+    if "\\x" in code:  # Bytes in a string of C or Python.
+        escaped = "".join(string[1:-1] for string in re.findall(literals.STRING, code))
+        with suppress(UnicodeError):
+            return [[str(ord(char)) for char in escaped.encode().decode("unicode_escape")]]
+    found += [[_words(row, are_bytes) for row in block.rows] for block in literals.strings(code, shortest=2)]
     lines = [Row(0, line) for line in _ADDRESS.sub("", text).split("\n") if line]
     largest = max(found, key=_count, default=[])
     if _count(largest) > 2 and (

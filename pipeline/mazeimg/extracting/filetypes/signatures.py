@@ -81,3 +81,12 @@ def name_of(content: bytes, signature: Signature) -> str:
         return str(filetype.guess_extension(content) or signature.type)
     except (IndexError, ValueError, RecursionError):
         return signature.type
+
+
+def after_end(content: bytes) -> bytes:
+    """The bytes after a picture file's own end, which no viewer shows. Empty where the end can't be told."""
+    for signature in SIGNATURES:
+        parser = signature.parser if content.startswith(signature.magic, signature.depth) else None
+        if parser and (parsed := ends.parse(parser, content, 0, ends.Budget())):
+            return content[parsed.end :]
+    return b""

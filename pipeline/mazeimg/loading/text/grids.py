@@ -55,13 +55,12 @@ def parse(text: str, frame: int = 0) -> Picture | None:
 def find(text: str) -> list[Block]:
     """The grids of a text in their order: the largest, and those like it."""
     coded = literals.find(text)
-    in_code = {row.line for block in coded for row in block.rows}
-    spans = [range(block.rows[0].line, block.rows[-1].line + 1) for block in coded]
+    in_code = {row.line: block.area for block in coded for row in block.rows}
     plain = [
         block
         for block in blocks.find(text)
-        if not in_code & {row.line for row in block.filled}
-        or 2 * sum(any(row.line in span for span in spans) for row in block.filled) < len(block.filled)
+        if sum(row.line in in_code for row in block.filled) < len(block.filled) / 2
+        and 2 * max(in_code.get(row.line, 0) for row in block.rows) < block.area
     ]
     if not (found := coded + plain):
         return []

@@ -15,6 +15,8 @@ from mazeimg.core.typed import BLANK, BOX, ENDS, FLOOR, STARTS, WALL, Typed, amo
 Material = frozenset[str]
 """One symbol, the strokes of lines, or the letters of a text."""
 
+MATERIAL = 0.2
+"""A letter that fills this share of a grid is its wall or its floor, and no text, key or label."""
 _MOST_MARKED = 4
 """A marker's letter in more cells than this is a material, as `E` for empty."""
 _RIVAL = 0.25
@@ -95,13 +97,13 @@ def posts(typed: Typed, walls: Mask) -> Mask:
 
 def writing(typed: Typed, symbols: Collection[str]) -> Material:
     """The characters of a text along the corridors, where an `x` or a `W` is a letter like the others."""
-    letters = {cell: typed.counts[cell] for cell in symbols if len(cell) == 1 and cell.isalnum()}
-    others = [count for cell, count in letters.items() if not typed.look(cell)]
-    if len(others) < _LEAST_LETTERS or typed.digits:
+    counts, look = typed.counts, typed.look
+    marks = [c for c in symbols if len(c) == 1 and counts[c] < MATERIAL * typed.symbols.size and c not in BOX]
+    letters = [counts[cell] for cell in marks if cell.isalnum() and not look(cell)]
+    if len(letters) < _LEAST_LETTERS or (typed.digits and not any(look(cell) == WALL for cell in counts)):
         return frozenset()
-    most = _COMMONER * max(sorted(others)[-2], 1)
-    marks = {cell for cell in symbols if cell in "{}_!?+/=-" and typed.counts[cell] <= most}
-    return frozenset(marks | {cell for cell, count in letters.items() if count <= most})
+    most = _COMMONER * max(letters)
+    return frozenset(c for c in marks if not look(c) or (c not in "# ." and counts[c] <= most))
 
 
 def main_two(typed: Typed, pool: Sequence[str], lines: Material, named: Collection[str]) -> list[Material]:

@@ -24,8 +24,6 @@ _TRAIL = frozenset("+*@o^v<>←↑→↓")
 """What people draw a route with."""
 _EXPLAINED = 0.7
 """Where a floor and a wall fill less of a grid than this, its symbols are costs, heights or text."""
-_MATERIAL = 0.2
-"""A letter that fills this share of a grid is its wall or its floor, and no key or label."""
 _CLOSED, _PART_OF_WALL = 0.85, 0.15
 """Where the first share of the border is no floor, a symbol with the second share of it is wall too."""
 _OPPOSITES: tuple[tuple[Role, Role], ...] = (("wall", "floor"), ("floor", "wall"))
@@ -157,7 +155,9 @@ def _of_rules(typed: Typed, options: Options) -> set[str]:
     """The symbols that a rule gives a meaning: keys and doors, portals, arrows, and things to collect."""
     counts = typed.counts
     letters = {
-        s for s in counts if len(s) == 1 and s.isalpha() and counts[s] < _MATERIAL * typed.symbols.size
+        s
+        for s in counts
+        if len(s) == 1 and s.isalpha() and counts[s] < materials.MATERIAL * typed.symbols.size
     }
     # Where `@` starts, `S` and `E` are doors like the rest, as they are letters among labels such as `AA`.
     ends = {s for s in "SEG" if counts.get(s) == 1 and not ("@" in counts and s.lower() in counts)}
@@ -250,7 +250,7 @@ def _others(typed: Typed, roles: _Roles, marks: list[Landmark], options: Options
     if not rest:
         return {}, []
     ends = [mark.at for mark in marks]
-    written, is_pac_man = materials.writing(typed, rest), roles.get("%") == "wall"
+    written, is_pac_man = materials.writing(typed, counts), roles.get("%") == "wall"
     walls = {
         s for s in rest if s not in written and (look(s) == WALL or (look(s) > 0 and _costs(typed, options)))
     }
