@@ -11,7 +11,7 @@ from mazeimg import overlaying, rules
 from mazeimg.core.board import Board
 from mazeimg.core.errors import UsageError, one_of
 from mazeimg.core.maze import Maze
-from mazeimg.core.options import OPTIONS
+from mazeimg.core.options import OPTIONS, Options
 from mazeimg.core.picture import Array
 from mazeimg.core.points import as_point
 from mazeimg.output import records
@@ -68,14 +68,15 @@ def solve(desk: Desk, *, options: Json) -> Json:
         record["bounds"] = _bounds(attempt.maze)
     if attempt.board is not None:
         record |= _reading(attempt.board)
-    return record | {"command": desk.command(asked, "solve"), "suggested": _suggested(record)}
+    return record | {"command": desk.command(asked, "solve"), "suggested": _suggested(record, asked)}
 
 
-def _suggested(record: Json) -> Json:
+def _suggested(record: Json, options: Options) -> Json:
     """The rules that the maze looks to have, as options. The library names them in its error or a doubt."""
     hints = [doubt["message"] for doubt in record["doubts"] if doubt["kind"] == "rules"]
     hints += [record["message"]] if record["status"] in ("no_path", "needs_ends") else []
-    rows = (OPTIONS[name] for name in (*rules.HINTED, "connectivity"))
+    rows = [OPTIONS[name] for name in (*rules.HINTED, "connectivity")]
+    rows = [row for row in rows if getattr(options, row.name) == row.default]
     found = ((row, re.search(rf"{row.flag}\b ?(\d*)", " ".join(hints))) for row in rows)
     return {row.name: row.is_switch or hit[1] for row, hit in found if hit and (row.is_switch or hit[1])}
 
