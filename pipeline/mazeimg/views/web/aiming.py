@@ -21,6 +21,8 @@ _NEIGHBOURS = np.array(list(itertools.product(range(-2, 3), repeat=2)))
 """Wherever a point is, the two walls nearest to it are among these elements."""
 _CLEARLY = 0.6
 """A trail takes a wall that is nearer than this share of the way to the next. One past its post doesn't."""
+_FROM_OUTSIDE = 2
+"""A point beyond the outer wall may move so many times as far: it is on an arrow or a word."""
 _SAMPLES_PER_CORRIDOR = 4
 _DIRECTIONS = 16
 _LONGEST_CROSSING = 3
@@ -54,15 +56,16 @@ def nudged(attempt: Attempt, reach: float) -> Options:
     The given points are evidence for which reading is right. So none is moved while the other end is still
     to come, or while the solver can do with them as they are.
     """
-    options = attempt.options
+    options, board = attempt.options, attempt.board
     is_half_given = (options.start is None) != (options.end is None)
-    if is_half_given or attempt.board is None or not isinstance(attempt.error, UsageError):
+    if is_half_given or board is None or not isinstance(attempt.error, UsageError):
         return options
 
     def moved(place: Place) -> Place:
         if isinstance(place, str) or settled(attempt, place) is not None:
             return place
-        return floor_near(attempt, place, reach)
+        is_outside = board.outside is not None and board.outside()[board.cell(place)[::-1]]
+        return floor_near(attempt, place, reach * (_FROM_OUTSIDE if is_outside else 1))
 
     return options.with_places(moved)
 
