@@ -51,7 +51,9 @@ def test_the_bands_are_apart():
 @pytest.mark.parametrize("algorithm", ["dfs", "wilson"])
 def test_each_level_is_larger_scores_in_its_band_and_takes_a_pencil(shape, algorithm):
     sets = [worksheets(3, shape=shape, algorithm=algorithm, difficulty=level, seed=1) for level in LEVELS]
-    assert all(lower.design.cells < upper.design.cells for lower, upper in itertools.pairwise(sets))
+    assert all(
+        lower.set.designs[0].cells < upper.set.designs[0].cells for lower, upper in itertools.pairwise(sets)
+    )
     for sheets, band in zip(sets, LEVELS.values(), strict=True):
         assert all(band.low <= maze.score.total <= band.high for maze in sheets.mazes)
         assert sheets.warnings == sheets.notes == ()

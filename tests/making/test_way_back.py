@@ -33,7 +33,7 @@ def evenly(polyline):
 
 def own_route(sheets, suffix, width):
     """The answer in a picture that is `width` pixels wide, and the distance from one wall to the next."""
-    maze, design = sheets.mazes[0], sheets.design
+    maze, design = sheets.mazes[0], sheets.set.designs[0]
     if suffix != ".pdf":
         scale, wall = (16, 2) if design.plain else drawing.widths(design.grid, None, None)
         zoom = width / maze.image(scale, wall).width

@@ -3,7 +3,6 @@
 import io
 import json
 import re
-import shlex
 from xml.etree import ElementTree
 
 import numpy as np
@@ -12,7 +11,9 @@ from PIL import Image
 from scipy import ndimage
 
 from mazeimg.making import drawing, grids, lettering
-from mazeimg.making.worksheets import PER_PAGE, worksheets
+from mazeimg.making.difficulty import LEVELS
+from mazeimg.making.pages import PER_PAGE
+from mazeimg.making.worksheets import worksheets
 
 pdfium = pytest.importorskip("pypdfium2")
 
@@ -38,7 +39,8 @@ def test_a_class_set_has_a_page_for_each_pupil_and_then_the_key(generate, tmp_pa
     assert len(pages) == 28 + 5 and b"/Subtype /Image" not in pdf
     assert (record["files"], record["warnings"]) == ({"maze": "c.pdf"}, [])
     for maze, page in zip(record["mazes"], pages[:28], strict=True):
-        assert re.search(f"(?s)Friday maze.*Name.*Maze {maze['number']} .*--seed {maze['seed']}$", page)
+        assert re.search(f"(?s)Friday maze.*Name.*Maze {maze['number']}$", page) and "--" not in page
+        assert re.search(f"Answer {maze['number']} [^\n]*--seed {maze['seed']}", "".join(pages[28:]))
         parts = maze["score_parts"]
         assert 66 <= maze["score"] == round(parts["length"] + parts["decisions"] * (1 + parts["depth"])) <= 74
     assert re.findall(r"Answer (\d+)", "".join(pages[28:])) == [str(number) for number in range(1, 29)]
@@ -53,10 +55,10 @@ def test_a_class_set_has_a_page_for_each_pupil_and_then_the_key(generate, tmp_pa
         '--mask-text "O\'" --shape triangle',
     ],
 )
-def test_the_flags_under_a_maze_make_it_again(generate, tmp_path, flags):
-    generate(f"{flags} --count 3 --seed 9 -o set.pdf")
+def test_the_flags_under_an_answer_make_it_again(generate, tmp_path, flags):
+    generate(f"{flags} --count 3 --seed 9 --answers-file key.pdf -o set.pdf")
     generate(f"{flags} --count 3 --seed 9 -o set.svg")
-    caption = re.search("Maze 3 (.*)", texts(tmp_path / "set.pdf")[2])[1]
+    caption = re.search("Answer 3 (.*)", texts(tmp_path / "key.pdf")[0])[1]
     assert generate(f"{caption} -o again.svg").code == 0
     assert (tmp_path / "again.svg").read_bytes() == (tmp_path / "set-3.svg").read_bytes()
 
@@ -65,7 +67,8 @@ def test_the_flags_of_a_set_make_it_again(generate, tmp_path):
     sheets = worksheets(
         2, size=5, title="-- it's", name_label="", paper="Letter", wall_color="navy", answers=True
     )
-    assert generate(shlex.join([*sheets.flags, "-o", "again.pdf"])).code == 0
+    command = pdfium.PdfDocument(sheets.pdf()).get_metadata_value("Subject")
+    assert generate(f"{command.removeprefix('mazeimg generate')} -o again.pdf").code == 0
     assert (tmp_path / "again.pdf").read_bytes() == sheets.pdf()
 
 
@@ -88,7 +91,9 @@ def test_the_same_seed_gives_the_same_bytes_in_another_process(cli, tmp_path):
     ).pdf()
 
 
-@pytest.mark.parametrize(("paper", "points"), [("a4", (595.3, 841.9)), ("letter", (612, 792))])
+@pytest.mark.parametrize(
+    ("paper", "points"), [("a4", (595.3, 841.9)), ("Letter", (612, 792)), ("9 x 12 in", (648, 864))]
+)
 @pytest.mark.parametrize(("per_page", "shape"), list(zip(PER_PAGE, grids.SHAPES, strict=True)))
 def test_a_page_holds_its_mazes_inside_the_printers_margin(paper, points, per_page, shape):
     sheets = worksheets(7, shape=shape, size=6, paper=paper, per_page=per_page, title="Wide " * 30, seed=1)
@@ -101,6 +106,38 @@ def test_a_page_holds_its_mazes_inside_the_printers_margin(paper, points, per_pa
     margin = np.asarray(page).copy()
     margin[34:-34, 34:-34] = 255  # 9 mm
     assert margin.min() == 255
+
+
+@pytest.mark.parametrize("paper", ["a9", "6x9", "1x1mm", "9000x9000mm", "70x70mm --per-page 6 --title T --size 1"])
+def test_paper_that_cannot_be_used_is_refused(generate, paper):
+    done = generate(f"--paper {paper} -o a.pdf")
+    assert done.code == 2 and "--paper" in done.err
+
+
+@pytest.mark.parametrize(("count", "per_page"), [(2, 2), (5, 6)])
+def test_each_maze_on_a_sheet_to_be_cut_has_its_title_and_name_line(count, per_page):
+    (page,) = texts(worksheets(count, size=5, per_page=per_page, title="Friday").pdf())
+    assert page.count("Name") == page.count("Friday") == count
+    (page,) = texts(worksheets(count, size=5, per_page=per_page, title="Friday", name_label="").pdf())
+    assert page.count("Friday") == 1
+
+
+def test_a_book_mixes_names_outlines_shapes_and_levels(generate, tmp_path):
+    Image.fromarray(np.pad(np.zeros((30, 30), np.uint8), 9, constant_values=255)).save(tmp_path / "box.png")
+    (tmp_path / "names.txt").write_text("\ufeffIda\r\n\r\nBo \r\n", "utf-8")
+    flags = "--names names.txt --mask box.png --shape round,hex --difficulty rising --count 6 --seed 1"
+    record = json.loads(generate(f"{flags} -o book.pdf --json").out)
+    mazes = record["mazes"]
+    assert [maze["flags"][1] for maze in mazes] == ["Ida", "Bo", "box.png", "round", "hex", "Ida"]
+    assert [maze["difficulty"] for maze in mazes] == ["easy", "easy", "medium", "hard", "hard", "expert"]
+    assert record["warnings"] == [] and all(not LEVELS[m["difficulty"]].miss(m["score"]) for m in mazes)
+    assert not any("box.png" in page or "--" in page for page in texts(tmp_path / "book.pdf"))
+    for maze in mazes[1:4]:
+        assert (
+            json.loads(generate(f"{' '.join(maze['flags'])} --json").out)["score_parts"]
+            == maze["score_parts"]
+        )
+    assert generate(f"{flags} -o names.txt").code != 0 and generate(f"{flags} --count 4 -o a.pdf").code == 2
 
 
 def test_a_wide_maze_turns_the_page():
@@ -174,7 +211,7 @@ def test_a_file_name_that_no_font_can_show_does_not_stop_the_page(tmp_path):
     Image.fromarray(np.pad(np.zeros((30, 30), np.uint8), 9, constant_values=255)).save(
         tmp_path / "\U0010fffd.png"
     )
-    assert "--mask '?.png'" in texts(worksheets(mask=tmp_path / "\U0010fffd.png", size=5).pdf())[0]
+    assert "--mask '?.png'" in texts(worksheets(mask=tmp_path / "\U0010fffd.png", size=5).key().pdf())[0]
 
 
 def test_narrow_corridors_get_a_warning_with_their_true_width(generate):

@@ -27,11 +27,16 @@ def command(
     size: Annotated[
         str | None, _option("COLSxROWS", "The size in cells, or N for a side or the rings. Default 19x10.")
     ] = None,
-    shape: Annotated[str, _option("NAME", "rect, round, hex or triangle.")] = "rect",
-    mask: Annotated[Path | None, _option("PICTURE", "Fill the outline of the shape in this picture.")] = None,
-    mask_text: Annotated[str | None, _option("WORD", "Fill the outline of this word.")] = None,
+    shape: Annotated[
+        str, _option("NAME", "rect, round, hex or triangle. Several, with commas, take turns.")
+    ] = "rect",
+    mask: Annotated[
+        list[Path] | None, _option("PICTURE", "Fill the outline of the shape in this picture. Repeats.")
+    ] = None,
+    mask_text: Annotated[list[str] | None, _option("WORD", "Fill the outline of this word. Repeats.")] = None,
+    names: Annotated[Path | None, _option("FILE", "A maze in the outline of each line of this text.")] = None,
     difficulty: Annotated[
-        str | None, _option("LEVEL", "easy, medium, hard or expert. Sets the size, and chooses by score.")
+        str | None, _option("LEVEL", "easy, medium, hard or expert. Several, or rising, share out the set.")
     ] = None,
     algorithm: Annotated[str, _option("NAME", "dfs, prim, kruskal or wilson.")] = "dfs",
     seed: Annotated[int | None, _option("N", "The same seed gives the same maze.")] = None,
@@ -55,7 +60,9 @@ def command(
     font: Annotated[
         Path | None, _option("FILE", "A .ttf or .otf for the title and --mask-text.", _PAGES)
     ] = None,
-    paper: Annotated[str | None, _option("NAME", "a4 or letter. Default a4.", _PAGES)] = None,
+    paper: Annotated[
+        str | None, _option("NAME", "a4 (default), letter, a5, a3 and others, or a size as 6x9in.", _PAGES)
+    ] = None,
     per_page: Annotated[int | None, _option("N", "1, 2, 4 or 6 mazes on a page. Default 1.", _PAGES)] = None,
     answers: Annotated[
         bool, typer.Option("--answers", help="Add the answer key at the end.", rich_help_panel=_PAGES)
@@ -107,6 +114,7 @@ def command(
         shape=shape,
         mask=mask,
         mask_text=mask_text,
+        names=names,
         difficulty=difficulty,
         font=font,
         title=title,
@@ -120,7 +128,7 @@ def command(
         floor_color=floor_color,
         route_color=route_color,
     )
-    design, shown = sheets.design, bool(animate or watch or window)
+    design, shown = sheets.set.designs[0], bool(animate or watch or window)
     printable = design.plain and len(sheets) == 1
     if shown and not printable:
         raise UsageError("--animate, --watch and --window show the carving of one plain rectangular maze")
@@ -140,7 +148,7 @@ def command(
         )
 
     mazes, key = saving.contents(sheets, output, answers_file)
-    warnings, film, maze = list(sheets.warnings_for(paged)), {}, sheets.mazes[0]
+    warnings, film, maze = list(sheets.warnings if paged else sheets.set.warnings), {}, sheets.mazes[0]
     if shown:
         from mazeimg.views import animation, playback
 
@@ -150,17 +158,16 @@ def command(
             written: dict[str, Iterable[Path]] = {"-o": mazes, "the key": key, "--animate": [animate]}
             files.check_distinct({flag: next(iter(names), None) for flag, names in written.items()})
             film[animate] = animation.encode(carving, animate.suffix)
-    files.write_all({**mazes, **key, **film}, [mask, font])
+    files.write_all({**mazes, **key, **film}, sheets.inputs)
 
     if output is None and (scale or wall):
         warnings.append("--scale and --wall size a picture: name one with -o maze.png")
     if as_json:
         record: dict[str, Any] = sheets.record() | {"warnings": warnings, "files": {}}
         for kind, paths in (("maze", mazes), ("answers", key), ("animation", film)):
-            names = [str(path) for path in paths]
-            if names:
-                numbered = not {output, answers_file, animate} & paths.keys() and count is not None
-                record["files"][kind] = names if numbered else names[0]
+            if listed := [str(path) for path in paths]:
+                numbered = not {output, answers_file, animate} & paths.keys() and sheets.set.count is not None
+                record["files"][kind] = listed if numbered else listed[0]
         console.emit(record | {"text": maze.text()} if output is None and printable else record)
     else:
         if watch or output is None:
@@ -181,8 +188,10 @@ def command(
 
 
 def _summary(sheets: Worksheets, output: Path | None, written: list[list[Path]]) -> list[tuple[str, str]]:
-    design = sheets.design
-    if design.plain:
+    design = sheets.set.designs[0]
+    if sheets.set.mixed:
+        made = "mixed kinds"
+    elif design.plain:
         made = f"{'x'.join(map(str, design.size))} cells"
     else:
         made = f"{design.cells:,} {design.shape} cells"
@@ -190,12 +199,14 @@ def _summary(sheets: Worksheets, output: Path | None, written: list[list[Path]])
     lines = [("carved", f"{made} by {design.algorithm}, --seed {sheets.seed}")]
     if design.difficulty:
         scores = sorted({maze.score.total for maze in sheets.mazes})
-        lines.append(("score", f"{scores[0]}{f' to {scores[-1]}' * (len(scores) > 1)}, {design.difficulty}"))
+        lines.append(
+            ("score", f"{scores[0]}{f' to {scores[-1]}' * (len(scores) > 1)}, {sheets.set.difficulty}")
+        )
     for paths in filter(None, written):
         lines.append(("wrote", f"{paths[0]} to {paths[-1].name}" if len(paths) > 1 else str(paths[0])))
     lines += [("note", note) for note in sheets.notes]
     png = output is not None and output.suffix.lower() == ".png" and not sheets.style.paged
-    if png and design.plain and saving.widths(sheets) == (None, None):
+    if png and design.plain and saving.widths(design, sheets.style) == (None, None):
         width, height = (2 * cells + 1 for cells in design.size)
         if max(width, height) < _VISIBLE:
             lines.append(("note", f"the picture is only {width}x{height} pixels: --scale 10 enlarges it"))

@@ -19,7 +19,7 @@ from mazeimg.loading import Source
 from mazeimg.output import files, records
 
 if TYPE_CHECKING:
-    from mazeimg.making.worksheets import Style
+    from mazeimg.making.pages import Style
     from mazeimg.overlaying import Colour
 
 __all__ = ["DRAWINGS", "SUFFIXES", "Look", "contents", "convert", "encode", "read", "summary"]
@@ -50,7 +50,7 @@ class Look:
     def style(self) -> Style:
         """Raises UsageError where an option is wrong."""
         from mazeimg.making.drawing import Colours
-        from mazeimg.making.worksheets import Style
+        from mazeimg.making.pages import Style
 
         colours = Colours.of(self.wall_color, self.floor_color, self.route_color)
         return Style.of(self.title, self.name_label, self.paper, None, self.scale, self.wall, colours)

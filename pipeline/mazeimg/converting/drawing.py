@@ -15,7 +15,7 @@ from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.making import drawing, formats, grids, lettering, pages
 from mazeimg.making.drawing import FINISH, START, Colours
 from mazeimg.making.figures import Figure, Lines, Part, Polygon, check_size
-from mazeimg.making.worksheets import Style
+from mazeimg.making.pages import Style
 
 _DOT = 0.22
 """The radius of the dot on an end, in pitches."""

@@ -16,13 +16,16 @@ from mazeimg.core.picture import Array
 
 SEEDS = 10**9
 """A seed that we draw is below this, and short enough to type."""
+FITTED = range(7 * SEEDS, 8 * SEEDS)
+"""The seeds that we draw for a maze in an outline, which is then fitted to a pencil and to its difficulty.
+Release 0.2.0 fitted none, and the seeds that it printed must give the same mazes, so the seed has to tell."""
 MANY = 10_000
 """For fewer draws than this, the plain ways are as quick."""
 
 
-def as_seed(seed: int | None) -> int:
+def as_seed(seed: int | None, fitted: bool = False) -> int:
     """The given seed, checked, or a new one."""
-    seed = Random().randrange(SEEDS) if seed is None else seed
+    seed = Random().randrange(SEEDS) + fitted * FITTED.start if seed is None else seed
     at_least("--seed", seed, 0)
     return int(seed)
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import islice
 from random import Random
 from statistics import fmean
@@ -30,6 +32,8 @@ MAX_CELLS = 40_000
 
 _FIRST_TRY = 12
 _PILOTS = 16, 24  # Mazes carved to learn what a size scores: at the first try, and at the second.
+_QUICK_PILOTS = 8  # The same, at each step of a search among sizes.
+_WITHIN_LUCK = 1.2  # Where scores are typically up to so many times a band's, some mazes still fall in it.
 _RANKED = 120  # Mazes carved to learn the spread of scores at a size that is given.
 _CANDIDATES = 1000  # About 7 are needed on average, and 100 where an outline widens the spread.
 _GROWTH = 1.3  # The score grows about as this power of a maze's side.
@@ -53,7 +57,7 @@ def _pilots(carve: Carver, count: int) -> list[int]:
 def fit(level: str, carver: Callable[[int], Carver], sizes: range, outlined: bool) -> tuple[int, Band]:
     """The size at which a level's scores are typical, and those scores.
 
-    An outline that needs a large maze moves all the bands up alike, so they still don't overlap.
+    An outline that isn't fitted, and needs a large maze, moves all the bands up alike.
     """
     size = sizes[0] if outlined else _FIRST_TRY
     typical = fmean(_pilots(carver(size), _PILOTS[0]))
@@ -65,6 +69,19 @@ def fit(level: str, carver: Callable[[int], Carver], sizes: range, outlined: boo
 
     size = nearer(size, typical)
     return nearer(size, fmean(_pilots(carver(size), _PILOTS[1]))), band
+
+
+def nearest_size(level: str, carver: Callable[[int], Carver], sizes: range) -> tuple[int, bool]:
+    """The first of `sizes` whose scores reach a level's, or else the last; and whether they are far above."""
+
+    @cache
+    def typical(size: int) -> float:
+        return fmean(_pilots(carver(size), _QUICK_PILOTS))
+
+    band = LEVELS[level]
+    is_ample = typical(sizes[0]) >= band.low
+    size = sizes[0 if is_ample else bisect_left(sizes[:-1], True, key=lambda size: typical(size) >= band.low)]
+    return size, typical(size) > _WITHIN_LUCK * band.high
 
 
 def rank(level: str, carve: Carver) -> Band:

@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 import operator
-import os
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import repeat
+from itertools import islice, repeat
 from numbers import Real
 from random import Random
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
 from mazeimg.core.errors import FileError, UsageError, memory_guard, one_of
 from mazeimg.core.picture import Point
-from mazeimg.making import algorithms, chance, formats, grids, shaped, silhouettes
+from mazeimg.making import algorithms, chance, formats, grids, shaped
 from mazeimg.making import difficulty as levels
-from mazeimg.making.generated import Drawn as Drawn
-from mazeimg.making.generated import Generated as Generated
-from mazeimg.making.lettering import FontFile, clean
+from mazeimg.making.generated import Drawn, Generated
+from mazeimg.making.lettering import FontFile
+from mazeimg.making.outlines import Outline
 
 if TYPE_CHECKING:
     from mazeimg.loading import Source
@@ -34,8 +33,8 @@ Size = int | str | tuple[int, int]
 
 _DEFAULT_SIZES = {"rect": (19, 10), "round": (9,), "hex": (9,), "triangle": (18,)}
 _TALL = {"rect": 1.2, "hex": 1.4}  # Rows to a column.
-_OUTLINE_SIDE = 28  # Corridors across an outline, unless it needs more to be made out.
 _LARGEST_LEVEL = 100  # As a size. No level comes near it, but in an outline.
+_WHOLE_TRIES, _SHORTENED = 100, 8  # Mazes carved in an outline before any is shortened, and to be shortened.
 
 
 @overload
@@ -92,8 +91,14 @@ def generate(
     >>> generate(shape="round", size=3, seed=1)
     <Generated round maze of 43 cells, seed 1>
     """
-    design = Design(size, algorithm, loops, ends, shape, mask, mask_text, difficulty, font)
-    return design.make(chance.as_seed(seed))
+    if mask is not None and mask_text is not None:
+        raise UsageError("--mask and --mask-text each give the outline: keep one")
+    outlined = mask is not None or mask_text is not None
+    seed = chance.as_seed(seed, fitted=outlined and size is None)
+    outline = (
+        Outline(mask, mask_text, font, shape, size is None and seed in chance.FITTED) if outlined else None
+    )
+    return Design(size, algorithm, loops, ends, shape, outline, difficulty).make(seed)
 
 
 def _numbers(size: Any) -> tuple[int, ...]:
@@ -119,6 +124,13 @@ def as_size(size: Any) -> tuple[int, int]:
     return cols, rows
 
 
+class _Plan(NamedTuple):
+    size: tuple[int, ...]
+    band: levels.Band | None = None
+    is_shortened: bool = False
+    """Whether the finish must come early in the outline, for the maze to be easy enough."""
+
+
 @dataclass(frozen=True, eq=False)
 class Design:
     """All that decides a maze but its seed: the options of `generate`."""
@@ -128,11 +140,8 @@ class Design:
     loops: float = 0.0
     ends: str = "corners"
     shape: str = "rect"
-    mask: Source | None = None
-    mask_text: str | None = None
+    outline: Outline | None = None
     difficulty: str | None = None
-    font: FontFile | None = None
-    _grids: dict[tuple[int, ...], tuple[grids.Grid, int]] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         one_of("--shape", self.shape, grids.SHAPES)
@@ -144,8 +153,6 @@ class Design:
             )
         if self.difficulty is not None:
             one_of("--difficulty", self.difficulty, levels.LEVELS)
-        if self.mask is not None and self.mask_text is not None:
-            raise UsageError("--mask and --mask-text each give the outline: keep one")
         if self.given_size is not None:
             self._check_size(_numbers(self.given_size))
 
@@ -163,102 +170,112 @@ class Design:
                 raise FileError(f"{named} is past the limit of {limit:,} cells{kind}")
 
     @property
-    def outlined(self) -> bool:
-        return self.mask is not None or self.mask_text is not None
-
-    @property
     def plain(self) -> bool:
         """Whether it is a whole rectangle with two openings, which text and an exact picture can show."""
-        return self.shape == "rect" and not self.outlined and self.ends != "center"
+        return self.shape == "rect" and self.outline is None and self.ends != "center"
+
+    @property
+    def could_be_fitted(self) -> bool:
+        """Whether only its seed keeps its outline from being fitted."""
+        return self.outline is not None and not self.outline.fitted and self.given_size is None
 
     @cached_property
-    def _silhouette(self) -> silhouettes.Silhouette:
-        if self.mask is not None:
-            return silhouettes.of_picture(self.mask)
-        return silhouettes.of_text(self.mask_text or "", self.font)
-
-    @cached_property
-    def _plan(self) -> tuple[tuple[int, ...], levels.Band | None]:
+    def _plan(self) -> _Plan:
+        level, outline = self.difficulty, self.outline
         if self.given_size is not None:
             size = _numbers(self.given_size)[: 1 if self.shape == "round" else 2]
-            return size, levels.rank(self.difficulty, self._carver(*size)) if self.difficulty else None
-        if not self.outlined and not self.difficulty:
-            return _DEFAULT_SIZES[self.shape], None
-        least = 2
-        if self.outlined:
-            corridors = self._silhouette.smallest()
-            corridors = corridors if self.difficulty else max(corridors, _OUTLINE_SIDE)
-            least = self._silhouette.rings(corridors) if self.shape == "round" else corridors
-        if not self.difficulty:
-            return (least,), None
+            return _Plan(size, levels.rank(level, self._carver(*size)) if level else None)
+        if level is None:
+            return _Plan(_DEFAULT_SIZES[self.shape] if outline is None else (outline.usual,))
+        if outline is not None and outline.fitted:
+            side, is_shortened = levels.nearest_size(level, self._carver, outline.sizes)
+            return _Plan((side,), levels.LEVELS[level], is_shortened)
+        least = 2 if outline is None else outline.roomy
         sides = range(least, least + _LARGEST_LEVEL)
-        side, band = levels.fit(
-            self.difficulty, lambda side: self._carver(*self._tall(side)), sides, self.outlined
-        )
-        return self._tall(side), band
+        side, band = levels.fit(level, lambda side: self._carver(*self._tall(side)), sides, bool(outline))
+        return _Plan(self._tall(side), band)
 
     def _tall(self, side: int) -> tuple[int, ...]:
         """The size for a level. A block of cells is taller than wide, to fill a page."""
         return (
-            (side, round(side * _TALL[self.shape])) if self.shape in _TALL and not self.outlined else (side,)
+            (side, round(side * _TALL[self.shape])) if self.shape in _TALL and not self.outline else (side,)
         )
 
     @property
     def size(self) -> tuple[int, ...]:
         """The size as `--size` takes it, whether given or chosen. A plain rectangle's has both numbers."""
-        return as_size(self._plan[0]) if self.plain else self._plan[0]
+        return as_size(self._plan.size) if self.plain else self._plan.size
 
     @property
     def band(self) -> levels.Band | None:
         """The scores that the difficulty asks for."""
-        return self._plan[1]
+        return self._plan.band
 
     @property
     def cells(self) -> int:
         return grids.count("rect", *self.size) if self.plain else len(self.grid.centres)
 
-    def _grid(self, size: tuple[int, ...]) -> tuple[grids.Grid, int]:
-        if size not in self._grids:
-            make = self._silhouette.grid if self.outlined else lambda *args: (grids.make(*args), 1)
-            self._grids[size] = make(self.shape, *size)
-        return self._grids[size]
+    def _grid(self, size: tuple[int, ...]) -> grids.Grid:
+        return grids.make(self.shape, *size) if self.outline is None else self.outline.grid(size)[0]
 
-    @property
+    @cached_property
     def grid(self) -> grids.Grid:
-        return self._grid(self.size)[0]
+        return self._grid(self.size)
 
-    @property
-    def pieces(self) -> int:
-        """How many pieces of the outline had to be joined."""
-        return self._grid(self.size)[1] if self.outlined else 1
-
-    def _carver(self, *size: int, seed: int = 0) -> Callable[[Random], Generated | Drawn]:
+    def _carver(
+        self, *size: int, seed: int = 0, grid: grids.Grid | None = None
+    ) -> Callable[[Random], Generated | Drawn]:
         options: dict[str, Any] = {"algorithm": self.algorithm, "ends": self.ends, "loops": float(self.loops)}
         if self.plain:
             return partial(_rectangle, size[0], size[-1], seed, **options)
-        grid = self._grid(size)[0]
-        return lambda rng: Drawn(shaped.carve(grid, rng, **options), seed)
+        cells = grid or self._grid(size)
+        return lambda rng: Drawn(shaped.carve(cells, rng, **options), seed)
 
     def make(self, seed: int) -> Generated | Drawn:
         with memory_guard():
-            candidates = map(self._carver(*self.size, seed=seed), repeat(Random(seed)))
-            return next(candidates) if self.band is None else levels.choose(candidates, self.band)
+            carve = self._carver(*self.size, seed=seed, grid=None if self.plain else self.grid)
+            candidates: Iterator[Generated | Drawn] = map(carve, repeat(Random(seed)))
+            if self.band is None:
+                return next(candidates)
+            if self.outline is not None and self.outline.fitted:
+                candidates = self._with_shortened(candidates, seed)
+            return levels.choose(candidates, self.band)
+
+    def _with_shortened(self, whole: Iterator[Generated | Drawn], seed: int) -> Iterator[Generated | Drawn]:
+        """Mazes that cross the whole outline, where those may do, and then those that end sooner."""
+        while True:
+            yield from islice(whole, 0 if self._plan.is_shortened else _WHOLE_TRIES)
+            mazes = [maze.shaped(self.grid) for maze in islice(whole, _SHORTENED)]
+            yield from (Drawn(maze, seed) for maze in shaped.shortened(mazes))
+
+    def notes(self, with_bridges: bool = True) -> list[str]:
+        """What was decided for the user."""
+        notes = []
+        if with_bridges and self.outline and (pieces := self.outline.grid(self.size)[1]) > 1:
+            notes.append(f"the outline is in {pieces} pieces, which are joined by bridges")
+        if self._plan.is_shortened:
+            notes.append("a route ends part of the way through a long outline. A harder level goes further")
+        if self.difficulty and self.band and self.band != (usual := levels.LEVELS[self.difficulty]):
+            cause = "at this --size" if self.given_size is not None else "in this outline"
+            notes.append(
+                f"{cause}, {self.difficulty} scores {self.band.low} to {self.band.high}, "
+                f"where it is usually {usual.low} to {usual.high}"
+                + ". With no --seed, it is fitted to that"
+                * self.could_be_fitted
+            )
+        return notes
 
     def flags(self) -> list[str]:
-        """The flags that make these mazes, given a seed. A file is named without its folder."""
+        """The flags that make these mazes, given a seed."""
+        words = ["--shape", self.shape] * (self.shape != "rect") + (
+            self.outline.flags() if self.outline else []
+        )
+        return words + (["--difficulty", self.difficulty] if self.difficulty else []) + self.carving_flags()
 
-        def name(file: object) -> str:
-            named = file if isinstance(file, str | os.PathLike) else getattr(file, "name", None)
-            return os.path.basename(named) if isinstance(named, str | os.PathLike) else "PICTURE"
-
-        sized = self.given_size is not None
+    def carving_flags(self) -> list[str]:
+        """Those that all the mazes of a set share."""
         values = {
-            "--shape": self.shape != "rect" and self.shape,
-            "--mask": self.mask is not None and name(self.mask),
-            "--mask-text": self.mask_text and clean(self.mask_text, "--mask-text"),
-            "--font": self.mask_text and self.font and name(self.font),
-            "--difficulty": self.difficulty,
-            "--size": sized and "x".join(map(str, self._plan[0])),
+            "--size": self.given_size is not None and "x".join(map(str, self._plan.size)),
             "--algorithm": self.algorithm != "dfs" and self.algorithm,
             "--loops": self.loops and float(self.loops),
             "--ends": self.ends != "corners" and self.ends,

@@ -46,6 +46,8 @@ class Lettering:
     width: float
     plain: bool
     """Whether `MAIN_FONT` draws it one glyph to a character, so that a PDF can hold it as ordinary text."""
+    leftwards: bool = False
+    """Whether it is read from the right."""
 
     def contours(self) -> list[Array]:
         """Each is `(N, 4, 2)`: cubic curves that close. They are filled by the non-zero rule."""
@@ -180,6 +182,7 @@ def typeset(
 ) -> Lettering:
     """`text` as outlines. `flag` names its source, for the message where no font has one of its letters."""
     import uharfbuzz
+    from bidi import get_base_level
 
     fonts = _choose_fonts(text, flag, font, weight)
     glyphs, width, shaped = [], 0.0, False
@@ -195,4 +198,4 @@ def typeset(
             width += place.x_advance / em
         shaped |= chosen is not _font(MAIN_FONT, REGULAR)
     shaped |= any(unicodedata.category(sign)[0] in "MC" for sign in text)
-    return Lettering(text, glyphs, width, not shaped)
+    return Lettering(text, glyphs, width, not shaped, bool(text) and get_base_level(text) == 1)

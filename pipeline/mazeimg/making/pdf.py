@@ -17,7 +17,7 @@ _ROUND, _INVISIBLE = 1, 3  # PDF's numbers for a line's ends and for a way to dr
 _LOCK = threading.Lock()  # ReportLab keeps its fonts and settings in globals.
 
 
-def encode(pages: Iterable[Figure], title: str) -> bytes:
+def encode(pages: Iterable[Figure], title: str, subject: str = "") -> bytes:
     """The same pages always give the same bytes."""
     from reportlab import rl_config
     from reportlab.pdfbase import pdfmetrics, ttfonts
@@ -30,7 +30,7 @@ def encode(pages: Iterable[Figure], title: str) -> bytes:
         canvas.setTitle(title)
         canvas.setCreator("mazeimg")
         canvas.setAuthor("")
-        canvas.setSubject("")
+        canvas.setSubject(subject.encode(errors="replace").decode())
         for page in pages:
             canvas.setPageSize((page.width * _POINTS, page.height * _POINTS))
             canvas.transform(_POINTS / UNITS, 0, 0, -_POINTS / UNITS, 0, page.height * _POINTS)
@@ -48,6 +48,8 @@ def encode(pages: Iterable[Figure], title: str) -> bytes:
 
 
 def _draw(canvas: Any, part: Part) -> None:
+    if isinstance(part, Text) and not part.lettering.text:
+        return
     colour = [value / 255 for value in part.colour]
     if isinstance(part, Lines):
         canvas.setStrokeColorRGB(*colour)

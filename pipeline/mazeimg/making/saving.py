@@ -6,17 +6,15 @@ import io
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from mazeimg.core.errors import UsageError
 from mazeimg.making import drawing, figures, formats
-from mazeimg.making.generated import Drawn, Generated
+from mazeimg.making.booklet import Booklet
+from mazeimg.making.generating import Design
+from mazeimg.making.pages import Style
 from mazeimg.output import files
-
-if TYPE_CHECKING:
-    from mazeimg.making.worksheets import Worksheets
 
 PICTURES = (".pdf", ".png", ".svg")
 SUFFIXES = (".png", ".svg", ".txt", ".pdf")
@@ -24,12 +22,12 @@ SUFFIXES = (".png", ".svg", ".txt", ".pdf")
 Contents = dict[Path, files.Content]
 
 
-def is_paged(sheets: Worksheets, path: Path) -> bool:
+def is_paged(sheets: Booklet, path: Path) -> bool:
     """Whether a file holds pages, and not a maze alone."""
     return path.suffix.lower() == ".pdf" or sheets.style.paged
 
 
-def contents(sheets: Worksheets, path: Path | None, answers_file: Path | None) -> tuple[Contents, Contents]:
+def contents(sheets: Booklet, path: Path | None, answers_file: Path | None) -> tuple[Contents, Contents]:
     """The files of the mazes and those of the key. Each is drawn only when it is written."""
     mazes: Contents = {}
     answers: Contents = {}
@@ -49,12 +47,12 @@ def contents(sheets: Worksheets, path: Path | None, answers_file: Path | None) -
     return mazes, answers
 
 
-def _files(sheets: Worksheets, path: Path, ending: str) -> Contents:
+def _files(sheets: Booklet, path: Path, ending: str) -> Contents:
     suffix = path.suffix.lower() or ".png"  # A pipe has no ending.
     if suffix == ".pdf":
         return {path: _later(sheets.pdf)}
     encode, count = (_page, sheets.pages) if sheets.style.paged else (_maze, len(sheets))
-    numbers = [""] if sheets.count is None else [f"-{n + 1:0{len(str(count))}}" for n in range(count)]
+    numbers = [""] if sheets.set.count is None else [f"-{n + 1:0{len(str(count))}}" for n in range(count)]
     return {
         path.with_stem(f"{path.stem}{number}{ending}"): _later(partial(encode, sheets, index, suffix))
         for index, number in enumerate(numbers)
@@ -70,28 +68,28 @@ def png(image: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
-def _page(sheets: Worksheets, page: int, suffix: str) -> bytes:
+def _page(sheets: Booklet, page: int, suffix: str) -> bytes:
     return png(sheets.image(page)) if suffix == ".png" else sheets.svg(page).encode()
 
 
-def widths(sheets: Worksheets) -> tuple[int | None, int | None]:
+def widths(design: Design, style: Style) -> tuple[int | None, int | None]:
     """`scale` and `wall` for a maze alone. One with a difficulty is for people, and has thin walls."""
-    scale, wall = sheets.style.scale, sheets.style.wall
-    if sheets.design.plain and sheets.design.difficulty and scale is wall is None:
+    scale, wall = style.scale, style.wall
+    if design.plain and design.difficulty and scale is wall is None:
         return None, formats.THIN_WALL
     return scale, wall
 
 
-def _maze(sheets: Worksheets, index: int, suffix: str) -> bytes:
-    maze: Generated | Drawn = sheets.mazes[index]
-    colours, (scale, wall) = sheets.style.colours, widths(sheets)
+def _maze(sheets: Booklet, index: int, suffix: str) -> bytes:
+    maze, design = sheets.mazes[index], sheets.set.designs[index]
+    colours, (scale, wall) = sheets.style.colours, widths(design, sheets.style)
     if suffix == ".txt":
         return maze.text().encode()
     if not sheets.questions:
-        if sheets.design.plain:  # Its own picture may have no room for a line.
-            sheets.check_drawable()
+        if design.plain:  # Its own picture may have no room for a line.
+            sheets.set.check_drawable()
             scale, wall = None, None
-        figure = drawing.figure(maze.shaped(sheets.design.grid), scale, wall, colours, solved=True)
+        figure = drawing.figure(maze.shaped(design.grid), scale, wall, colours, solved=True)
         return png(figures.image(figure)) if suffix == ".png" else figures.svg(figure).encode()
     if suffix == ".png":
         return png(maze.image(scale, wall, wall_color=colours.wall, floor_color=colours.floor))

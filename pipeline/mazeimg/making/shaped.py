@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from random import Random
 
@@ -14,6 +15,8 @@ from mazeimg.making import algorithms, grids, scoring
 from mazeimg.making.grids import Grid
 
 ENDS = ("corners", "random", "center")
+
+_DOORS_TRIED = 60
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,6 +130,21 @@ def choose_doors(grid: Grid, ends: str, rng: Random) -> tuple[int, ...]:
     if places[last, 1] < places[first, 1] - 1e-9:
         first, last = last, first
     return (int(walls[first]),) if ends == "center" else (int(walls[first]), int(walls[last]))
+
+
+def shortened(mazes: Sequence[Shaped]) -> Iterator[Shaped]:
+    """The mazes of one grid, made easier: their last opening comes ever nearer to their other end."""
+    grid = mazes[0].grid
+    walls = _doorways(grid)
+
+    def farthest_first(maze: Shaped) -> Iterator[Shaped]:
+        other = grid.centres[maze.ends[len(maze.doors) == 1]]
+        order = (-np.hypot(*(grid.middles[walls] - other).T)).round(9).argsort(kind="stable")
+        for wall in walls[order[: -1 : -(-len(walls) // _DOORS_TRIED)]].tolist():
+            yield replace(maze, doors=(*maze.doors[:-1], wall))
+
+    for step in zip(*map(farthest_first, mazes), strict=True):
+        yield from (maze for maze in step if len(set(maze.doors)) == len(maze.doors))
 
 
 def outward(grid: Grid, walls: Array) -> Array:

@@ -24,7 +24,9 @@ _EM = 160  # Pixels to a letter's height.
 _THIN = 0.3  # Ink that is less than this share of what it encloses is an outline, and not the shape itself.
 _SPECK = 0.004  # A piece or a hole under this share of the shape is dirt. The dot of an i is more.
 _FEWEST_CELLS = 4  # In a piece that is worth a bridge.
-_STROKE = 2.8  # Corridors across a shape's strokes, for letters that can be read and that have room to wind.
+_FAINTEST = 8  # Of 255, beyond the ground's own unevenness: a paler tone is JPEG's noise.
+_PALE_SHARE = 0.1  # Pale parts that add less than this to a shape are its soft edge.
+_SOFT = 0.25  # With more of it half as strong as its usual tone, a pale area is a shadow or a glow.
 _COARSEST, _FINEST = 12, 200  # Corridors across, unless --size says otherwise.
 
 
@@ -34,12 +36,12 @@ class Silhouette:
     """True inside the shape, which touches all four sides."""
     flag: str
 
-    def smallest(self) -> int:
-        """The fewest corridors along the longer side at which the shape can be made out."""
+    def corridors(self, per_stroke: float) -> int:
+        """The corridors along the longer side at which the shape's strokes are so many wide."""
         framed = np.pad(self.pixels, 1)
         edge = sum(np.count_nonzero(np.diff(framed, axis=axis)) for axis in (0, 1))
         stroke = float(2 * np.count_nonzero(self.pixels) / edge)
-        return int(np.clip(np.ceil(_STROKE * max(self.pixels.shape) / stroke), _COARSEST, _FINEST))
+        return int(np.clip(np.ceil(per_stroke * max(self.pixels.shape) / stroke), _COARSEST, _FINEST))
 
     def rings(self, corridors: int) -> int:
         """The rings that cover the shape, where its longer side is so many corridors."""
@@ -159,9 +161,22 @@ def _ink(source: Source) -> Mask:
     contrast = np.asarray(
         Image.fromarray(np.ascontiguousarray(contrast)).resize(size, Image.Resampling.BILINEAR)
     )
-    # Otsu's level parts two tones. Of several, as in clip art, the palest belongs to the shape too.
-    level = cv2.threshold(contrast, 0, 255, cv2.THRESH_OTSU)[0]
-    return np.asarray(contrast > np.clip(level, 16, 64))
+    ink = contrast > np.clip(cv2.threshold(contrast, 0, 255, cv2.THRESH_OTSU)[0], 16, 64)
+    return np.asarray(ink | _pale_parts(contrast, ink))
+
+
+def _pale_parts(contrast: Array, ink: Mask) -> Mask:
+    """The flat, pale areas of clip art, which one threshold takes for ground beside its dark lines."""
+    from scipy import ndimage
+
+    faint = contrast > _FAINTEST + np.median(_rim(contrast))
+    # Opening drops the halo that blur and JPEG leave round the dark parts.
+    pale = ndimage.binary_opening(faint & ~ink, np.ones((5, 5)))
+    if np.count_nonzero(pale) <= _PALE_SHARE * np.count_nonzero(ink):
+        return np.zeros_like(ink)
+    half = np.median(contrast[pale]) / 2
+    edge = np.count_nonzero(~ink & (abs(contrast - half) < half / 2))
+    return np.asarray((contrast > half) & (edge < _SOFT * np.count_nonzero(pale)))
 
 
 def _rim(pixels: Array) -> Array:
