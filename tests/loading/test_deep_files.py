@@ -48,9 +48,10 @@ def test_a_sixteen_bit_tiff_is_exact_in_every_layout(photometric, extras, channe
 
 
 @pytest.mark.parametrize("kind", [np.uint8, np.uint16])
-def test_bigtiff_is_read(kind):
+@pytest.mark.parametrize("order", "<>")
+def test_bigtiff_is_read(kind, order):
     values = DEEP[..., :3].astype(kind)
-    assert np.array_equal(mazeimg.load(tiff(values, bigtiff=True)).data, values)
+    assert np.array_equal(mazeimg.load(tiff(values, bigtiff=True, byteorder=order)).data, values)
 
 
 @pytest.mark.parametrize("compression", [None, "zlib"])
@@ -86,6 +87,15 @@ def test_whole_numbers_keep_their_values_in_any_type(kind, order):
         assert np.array_equal(picture.data[..., 0], values[..., 0]) and not picture.doubts
 
 
+@pytest.mark.parametrize("channels", [1, 3, 4])
+def test_sixteen_bits_in_lzw_are_exact(channels):
+    import cv2
+
+    content = cv2.imencode(".tif", DEEP[..., :channels], [cv2.IMWRITE_TIFF_COMPRESSION, 5])[1].tobytes()
+    order = [0, 0, 0] if channels == 1 else [2, 1, 0, 3][:channels]
+    assert np.array_equal(mazeimg.load(content).data, DEEP[..., order])
+
+
 def test_floating_point_with_its_own_predictor_is_exact():
     values = DEEP[..., 0].astype(np.float32)
     content = saved(Image.fromarray(values), "TIFF", compression="tiff_lzw", tiffinfo={317: 3})
@@ -110,12 +120,9 @@ def test_sixteen_bit_cmyk_says_that_it_lost_its_low_bytes():
     ]
 
 
-@pytest.mark.parametrize(
-    ("kind", "settings"), [(np.complex64, {}), (np.uint8, {"bigtiff": True, "byteorder": ">"})]
-)
-def test_a_kind_of_tiff_that_cannot_be_read_is_not_called_damaged(kind, settings):
+def test_a_kind_of_tiff_that_cannot_be_read_is_not_called_damaged():
     with pytest.raises(mazeimg.FileError, match=r"this kind of TIFF.*Save it as PNG"):
-        mazeimg.load(tiff(DEEP[..., :3].astype(kind), photometric="rgb", **settings))
+        mazeimg.load(tiff(DEEP[..., :3].astype(np.complex64), photometric="rgb"))
 
 
 def test_a_thumbnail_is_no_page():

@@ -48,6 +48,19 @@ def lattice(rooms, side, width):
         "@media print { path { stroke: red } }</style>"
         "<g><g>" + wall("") + "</g></g>",
         wall('style="stroke: rgb(0 0 255 / 100%)"'),
+        "<style>@media screen, print {path{stroke:blue}} @media not screen {path{stroke:red}}</style>"
+        + wall(""),
+        "<style>path:not(.hint){stroke:blue} :is(g,a) ~ path:nth-of-type(2){display:none}</style>" + wall(""),
+        "<style>#w{stroke:blue} path{stroke:red} path:hover{stroke:red}</style>"
+        + wall('id="w" stroke="red"'),
+        "<style>.a{--c:red} .b{--c:blue} path{stroke:var(--c)}</style><g class='b'>" + wall("") + "</g>",
+        "<style>.w{stroke:blue}</style><defs>" + wall('id="w" class="w"') + '</defs><use href="#w"/>',
+        '<path d="M0 10h20" stroke="blue" stroke-width="8"><set attributeName="x" fill="freeze"/></path>',
+        '<rect x="-9" y="-9" width="4" height="4" fill="blue" style="transform: translate(17px, .5cm)"/>',
+        '<rect x="-15" width="9" height="4" fill="blue" style="transform: translateY(14px) rotate(.5turn)"/>',
+        '<rect width="4" height="4" fill="blue" style="transform:rotate(180deg);transform-origin:6px 7px"/>',
+        '<rect fill="blue" style="x: 8px; y: 10px; width: 4px; height: 4px"/>',
+        """<path stroke="blue" stroke-width="8" style='d: path("M0 10h20")'/>""",
         wall('stroke="hsl(240deg 100% 50%)"'),
         wall('color="blue" stroke="currentcolor"'),
         wall('stroke="#0000ff icc-color(press, 1, 1, 0, 0)"'),
@@ -67,11 +80,28 @@ def test_the_background_of_the_root_is_painted():
     )
 
 
-@pytest.mark.parametrize("colour", ["oklch(0.2 0 0)", "var(--a)"])
+@pytest.mark.parametrize("colour", ["oklch(0.2 0 0)", "var(--a) x"])
 def test_a_wall_of_an_unknown_colour_is_drawn_with_a_doubt(colour):
     picture = mazeimg.load(svg(wall(f'style="--a: var(--a) var(--a); stroke: {colour}"')))
     assert picture.data[10, 10].tolist() == [0, 0, 0, 255]
     assert [doubt.kind for doubt in picture.doubts] == ["inexact"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<use href="tiles.svg#wall"/>',
+        "<style>@import url(walls.css);</style>",
+        "<style>@media (min-width: 5px) {path{stroke:blue}}</style>",
+        "<style>g { path { stroke: blue } }</style>",
+        wall('style="transform: translate(50%, 0)"'),
+        wall('style="transform-box: fill-box"'),
+        wall('style="rotate: 90deg"'),
+        wall('vector-effect="non-scaling-stroke" transform="scale(2)"'),
+    ],
+)
+def test_what_is_not_drawn_as_in_a_browser_has_a_doubt(body):
+    assert [doubt.kind for doubt in mazeimg.load(svg(body)).doubts] == ["inexact"]
 
 
 def declared(name, codec):

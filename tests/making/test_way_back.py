@@ -38,7 +38,7 @@ def own_route(sheets, suffix, width):
         scale, wall = (16, 2) if design.plain else drawing.widths(design.grid, None, None)
         zoom = width / maze.image(scale, wall).width
         return maze.route(scale, wall) * zoom, (scale + wall) * zoom
-    layout = sheets._question_layout
+    layout = sheets._question_pages[0].layout
     page = sheets._page(0)
     walls = next(part for part in page.parts if isinstance(part, Lines) and len(part.polylines) > 1)
     shaped = maze.shaped(design.grid)

@@ -147,9 +147,8 @@ def test_every_format_is_told_by_its_content(kind):
 def test_documents_keep_their_resolution():
     pytest.importorskip("pypdfium2")
     pytest.importorskip("resvg_py")
-    inch = io.BytesIO()
-    Image.new("1", (72, 72)).save(inch, "PDF")
-    assert mazeimg.load(inch.getvalue()).size == (200, 200)
+    page = mazeimg.worksheets(size=2, paper="letter").pdf()
+    assert mazeimg.load(page).size == pytest.approx((1700, 2200), abs=1)
     svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="1in" height="1in"/>'
     assert mazeimg.load(svg).size == (96, 96)
 

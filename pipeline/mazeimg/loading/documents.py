@@ -4,24 +4,16 @@ from __future__ import annotations
 
 import importlib
 import io
-import math
 import re
-import threading
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any
 
 from mazeimg.core.errors import FileError
 from mazeimg.core.picture import Picture
-from mazeimg.loading import raster
+from mazeimg.loading import pdf, raster
 
 _MODULES = {"PDF": "pypdfium2", "HEIC": "pillow_heif", "SVG": "resvg_py"}
-_PDF_DPI = 200
-"""A wall of half a point, the thinnest in print, is then more than a pixel wide."""
-_POINTS_PER_INCH = 72
-_PDF_LOCK = threading.Lock()  # PDFium is not thread-safe.
 _PDF_HEADER_WITHIN = 1024
 """As far as PDF's readers look for it."""
 _SVG_ROOT_WITHIN = 1 << 16
@@ -36,7 +28,7 @@ def decode(content: bytes, frame: int, max_pixels: int) -> Picture | None:
     name = _name(content)
     if name is None:
         return None
-    read = {"PDF": _pdf, "HEIC": _heic, "SVG": _svg}[name]
+    read = {"PDF": pdf.decode, "HEIC": _heic, "SVG": _svg}[name]
     with raster.decoding(f"{name} file"):
         picture = read(_library(name), content, frame, max_pixels)
     return replace(picture, format=name, frame=frame, content=b"" if name == "SVG" else content)
@@ -47,7 +39,7 @@ def count(content: bytes) -> int | None:
     name = _name(content)
     with raster.decoding(f"{name} file"):
         if name == "PDF":
-            with _opened_pdf(_library(name), content) as document:
+            with pdf.opened(_library(name), content) as document:
                 return len(document)
         if name == "HEIC":
             return len(_library(name).open_heif(io.BytesIO(content)))
@@ -81,29 +73,6 @@ def _library(name: str) -> Any:
         raise FileError(
             f"{name} needs the extra `{extra}` (mazeimg[{extra}]). Add it with: pip install {_MODULES[name]}"
         ) from None
-
-
-@contextmanager
-def _opened_pdf(pdfium: Any, content: bytes) -> Iterator[Any]:
-    with _PDF_LOCK:
-        try:
-            document = pdfium.PdfDocument(content)
-        except pdfium.PdfiumError as error:
-            if "password" in str(error):
-                raise FileError("the PDF needs a password. Save a copy without one") from None
-            raise
-        with closing(document):
-            yield document
-
-
-def _pdf(pdfium: Any, content: bytes, frame: int, max_pixels: int) -> Picture:
-    with _opened_pdf(pdfium, content) as document:
-        raster.check_frame(frame, len(document))
-        page, scale = document[frame], _PDF_DPI / _POINTS_PER_INCH
-        width, height = (math.ceil(side * scale) for side in page.get_size())
-        raster.check_size((width, height), max_pixels)
-        picture = raster.from_image(page.render(scale=scale).to_pil(), max_pixels)
-        return replace(picture, frames=len(document))
 
 
 def _heic(heif: Any, content: bytes, frame: int, max_pixels: int) -> Picture:

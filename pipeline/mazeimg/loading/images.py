@@ -10,10 +10,17 @@ from PIL import Image
 from PIL.ExifTags import Base as Tag
 
 from mazeimg.core.doubt import Doubt
-from mazeimg.core.picture import Array, Picture, bands, grey_palette
+from mazeimg.core.picture import Array, Picture, bands, channel, grey_palette
 from mazeimg.loading.arrays import from_values
 
 _DEEP_WHITE = 65535
+_CROWDED = 0.35
+"""Where more neighbouring pixels than this differ, walls and corridors repeat within about four pixels."""
+DIFFERENT = 1 / 16
+"""Of the picture's contrast: less is noise."""
+_TINY_SIDE = 8
+"""No maze fits in fewer pixels, unless it is drawn pixel by pixel."""
+_SAMPLED_LINES = 64
 
 
 def picture_of(image: Image.Image, values: Array | None = None) -> Picture:
@@ -113,3 +120,22 @@ def upright(data: Array, orientation: object) -> Array:
     if orientation in (3, 4, 7, 8):
         data = data[::-1]
     return np.ascontiguousarray(data)
+
+
+def shades(colours: Array) -> Array:
+    """One number a pixel, which tells ink of any colour from a transparent ground."""
+    values = colours.astype(np.float32)
+    return np.asarray((values[..., :3].sum(axis=-1) + 255) * channel(colours, "a"))
+
+
+def is_fine(picture: Picture) -> bool:
+    """Whether an RGB or RGBA picture has detail as small as its pixels."""
+    if max(picture.size) < _TINY_SIDE:
+        return True
+    changes = span = 0
+    for lines in (picture.data, picture.data.swapaxes(0, 1)):
+        values = shades(lines[np.linspace(0, len(lines) - 1, _SAMPLED_LINES).astype(int)])
+        for differs in abs(np.diff(values)) > np.ptp(values) * DIFFERENT:
+            if len(places := np.flatnonzero(differs)) > 1:  # Margins don't count.
+                changes, span = changes + len(places) - 1, span + int(places[-1] - places[0])
+    return changes > _CROWDED * span

@@ -1,15 +1,14 @@
-"""PBM, PGM and PPM with their samples as stored. Pillow rounds colour to 8 bits, pixel by pixel."""
+"""PGM and PPM with their samples as stored. Pillow rounds colour to 8 bits, pixel by pixel."""
 
 from __future__ import annotations
 
 import re
-import string
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from mazeimg.core.picture import Array, Picture, grey_palette
+from mazeimg.core.picture import Array, Picture
 from mazeimg.loading.arrays import from_values
 
 _HIGHEST_MAXIMUM = 65535
@@ -30,10 +29,6 @@ class Header(NamedTuple):
     @property
     def plain(self) -> bool:
         return self.kind <= 3
-
-    @property
-    def bitmap(self) -> bool:
-        return self.kind in (1, 4)
 
     @property
     def channels(self) -> int:
@@ -67,24 +62,17 @@ def decode(content: bytes, head: Header) -> Picture:
         raise ValueError(f"it has {len(content) - head.end:,} of its {head.length:,} bytes of pixels")
     else:
         values = np.frombuffer(content, f">u{head.sample_bytes}", head.length // head.sample_bytes, head.end)
-    if head.kind == 4:
-        values = np.unpackbits(values.reshape(head.height, -1), axis=1, count=head.width)
     if not 0 < head.maximum <= _HIGHEST_MAXIMUM or (head.plain and values.max() > head.maximum):
         raise ValueError(f"its samples don't fit its stated maximum of {head.maximum}")
     values = values.astype(f"u{head.sample_bytes}").reshape(shape)
-    if head.bitmap:  # 1 is black.
-        return Picture(np.bitwise_xor(values, 1, out=values)[..., 0], grey_palette(2), "1")
     picture = stretched(values, head.maximum)
     return replace(picture, mode=picture.mode.replace("L;16", "I"))  # Pillow's name for deep grey.
 
 
 def _numbers(text: bytes, head: Header) -> Array:
-    """The samples of a plain form. A bitmap's digits need no space between them."""
+    """The samples of a plain form."""
     digits = re.split(rb"[^\d\s]", re.sub(_COMMENT, b"", text), maxsplit=1)[0].strip()
-    if head.bitmap:
-        values: Array = np.frombuffer(digits.translate(None, string.whitespace.encode()), np.uint8) - ord("0")
-    else:
-        values = np.fromstring(digits, np.int64, sep=" ")
+    values: Array = np.fromstring(digits, np.int64, sep=" ")
     count = head.width * head.height * head.channels
     if len(values) < count:
         raise ValueError(f"it has {len(values):,} of its {count:,} samples")

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import importlib
 import io
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PIL import Image
 
 from mazeimg.core.errors import FileError, MazeError, UsageError
@@ -63,9 +65,7 @@ def decoding(what: str) -> Iterator[None]:
     except Image.DecompressionBombError as error:
         raise FileError(f"the {what} is past Pillow's limit; save it as PNG. {error}") from None
     except Exception as error:
-        if re.search(
-            "(?i)unknown pixel mode|unsupported|not supported|cannot handle|not installed", str(error)
-        ):
+        if re.search("(?i)unknown pixel mode|(un|not )supported|cannot handle|not installed", str(error)):
             raise FileError(f"this kind of {what} can't be read ({error}). Save it as PNG") from None
         raise FileError(f"the {what} is truncated or damaged ({error})") from None
 
@@ -132,9 +132,7 @@ def _frames(name: str, content: bytes, image: Any) -> Sequence[int]:
     if name != "Gif":
         return range(getattr(image, "n_frames", 1))
     with suppress(OSError, ValueError, IndexError, Image.DecompressionBombError):
-        return range(
-            _open(name, content).n_frames
-        )  # Counting walks the file, and may meet damage late in it.
+        return range(_open(name, content).n_frames)  # Counting may meet damage late in the file.
     return range(1)
 
 
@@ -179,19 +177,21 @@ def _tiff(content: bytes, frame: int, max_pixels: int) -> Picture:
     if not pages:
         raise ValueError("it lists no picture")
     check_frame(frame, len(pages))
-    place, tags = pages[frame]
-    check_size(tiff.size(tags), max_pixels)
-    if tiff.is_beyond_pillow(tags):
-        check_size(tiff.room(tags), max(max_pixels, tiff.ONE_TILE))
-        return replace(tiff.decode(content, tags), frames=len(pages))
+    place, page = pages[frame]
+    check_size(size := (page.imagewidth, page.imagelength), max_pixels)
+    if tiff.is_beyond_pillow(page):
+        if page.size > 4 * max_pixels or math.prod(page.chunks) > 4 * max(max_pixels, tiff.ONE_TILE):
+            raise FileError(f"its samples take more room than {max_pixels:,} pixels. Raise --max-pixels")
+        return replace(tiff.decode(content, place, page), frames=len(pages))
     image = _open("Tiff", content)
     image.seek(place)
     check_size(image.size, max_pixels)
-    tiff.load(image)
+    image.im = Image.new(image.mode, size, None).im  # Pillow's limit applies only to memory that it finds.
+    image.load()
     picture = images.picture_of(image)
-    if tiff.bits(tags) == 12:
+    if page.bitspersample == 12:
         picture = netpbm.stretched(picture.data[..., 0], 2**12 - 1)
-    elif tiff.bits(tags) > 8 and picture.data.itemsize == 1:
+    elif np.max(page.bitspersample) > 8 and picture.data.itemsize == 1:
         picture = _cut_to_eight_bits(picture)
     return replace(picture, frames=len(pages))
 
@@ -199,6 +199,8 @@ def _tiff(content: bytes, frame: int, max_pixels: int) -> Picture:
 def _netpbm(content: bytes, frame: int, max_pixels: int) -> Picture:
     from mazeimg.loading import netpbm
 
+    if content.startswith((b"P1", b"P4")):  # Pillow loses nothing of a bitmap.
+        return _any("Ppm", content, frame, max_pixels)
     header = netpbm.header(content)
     if header is None:
         raise ValueError("its header gives no size")

@@ -59,10 +59,8 @@ def _serve(settings: dict[str, Any]) -> None:
     import resvg_py
 
     try:
-        answer, code = (
-            bytes(resvg_py.svg_to_bytes(svg_string=sys.stdin.buffer.read().decode(), **settings)),
-            0,
-        )
+        svg = sys.stdin.buffer.read().decode()
+        answer, code = bytes(resvg_py.svg_to_bytes(svg_string=svg, **settings)), 0
     except ValueError as error:
         answer, code = str(error).encode(), _REFUSED
     sys.stdout.buffer.write(answer)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import base64
-import math
 import re
 from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+
+import filetype
 
 from mazeimg.core.errors import FileError
 from mazeimg.loading.svg import styles
@@ -18,15 +19,7 @@ _MOST_EMBEDDINGS = 3
 """SVGs in one another: a diagram holds icons, which hold nothing."""
 
 _DECLARED = re.compile(rb"""(?i)<\?xml[^>]*?encoding\s*=\s*["'](?!utf-?16)([\w.-]+)""")
-_EMBEDDED = {
-    "png": rb"\x89PNG",
-    "jpeg": rb"\xff\xd8\xff",
-    "gif": rb"GIF8",
-    "webp": rb"(?s)RIFF....WEBP",
-    "svg+xml": rb"(?:\xef\xbb\xbf)?\s*<",
-}
-_PIXELS_IN = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
-_NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
+_EMBEDDED = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
 def parse(content: bytes, embeddings: int = 0) -> tuple[Element, list[str]]:
@@ -37,16 +30,16 @@ def parse(content: bytes, embeddings: int = 0) -> tuple[Element, list[str]]:
         level = [child for element in level for child in element]
     if level:
         raise FileError(f"its elements are nested more than {MOST_DEPTH} deep, which is the limit")
-    faults = [
-        f"the colour {colour[:40]!r} is unknown, and was drawn black" for colour in styles.modernise(root)[:1]
-    ]
+    faults = styles.inline(root)
+    if b"<?xml-stylesheet" in content:
+        faults.append("it links to a style sheet, which was not read")
     for element in root.iter():
-        if styles.local(element.tag) in ("image", "feImage"):
-            faults += _embed(element, embeddings)
-    box, shown = view_box(root), size(root)
-    scaled = (box and shown and abs(shown[0] - box[0]) > 1) or b"scale(" in content
-    if scaled and b"non-scaling-stroke" in content:
-        faults.append("its strokes that are not to scale were scaled, and may be too thick or too thin")
+        tag = styles.local(element.tag)
+        links = [value.strip() for name, value in element.items() if styles.local(name) == "href"]
+        if tag in ("image", "feImage"):
+            faults += _embed(element, links, embeddings)
+        elif tag == "use" and links and not links[0].startswith("#"):
+            faults.append(f"it uses {links[0][:60]!r} from another file, which was not drawn")
     return root, faults
 
 
@@ -57,9 +50,8 @@ def _root(content: bytes) -> Element:
         root = ElementTree.fromstring(content)
     else:
         declared = _DECLARED.match(content := content.strip())
-        root = ElementTree.fromstring(
-            content.decode(declared[1].decode() if declared else "utf-8", "replace")
-        )
+        encoding = declared[1].decode() if declared else "utf-8"
+        root = ElementTree.fromstring(content.decode(encoding, "replace"))
     found = next((element for element in root.iter() if styles.local(element.tag) == "svg"), None)
     if found is None:
         raise ValueError("it has no svg element")
@@ -67,9 +59,9 @@ def _root(content: bytes) -> Element:
     return found
 
 
-def _embed(image: Element, embeddings: int) -> list[str]:
+def _embed(image: Element, links: list[str], embeddings: int) -> list[str]:
     """Leave an image nothing but a picture that it holds itself: the renderer would open any file named."""
-    links = [image.attrib.pop(name).strip() for name in image.keys() if styles.local(name) == "href"]  # noqa: SIM118
+    image.attrib = {name: value for name, value in image.items() if styles.local(name) != "href"}
     if not links or not links[0]:
         return []
     head, _, body = links[0].partition(",")
@@ -78,45 +70,17 @@ def _embed(image: Element, embeddings: int) -> list[str]:
     try:
         data, faults = unquote_to_bytes(body), list[str]()
         data = base64.b64decode(data + b"==") if head.lower().endswith("base64") else data
-        kind = next(kind for kind, start in _EMBEDDED.items() if re.match(start, data))
-        if kind == "svg+xml":
+        if (kind := filetype.guess_mime(data)) not in _EMBEDDED:
+            kind = "image/svg+xml"
             if embeddings == _MOST_EMBEDDINGS:
-                raise FileError(
-                    f"it holds SVGs within SVGs more than {_MOST_EMBEDDINGS} deep, which is the limit"
-                )
+                raise FileError(f"its SVGs lie in one another past the limit of {_MOST_EMBEDDINGS} deep")
             inner, faults = parse(data, embeddings + 1)
             data = text(inner)
-    except (ValueError, StopIteration, SyntaxError, LookupError):
+    except (ValueError, SyntaxError, LookupError):
         return ["a picture in it is damaged, or no PNG, JPEG, GIF, WebP or SVG, and was not drawn"]
-    image.set("href", f"data:image/{kind};base64,{base64.b64encode(data).decode()}")
+    image.set("href", f"data:{kind};base64,{base64.b64encode(data).decode()}")
     return faults
 
 
 def text(root: Element) -> bytes:
     return ElementTree.tostring(root, encoding="unicode").encode()
-
-
-def view_box(root: Element) -> tuple[float, float] | None:
-    box = [float(number) for number in re.findall(_NUMBER, root.get("viewBox", ""))]
-    return (box[2], box[3]) if len(box) == 4 and min(box[2:]) > 0 else None
-
-
-def size(root: Element) -> tuple[int, int] | None:
-    """Width and height in pixels, or None where they depend on the fonts or on what is drawn."""
-    box = view_box(root)
-    width, height = (
-        _length(root.get(name, "100%"), box and box[k]) for k, name in enumerate(("width", "height"))
-    )
-    if width is None or height is None:
-        return None
-    if box and "height" not in root.attrib:
-        height = width * box[1] / box[0]
-    elif box and "width" not in root.attrib:
-        width = height * box[0] / box[1]
-    return (max(round(width), 1), max(round(height), 1)) if math.isfinite(width * height) else None
-
-
-def _length(text: str, whole: float | None) -> float | None:
-    match = re.fullmatch(rf"({_NUMBER})(\w*|%)", text.strip())
-    unit = match and (whole and whole / 100 if match[2] == "%" else _PIXELS_IN.get(match[2]))
-    return float(match[1]) * unit if match and unit else None
