@@ -18,7 +18,8 @@ from mazeimg.core.errors import FileError, UsageError, memory_guard, one_of
 from mazeimg.core.picture import Point
 from mazeimg.making import algorithms, chance, formats, grids, shaped
 from mazeimg.making import difficulty as levels
-from mazeimg.making.generated import Drawn, Generated
+from mazeimg.making.generated import Drawn
+from mazeimg.making.generated import Generated as Generated
 from mazeimg.making.lettering import FontFile
 from mazeimg.making.outlines import Outline
 
