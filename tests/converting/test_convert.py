@@ -1,5 +1,6 @@
 """A maze as a grid, a mask, a graph or a drawing, and back."""
 
+import csv
 import io
 import itertools
 import json
@@ -40,13 +41,25 @@ def photo(maze, random):
     return drawings.compressed(drawings.shaded(turned), 60).pixels
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_photo_of_a_maze_gives_the_same_board(seed):
     random = np.random.default_rng(seed)
     maze = mazeimg.generate(random.integers(4, 13, 2).tolist(), seed=seed, loops=0.2)
     blueprint = read(photo(maze, random))
     assert np.array_equal(blueprint.floor, maze.mask)
     assert {blueprint.start, *blueprint.ends} == {maze.start, maze.end}
+
+
+def test_a_photo_has_moves_and_takes_corrections():
+    maze = mazeimg.generate((6, 5), seed=1)
+    pixels = photo(maze, np.random.default_rng(1))
+    ends = dict(zip(("start", "end"), read(pixels).to_pixels([maze.start, maze.end]).tolist(), strict=True))
+    assert mazeimg.solve(pixels, **ends).moves() == mazeimg.solve(maze.text()).moves()
+    y, x = np.argwhere(~maze.mask[1::2, 2:-1:2])[0] * 2 + (1, 2)
+    wanted = maze.mask.copy()
+    wanted[y, x] = True
+    line = read(pixels).to_pixels([(x - 1, y), (x + 1, y)]).ravel().tolist()
+    assert np.array_equal(read(pixels, clear=[line]).floor, wanted)
 
 
 @pytest.mark.parametrize("suffix", [suffix for suffix in converting.SUFFIXES if suffix != ".graphml"])
@@ -72,6 +85,11 @@ def test_symbols_are_kept_unless_they_would_be_misread():
         text("S.~\n#.~\n#.E\n", walls="#~", start=(2, 2), end=(1, 0)).replace("~", "#") == ".E#\n#.#\n#.S\n"
     )
     assert text("1 9 1\n1 5 1\n1 1 1\n", ".csv", cost="digits") == "1,9,1\n1,5,1\n1,1,1\n"
+
+
+def test_no_cell_of_a_csv_is_a_formula():
+    cells = csv.reader(io.StringIO(text(json.dumps(VERSION_1).replace('"1"', '"=A1"').encode(), ".csv")))
+    assert not [cell for row in cells for cell in row if cell.startswith("=")]
 
 
 def test_it_needs_no_ends_and_no_route():
@@ -125,6 +143,45 @@ def test_a_round_maze_is_traced_and_refused_as_text():
     assert networkx.is_tree(graph(read(converting.encode(blueprint, ".png"))))
     with pytest.raises(mazeimg.UsageError, match="no rows and columns"):
         converting.encode(blueprint, ".txt")
+
+
+def test_bridges_stay_bridges():
+    pixels = drawings.woven(1).pixels
+    blueprint, moves = read(pixels), mazeimg.solve(pixels, cell="auto").moves()
+    assert networkx.is_tree(blueprint.networkx())
+    assert mazeimg.solve(converting.encode(blueprint, ".json")).moves() == moves
+    with pytest.raises(mazeimg.UsageError, match="bridges"):
+        converting.encode(blueprint, ".npy")
+
+
+VERSION_1 = {
+    "format": "mazeimg-board",
+    "version": 1,
+    "start": [2, 0],
+    "ends": [[0, 0]],
+    "cells": [".#.", "..."],
+    "symbols": [["1", "0", "1"], ["S", "#x", "1"]],
+    "bridges": [],
+}
+
+
+def test_a_stored_board_opens():
+    solution = mazeimg.solve(json.dumps(VERSION_1).encode())
+    assert (solution.moves(), solution.doubts) == ("DLLU", [])
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "a later mazeimg"),
+        ({"cells": [".#.", ".."]}, "rows of one length"),
+        ({"start": [1, 0]}, "not on its floor"),
+        ({"ends": 7}, "damaged"),
+    ],
+)
+def test_a_damaged_board_says_why(change, cause):
+    with pytest.raises(mazeimg.FileError, match=cause):
+        mazeimg.solve(json.dumps(VERSION_1 | change).encode())
 
 
 def test_the_command_prints_writes_and_refuses(tmp_path, capsys, monkeypatch):

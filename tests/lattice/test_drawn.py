@@ -116,3 +116,18 @@ def test_the_quick_finders_for_exact_pixels_and_text_agree(corridor, wall):
     general = drawn.find((~pixels).astype(np.float32), None, corridor).chance < 0.5
     assert np.array_equal(general, exact.find(pixels).sample(pixels))
     assert np.array_equal(general, typed.find(characters).elements(characters))
+
+
+def test_a_door_astride_a_post_stays_open():
+    floor = mazeimg.generate((9, 7), seed=2).mask
+    chance, outside, corridor = seen(floor, 16, 3)
+    chance[160:170, 80:97] = 0  # In the bottom wall, half of it on each of two rooms.
+    lattice = drawn.find(chance, outside, corridor)
+    assert np.count_nonzero(lattice.chance[-1] < 0.5) == np.count_nonzero(floor[-1]) + 1
+    assert np.array_equal(lattice.mended(chance), chance)
+
+
+def test_blocks_that_take_turns_with_the_ways_along_one_axis_only():
+    floor = mazeimg.generate((9, 7), seed=4).mask
+    floor = np.insert(floor, 6, floor[:, 6], axis=1)
+    assert np.array_equal(drawn.find(*seen(floor, 12, 12)).chance < 0.5, floor)

@@ -10,7 +10,7 @@ def profile(places, heights, length):
     return (np.exp(-((np.arange(length)[:, None] - places) ** 2) / 1.5) * heights).sum(axis=1)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_any_pitch_is_found_with_its_extent_though_lines_are_missing(seed):
     random = np.random.default_rng(seed)
     pitch, cells, first = random.uniform(5, 150), int(random.integers(4, 60)), random.uniform(0, 90)

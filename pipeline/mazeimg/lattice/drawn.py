@@ -9,7 +9,8 @@ import numpy as np
 
 from mazeimg.core.masks import dilate, rim_of
 from mazeimg.core.picture import Array, Mask
-from mazeimg.lattice.bands import Bands, band_means
+from mazeimg.lattice import edges
+from mazeimg.lattice.bands import Bands
 from mazeimg.lattice.mesh import Mesh, meshes
 
 _LEAST_COHERENCE = 0.8
@@ -18,21 +19,17 @@ _SPARSE_COHERENCE, _MOST_POSTS = 0.86, 0.8
 """It takes this coherence to believe in a lattice where walls touch less than this share of the posts."""
 _PARTLY = (0.25, 0.9)
 """The outline runs through a room of whose middle it encloses between these shares."""
-_BLURRED = 0.3
-"""Blur, and the walls that run past a doorway, take up to this share off its ends."""
 _THIN = 0.35
 """Walls below this share of the pitch are lines, with a post at every corner, or the faces of blocks."""
-_ASIDE = 0.14
-"""A wall is looked for up to this share of the pitch from its line."""
-_COVERED = (0.1, 0.5)
-"""A wall's chance goes from 0 to 1 as it covers from this share of a doorway to that."""
+_UNLIKE = 3
+"""Walls that are so many times as thick one way are blocks, with one to a pitch along x and two along y."""
 _UNSURE = (0.2, 0.8)
 _MOST_UNSURE = 0.06
 """The share of the elements that may be part wall and part floor. On a wrong lattice far more are."""
+_NEARBY, _MOST_UNSURE_NEARBY = 9, 0.115
+"""In a square of so many elements a side, that share may be unsure or broken. More, and the mesh slipped."""
 _LEAST_SEEN = 0.25
 """An element of which less than this share shows is hidden."""
-_WHOLE = 0.8
-"""A wall that covers less than this share of its edge is broken."""
 _FEWEST = 5
 """The fewest elements along a side: those of two rooms and their walls."""
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -80,49 +77,40 @@ def find(chance: Array, outside: Mask | None, corridor: float, hidden: Mask | No
 
 def _read(mesh: Mesh, chance: Array, inside: Mask) -> Lattice | None:
     """The elements on one mesh, or None where they don't account for the walls."""
+    narrow = sorted(min(each, 1 - each) for each in mesh.thickness)
+    if narrow[1] > max(_THIN, _UNLIKE * narrow[0]):
+        return None
     flat = mesh.flattened(chance)
     bands = Bands.of_rooms(mesh)
-    walls, cover = _walls(flat, bands)
+    walls, broken = edges.walls(flat, bands)
     has_rooms = not _are_blocks(walls >= 0.5, mesh.thickness)
     if not has_rooms:
         bands = Bands.of_blocks(mesh)
         walls = bands.means(flat)
-        cover = np.ones_like(walls)
+        broken = np.zeros(walls.shape, bool)
     enclosed = bands.means(mesh.flattened(inside.astype(np.float32)))
     within = _rooms_within(enclosed, walls < 0.5) if has_rooms else enclosed > 0.5
     if (box := _extent(walls >= 0.5, within, has_rooms)) is None:
         return None
-    walls, cover, within = (walls * within)[box], cover[box], within[box]
-    if has_rooms and not _is_used(walls >= 0.5, within, mesh.coherence):
+    walls, broken, within = (walls * within)[box], (broken & within)[box], within[box]
+    if has_rooms:
+        if not _is_used(walls, within, mesh.coherence):
+            return None
+        posts = walls[::2, ::2]  # Between thick walls, one that is plainly missing is meant to be.
+        posts[:] = within[::2, ::2] & ((posts > _UNSURE[0]) | (max(mesh.thickness) < _THIN))
+        gates = _narrow_openings(walls, broken, within)
+        walls[gates], broken[gates] = 0, False
+    unsure = _is_unsure(walls)
+    nearby = cv2.blur(
+        (unsure | broken).astype(np.float32), (_NEARBY, _NEARBY), borderType=cv2.BORDER_CONSTANT
+    )
+    if unsure.sum() > _MOST_UNSURE * within.sum() or nearby.max() > _MOST_UNSURE_NEARBY:
         return None
-    if has_rooms and max(mesh.thickness) < _THIN:
-        walls[::2, ::2] = within[::2, ::2]
-    broken = (walls >= 0.5) & (cover < _WHOLE)
-    gates = _narrow_openings(walls, broken, within)
-    walls[gates] = 0
-    unsure = (walls > _UNSURE[0]) & (walls < _UNSURE[1])
-    if unsure.sum() > _MOST_UNSURE * within.sum():
-        return None
-    return Lattice(walls, within, broken > gates, unsure, bands.within(box), has_rooms)
+    return Lattice(walls, within, broken, unsure, bands.within(box), has_rooms)
 
 
-def _walls(flat: Array, bands: Bands) -> tuple[Array, Array]:
-    """Each element's chance of being wall, and the share of each edge between posts that is covered."""
-    walls, samples = bands.means(flat), bands.mesh.samples
-    cover = np.ones_like(walls)
-    aside = abs((np.arange(samples) + 0.5) / samples - 0.5) <= _ASIDE
-    for plane, edges, chances, shares in (
-        (flat, bands.ys, walls, cover),
-        (flat.T, bands.xs, walls.T, cover.T),
-    ):
-        along = plane.reshape(len(plane), -1, samples)[..., aside].max(axis=2)
-        covered = band_means((along >= 0.5).astype(np.float32), samples, edges, 1)[1::2]
-        touched = covered[(covered > 0) & (covered < _BLURRED)]
-        blur = np.median(touched) if len(touched) else 0
-        shares[1::2, ::2] = (covered - blur) / (1 - blur)
-        faint = band_means(along, samples, edges, 0.5)[1::2]
-        chances[1::2, ::2] = np.maximum(np.interp(shares[1::2, ::2], _COVERED, (0, 1)), faint)
-    return walls, cover
+def _is_unsure(chances: Array) -> Mask:
+    return (chances > _UNSURE[0]) & (chances < _UNSURE[1])
 
 
 def _are_blocks(walls: Mask, thickness: tuple[float, float]) -> bool:
@@ -172,15 +160,17 @@ def _extent(walls: Mask, within: Mask, has_rooms: bool) -> tuple[slice, slice] |
     return box[0], box[1]
 
 
-def _is_used(walls: Mask, within: Mask, coherence: float) -> bool:
+def _is_used(chances: Array, within: Mask, coherence: float) -> bool:
     """Whether the walls need so fine a lattice. Any drawing fits one that is fine enough."""
-    edges = walls.copy()
-    edges[::2, ::2] = edges[1::2, 1::2] = False
-    touched = cv2.dilate(edges.view(np.uint8), _SQUARE).view(bool)[::2, ::2]
-    for lines in (edges[1::2, ::2].any(axis=0), edges[::2, 1::2].any(axis=1)):
+    sides = chances.copy()
+    sides[::2, ::2] = sides[1::2, 1::2] = 0
+    walls = sides >= 0.5
+    for lines in (walls[1::2, ::2].any(axis=0), walls[::2, 1::2].any(axis=1)):
         if np.gcd.reduce(np.diff(np.flatnonzero(lines))) > 1 and lines.size > _FEWEST:
             return False
-    return bool(coherence >= _SPARSE_COHERENCE or touched[within[::2, ::2]].mean() >= _MOST_POSTS)
+    touched = cv2.dilate(walls.view(np.uint8), _SQUARE).view(bool)[::2, ::2]
+    is_clean = coherence >= _SPARSE_COHERENCE and _is_unsure(sides).sum() <= _MOST_UNSURE * walls.sum()
+    return bool(is_clean or touched[within[::2, ::2]].mean() >= _MOST_POSTS)
 
 
 def _with_hidden(lattice: Lattice, hidden: Mask) -> Lattice:

@@ -15,7 +15,7 @@ import numpy as np
 
 from mazeimg.core.picture import Array
 from mazeimg.lattice.perspective import mapped, upright_to_picture
-from mazeimg.lattice.spacing import even_lines
+from mazeimg.lattice.spacing import Lines, even_lines
 
 _MOST_GROWTH = 6
 """A maze that would cover so many times the picture when set upright is seen at too flat an angle."""
@@ -25,7 +25,9 @@ _LAGS = 8
 """Walls keep in step for at least so many corridors."""
 _SLACK, _LEAST_SLACK = 0.06, 0.6
 """How far the distance between two walls strays from the lattice's: in corridors, and at least in pixels."""
-_PITCHES_TRIED, _PAIRS_TRIED = 3, 3
+_PITCHES_TRIED, _PAIRS_TRIED = 3, 4
+_OBLONG = 0.5
+"""What a pair of pitches loses of its score for the logarithm of their ratio, as most cells are square."""
 _NARROWEST = 0.35
 """No pitch is below this share of the measured corridor, which is several rooms wide in a sparse maze."""
 _REACHES = (1.5, 1.5, 1.0)
@@ -105,8 +107,13 @@ def meshes(chance: Array, corridor: float) -> Iterator[Mesh]:
         chance, homography, size.astype(int).tolist(), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     )
     pairs = itertools.product(_pitches(upright, corridor), _pitches(upright.T, corridor))
-    for across, down in sorted(pairs, key=lambda pair: -pair[0][1] - pair[1][1])[:_PAIRS_TRIED]:
-        yield _fitted(chance, homography, size, np.array([across[0], down[0]]))
+    for across, down in sorted(pairs, key=_unlikeliness)[:_PAIRS_TRIED]:
+        yield _fitted(chance, homography, size, np.array([across.pitch, down.pitch]))
+
+
+def _unlikeliness(pair: tuple[Lines, Lines]) -> float:
+    across, down = pair
+    return float(_OBLONG * abs(np.log(across.pitch / down.pitch)) - across.score - down.score)
 
 
 def _sides(chance: Array) -> list[Array]:
@@ -115,8 +122,8 @@ def _sides(chance: Array) -> list[Array]:
     return [np.maximum(change, 0), np.maximum(-change, 0)]
 
 
-def _pitches(upright: Array, corridor: float) -> list[tuple[float, float]]:
-    """The likeliest pitches along x with their scores, by the distances between like sides of walls."""
+def _pitches(upright: Array, corridor: float) -> list[Lines]:
+    """The likeliest spacings along x, by the distances between like sides of walls."""
     width = upright.shape[1]
     strips = np.vstack(
         [cv2.resize(side, (width, _STRIPS), interpolation=cv2.INTER_AREA) for side in _sides(upright)]
@@ -125,7 +132,7 @@ def _pitches(upright: Array, corridor: float) -> list[tuple[float, float]]:
     lags = np.fft.irfft(power)[: min(width, round(_LAGS * corridor))]
     slack = max(_LEAST_SLACK, _SLACK * corridor)
     found = even_lines(np.r_[lags[:0:-1], lags], least=max(3, _NARROWEST * corridor), slack=slack)
-    return [(lines.pitch, lines.score) for lines in found[:_PITCHES_TRIED]]
+    return found[:_PITCHES_TRIED]
 
 
 def _fitted(chance: Array, homography: Array, size: Array, pitch: Array) -> Mesh:

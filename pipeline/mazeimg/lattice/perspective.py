@@ -9,6 +9,8 @@ from mazeimg.core.picture import Array
 
 _SAMPLES = 6000
 """So many places along the walls are enough to find their directions."""
+_ROUGHNESS = 0.15
+"""Bumps of so many corridors on a wall, such as a hedge's leaves, are blurred away."""
 _FAINT = 0.1
 """A place whose edge has less than this share of the strongest one's energy is passed over."""
 _TOLERANCES = np.radians([20, 12, 8, 5, 3, 3])
@@ -53,7 +55,7 @@ def mapped(homography: Array, points: Array) -> Array:
 
 def _edges(chance: Array, corridor: float) -> tuple[Array, Array, Array]:
     """Places along the walls, the unit normal at each, and how straight the wall is there."""
-    smooth = cv2.GaussianBlur(chance, (0, 0), 1)
+    smooth = cv2.GaussianBlur(chance, (0, 0), max(1, _ROUGHNESS * corridor))
     dx, dy = cv2.Scharr(smooth, cv2.CV_32F, 1, 0), cv2.Scharr(smooth, cv2.CV_32F, 0, 1)
     step = max(2, round(corridor / 3))
     size = max(chance.shape[1] // step, 1), max(chance.shape[0] // step, 1)
