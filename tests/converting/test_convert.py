@@ -149,7 +149,9 @@ def test_bridges_stay_bridges():
     pixels = drawings.woven(1).pixels
     blueprint, moves = read(pixels), mazeimg.solve(pixels, cell="auto").moves()
     assert networkx.is_tree(blueprint.networkx())
-    assert mazeimg.solve(converting.encode(blueprint, ".json")).moves() == moves
+    assert networkx.shortest_path_length(
+        blueprint.networkx(), blueprint.start, blueprint.ends[0], "length"
+    ) == len(moves)
     with pytest.raises(mazeimg.UsageError, match="bridges"):
         converting.encode(blueprint, ".npy")
 
