@@ -209,7 +209,7 @@ def test_a_line_of_the_first_release_is_still_honoured_and_still_written():
     assert Path("m.solved.png").read_bytes() == b"old"
 
     fresh = solve("m.txt", out_dir=".", connectivity=8, force=True)["m.txt"]
-    del fresh["batch"]["digests"]
+    del fresh["batch"]["digests"], fresh["batch"]["extras"]
     fresh["batch"]["thumbnail"], fresh["notes"] = None, []  # A later release may show and explain more.
     assert {key: fresh[key] for key in stored} == stored
 

@@ -188,7 +188,7 @@ def test_the_sheet_to_fill_in_carries_on_the_one_in_use():
         'file,via,clear,block,clear,passable,start\na.png,"1,1;@2",0 0 1 1,2 2 3 3,4 4 5 5,#fff,@1\n'
     )
     unclear = {"status": "needs_ends", "files": {}}
-    lines = [(entry, unclear) for entry in first.entries({}) if "a.png" not in entry.name]
+    lines = [(entry, [unclear]) for entry in first.entries({}) if "a.png" not in entry.name]
     left = needs_ends.leave(Path("out"), first, Path("o.csv"), lines)
     assert [Path(row.file).name for row in sheet.read(left).rows] == ["=x.png", "café.png", "a.png"]
     assert settings(plan(left.read_bytes())) == settings(first)

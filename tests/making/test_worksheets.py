@@ -108,7 +108,9 @@ def test_a_page_holds_its_mazes_inside_the_printers_margin(paper, points, per_pa
     assert margin.min() == 255
 
 
-@pytest.mark.parametrize("paper", ["a9", "6x9", "1x1mm", "9000x9000mm", "70x70mm --per-page 6 --title T --size 1"])
+@pytest.mark.parametrize(
+    "paper", ["a9", "6x9", "1x1mm", "9000x9000mm", "70x70mm --per-page 6 --title T --size 1"]
+)
 def test_paper_that_cannot_be_used_is_refused(generate, paper):
     done = generate(f"--paper {paper} -o a.pdf")
     assert done.code == 2 and "--paper" in done.err

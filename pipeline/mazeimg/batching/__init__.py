@@ -7,12 +7,13 @@ from collections.abc import Generator
 from concurrent.futures import Executor
 from contextlib import closing
 from pathlib import Path
-from typing import Unpack
+from typing import Any
 
+from mazeimg.batching import extras
 from mazeimg.batching.driver import Batch
 from mazeimg.batching.inputs import Paths
 from mazeimg.core.errors import UsageError
-from mazeimg.core.options import Keywords, Options, takes_keywords
+from mazeimg.core.options import Options, takes_keywords
 from mazeimg.output.records import Record
 
 
@@ -27,12 +28,15 @@ def solve_many(
     timeout: float | None = None,
     force: bool = False,
     csv: bool = False,
-    **keywords: Unpack[Keywords],
+    save_path: extras.Forms = None,
+    save_distances: extras.Forms = None,
+    convert: extras.Forms = None,
+    **keywords: Any,
 ) -> Generator[Record, None, None]:
     """Solve files and folders, and yield each maze's line of `report.jsonl` as it finishes.
 
     The work goes on while you iterate. A file that fails is a line like any other, and raises nothing.
-    Each page of a PDF is a maze, unless `frame` is given.
+    Each page of a PDF is taken, unless `frame` is given, and each maze of a page.
 
     out_dir: where the outputs and the report go.
     options: a CSV file with the column `file`, whose other columns give that file its own keywords.
@@ -41,6 +45,7 @@ def solve_many(
     timeout: the most seconds that one maze may take.
     force: redo the mazes that an earlier run finished.
     csv: also write `report.csv`.
+    save_path, save_distances, convert: the forms in which to write those for each maze, as `"csv"` or a list.
 
     The other arguments are those of `solve`.
     """
@@ -57,6 +62,7 @@ def solve_many(
         timeout=timeout,
         force=force,
         csv=csv,
+        extras=extras.endings(save_path, save_distances, convert),
     )
 
     def records() -> Generator[Record, None, None]:

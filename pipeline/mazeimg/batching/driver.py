@@ -15,9 +15,9 @@ from pathlib import Path
 
 from mazeimg.batching import folder, gallery, needs_ends, sheet, supervisor, table
 from mazeimg.batching.inputs import Paths, gather
-from mazeimg.batching.journal import Journal, lines_of
+from mazeimg.batching.journal import Journal, lines_of, page_stem
 from mazeimg.batching.plan import Entry, Plan, places_of
-from mazeimg.batching.task import Result, Task, failed
+from mazeimg.batching.task import Result, Task, failed, stem_for_maze
 from mazeimg.core.errors import UsageError, at_least
 from mazeimg.core.options import Options
 from mazeimg.output import files
@@ -46,6 +46,7 @@ class Batch:
         timeout: float | None = None,
         force: bool = False,
         csv: bool = False,
+        extras: tuple[str, ...] = (),
     ) -> None:
         if jobs is not None:
             at_least("--jobs", jobs, 1)
@@ -60,15 +61,22 @@ class Batch:
         self.out_dir, self.sheet_path, self.executor, self.jobs = out_dir, sheet_path, executor, jobs
         self.timeout, self.home = timeout, Path.cwd()
         self.force = force or callable(options.passable)  # There is no telling whether a function changed.
-        self.csv = csv
+        self.csv, self.extras = csv, extras
+        self.further = 0
+        """How many more mazes than one the pages have held so far."""
         self.reports: dict[str, Path] = {}
         """The report's files by their kind. They are known once the folder is ours."""
         self.entries: dict[str, Entry] = {}
-        """The mazes by the path of their outputs. They are known once the pages are counted."""
+        """The files and pages by the path of their outputs. They are known once the pages are counted."""
         self.earlier: Path | None = None
         """Where the last run's report is kept, if this run drops any of its lines."""
         self.to_fill_in: Path | None = None
         """The sheet with a row for each maze that needs ends."""
+
+    @property
+    def total(self) -> int:
+        """The number of mazes, as far as it is known."""
+        return len(self.entries or self.plan.inputs) + self.further
 
     def results(
         self, on_wait: Callable[[], None] = lambda: None
@@ -86,7 +94,7 @@ class Batch:
             last.callback(self._finish, journal)  # Once the workers have stopped writing.
             uncounted = {name for name, count in counts.items() if "frames" not in count}
             for entry in (entry for entry in entries if entry.name in uncounted):
-                yield entry, self._note(journal, entry, Result(dict(counts[entry.name])), {})
+                yield from self._note(journal, entry, Result(dict(counts[entry.name])), {})
             tasks = (
                 self._task(entry, journal.get(path), counts.get(entry.name, {}).get("sha256"))
                 for path, entry in self.entries.items()
@@ -94,7 +102,7 @@ class Batch:
             )
             for task, result in stack.enter_context(closing(run(tasks))):
                 entry = self.entries[self._path(task.stem)]
-                yield entry, self._note(journal, entry, result, counts.get(entry.name, {}))
+                yield from self._note(journal, entry, result, counts.get(entry.name, {}))
 
     def _runner(self, stack: ExitStack) -> _Run:
         if self.executor is not None:
@@ -111,28 +119,48 @@ class Batch:
         with closing(run(tasks)) as counted:
             return {task.name: result.record for task, result in counted}
 
-    def _task(self, entry: Entry, earlier: Record | None = None, digest: str | None = None) -> Task:
+    def _task(self, entry: Entry, earlier: tuple[Record, ...] = (), digest: str | None = None) -> Task:
         absolute = os.path.isabs(entry.name) and self.out_dir.is_absolute()
         home = os.curdir if absolute else str(self.home)  # Another machine may lack the working directory.
         return Task(
-            entry.name, entry.stem, str(self.out_dir), home, entry.options, self.timeout, earlier, digest
+            entry.name,
+            entry.stem,
+            str(self.out_dir),
+            home,
+            entry.options,
+            self.timeout,
+            earlier,
+            digest,
+            self.extras,
         )
 
     def _path(self, stem: str) -> str:
         return str(self.out_dir / stem)
 
-    def _note(self, journal: Journal, entry: Entry, result: Result, count: Record) -> Result:
-        """Complete a result's line, and add it to the report unless it is there already."""
-        made = {"sha256": None, "thumbnail": None} | result.record.get("batch", {})
-        record = result.record | {"batch": made | {"stem": self._path(entry.stem), "options": entry.settings}}
-        if entry.page is not None:
-            record |= {"frame": entry.page - 1} | {key: count[key] for key in count.keys() & {"frames"}}
-        if not result.skipped or record != result.record:
-            journal.add(record)
-        return Result(record, result.skipped)
+    def _note(
+        self, journal: Journal, entry: Entry, result: Result, count: Record
+    ) -> list[tuple[Entry, Result]]:
+        """A result for each maze of a page. Its lines are completed, and added to the report if new."""
+        lines = []
+        for number, record in enumerate(result.records, 1):
+            made = {"sha256": None, "thumbnail": None} | record.get("batch", {})
+            made |= {"stem": self._path(stem_for_maze(entry.stem, number)), "options": entry.settings}
+            if entry.page is not None:
+                record = (
+                    record
+                    | {"frame": entry.page - 1}
+                    | {key: count[key] for key in count.keys() & {"frames"}}
+                )
+            lines.append(record | {"batch": made})
+        if not result.skipped or tuple(lines) != result.records:
+            for line in lines:
+                journal.add(line)
+        self.further += len(result.others)
+        return [(entry, Result(line, result.skipped)) for line in lines]
 
     def _open_journal(self) -> Journal:
-        places = folder.reports(self.home / self.out_dir, [self.sheet_path and self.home / self.sheet_path])
+        read = [self.home / name for name in (self.sheet_path, *self.plan.options.files_read) if name]
+        places = folder.reports(self.home / self.out_dir, read)
         with files.explained(places["jsonl"]):
             if self._drops_any(lines_of(places["jsonl"])):
                 self.earlier = self.out_dir / folder.set_aside(places).name
@@ -150,7 +178,7 @@ class Batch:
         )
 
     def _entry_of(self, record: Record) -> Entry | None:
-        entry = self.entries.get(record["batch"]["stem"])
+        entry = self.entries.get(page_stem(record))
         return entry if entry is not None and entry.name == record["input"] else None
 
     def _is_current(self, record: Record) -> bool:
@@ -169,12 +197,12 @@ class Batch:
 
     def _finish(self, journal: Journal) -> None:
         out_dir, paths = self.home / self.out_dir, list(self.entries)
-        lines = ((self.entries[record["batch"]["stem"]], record) for record in journal.records(paths))
+        lines = ((entry, journal.get(path)) for path, entry in self.entries.items())
         in_use = self.sheet_path and self.home / self.sheet_path
         with files.explained(out_dir):
             left = needs_ends.leave(out_dir, self.plan, in_use, lines)
         self.to_fill_in = left and (self.sheet_path if left == in_use else self.out_dir / left.name)
-        pages = {"html": gallery.page(journal.records(paths), self.out_dir, len(paths), self.to_fill_in)}
+        pages = {"html": gallery.page(journal.records(paths), self.out_dir, self.total, self.to_fill_in)}
         if "csv" in self.reports:
             pages["csv"] = table.rows(journal.records(paths))
         files.write_all({self.home / self.reports[kind]: content for kind, content in pages.items()})

@@ -25,7 +25,7 @@ SUFFIXES = {
 
 _OUTPUT = re.compile(
     r"(report|needs-ends)([.~]\d+)?\.(jsonl|html|csv)"
-    r"|.*\.(solved|reach|ends|(earlier-)?payload(~\d+)?|thumb)\.\w+",
+    r"|.*\.(solved|reach|ends|path|distances|converted|(earlier-)?payload(~\d+)?|thumb)\.\w+",
     re.DOTALL,
 )
 _LONGEST_STEM = 220  # Bytes, which leaves room for the endings in the 255 that file systems allow.

@@ -9,6 +9,8 @@ from pathlib import Path
 from mazeimg.batching import sheet, table
 from mazeimg.batching.plan import Entry, Plan
 from mazeimg.core.errors import MazeError
+from mazeimg.core.options import OPTIONS
+from mazeimg.core.points import show
 from mazeimg.output import files
 from mazeimg.output.records import Record
 
@@ -17,11 +19,12 @@ _LISTED = 20
 
 
 def leave(
-    folder: Path, plan: Plan, in_use: Path | None, lines: Iterable[tuple[Entry, Record]]
+    folder: Path, plan: Plan, in_use: Path | None, pages: Iterable[tuple[Entry, Sequence[Record]]]
 ) -> Path | None:
     """The sheet to fill in, if a maze needs ends. No sheet with something typed into it is ever replaced."""
-    wanting = [(entry, record) for entry, record in lines if wants_ends(record)]
-    is_new = any(entry.row is None for entry, _ in wanting)
+    # A row with a crop stands for that maze alone, so the others of its page need rows too.
+    wanting = [(entry, line) for entry, lines in pages if any(map(wants_ends, lines)) for line in lines]
+    is_new = any(entry.row is None or "crop" in line for entry, line in wanting)
     content = b"".join(_content(plan, wanting)) if is_new else None
     for number in itertools.count(1):
         path = folder / ("needs-ends.csv" if number == 1 else f"needs-ends.{number}.csv")
@@ -45,8 +48,8 @@ def wants_ends(record: Record) -> bool:
 
 def _content(plan: Plan, wanting: Sequence[tuple[Entry, Record]]) -> Iterator[bytes]:
     """A row for each maze that needs ends, then the rest of the sheet in use, which this one replaces."""
-    rows = [(entry.row or _new_row(entry), entry.name, record) for entry, record in wanting]
-    listed = {row for row, _, _ in rows}
+    rows = [(_row(entry, record), entry.name, record) for entry, record in wanting]
+    listed = {entry.row for entry, _ in wanting}
     rows += [(row, name, {}) for name, own in plan.rows.items() for row in own if row not in listed]
     spread = [_by_column(row) for row, _, _ in rows]
     options = sorted({("start", 0), ("end", 0)}.union(*spread), key=_place)
@@ -58,8 +61,9 @@ def _content(plan: Plan, wanting: Sequence[tuple[Entry, Record]]) -> Iterator[by
         yield table.line([name, *[row.page] * len(pages), *filled, _candidates(record), picture])
 
 
-def _new_row(entry: Entry) -> sheet.Row:
-    return sheet.Row("", entry.name, entry.page, ())
+def _row(entry: Entry, record: Record) -> sheet.Row:
+    row = entry.row or sheet.Row("", entry.name, entry.page, ())
+    return row._replace(cells=(*row.cells, ("crop", show(record["crop"])))) if "crop" in record else row
 
 
 def _by_column(row: sheet.Row) -> dict[tuple[str, int], str]:
@@ -75,7 +79,7 @@ def _by_column(row: sheet.Row) -> dict[tuple[str, int], str]:
 
 
 def _place(column: tuple[str, int]) -> tuple[int, int]:
-    return column[1], sheet.OPTIONS.index(column[0])
+    return column[1], list(OPTIONS).index(column[0])
 
 
 def _candidates(record: Record) -> str | None:

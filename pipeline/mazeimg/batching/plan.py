@@ -87,7 +87,7 @@ class Plan:
         return sorted(found, key=lambda maze: maze[0].frame)
 
     def _usual(self, name: str) -> Options:
-        is_pdf = self.whole_pdfs and name.lower().endswith(".pdf")
+        is_pdf = self.whole_pdfs and name.lower().endswith(".pdf") and not self.options.floors
         return replace(self.options, frame="all") if is_pdf else self.options
 
     def _wishes(self, name: str) -> list[tuple[Options, Row | None]]:
@@ -168,7 +168,7 @@ def _over(row: Row, options: Options) -> Options:
         _check(options := row.over(options))
     except UsageError as error:
         raise UsageError(f"{row.where}: {error}") from None
-    return options
+    return replace(options, frame=0) if options.floors and options.frame == "all" else options
 
 
 def _check(options: Options) -> None:
@@ -199,6 +199,6 @@ def _settings(options: Options) -> Record:
             value = f"{kind} {array.shape} {hashlib.sha256(array.data).hexdigest()}"
         elif field.name == "strokes":
             value = tuple(f"{stroke.kind} {stroke}" for stroke in value)
-        if value != field.default and field.name != "strict":  # That changes the exit code alone.
+        if value != field.default and field.name not in ("strict", "files_read"):  # They change no line.
             settings[field.name] = json.loads(json.dumps(value, default=np.generic.item))
     return settings

@@ -9,24 +9,27 @@ import itertools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from mazeimg.batching.table import without_apostrophe
 from mazeimg.core.errors import FileError, UsageError
-from mazeimg.core.options import Keywords, Options, Stroke
+from mazeimg.core.options import OPTIONS, Options, Stroke
 
-OPTIONS = tuple(Keywords.__annotations__)
 REMARKS = ("candidates", "picture", "note", "notes", "comment", "comments")
 """Columns that are there for the reader."""
 
 _FILE_NAMES = ("file", "filename", "file_name", "input", "path")
 _HALVES = ("start_x", "start_y", "end_x", "end_y")
 _COLUMNS = ("file", "page", *OPTIONS, *_HALVES)
-_REPEATING = ("via", "block", "clear")
-_NUMBERS_IN = {"start": 2, "end": 2, "via": 2, "crop": 4, "block": 4, "clear": 4}
-_SWITCHES = [name for name in OPTIONS if getattr(Options, name, None) is False]
+_REPEATING = [name for name, option in OPTIONS.items() if option.repeats]
+_NUMBERS_IN = {name: option.numbers for name, option in OPTIONS.items() if option.numbers}
+_SWITCHES = [name for name, option in OPTIONS.items() if option.is_switch]
+_VERBATIM = ("file", "walls", "collect", "follow", "moves")
+"""Columns of symbols, which may look like numbers."""
+_NEVER_MEANT = ("floors", "keys", "moves", "width", "metres", "breaks")
+"""Everyday words: a column `floor` or `key` is the user's own, and no slip for one of these."""
+_NUMBER = r"-?\d+(?:\.\d+)?"
 _YES = ("true", "yes", "y", "1", "x", "on")
 _NO = ("false", "no", "n", "0", "off")
 _MOST_BYTES = 50_000_000
@@ -54,7 +57,7 @@ class Row(NamedTuple):
         if drawn := [Stroke.of(name, text) for name, text in self.cells if name in ("block", "clear")]:
             kinds = {stroke.kind for stroke in drawn}
             changes["strokes"] = (*(each for each in options.strokes if each.kind not in kinds), *drawn)
-        return replace(options, **changes) if changes else options
+        return options.changed(**changes) if changes else options
 
 
 class Sheet(NamedTuple):
@@ -75,11 +78,15 @@ def read(path: Path) -> Sheet:
         raise FileError(f"can't read {path}: --options takes up to {_MOST_BYTES // 10**6} MB")
     titles, lines = _find_header(path, text)
     columns = [_column(title) for title in titles]
+    if "height" in columns:  # Then `width` is a picture's, as in report.csv, and no option.
+        columns = ["picture_width" if name == "width" else name for name in columns]
     ignored = [
         title for title, name in zip(titles, columns, strict=True) if name not in ("", *_COLUMNS, *REMARKS)
     ]
     for title in ignored:
-        for meant in difflib.get_close_matches(_column(title), _COLUMNS, 1, _MISSPELT):
+        for meant in difflib.get_close_matches(
+            _column(title), set(_COLUMNS).difference(_NEVER_MEANT), 1, _MISSPELT
+        ):
             raise UsageError(f"{path}: there is no column {title!r}. Did you mean {meant!r}?")
     rows = []
     for number, cells in lines:
@@ -175,7 +182,7 @@ def _rejoined(columns: list[str], cells: list[str]) -> list[str]:
     joined, at = [], 0
     for name in columns:
         count = _NUMBERS_IN.get(name, 1)
-        numbers = [cell for cell in cells[at : at + count] if re.fullmatch(r"[(\[]?-?\d+[)\]]?", cell)]
+        numbers = [cell for cell in cells[at : at + count] if re.fullmatch(rf"[(\[]?{_NUMBER}[)\]]?", cell)]
         count = count if len(numbers) == count else 1
         joined.append(",".join(cells[at : at + count]))
         at += count
@@ -192,15 +199,15 @@ def _value(name: str, cell: str) -> str:
     """
     quoted = len(cell) > 2 and cell[0] == cell[-1] == "'"  # As for a shell.
     text = cell[1:-1] if quoted else without_apostrophe(cell)
-    if name in ("file", "walls"):
+    if name in _VERBATIM:
         return text
     if (
         re.fullmatch(r"-?\d{1,15}([.]\d+([eE][+-]?\d)?|([.]\d*)?[eE][+-]?0?\d)", text)
         and float(text).is_integer()
     ):
         text = str(int(float(text)))
-    if name in _NUMBERS_IN and re.fullmatch(r"[(\[]?\s*-?\d+(?:[\s,;]+-?\d+)+\s*[)\]]?", text):
-        return ",".join(re.findall(r"-?\d+", text))
+    if name in _NUMBERS_IN and re.fullmatch(rf"[(\[]?\s*{_NUMBER}(?:[\s,;]+{_NUMBER})+\s*[)\]]?", text):
+        return ",".join(re.findall(_NUMBER, text))
     if name in _SWITCHES and (text := text.lower()) not in (*_YES, *_NO):
         raise UsageError(f"{name} is yes or no, not {cell!r}")
     return text

@@ -17,7 +17,7 @@ FIRST_COLUMNS = (
     "warnings",
 )
 """Every release begins with these, in this order."""
-COLUMNS = (*FIRST_COLUMNS, "verdict", "doubts", "page", "steps", "cost")
+COLUMNS = (*FIRST_COLUMNS, "verdict", "doubts", "page", "steps", "cost", "maze", "moves", "text")
 
 
 def rows(records: Iterable[Record]) -> Iterator[bytes]:
@@ -43,8 +43,8 @@ def _cells(record: Record) -> list[object]:
         *(record.get(key) for key in ("input", "status", "message")),
         *record.get("size", unknown),
         record.get("passable"),
-        *record.get("start", unknown),
-        *record.get("end", unknown),
+        *record.get("start", unknown)[:2],
+        *record.get("end", unknown)[:2],
         record.get("length"),
         *(payload.get(key) for key in ("type", "bytes", "flags", "preview")),
         written.get("overlay"),
@@ -53,8 +53,7 @@ def _cells(record: Record) -> list[object]:
         verdict(record),
         " ".join(dict.fromkeys(doubt["kind"] for doubt in record.get("doubts", ()))),
         page_of(record),
-        record.get("steps"),
-        record.get("cost"),
+        *(record.get(key) for key in ("steps", "cost", "maze", "moves", "text")),
     ]
 
 

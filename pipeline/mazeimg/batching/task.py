@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mazeimg import driver
-from mazeimg.batching import thumbnail
+from mazeimg.batching import extras, thumbnail
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import FileError, MazeError, memory_guard
 from mazeimg.core.options import Options
 from mazeimg.loading import count_frames
 from mazeimg.output import records, report
 from mazeimg.output.destination import Output
 from mazeimg.output.records import Record
+from mazeimg.readers import Kept
 
 MOST_PAGES = 10_000
 """A file that claims more is a film or a fault, and would fill the disk with overlays."""
@@ -31,10 +33,12 @@ class Task:
     options: Options
     """With the frame `all`, the task is only to count the pages, and its record has `frames` and `sha256`."""
     timeout: float | None = None
-    earlier: Record | None = None
-    """This file's line from a run with the same options."""
+    earlier: tuple[Record, ...] = ()
+    """This page's lines from a run with the same options."""
     digest: str | None = None
     """Of the content, where counting the pages has found it already."""
+    extras: tuple[str, ...] = ()
+    """The endings of the further files to write."""
     nonce: str = field(default_factory=lambda: os.urandom(8).hex())
     """Dask takes two calls with equal arguments for one, though the file may have changed between them."""
 
@@ -43,6 +47,12 @@ class Task:
 class Result:
     record: Record
     skipped: bool = False
+    others: tuple[Record, ...] = ()
+    """The lines of the further mazes on the page."""
+
+    @property
+    def records(self) -> tuple[Record, ...]:
+        return self.record, *self.others
 
 
 def failed(name: str, cause: str) -> Result:
@@ -68,17 +78,47 @@ def _perform(task: Task) -> Result:
         if (frames := count_frames(Path(task.name))) > MOST_PAGES:
             return failed(task.name, f"it has {frames:,} pages or frames, and a batch takes {MOST_PAGES:,}")
         return Result({"frames": frames, "sha256": digest})
-    if task.earlier is not None and _holds(task.earlier, digest):
-        return Result(task.earlier, skipped=True)
-    attempt = driver.attempt(Path(task.name), task.options)
-    outcome = report.write(task.name, attempt, report.Outputs(Path(task.out_dir), task.stem))
-    small = None
+    if task.earlier and all(_holds(record, digest, task.extras) for record in task.earlier):
+        return Result(task.earlier[0], True, task.earlier[1:])
+    kept: Kept = {}
+    whole = driver.attempt(Path(task.name), task.options, kept)
+    attempts = [whole] if task.options.crop else driver.each_maze(whole)
+    lines = []
+    for number, attempt in enumerate(attempts, 1):
+        record = _write(task, attempt, stem_for_maze(task.stem, number), kept)
+        record["batch"]["sha256"] = digest
+        place = {"maze": number, "mazes": len(attempts), "crop": list(attempt.options.crop or ())}
+        lines.append(record | place if len(attempts) > 1 else record)
+    return Result(lines[0], others=tuple(lines[1:]))
+
+
+def stem_for_maze(stem: str, number: int) -> str:
+    """The first maze of a page has the page's stem, and the later ones their number from 1 as well."""
+    return stem if number == 1 else f"{stem}.maze{number}"
+
+
+def _write(task: Task, attempt: Attempt, stem: str, kept: Kept) -> Record:
+    """Write one maze's files. Returns its line."""
+    outcome = report.write(task.name, attempt, report.Outputs(Path(task.out_dir), stem))
+    record, small = outcome.record, None
     if attempt.picture is not None:
-        place = report.destination(task.name, attempt, Path(task.out_dir, "thumbnails"), task.stem)
+        place = report.destination(task.name, attempt, Path(task.out_dir, "thumbnails"), stem)
         small = place.save({"small": Output(thumbnail.of(attempt, outcome), "thumb.jpg")}).files["small"]
-    others = [*(attempt.picture.linked if attempt.picture else ()), *outcome.record["files"].values()]
-    made = {"sha256": digest, "thumbnail": small, "digests": {name: _digest(name) for name in others}}
-    return Result(outcome.record | {"batch": made})
+    if task.extras:
+        outputs, doubts = extras.made(attempt, task.extras, kept)
+        record["files"] |= (
+            report.destination(task.name, attempt, Path(task.out_dir), stem).save(outputs).files
+        )
+        record = records.with_doubts(
+            record, (each for each in doubts if each.message not in record["warnings"])
+        )
+    others = [*(attempt.picture.linked if attempt.picture else ()), *record["files"].values()]
+    made = {
+        "thumbnail": small,
+        "extras": list(task.extras),
+        "digests": {name: _digest(name) for name in others},
+    }
+    return record | {"batch": made}
 
 
 def _digest(name: str) -> str | None:
@@ -92,10 +132,10 @@ def _digest(name: str) -> str | None:
     return None
 
 
-def _holds(record: Record, digest: str | None) -> bool:
+def _holds(record: Record, digest: str | None, wanted: tuple[str, ...]) -> bool:
     """Whether an earlier line's input, the files read with it and its outputs are all as it left them."""
     made, written = record["batch"], record["files"]
-    if digest is None or made.get("sha256") != digest:
+    if digest is None or made.get("sha256") != digest or not set(wanted) <= set(made.get("extras", ())):
         return False
     if not all(map(os.path.isfile, filter(None, [*written.values(), made.get("thumbnail")]))):
         return False

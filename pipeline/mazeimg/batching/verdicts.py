@@ -25,4 +25,5 @@ def title(record: Record) -> str:
     """The maze's file, and which part of it."""
     page, crop = page_of(record), record["batch"].get("options", {}).get("crop")
     parts = [record["input"], f"page {page}" if page else "", f"crop {show(crop)}" if crop else ""]
+    parts.append(f"maze {record['maze']}" if "maze" in record else "")
     return ", ".join(filter(None, parts))

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from mazeimg.batching import extras
 from mazeimg.batching.driver import Batch
 from mazeimg.batching.needs_ends import wants_ends
 from mazeimg.batching.plan import Entry
@@ -86,6 +87,18 @@ def command(
         bool, typer.Option("--force", help="Redo the mazes that an earlier run finished.")
     ] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Also write report.csv, for spreadsheets.")] = False,
+    save_path: Annotated[
+        list[str] | None, typer.Option(metavar="FORM", help="Write each path: csv, json or npy.")
+    ] = None,
+    save_distances: Annotated[
+        list[str] | None, typer.Option(metavar="FORM", help="Write each maze's distances: npy or png.")
+    ] = None,
+    convert: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FORM", help="Write each maze as txt, csv, npy, json, graphml, svg, pdf or png."
+        ),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as one JSON object.")] = False,
 ) -> None:
     """Solve files and folders in parallel, into a report. Run it again to carry on where it stopped.
@@ -102,6 +115,7 @@ def command(
         timeout=timeout,
         force=force,
         csv=csv,
+        extras=extras.endings(save_path, save_distances, convert),
     )
     for warning in batch.plan.warnings:
         console.warn(printable(warning))
@@ -127,14 +141,10 @@ def command(
         raise typer.Exit(1)
 
 
-def _total(batch: Batch) -> int:
-    return len(batch.entries or batch.plan.inputs)
-
-
 def _amount(batch: Batch) -> str:
     count = len(batch.plan.inputs)
     files = f"{count:,} {'file' if count == 1 else 'files'}"
-    return files if _total(batch) == count else f"{_total(batch):,} mazes in {files}"
+    return files if batch.total == count else f"{batch.total:,} mazes in {files}"
 
 
 @contextmanager
@@ -149,16 +159,14 @@ def _progress(batch: Batch, tally: _Tally) -> Iterator[Callable[[bool], None]]:
     columns = (progress.BarColumn(), progress.MofNCompleteColumn(), "{task.description}")
     clock = (progress.TimeRemainingColumn(), "left")
     with progress.Progress(*columns, *clock, console=Console(stderr=True), transient=True) as bar:
-        task, worked = bar.add_task("mazes", total=_total(batch)), False
+        task, worked = bar.add_task("mazes", total=batch.total), False
 
         def advance(skipped: bool) -> None:
             nonlocal worked
             if not (skipped or worked):  # The pace of skipping says nothing about the time left.
                 bar.reset(task, completed=int(bar.tasks[0].completed))
                 worked = True
-            bar.update(
-                task, advance=1, total=_total(batch), description=", ".join(["mazes", *_faults(tally)])
-            )
+            bar.update(task, advance=1, total=batch.total, description=", ".join(["mazes", *_faults(tally)]))
 
         yield advance
 
@@ -175,7 +183,7 @@ def _emit(batch: Batch, tally: _Tally) -> None:
             "schema": SCHEMA,
             "status": "error" if tally.failures else "solved",
             **({"message": ", ".join(_faults(tally))} if tally.failures else {}),
-            "total": _total(batch),
+            "total": batch.total,
             "counts": dict(sorted(tally.counts.items())),
             "sure": tally.sure,
             "doubtful": len(tally.doubtful),
