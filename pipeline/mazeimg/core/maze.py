@@ -121,7 +121,13 @@ class Maze:
         """The board as arrays: `floor`, `symbols`, `links()` and `to_pixels`, without its margin."""
         from mazeimg.core.blueprint import Blueprint
 
-        return Blueprint(self.board, (self.start, *self.ends), notes=self.notes, doubts=self.doubts)
+        return Blueprint(
+            self.board,
+            (self.start, *self.ends),
+            notes=self.notes,
+            doubts=self.doubts,
+            floors=self.picture.floors,
+        )
 
     def sparse(self) -> Any:
         """The links between the cells of `blueprint`, as a SciPy sparse matrix."""

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import io
+import os
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from mazeimg.core.errors import UsageError
 from mazeimg.core.picture import Mask, Picture
 from mazeimg.core.typed import BLANK
-from mazeimg.loading import raster
+from mazeimg.loading import raster, read_bytes
 
+_NPY = b"\x93NUMPY"
 _LABELS = 0.5
 """Beside floors of one size, a band of under this share of it is a title, such as `Level 1`."""
 _MARGIN_NOISE = 24
@@ -20,22 +24,34 @@ _MOST_MARGINS = 4
 """So many colours are tried as the margin's."""
 
 
-def stacked(frame: Callable[[int], Picture], count: int, max_pixels: int) -> Picture:
-    """The `count` floors of a file: its frames, or else equal parts of its picture. `frame` loads one."""
-    first = frame(0)
+def stacked(source: Any, count: int, load: Callable[..., Picture], max_pixels: int) -> Picture:
+    """The `count` floors of a source: its frames, the first axis of its array, or equal parts of its picture."""
+    if source == "-" if isinstance(source, str) else hasattr(source, "read"):  # It is read for each frame.
+        source = read_bytes(source)
+    if (layers := _layers(source, count)) is not None:
+        return _joined([load(layer) for layer in layers], max_pixels)
+    first = load(source)
     if first.floors == count:
         return first
-    if first.frames == count:
-        raster.check_size((first.size[0], first.size[1] * count), max_pixels)
-        parts = [first, *map(frame, range(1, count))]
-    elif first.frames > 1:
+    if first.frames not in (1, count):
         raise UsageError(f"--floors {count}, but the file has {first.frames} frames or grids")
-    else:
-        parts = _parts(first, count)
-    if len(sizes := {part.size for part in parts}) > 1:
-        listed = ", ".join(f"{width}x{height}" for width, height in sorted(sizes))
-        raise UsageError(f"--floors takes floors of one size, but these are {listed}")
-    return _joined(parts)
+    if first.frames == 1:
+        return _joined(_parts(first, count), max_pixels)
+    raster.check_size((first.size[0], first.size[1] * count), max_pixels)
+    return _joined([first, *(load(source, frame=frame) for frame in range(1, count))], max_pixels)
+
+
+def _layers(source: Any, count: int) -> Any:
+    """An array of three axes, or as deep a list, whose first has `count` items. None for any other source."""
+    if isinstance(source, os.PathLike | str | bytes) and (content := read_bytes(source)).startswith(_NPY):
+        try:
+            source = np.load(io.BytesIO(content))
+        except (ValueError, MemoryError):
+            return None  # Loading it as a picture names the fault.
+    if isinstance(source, np.ndarray):
+        return source if source.ndim > 2 and len(source) == count else None
+    is_deep = isinstance(source, list | tuple) and len(source) == count and np.iterable(source[0])
+    return source if is_deep and not isinstance(source[0], str) and all(map(np.iterable, source[0])) else None
 
 
 def count_in(picture: Picture) -> int:
@@ -81,10 +97,14 @@ def _content(picture: Picture) -> Mask:
         lines[(abs(lines - lines[:, :1]) <= _MARGIN_NOISE).all(axis=(1, 2)), 0]
         for lines in (colours, colours.swapaxes(0, 1))
     ]
-    # An outer wall is a plain line too. So a colour at the picture's corner is tried first, as a margin's.
-    candidates = [colours[0, 0], *np.unique(np.vstack(plain_lines), axis=0)[:_MOST_MARGINS]]
-    masks = ((abs(colours - colour) > _MARGIN_NOISE).any(axis=2) for colour in candidates)
-    return next((mask for mask in masks if _equal_blocks(mask) > 1), np.ones(colours.shape[:2], bool))
+    for colour in [colours[0, 0], *np.unique(np.vstack(plain_lines), axis=0)[:_MOST_MARGINS]]:
+        content = (abs(colours - colour) > _MARGIN_NOISE).any(axis=2)
+        if _equal_blocks(content) > 1:
+            block = _bands(content)[0], _bands(content.T)[0]
+            # An outer wall is a plain line too. A margin's colour is none of the maze's, or the lighter.
+            if content[block].all() or colour[:3].sum() > colours[block][..., :3].sum(axis=2).mean():
+                return content
+    return np.ones(colours.shape[:2], bool)
 
 
 def _equal_blocks(content: Mask) -> int:
@@ -103,7 +123,11 @@ def _are_equal(bands: list[slice]) -> bool:
     return len({band.stop - band.start for band in bands}) == 1
 
 
-def _joined(parts: list[Picture]) -> Picture:
+def _joined(parts: list[Picture], max_pixels: int) -> Picture:
+    if len(sizes := {part.size for part in parts}) > 1:
+        listed = ", ".join(f"{width}x{height}" for width, height in sorted(sizes))
+        raise UsageError(f"--floors takes floors of one size, but these are {listed}")
+    raster.check_size((parts[0].size[0], parts[0].size[1] * len(parts)), max_pixels)
     first, palettes = parts[0], {None if part.palette is None else part.palette.tobytes() for part in parts}
     if len(palettes) == 1 and len({part.data.shape for part in parts}) == 1:
         whole = replace(first, data=np.vstack([part.data for part in parts]))
@@ -115,6 +139,6 @@ def _joined(parts: list[Picture]) -> Picture:
         grids = [part.typed for part in parts if part.typed]
         symbols, lines = np.vstack([grid.symbols for grid in grids]), sum((grid.lines for grid in grids), ())
         whole = replace(whole, typed=replace(first.typed, symbols=symbols, lines=lines))
-    notes = dict.fromkeys(note for part in parts for note in part.notes)
-    doubts = dict.fromkeys(doubt for part in parts for doubt in part.doubts if doubt.kind != "floors")
+    notes = [note for note in first.notes if all(note in part.notes for part in parts)]
+    doubts = dict.fromkeys(doubt for part in parts for doubt in part.doubts if doubt.kind != "floors" and "empty line" not in doubt.message)
     return replace(whole, floors=len(parts), frames=1, notes=tuple(notes), doubts=tuple(doubts))

@@ -117,6 +117,9 @@ def _other_steps(attempt: Attempt) -> list[str]:
 
 
 def _has_rare_symbols(attempt: Attempt) -> bool:
-    """Whether a grid has more than a wall, a floor and two ends."""
-    picture = attempt.picture
-    return bool(picture and picture.typed and len(picture.typed.counts) > 4)
+    if attempt.picture is None or attempt.picture.typed is None or len(attempt.picture.typed.counts) <= 2:
+        return False
+
+    from mazeimg.rules import things
+
+    return bool(things.rare_symbols(attempt))

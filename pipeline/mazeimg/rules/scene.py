@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from mazeimg import loading, rules, structure
 from mazeimg.core.attempt import Attempt
@@ -23,31 +22,14 @@ if TYPE_CHECKING:
 
 def load(source: loading.Source, options: Options) -> Picture:
     """The picture that the options ask for: one frame, or all floors one below another."""
-    is_nested = (
-        (options.floors or 1) > 1
-        and isinstance(source, np.ndarray | list | tuple)
-        and len(source) == options.floors
-    )
-    floors_given: Any = source if is_nested else None
-
-    def frame(number: int) -> Picture:
-        if floors_given is not None:
-            return replace(
-                loading.load(floors_given[number], max_pixels=options.max_pixels), frames=len(floors_given)
-            )
-        return loading.load(
-            source, frame=number, max_pixels=options.max_pixels, width=options.width, packed=options.packed
-        )
-
     rules.check(options)
+    load_one = partial(loading.load, max_pixels=options.max_pixels, width=options.width, packed=options.packed)
     if (options.floors or 1) == 1:
-        return frame(options.one_frame())
+        return load_one(source, frame=options.one_frame())
 
     from mazeimg.loading import floors
 
-    if source == "-" if isinstance(source, str) else hasattr(source, "read"):  # It is read for each frame.
-        source = loading.read_bytes(source)
-    return floors.stacked(frame, options.floors or 1, options.max_pixels)
+    return floors.stacked(source, options.floors or 1, load_one, options.max_pixels)
 
 
 class Scene(NamedTuple):
@@ -60,8 +42,8 @@ class Scene(NamedTuple):
     patches: tuple[Patch, ...] = ()
 
     @classmethod
-    def of(cls, picture: Picture, options: Options, read: Callable[[], Board | None]) -> Scene:
-        """`read` gives a first board of the picture as it is, which tells the floor's colour."""
+    def of(cls, picture: Picture, options: Options, read: Callable[[Picture, Options], Board | None]) -> Scene:
+        """`read` gives a first board of a picture."""
         if options.floors:
             from mazeimg.rules import floors
 
@@ -70,16 +52,33 @@ class Scene(NamedTuple):
             from mazeimg.rules import metres
 
             options = metres.in_pixels(picture, options)
-        if picture.typed or not _asks_for_things(options) or (board := read()) is None:
+        if picture.typed or not (_asks_for_things(options) or _needs_cells(options)):
             return cls(picture, options)
 
-        from mazeimg.rules import patches
+        from mazeimg.rules.materials import Materials
 
-        clean, found = patches.lifted(picture, board, options)
-        return cls(clean, options, found)
+        first, found = read(picture, options), tuple["Patch", ...]()
+        materials = Materials.of(picture, options, first)
+        if _asks_for_things(options):
+            from mazeimg.rules import patches
+
+            clean, found = patches.lifted(materials, options)
+            if clean is not None:
+                picture = replace(picture, data=clean, palette=None)
+                first = read(picture, options)
+        is_misread = first is not None and materials.is_sure and not materials.fits(first)
+        if is_misread and options.rule is None and not materials.tolerance:
+            options = replace(options, passable=materials.rule())
+        return cls(picture, options, found)
 
     def prepared(self, board: Board) -> Board:
         """The board as the rules see it."""
+        if _needs_cells(self.options) and board.span > 1:
+            from mazeimg.lattice import cells
+
+            board = cells.on_cells(board, board.hidden) or board
+        if self.picture.floors > 1:  # Each floor ends at its own edge.
+            board = replace(board, outside=None)
         if self.options.portals and board.symbols is not None:
             from mazeimg.rules import portals
 
@@ -95,7 +94,7 @@ class Scene(NamedTuple):
         options = self.options
         if board.wall_chance is not None and (flag := _needs_cells(options)):
             raise UsageError(
-                f"{flag} goes by cells, and none were found. Try --cell auto, --cell room or --cell N"
+                f"{flag} goes by cells, and none were found. --cell N gives their size"
             )
         if options.end is None and (options.collect or options.follow):
             maze = self._with_any_end(board)

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from mazeimg.rules.patches import Patch
 
 _MOST_THINGS = 1_000_000
-_RARE = 0.3
-"""Symbols that hint at a rule cover at most this share of the floor. More of them spell something."""
+_RARE, _FEW = 0.3, 4
+"""Symbols that hint at a rule cover at most this share of the floor, or are so few. More of them spell something."""
 
 
 def on(maze: Maze, options: Options, patches: Sequence[Patch] = ()) -> tuple[Thing, ...]:
@@ -76,5 +76,5 @@ def rare_symbols(attempt: Attempt) -> dict[str, int]:
     marks = [each.word for each in board.landmarks if each.role and not each.doubt]
     marks += [board.symbols[at[::-1]] for at in (maze.start, maze.end)] if maze else []
     usual = {*main, *marks, *(place for place in attempt.options.places if isinstance(place, str))}
-    rare = {name: count for name, count in counts.items() if name not in usual and look(name) != FLOOR}
-    return rare if sum(rare.values()) <= _RARE * np.count_nonzero(board.floor) else {}
+    rare = {name: count for name, count in counts.items() if name not in usual and FLOOR < look(name) <= 0}
+    return rare if sum(rare.values()) <= max(_RARE * np.count_nonzero(board.floor), _FEW) else {}

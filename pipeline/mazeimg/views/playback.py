@@ -20,7 +20,7 @@ from mazeimg.searching import visits
 from mazeimg.views.viewport import Viewport, backdrop
 
 if TYPE_CHECKING:
-    from mazeimg.making.generating import Generated
+    from mazeimg.making.generated import Generated
 
 
 class Ink(IntEnum):

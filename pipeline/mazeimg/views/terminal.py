@@ -22,7 +22,7 @@ from mazeimg.views.playback import Ink, Playback, Scene
 from mazeimg.views.viewport import Viewport
 
 if TYPE_CHECKING:
-    from mazeimg.making.generating import Generated
+    from mazeimg.making.generated import Generated
 
 _FRAMES, _SECONDS = 120, 6
 

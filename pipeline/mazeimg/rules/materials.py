@@ -1,0 +1,94 @@
+"""The colours of a picture's floor and walls, told without asking that the floor be one piece.
+
+The readers do ask that, but under a rule the pieces may be joined by portals, floors or broken walls.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeimg.core import border
+from mazeimg.core.board import Board
+from mazeimg.core.options import Options
+from mazeimg.core.passable import given_floor
+from mazeimg.core.picture import Array, Mask, Picture, channel, over
+
+MOST_COLOURS = 80
+"""A picture with no more is exact, and each of its colours is meant."""
+
+_APART, _CUBE = 60, 16
+"""In any other, colours within this distance in RGB are one, and they are counted in cubes of this side."""
+_CLOSED = 0.97
+"""An outer wall covers this share of the rectangle round it. A maze's outermost corridors cover less."""
+_SAMPLE = 1000
+"""Of a picture with longer sides, only some rows and columns are counted."""
+
+
+class Materials(NamedTuple):
+    shown: Array
+    """The picture's RGB."""
+    floor: Array
+    wall: Array
+    tolerance: float
+    """How far apart two colours may be and still be one: 0 in an exact picture."""
+    is_sure: bool
+    """Whether the picture or the options show which of the two is the floor."""
+
+    @classmethod
+    def of(cls, picture: Picture, options: Options, board: Board | None) -> Materials:
+        """The two commonest colours. Where nothing else tells them apart, a first `board` does, or the light."""
+        shown = np.ascontiguousarray(over(picture.colours()))
+        some = shown[:: len(shown) // _SAMPLE + 1, :: shown.shape[1] // _SAMPLE + 1]
+        is_exact = picture.format != "JPEG" and len(commonest(some.reshape(-1, 3), 0)) <= MOST_COLOURS
+        tolerance, (top, left) = 0 if is_exact else _APART, np.array(some.shape[:2]) // 8
+        colours = commonest(some[top : len(some) - top, left : some.shape[1] - left].reshape(-1, 3), tolerance)
+        second = next(iter(colours[distances(colours, colours[0]) > tolerance]), 255 - colours[0])
+        dark, light = sorted((colours[0], second), key=lambda colour: int(channel(colour, "l")))
+        masks = [distances(shown, colour) <= tolerance for colour in (light, dark)]
+
+        if options.rule is not None:
+            lead = _lead(masks, given_floor(picture, options.passable).mask)
+        else:
+            given = [(y, x) for x, y in options.given if 0 <= x < shown.shape[1] and 0 <= y < len(shown)]
+            lead = sum(int(masks[0][at]) - int(masks[1][at]) for at in given)
+            lead = lead or _is_closed(masks[1]) - _is_closed(masks[0])
+        is_sure = lead != 0
+        if not is_sure and board is not None:
+            lead = _lead(masks, board.map.spread(board.floor, picture.size))
+        return cls(shown, *((light, dark) if lead >= 0 else (dark, light)), tolerance, is_sure)
+
+    def is_nearer_floor(self) -> Mask:
+        return distances(self.shown, self.floor) < distances(self.shown, self.wall)
+
+    def fits(self, board: Board) -> bool:
+        """Whether a board takes the floor's colour for floor."""
+        masks = [distances(board.map.sample(self.shown), each) <= self.tolerance for each in self[1:3]]
+        return _lead(masks, board.floor) >= 0
+
+    def rule(self) -> str:
+        """What `--passable` takes to make floor of all but the walls of an exact picture."""
+        return "not (r=={} and g=={} and b=={})".format(*self.wall)
+
+
+def commonest(colours: Array, tolerance: float) -> Array:
+    """The colours of some pixels, the commonest first. With a tolerance, one stands for each cube of them."""
+    cubes = (colours // (_CUBE if tolerance else 1)).astype(np.int32) @ (1 << 16, 1 << 8, 1)
+    _, examples, counts = np.unique(cubes, return_index=True, return_counts=True)
+    return np.asarray(colours[examples[np.argsort(-counts, kind="stable")]])
+
+
+def distances(colours: Array, other: Array) -> Array:
+    apart = colours.astype(np.float32) - other
+    return np.asarray(np.sqrt(np.einsum("...k,...k", apart, apart)))
+
+
+def _lead(masks: list[Mask], floor: Mask) -> float:
+    """By how much more of the first mask than of the second lies on a floor."""
+    first, second = (np.count_nonzero(floor[mask]) / max(np.count_nonzero(mask), 1) for mask in masks)
+    return float(first - second)
+
+
+def _is_closed(mask: Mask) -> int:
+    return int(mask.any() and np.concatenate(border.sides(mask[border.box_of_walls(~mask)])).mean() >= _CLOSED)
