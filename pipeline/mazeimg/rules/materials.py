@@ -14,14 +14,15 @@ from mazeimg.core.board import Board
 from mazeimg.core.options import Options
 from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Array, Mask, Picture, channel, over
+from mazeimg.core.texture import corridor_width
 
 MOST_COLOURS = 80
 """A picture with no more is exact, and each of its colours is meant."""
 
 _APART, _CUBE = 60, 16
 """In any other, colours within this distance in RGB are one, and they are counted in cubes of this side."""
-_CLOSED = 0.97
-"""An outer wall covers this share of the rectangle round it. A maze's outermost corridors cover less."""
+_CLOSED, _OPEN = 0.97, 0.8
+"""A closed wall covers this share of the rectangle round it, and even one with openings the second."""
 _SAMPLE = 1000
 """Of a picture with longer sides, only some rows and columns are counted."""
 
@@ -38,7 +39,7 @@ class Materials(NamedTuple):
 
     @classmethod
     def of(cls, picture: Picture, options: Options, board: Board | None) -> Materials:
-        """The two commonest colours. Where nothing else tells them apart, a first `board` does, or the light."""
+        """The two commonest colours. If all else fails, a first `board` or the lighter is floor."""
         shown = np.ascontiguousarray(over(picture.colours()))
         some = shown[:: len(shown) // _SAMPLE + 1, :: shown.shape[1] // _SAMPLE + 1]
         is_exact = picture.format != "JPEG" and len(commonest(some.reshape(-1, 3), 0)) <= MOST_COLOURS
@@ -53,7 +54,7 @@ class Materials(NamedTuple):
         else:
             given = [(y, x) for x, y in options.given if 0 <= x < shown.shape[1] and 0 <= y < len(shown)]
             lead = sum(int(masks[0][at]) - int(masks[1][at]) for at in given)
-            lead = lead or _is_closed(masks[1]) - _is_closed(masks[0])
+            lead = lead or _walls_in(masks[1], masks[0]) - _walls_in(masks[0], masks[1])
         is_sure = lead != 0
         if not is_sure and board is not None:
             lead = _lead(masks, board.map.spread(board.floor, picture.size))
@@ -90,5 +91,9 @@ def _lead(masks: list[Mask], floor: Mask) -> float:
     return float(first - second)
 
 
-def _is_closed(mask: Mask) -> int:
-    return int(mask.any() and np.concatenate(border.sides(mask[border.box_of_walls(~mask)])).mean() >= _CLOSED)
+def _walls_in(walls: Mask, floor: Mask) -> int:
+    """1 where the one mask plainly is an outer wall round the other, and no margin. Else 0."""
+    if not (walls.any() and floor.any()):
+        return 0
+    outer, inner = (np.concatenate(border.sides(each[border.box_of_walls(~each)])).mean() for each in (walls, floor))
+    return int(outer >= _CLOSED and inner < _OPEN and corridor_width(walls) <= corridor_width(floor))

@@ -38,6 +38,11 @@ class Patch(NamedTuple):
     pixels: Array
     """Their `x, y`."""
 
+    @property
+    def side(self) -> float:
+        """The longer one."""
+        return float(np.ptp(self.pixels, axis=0).max() + 1)
+
     def on(self, maze: Maze) -> Thing | None:
         """The patch as elements of a maze's floor, or None where it lies beside that."""
         within, middle = maze.board.map, self.pixels.mean(axis=0)
@@ -50,7 +55,7 @@ class Patch(NamedTuple):
         centres, low, high = within.to_pixels(cells), self.pixels.min(axis=0), self.pixels.max(axis=0)
         is_covered = ((centres >= low) & (centres <= high)).all(axis=1)
         is_covered[nearest := np.hypot(*(centres - middle).T).argmin()] = True
-        return Thing(self.name, rounded(cells[nearest]), cells[is_covered], float((high - low).max() + 1))
+        return Thing(self.name, rounded(cells[nearest]), cells[is_covered], self.side)
 
 
 def named(text: str, names: list[str]) -> str | None:
@@ -68,7 +73,7 @@ def lifted(materials: Materials, options: Options) -> tuple[Array | None, tuple[
 
     A patch that may mark an end stays in the picture.
     """
-    patches = _patches(materials)
+    patches = find(materials)
     counts = Counter(patch.name for patch in patches)
     of_ends = {named(place, [*counts]) for place in options.places if isinstance(place, str)}
     wanted = {named(text, [*counts]) for text in (options.collect or "").split(",")}
@@ -93,7 +98,7 @@ def _is_blend(materials: Materials) -> Mask:
     return distances(offsets, share[..., None] * along) <= max(materials.tolerance, _ROUNDING)
 
 
-def _patches(materials: Materials) -> list[Patch]:
+def find(materials: Materials) -> list[Patch]:
     """The connected parts of each colour that is neither of the materials."""
     shown, floor, wall, tolerance, _ = materials
     is_odd = ~_is_blend(materials)

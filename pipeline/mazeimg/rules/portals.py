@@ -86,7 +86,10 @@ def with_labels(board: Board) -> Board:
 
 
 def hint(attempt: Attempt) -> str | None:
-    """Labels, or rare symbols that all come in pairs."""
+    """Labels, rare symbols that all come in pairs, or two like patches of a colour."""
+    for colour, sides in things.paired_colours(attempt).items():
+        if min(sides) >= keys.SMALLER * max(sides):
+            return f"if the patches of {colour} are one step apart, give --portals"
     rare, board = things.rare_symbols(attempt), attempt.board
     if board is not None and board.symbols is not None and rare and (found := labels(board.symbols)):
         rare = {label: count for label, count in Counter(found.values()).items() if count > 1}

@@ -68,7 +68,8 @@ class Scene(NamedTuple):
                 first = read(picture, options)
         is_misread = first is not None and materials.is_sure and not materials.fits(first)
         if is_misread and options.rule is None and not materials.tolerance:
-            options = replace(options, passable=materials.rule())
+            cell = "auto" if options.cell == 1 and _needs_cells(options) else options.cell
+            options = replace(options, passable=materials.rule(), cell=cell)
         return cls(picture, options, found)
 
     def prepared(self, board: Board) -> Board:
@@ -77,6 +78,8 @@ class Scene(NamedTuple):
             from mazeimg.lattice import cells
 
             board = cells.on_cells(board, board.hidden) or board
+        if _needs_cells(self.options) and board.is_lattice:
+            board = replace(board, by_cell=True)
         if self.picture.floors > 1:  # Each floor ends at its own edge.
             board = replace(board, outside=None)
         if self.options.portals and board.symbols is not None:

@@ -63,6 +63,20 @@ def index(things: Iterable[Thing], whole: bool = False) -> tuple[Array, Array]:
     return ys, xs
 
 
+def paired_colours(attempt: Attempt) -> dict[str, list[float]]:
+    """For a hint: the longer side of each patch, for each colour of an exact picture that has two or three."""
+    if attempt.picture is None or attempt.picture.typed or attempt.error is None or attempt.board is None:
+        return {}
+
+    from mazeimg.rules import patches
+    from mazeimg.rules.materials import Materials
+
+    materials, sides = Materials.of(attempt.picture, attempt.options, attempt.board), defaultdict(list)
+    for patch in [] if materials.tolerance else patches.find(materials):
+        sides[patch.name].append(patch.side)
+    return {name: each for name, each in sides.items() if 2 <= len(each) <= 3}
+
+
 def rare_symbols(attempt: Attempt) -> dict[str, int]:
     """For a hint: how often a grid has each symbol other than its main wall and floor and its ends.
 
