@@ -90,3 +90,15 @@ def test_what_we_write_as_png_reads_back_the_same(colours, width, origin, pixel_
         )
         picture = mazeimg.Picture(indices, palette, format=origin)
     assert np.array_equal(mazeimg.load(png.encode(picture)).colours(), picture.colours())
+
+
+@pytest.mark.parametrize(("corridor", "wall"), [(12, 1), (36, 2)])
+def test_the_line_touches_no_wall_that_a_bitmap_s_path_hugs(corridor, wall):
+    from mazeimg.overlaying import line
+
+    image = mazeimg.generate(7, seed=3).image(corridor, wall)
+    solution = mazeimg.solve(image, passable="light", connectivity=8)
+    (points,) = (traced := line.trace(solution.maze, solution.route, None)).parts
+    walls = np.argwhere(np.asarray(image.convert("L")) < 128)[:, ::-1]
+    along = np.vstack([points, (points[1:] + points[:-1]) / 2])
+    assert np.linalg.norm(walls - along[:, None], axis=2).min() > traced.width / 2 + 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -17,6 +18,8 @@ from mazeimg.overlaying import GREEN, backdrop, true_colour
 
 _COLOURS = np.array([(230, 20, 40), (0, 100, 255), (0, 220, 70), (255, 0, 220), (255, 220, 0), (0, 225, 255)])
 _END_COLOURS = ((0, 175, 60), (225, 25, 35))
+_ROUNDS, _ROUNDS_A_SAMPLING = 32, 4
+"""A line has settled after so many rounds. As it leaves the walls, it is sampled anew with fewer points."""
 _ROW = 256
 _SHIFT = 4  # OpenCV draws between pixels with this many fractional bits.
 
@@ -43,13 +46,22 @@ def trace(maze: Maze, route: Route, rgb: tuple[int, ...] | None) -> Line:
     if board.corridor < WIDE:
         return Line([path.astype(float) for path in paths], 0.6 * board.corridor, rgb or GREEN)
     width = max(1.5, min(0.3 * board.corridor, max(picture.size) / 90))
-    parts = [_smoothed(path, board, board.span == 1 or maze.turns_back(route)) for path in paths]
+    turning = board.map.to_pixels(np.array([maze.start, *maze.via, *route.cells[[*route.taken]]]))
+    parts = [np.vstack([_smoothed(leg, board) for leg in _legs(path, turning)]) for path in paths]
     return Line(parts, width, rgb or _contrasting(picture, np.vstack(paths)))
 
 
-def _smoothed(path: Array, board: Board, stays: bool) -> Array:
-    """A path with round corners. Unless it `stays` where it is, it also moves to the corridors' middle."""
-    if stays:
+def _legs(path: Array, places: Array) -> list[Array]:
+    """A path cut at some pixels, which smoothing is then to leave where they are."""
+    cuts = np.flatnonzero(np.isin(path @ (1, 2**32), places @ (1, 2**32)))
+    return [path[first : last + 1] for first, last in pairwise(np.unique([0, *cuts, len(path) - 1]))] or [
+        path
+    ]
+
+
+def _smoothed(path: Array, board: Board) -> Array:
+    """A path with round corners, in the middle of its corridors."""
+    if board.span == 1:
         points = _resample(path, board.corridor / 6)
         for _ in range(3):
             points = _smooth(points)
@@ -59,9 +71,10 @@ def _smoothed(path: Array, board: Board, stays: bool) -> Array:
     return np.asarray((_centre(within, board.floor, board.span) + 0.5) / scale - 0.5 + board.map.origin)
 
 
-def _resample(points: Array, spacing: float) -> Array:
-    along = np.r_[0, np.hypot(*np.diff(points, axis=0).T).cumsum()]
-    stops = np.linspace(0, along[-1], int(along[-1] / max(spacing, 0.5)) + 2)
+def _resample(points: Array, spacing: float | Array) -> Array:
+    """Points along a line at one spacing, or at one for each of its segments."""
+    along = np.r_[0, (np.hypot(*np.diff(points, axis=0).T) / np.maximum(spacing, 0.5)).cumsum()]
+    stops = np.linspace(0, along[-1], int(along[-1]) + 2)
     return np.column_stack([np.interp(stops, along, points[:, k]) for k in (0, 1)])
 
 
@@ -70,10 +83,14 @@ def _smooth(points: Array) -> Array:
 
 
 def _centre(points: Array, floor: Mask, corridor: float) -> Array:
-    """Let the line settle like a cord that the walls push away. No move brings it near a wall."""
+    """Let the line settle like a cord that the walls push away.
+
+    A point looks, moves and lies from its neighbours no further than the nearest wall is. So the line can't
+    slip through a thin one, or cut its tip.
+    """
     padded = np.pad(floor, 1, mode="edge").view(np.uint8)
     clearance = np.minimum(cv2.distanceTransform(padded, cv2.DIST_L2, 5)[1:-1, 1:-1], 0.55 * corridor)
-    limit = np.array(floor.shape[::-1]) - 1.001
+    limit = np.array(floor.shape[::-1]) - 1
 
     def at(places: Array) -> Array:
         """The clearance between pixels. OpenCV takes the places as rows of a limited length."""
@@ -82,15 +99,19 @@ def _centre(points: Array, floor: Mask, corridor: float) -> Array:
         values = cv2.remap(clearance, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return np.asarray(values.ravel()[: len(places)])
 
-    probe = max(1.0, corridor / 8)
-    for turn in range(48):
-        if turn % 8 == 0:
-            points = _resample(points, corridor / 5)
-        push = np.column_stack([at(points + step) - at(points - step) for step in np.eye(2) * probe])
+    for turn in range(_ROUNDS):
+        if turn % _ROUNDS_A_SAMPLING == 0:
+            room = at(points)
+            points = _resample(points, np.minimum(np.minimum(room[1:], room[:-1]) * 0.7, corridor / 5))
+        room = at(points)[:, None]
+        probe = np.clip(room, 1, max(1, corridor / 8))
+        push = np.column_stack([at(points + probe * way) - at(points - probe * way) for way in np.eye(2)])
         push[[0, -1]] = 0
-        moved = _smooth(points + 0.35 * push).clip(0, limit + 0.001)
-        safe = at(moved) >= np.minimum(at(points), corridor / 4)
-        points = np.where(safe[:, None], moved, points)
+        move = _smooth(points + 0.35 * push) - points
+        moved = (points + move * np.minimum(1, 0.7 * room / (np.hypot(*move.T)[:, None] + 1e-9))).clip(
+            0, limit
+        )
+        points = np.where(at(moved)[:, None] >= np.minimum(room, corridor / 4), moved, points)
     return points
 
 

@@ -44,7 +44,9 @@ class Materials(NamedTuple):
         some = shown[:: len(shown) // _SAMPLE + 1, :: shown.shape[1] // _SAMPLE + 1]
         is_exact = picture.format != "JPEG" and len(commonest(some.reshape(-1, 3), 0)) <= MOST_COLOURS
         tolerance, (top, left) = 0 if is_exact else _APART, np.array(some.shape[:2]) // 8
-        colours = commonest(some[top : len(some) - top, left : some.shape[1] - left].reshape(-1, 3), tolerance)
+        colours = commonest(
+            some[top : len(some) - top, left : some.shape[1] - left].reshape(-1, 3), tolerance
+        )
         second = next(iter(colours[distances(colours, colours[0]) > tolerance]), 255 - colours[0])
         dark, light = sorted((colours[0], second), key=lambda colour: int(channel(colour, "l")))
         masks = [distances(shown, colour) <= tolerance for colour in (light, dark)]
@@ -95,5 +97,7 @@ def _walls_in(walls: Mask, floor: Mask) -> int:
     """1 where the one mask plainly is an outer wall round the other, and no margin. Else 0."""
     if not (walls.any() and floor.any()):
         return 0
-    outer, inner = (np.concatenate(border.sides(each[border.box_of_walls(~each)])).mean() for each in (walls, floor))
+    outer, inner = (
+        np.concatenate(border.sides(each[border.box_of_walls(~each)])).mean() for each in (walls, floor)
+    )
     return int(outer >= _CLOSED and inner < _OPEN and corridor_width(walls) <= corridor_width(floor))

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 def load(source: loading.Source, options: Options) -> Picture:
     """The picture that the options ask for: one frame, or all floors one below another."""
     rules.check(options)
-    load_one = partial(loading.load, max_pixels=options.max_pixels, width=options.width, packed=options.packed)
+    load_one = partial(
+        loading.load, max_pixels=options.max_pixels, width=options.width, packed=options.packed
+    )
     if (options.floors or 1) == 1:
         return load_one(source, frame=options.one_frame())
 
@@ -42,7 +44,9 @@ class Scene(NamedTuple):
     patches: tuple[Patch, ...] = ()
 
     @classmethod
-    def of(cls, picture: Picture, options: Options, read: Callable[[Picture, Options], Board | None]) -> Scene:
+    def of(
+        cls, picture: Picture, options: Options, read: Callable[[Picture, Options], Board | None]
+    ) -> Scene:
         """`read` gives a first board of a picture."""
         if options.floors:
             from mazeimg.rules import floors
@@ -96,9 +100,7 @@ class Scene(NamedTuple):
         """The maze with its ends and its things. Raises what `structure.locate` does."""
         options = self.options
         if board.wall_chance is not None and (flag := _needs_cells(options)):
-            raise UsageError(
-                f"{flag} goes by cells, and none were found. --cell N gives their size"
-            )
+            raise UsageError(f"{flag} goes by cells, and none were found. --cell N gives their size")
         if options.end is None and (options.collect or options.follow):
             maze = self._with_any_end(board)
         else:
