@@ -53,7 +53,7 @@ def attempt(
     try:
         with memory_guard():
             picture = load(source, options)
-            scene = asked = Scene.of(picture, options, lambda *part: _first_board(*part, {}))
+            scene = asked = Scene.of(picture, options, lambda seen, by: _first_board(seen, by, {}))
             if names.has_numbers(options):  # They count the candidates that a run without ends shows.
                 shown = attempt(picture, options.with_places(lambda _: None), kept)
                 asked = scene._replace(options=names.with_pixels(scene.options, shown))

@@ -7,11 +7,11 @@ from __future__ import annotations
 import inspect
 import math
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from mazeimg.core.errors import FileError, UsageError, at_least, one_of
 from mazeimg.core.graph import STEPS
@@ -24,7 +24,6 @@ Passable = str | int | Array | Callable[[Array], Array]
 """A rule, a ready mask, or a function from `(H, W, 4)` RGBA to a mask."""
 Place = Point | str
 """A pixel, or text that stands for one: `"top"`, `"red"`, `"@3"`, a floor's `"1,2,0"`, a map's `"1.5,-2"`."""
-Numbers = str | Sequence[int]
 Check = Callable[[Any, str], Any]
 """From what the user gave and the flag's name, to the value. It raises UsageError."""
 
@@ -72,29 +71,6 @@ class Stroke(NamedTuple):
 
     def __str__(self) -> str:
         return show((*self.start, *self.end, *filter(None, [self.width])))
-
-
-class Keywords(TypedDict, total=False):
-    """The options as the library's keywords. `mazeimg.solve` describes each."""
-
-    start: Place | None
-    end: Place | None
-    via: Iterable[Place]
-    passable: Passable
-    walls: str | None
-    connectivity: int | str
-    cell: int | str
-    solver: str
-    allow_outside: bool
-    frame: int | str
-    max_pixels: int
-    crop: Numbers | None
-    block: Numbers | Iterable[Numbers]
-    clear: Numbers | Iterable[Numbers]
-    cost: str | Array | None
-    turn_cost: float
-    slide: bool
-    strict: bool
 
 
 class Option(NamedTuple):

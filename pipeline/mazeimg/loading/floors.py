@@ -27,7 +27,7 @@ _MOST_MARGINS = 4
 
 
 def stacked(source: Any, count: int, load: Callable[..., Picture], max_pixels: int) -> Picture:
-    """The `count` floors of a source: its frames, the first axis of its array, or equal parts of its picture."""
+    """The `count` floors of a source: its frames, its array's first axis, or equal parts of its picture."""
     if source == "-" if isinstance(source, str) else hasattr(source, "read"):  # It is read for each frame.
         source = read_bytes(source)
     if (layers := _layers(source, count)) is not None:
@@ -109,7 +109,7 @@ def _content(picture: Picture) -> Mask:
             block = _bands(content)[0], _bands(content.T)[0]
             # An outer wall is a plain line too. A margin's colour is none of the maze's, or the lighter.
             if content[block].all() or colour[:3].sum() > colours[block][..., :3].sum(axis=2).mean():
-                return content
+                return np.asarray(content)
     return np.ones(colours.shape[:2], bool)
 
 

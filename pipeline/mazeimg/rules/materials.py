@@ -89,7 +89,7 @@ def distances(colours: Array, other: Array) -> Array:
 
 def _lead(masks: list[Mask], floor: Mask) -> float:
     """By how much more of the first mask than of the second lies on a floor."""
-    first, second = (np.count_nonzero(floor[mask]) / max(np.count_nonzero(mask), 1) for mask in masks)
+    first, second = (floor[mask].mean() if mask.any() else 0 for mask in masks)
     return float(first - second)
 
 

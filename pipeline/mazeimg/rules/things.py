@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _MOST_THINGS = 1_000_000
 _RARE, _FEW = 0.3, 4
-"""Symbols that hint at a rule cover at most this share of the floor, or are so few. More of them spell something."""
+"""Symbols that hint at a rule cover at most this share of the floor, or are so few."""
 
 
 def on(maze: Maze, options: Options, patches: Sequence[Patch] = ()) -> tuple[Thing, ...]:
@@ -64,7 +64,7 @@ def index(things: Iterable[Thing], whole: bool = False) -> tuple[Array, Array]:
 
 
 def paired_colours(attempt: Attempt) -> dict[str, list[float]]:
-    """For a hint: the longer side of each patch, for each colour of an exact picture that has two or three."""
+    """For a hint: the patches' sides, for each colour of an exact picture that has two or three."""
     if attempt.picture is None or attempt.picture.typed or attempt.error is None or attempt.board is None:
         return {}
 
