@@ -10,7 +10,7 @@ import numpy as np
 from mazeimg import driver, readers, rules
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.blueprint import Blueprint
-from mazeimg.core.board import Board
+from mazeimg.core.board import POOR, Board
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import GaveUpError, NeedsEndsError, NoPathError
 from mazeimg.core.options import Options
@@ -125,6 +125,8 @@ def _unsure_walls(attempt: Attempt) -> Iterator[Doubt]:
     assert board is not None
     if not board.estimated:
         return
+    if board.quality < POOR and (attempt.maze is None or attempt.route is None):  # A route is judged anyway.
+        yield Doubt("unclear_walls", "the walls are hard to make out. `mazeimg inspect` shows them")
     unsure = np.zeros_like(board.floor) if board.unsure is None else board.unsure
     if board.is_lattice:
         places = np.argwhere(_against_rivals(unsure, attempt))[:, ::-1]

@@ -21,6 +21,8 @@ _PARTLY = (0.25, 0.9)
 """The outline runs through a room of whose middle it encloses between these shares."""
 _THIN = 0.35
 """Walls below this share of the pitch are lines, with a post at every corner, or the faces of blocks."""
+_FINE, _MOST_UNSURE_IF_FINE = 1.8, 0.005
+"""Corridors of so many pitches make any drawing fit roughly, so that only this share may be unsure."""
 _UNLIKE = 3
 """Walls that are so many times as thick one way are blocks, with one to a pitch along x and two along y."""
 _UNSURE = (0.2, 0.8)
@@ -70,7 +72,9 @@ def find(chance: Array, outside: Mask | None, corridor: float, hidden: Mask | No
     inside = np.ones(chance.shape, bool) if outside is None else ~outside
     chance = chance.astype(np.float32) * dilate(inside, corridor / 4)
     for mesh in meshes(chance, corridor):
-        if mesh.coherence >= _LEAST_COHERENCE and (lattice := _read(mesh, chance, inside)):
+        if mesh.coherence < _LEAST_COHERENCE or (lattice := _read(mesh, chance, inside)) is None:
+            continue
+        if corridor < _FINE * mesh.pitch or lattice.unsure.mean() <= _MOST_UNSURE_IF_FINE:
             return lattice if hidden is None else _with_hidden(lattice, hidden)
     return None
 

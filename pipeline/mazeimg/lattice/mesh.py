@@ -56,6 +56,12 @@ class Mesh(NamedTuple):
     coherence: float = 0
     """How well the sides of the walls keep to the mesh, from 0 to 1."""
 
+    @property
+    def pitch(self) -> float:
+        """The side of a cell in the middle of the mesh, in pixels."""
+        origin, *ends = mapped(self.homography, np.divide(self.bend.shape[1::-1], 2) + np.eye(3, 2, -1))
+        return float(abs(np.linalg.det(np.array(ends) - origin)) ** 0.5)
+
     def to_picture(self, places: Array) -> Array:
         """The points at these places, with `x, y` on the last axis of both."""
         return mapped(self.homography, places + self._bend_at(places))
