@@ -214,3 +214,12 @@ def test_links_include_those_of_the_rules(typed, rule):
     blueprint, steps = read(typed, **rule), mazeimg.solve(typed, **rule).steps
     assert networkx.shortest_path_length(blueprint.networkx(), blueprint.start, blueprint.ends[0]) == steps
     assert mazeimg.solve(converting.encode(blueprint, ".txt"), **rule).steps == steps
+
+
+def test_a_missing_corner_is_an_opening():
+    drawing = drawings.draw(size=(7, 6), gaps="none")
+    pixels = drawings.marked(drawing, start=drawings.WHITE).pixels.copy()
+    pixels[80:108, 80:108] = 255
+    blueprint = read(drawings.compressed(drawings.Drawing(pixels, drawing.route, 34, []), 90).pixels)
+    assert blueprint.start in ((1, 0), (0, 1))
+    assert blueprint.ends == [(13, 11)]

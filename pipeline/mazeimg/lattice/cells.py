@@ -41,23 +41,32 @@ def on_cells(board: Board, hidden: Mask | None = None) -> Board | None:
         outside = None if outside is None else outside[::step, ::step]
     if (lattice := drawn.find(chance, outside, span, board.hidden if hidden is None else hidden)) is None:
         return None
-    pixel_map = lattice.bands.on_picture(chance.shape, board.map.size)
-    cells = regridded(
-        board,
-        lattice.chance < 0.5,
-        lattice.inside,
-        pixel_map,
-        (0, 0) if lattice.has_rooms else None,
-    )
+    pixel_map = lattice.bands.on_picture(chance.shape, board.map.size).moved_to(board.map.origin)
+    floor, is_walled = lattice.chance < 0.5, board.outside is not None
+    if lattice.has_rooms:
+        floor |= _openings_off_the_lattice(lattice, board, pixel_map)
+    cells = regridded(board, floor, lattice.inside, pixel_map, (0, 0) if lattice.has_rooms else None)
     return replace(
         cells,
         by_cell=True,
-        unsure=np.pad(lattice.unsure, 1)
-        | (_stray_gaps(cells) & (board.outside is not None and lattice.has_rooms)),
+        unsure=np.pad(lattice.unsure, 1) | (_stray_gaps(cells) & (is_walled and lattice.has_rooms)),
         landmarks=_with_both_openings(cells),
-        outside=cells.outside if board.outside else None,
-        floor=cells.floor if board.outside else cells.floor & np.pad(lattice.inside, 1),
+        outside=cells.outside if is_walled else None,
+        floor=cells.floor if is_walled else cells.floor & cells.inside(),
     )
+
+
+def _openings_off_the_lattice(lattice: drawn.Lattice, board: Board, pixel_map: PixelMap) -> Mask:
+    """The outer wall's edges that are nearest to plain openings which fill none, as at a missing corner."""
+    rim = rim_of(lattice.inside)
+    sides = rim & (np.add(*np.indices(rim.shape)) % 2 == 1)
+    opened = np.zeros_like(rim)
+    for opening in (each for each in board.landmarks_of("opening") if not each.spare):
+        cell = rounded(pixel_map.to_cells(np.array([board.pixel(opening.at)]))[0] - 1)
+        is_explained = (rim & ((lattice.chance < 0.5) | lattice.broken))[around(cell, 2)].any()
+        if not is_explained and (at := nearest(sides, cell)) is not None and math.dist(at, cell) <= 2:
+            opened[at[::-1]] = True
+    return opened
 
 
 def _stray_gaps(cells: Board) -> Mask:
