@@ -64,7 +64,7 @@ def command(
         _after_end(file, options, recipe) if after_end else _along(file, options, recipe, centerline)
     )
     written = {} if output is None or str(output) == "-" else {"data": output}
-    files.write_all(dict.fromkeys(written.values(), data), [file, *picture.linked])
+    files.write_all(dict.fromkeys(written.values(), data), [file, *picture.linked, *options.files_read])
     if as_json:
         record |= {"bytes": len(data)} | ({} if written else {"base64": base64.b64encode(data).decode()})
         console.emit(record | {"files": {kind: str(path) for kind, path in written.items()}})

@@ -154,7 +154,7 @@ def _play(maze: Maze, options: Options, solution: Solution | None, shown: _Shown
 
     steps = playback.Playback.of_search(maze, options, None if solution is None else solution.pixels)
     if (target := shown.animation) is not None:
-        spared = [record["input"], *maze.picture.linked, *record["files"].values()]
+        spared = [record["input"], *maze.picture.linked, *options.files_read, *record["files"].values()]
         files.write(target, animation.encode(steps, target.suffix.lower()), spared)
         record["files"]["animation"] = str(target)
     if shown.watch:

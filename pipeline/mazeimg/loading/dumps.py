@@ -13,10 +13,10 @@ import numpy as np
 from mazeimg.core.errors import FileError
 from mazeimg.core.picture import Array, Picture
 from mazeimg.core.typed import BLANK, LIKELY_WALL, Evidence, Typed, counted, look
+from mazeimg.loading.folding import pieces, widths_of
 from mazeimg.loading.text import literals
 from mazeimg.loading.text.cells import from_typed
 from mazeimg.loading.text.cuts import best_cut, characters, is_known, symbol
-from mazeimg.loading.text.folding import pieces, widths_of
 from mazeimg.loading.text.rows import Row
 
 _HEX_DUMP = re.compile(

@@ -86,7 +86,8 @@ def stem_for_frame(stem: str, frame: int) -> str:
 
 def destination(name: str, attempt: Attempt, folder: Path, stem: str | None = None) -> Destination:
     """Where the outputs of an attempt at the file `name` go, clear of every file that it read."""
-    return Destination(folder, stem or stem_of(name), name, attempt.picture.linked if attempt.picture else ())
+    read = (*attempt.options.files_read, *(attempt.picture.linked if attempt.picture else ()))
+    return Destination(folder, stem or stem_of(name), name, read)
 
 
 def write(name: str, attempt: Attempt, outputs: Outputs) -> Outcome:

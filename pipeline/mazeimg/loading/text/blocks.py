@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 
@@ -12,14 +13,15 @@ from mazeimg.core.typed import ARROWS, BLANK, BOX, ENDS, STARTS, WALL, look, pla
 from mazeimg.loading.text.cuts import SEPARATORS, best_cut, is_known, rows_in, symbol
 from mazeimg.loading.text.markup import FENCE, bare_lines
 from mazeimg.loading.text.numbering import without_labels
-from mazeimg.loading.text.rows import NUMBERS, SPACE, Block, Row, census, usual
+from mazeimg.loading.text.rows import LONG, NUMBERS, SPACE, Block, Row, census, usual
 
 _WORD = re.compile(r"[A-Za-z][a-z]{2,}|[A-Z]{4,}")
 _SENTENCE = re.compile(r"\b([A-Za-z]{2,}):? (?!\1\b)[A-Za-z]{2}")
-_LEGEND = re.compile(r" {0,80}\S{0,3} ?(?:=|:|-|is|means) [A-Z]?[a-z]{3}")
+_LEGEND = re.compile(r" {0,80}\S{0,3} ?(?:=|:|-|is|means) (?![a-z]{0,9}([a-z])\1\1)[A-Z]?[a-z]{3}")
 _TITLE = re.compile(r"(?<!\S)[^\W\d_]{3,}(?![^\s:])")
 _RULERS = frozenset("-=~_")
 _POINTERS = frozenset(" \t^v|↑↓")
+_LEAST_SIDE = 3
 _SEEN = 200
 """So many cells tell what a row is like."""
 _LIKE_FULL, _LIKE_RAGGED = 0.3, 0.7
@@ -46,7 +48,8 @@ def find(text: str) -> list[Block]:
     found = [block for run in _runs(lines) for part in _parted(run) for block in _grids_in(part)]
     grids = [block for block in found if _is_grid(block, len(filled))]
     taken = {row.line for block in grids for row in block.rows}
-    return [_checked(block, found, filled, taken) for block in grids]
+    scraps = {row.line: row for block in found for row in block.filled if row.line not in taken}
+    return [_checked(block, filled, taken, scraps) for block in grids]
 
 
 def _is_trail(rows: list[Row]) -> bool:
@@ -55,9 +58,9 @@ def _is_trail(rows: list[Row]) -> bool:
         return False
     ink = [{x for x, char in enumerate(row.text[:_SEEN]) if char != BLANK} for row in rows[:_SEEN]]
     links = [upper & lower for upper, lower in itertools.pairwise(ink)]
-    letters = re.findall(r"[^\W\d_]", "".join(row.text[:_SEEN] for row in rows[:_SEEN]))
+    letters = Counter(filter(str.isalpha, "".join(row.text[:_SEEN] for row in rows[:_SEEN])))
     cells, squares = sum(map(len, ink)), sum(x + 1 in link for link in links for x in link)
-    is_written = len(set(letters)) > _FEW and len(letters) > _MOST * cells
+    is_written = len(letters) > _FEW and letters.total() - max(letters.values()) > cells / 2
     return is_written and all(links) and squares <= _THIN * cells and 2 * sum(map(len, links)) < cells
 
 
@@ -78,7 +81,7 @@ def _runs(lines: list[Row]) -> Iterator[list[Row]]:
     prose: set[Row] = set()
     for index, row in enumerate(filled):
         beside = [other.text for other in filled[max(index - 1, 0) : index + 2] if other is not row]
-        alike = sum(bool(_shapes(text) & _shapes(row.text)) for text in beside)
+        alike = sum(bool(_shapes(text) & _shapes(row.text)) for text in beside if set(text) - _RULERS)
         alike += len(beside) == 2 and all(text[0] == row.text[0] and look(text[0]) > 0 for text in beside)
         is_underline = _RULERS.issuperset(row.text) and index and _is_wordy(beside[0][:_SEEN])
         if (
@@ -106,15 +109,16 @@ def _parted(run: list[Row]) -> Iterator[Block]:
         texts = [] if is_blank else [row.text.rstrip(SPACE) for row in part if row.text.strip(SPACE)]
         evidence = _evidence_of_two(last, texts) if min(len(last), len(texts)) > 1 else -_SURE
         taken = (
-            "to part two grids; if it doesn't, remove it"
-            if evidence > 0
-            else "for no row; a title parts two grids"
+            "to part two grids; remove it if not" if evidence > 0 else "for no row; a title parts two grids"
         )
         doubts = [f"the empty line above line {part[0].line} was taken {taken}"] * (abs(evidence) < _SURE)
         if evidence > 0:
-            yield held.doubting(*doubts)
+            yield held.doubting(*doubts, kind="floors")
             held = Block([])
-        held, last = held._replace(rows=held.rows + part).doubting(*doubts), texts if len(texts) > 1 else last
+        held, last = (
+            held._replace(rows=held.rows + part).doubting(*doubts, kind="floors"),
+            texts if len(texts) > 1 else last,
+        )
     yield held
 
 
@@ -122,9 +126,7 @@ def _evidence_of_two(upper: list[str], lower: list[str]) -> int:
     """Above 0 where two paragraphs are two grids, and below where they are one."""
     if NUMBERS.fullmatch(lower[0]) and len(lower[0]) < len(lower[1]):
         return _SURE
-    upper = list(
-        itertools.dropwhile(lambda text: len(text) != len(upper[-1]) and NUMBERS.fullmatch(text), upper)
-    )
+    upper = upper[len(upper[0]) != len(upper[-1]) and bool(NUMBERS.fullmatch(upper[0])) :]
     marks = [{mark for mark in "SEGAP@" if "".join(part).count(mark) == 1} for part in (upper, lower)]
     widths = [{len(text) for text in part[1:]} for part in (upper, lower)]
     walled = [_is_wall(part[edge], part) for part in (upper, lower) for edge in (0, -1)]
@@ -147,7 +149,7 @@ def _is_wall(text: str, rows: list[str]) -> bool:
         return "  " * 3 not in text.strip()
     wall, count = Counter(cells).most_common(1)[0]
     sides = sum(row.strip().startswith(wall) for row in rows)
-    return count >= max(len(re.sub("[,;\t ]", "", row)) for row in rows) - 2 and sides >= len(rows) - 1 > 1
+    return count >= max(len(cells) - 2, max(map(len, rows)) / 2 - 1) and sides >= len(rows) - 1 > 1
 
 
 def _grids_in(part: Block) -> Iterator[Block]:
@@ -157,7 +159,7 @@ def _grids_in(part: Block) -> Iterator[Block]:
     left = min(bare.left, 1) if whole.between else bare.left
     whole = whole._replace(left=left, doubts=part.doubts + bare.doubts + whole.doubts)
     texts = {row.line: row.text for row in bare.rows}
-    if sized := list(_by_size(whole, texts)):
+    if sized := _by_size(whole, texts):
         yield from sized
     elif whole.filled:
         foreign = _foreign(whole, texts)
@@ -166,49 +168,47 @@ def _grids_in(part: Block) -> Iterator[Block]:
                 yield block
 
 
-def _by_size(whole: Block, texts: dict[int, str]) -> Iterator[Block]:
+def _by_size(whole: Block, texts: dict[int, str]) -> list[Block]:
     """The grids that have their size above them, as in a contest. There are none unless all the rows do."""
-    found, rows, at = [], whole.rows * (len(whole.filled) > 2), 0
-    numbers: list[int] = []
-    while at < len(rows):
-        if NUMBERS.fullmatch(text := texts[rows[at].line]):
-            numbers = numbers[-1:] + [int(number) for number in re.findall("[0-9]+", text)]
-            if block := next(_sized(whole, at + 1, numbers), None):
+    found, numbers, at = list[Block](), list[int](), 0
+    filled = whole.filled
+    while at < len(whole.rows) and len(filled) > 2:
+        row, at = whole.rows[at], at + 1
+        if NUMBERS.fullmatch(texts[row.line]):
+            numbers = numbers[-1:] + [int(number) for number in re.findall("[0-9]+", texts[row.line])]
+            if block := next(_sized(whole, at, numbers), None):
                 found.append(block)
-                at, numbers = at + len(block.rows), []
-            elif not found and (at > 2 or (whole.between and rows[at].length == whole.filled[-2].length)):
-                return
-        elif rows[at].length:
-            return
-        at += 1
-    yield from found
+                numbers, at = [], at + len(block.rows)
+            elif not found and (at > _LEAST_SIDE or (whole.between and row.length == filled[-2].length)):
+                return []
+        elif row.length:
+            return []
+    return found
 
 
 def _sized(whole: Block, at: int, numbers: list[int]) -> Iterator[Block]:
     """The rows from `at` on, where two of the numbers are their height and width."""
     head = whole.rows[at - 1]
-    for height, width in [*itertools.permutations(numbers, 2), *zip(numbers[-1:], numbers[-1:], strict=True)]:
+    for height, width in [
+        *itertools.permutations(numbers, 2),
+        *[(numbers[-1], numbers[-1])] * (len(numbers) < 3 and BLANK not in head.text),
+    ]:
         rows, after = whole.rows[at : at + height], whole.rows[at + height : at + height + 1]
         if min(height, width) < 2 or len(rows) < height:
             continue
-        if width not in (max(row.length for row in rows), max(len(row.cells) for row in rows)):
-            continue
-        own, block = census(rows), whole._replace(rows=[Row(row.line, row.cells[:width]) for row in rows])
-        goes_on = any(row.length == width and row.text.strip("0 ") for row in after)
-        is_even = len({row.length for row in rows}) == 1
-        if goes_on or not (is_even or (len([s for s in own if own[s] > 2]) < 2 and not whole.between)):
-            continue
-        if head.length == width and (
+        own, lengths = census(rows), {row.length for row in rows}
+        is_open = not whole.between and sum(count > 2 for count in own.values()) < 2  # Blanks are the floor.
+        fits = lengths == {width} or (is_open and width in (max(lengths), max(len(r.cells) for r in rows)))
+        goes_on = any(row.length == width and BLANK not in row.cells and row.text.strip("0") for row in after)
+        may_be_row = head.length == width and (
             own.keys() >= set(head.cells) or (whole.between and len(own) > 3)
-        ):  # Or costs.
-            if {height, width} != set(numbers[:2]):
-                continue
-            block = block.doubting(
-                f"line {head.line} was read as the size; if it is a row, put the size above it"
-            )
-        yield block._replace(
-            exact=not whole.between and any(BLANK in row.text.ljust(width) for row in rows), sized=True
         )
+        if fits and not goes_on and (not may_be_row or {height, width} == set(numbers[:2])):
+            block = whole._replace(
+                rows=[Row(r.line, r.cells[:width]) for r in rows], exact=is_open, sized=True
+            )
+            doubt = f"line {head.line} was read as the size; if it is a row, put the size above it"
+            yield block.doubting(doubt) if may_be_row else block
 
 
 def _foreign(block: Block, texts: dict[int, str]) -> set[int]:
@@ -218,10 +218,9 @@ def _foreign(block: Block, texts: dict[int, str]) -> set[int]:
         lengths[row.length] += row.length - row.indent
     width, padded = max(lengths, key=lengths.__getitem__), usual(len(row.cells) for row in filled)
     full = {row.line for row in filled if row.length == width or len(row.cells) == padded >= width}
-    inner = usual(row.length - row.indent for row in filled)
-    full |= {
-        row.line for row in filled[:1] if row.length == inner
-    }  # Pasting may lose the first line's indent.
+    inner = width - min(row.indent for row in filled if row.length == width)
+    if filled[0].length == inner:  # Pasting may lose the first line's indent.
+        full.add(filled[0].line)
     marks = {row.line: [cell for cell in row.cells[row.indent :][:_SEEN] if cell != BLANK] for row in filled}
     body = [row for row in filled if row.line in full or not NUMBERS.fullmatch(texts[row.line])]
     held = {row.line: set(marks[row.line]) for row in body if not _RULERS.issuperset(marks[row.line])}
@@ -231,20 +230,17 @@ def _foreign(block: Block, texts: dict[int, str]) -> set[int]:
     )
 
     def is_row(row: Row) -> bool:
+        cells, text, is_full = marks[row.line], texts[row.line], row.line in full
         others = {cell for cell, n in seen.items() if n > (cell in held.get(row.line, ()))}
-        text, is_full = texts[row.line], row.line in full
-        if NUMBERS.fullmatch(text) and not (
-            gaps and not block.between and others.issuperset(marks[row.line])
-        ):
-            is_spaced = not block.between and not text.strip(SPACE).isdecimal()
-            if is_spaced or (row.length <= _MOST * width and (not is_full or gaps)):
-                return is_full and others.issuperset(marks[row.line]) and not is_spaced
-        new = _new_symbols(marks[row.line], others, is_full, gaps)
-        if not block.between and any(
-            len(set(word) - others) > 2 and new for word in _TITLE.findall(text[:_SEEN])
-        ):
+        is_drawn = gaps and others.issuperset(cells) and (is_full or not block.between)
+        is_short = row.length <= _MOST * inner and (gaps or not is_full)
+        is_size = is_short or not (block.between or text.strip(SPACE).isdecimal())
+        if NUMBERS.fullmatch(text) and is_size and not is_drawn:
             return False
-        return 1 - len(new) / len(marks[row.line]) >= (_LIKE_FULL if is_full else _LIKE_RAGGED)
+        new = _new_symbols(cells, others, is_full, gaps)
+        words = _TITLE.findall(text[:_SEEN]) if new and not block.between else []
+        is_title = any(len(set(word) - others) > 2 for word in words)
+        return not is_title and 1 - len(new) / len(cells) >= (_LIKE_FULL if is_full else _LIKE_RAGGED)
 
     if len(held) < 2:
         return {row.line for row in filled if row not in body}
@@ -276,32 +272,31 @@ def _is_grid(block: Block, lines: int) -> bool:
     few = sum(count for _, count in counts.most_common(_FEW)) >= _FEW_FILL * counts.total()
     if len(rows) == 1:
         width = len(rows[0].cells) if known and len(block.rows) > 1 else width
-        is_dump = width >= _FEW**2 and few and len(counts) > 1
-        return is_dump or (
-            lines == 1 and width > 2 and (known or len(counts) <= 3) and not _is_wordy(rows[0].text)
-        )
-    if min(len(rows), width) < 3 and (lines > 10 * len(rows) or not (known or len(rows) == lines)):
+        is_alone = lines == 1 and (known or len(counts) <= 3) and not _is_wordy(rows[0].text)
+        return (is_alone and width >= _LEAST_SIDE) or (width >= LONG and few and len(counts) > 1)
+    if min(len(rows), width) < _LEAST_SIDE and (lines > 10 * len(rows) or not (known or len(rows) == lines)):
         return False
     return known or few or bool(block.between) or (len({row.length for row in rows}) == 1 and len(rows) > 2)
 
 
-def _checked(block: Block, found: list[Block], filled: list[Row], taken: set[int]) -> Block:
+def _checked(block: Block, filled: list[Row], taken: set[int], scraps: dict[int, Row]) -> Block:
     """The grid, with a doubt where a line beside it may hold a row. One that cuts it in two is an error."""
     own, rows = census(block.rows).keys(), block.filled
     width = usual(row.length - row.indent for row in rows)
-    above = [row for row in filled if row.line < rows[0].line][:-3:-1]
-    below = [row for row in filled if row.line > rows[-1].line][:2]
-    for near in (side for side in (above, below) if side and side[0].line not in taken and width > 2):
+    top, bottom = (
+        bisect(filled, line, key=lambda row: row.line) for line in (rows[0].line - 1, rows[-1].line)
+    )
+    for near in (filled[max(top - 2, 0) : top][::-1], filled[bottom : bottom + 2]):
+        if not near or near[0].line in taken or width < _LEAST_SIDE:
+            continue
         line, text = near[0].line, near[0].text.strip(SPACE)
-        beyond = [row for other in found for row in other.filled if row.line == near[-1].line != line]
-        if any(r.line not in taken and r.length == rows[0].length and own >= set(r.cells) for r in beyond):
+        beyond = scraps.get(near[-1].line) if len(near) > 1 else None
+        if beyond and beyond.length == rows[0].length and own >= set(beyond.cells):
             raise FileError(
                 f"line {line} ({text[:40]!r}) is no row from column 1 on, yet there are rows above and below "
                 "it. Mend or remove it"
             )
         runs = [len(list(run)) for is_own, run in itertools.groupby(text, own.__contains__) if is_own]
         if not block.between and width >= _FEW and runs.count(width) == 1 and _is_wordy(text):
-            block = block.doubting(
-                f"line {line} was left out; if it holds a row, put that on a line of its own"
-            )
+            block = block.doubting(f"line {line} was left out; if it holds a row, give that its own line")
     return block

@@ -6,9 +6,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from statistics import median_high
 
 from mazeimg.core.typed import BLANK, BOX, ENDS, STARTS, look
-from mazeimg.loading.text.rows import SPACE, Block, Row, census, sample
+from mazeimg.loading.text.rows import NUMBERS, SPACE, Block, Row, census, sample
 
 SEPARATORS = ";\t,|│"
 _BARS, _BRACKETS, _CHARACTERS = ("|", "│"), "]", ""
@@ -37,6 +38,8 @@ _TAB_SIZES = (1, 4, 8, 2)
 """A tab as one cell, and then the usual settings of editors."""
 _ROW_ENDS = ("/", "\\n", "; ", ";", "|", ", ", ",", " ")
 """What parts the rows of a grid on one line. Commas and spaces are last, since they may part its cells."""
+_SEEN, _LEAST_ROWS = 20_000, 5
+"""So many characters, and at least so many lines, tell how a text is cut."""
 _JOINER = "\u200d"
 
 
@@ -47,8 +50,13 @@ def best_cut(lines: Sequence[Row], exact: bool = False) -> Block:
     [['0', '1'], ['0', '0']]
     """
     some = sample([row for row in lines if row.text.strip(SPACE)])
+    width = median_high([len(row.text) for row in some] or [0])
+    some = [
+        row for row in some if 3 * len(row.text) > 2 * width or not NUMBERS.fullmatch(row.text)
+    ]  # No sizes.
     if len(some) > 3 and len(set(filter(str.isalpha, some[0].text)) - census(some[1:]).keys()) > 1:
         some = some[1:]  # A header says nothing of the rows.
+    some = some[: _LEAST_ROWS + _SEEN // (width + 1)]
     tried = {way: _cut(some, way) for way in _PRIORS if any(way in row.text for row in some) or not way}
     scores = {way: _score(block, way) for way, block in tried.items()}
     best, *others = sorted(scores, key=lambda way: -scores[way])
@@ -110,11 +118,18 @@ def _cut(lines: Sequence[Row], way: str) -> Block:
                 rows.pop()  # Markdown's header may be empty.
         elif not text.strip(SPACE) and way not in text.strip(BLANK):
             rows.append(Row(line, ""))
-        elif text.isascii() and len(text) % 2 and not text[1::2].strip(way) and way not in text[::2]:
-            rows.append(Row(line, text[::2]))  # Many times as quick as splitting.
         else:
-            rows.append(Row(line, list(map(symbol, _fields(text, way)))))
+            rows.append(Row(line, single_values(text, way) or list(map(symbol, _fields(text, way)))))
     return Block(rows, way if way in ",;\t" else BLANK)
+
+
+def single_values(line: str, separator: str = ",") -> str:
+    """A line's values where each is one character, or else nothing. It is far quicker than splitting."""
+    step = 3 if line[1:3] == separator + BLANK else 2
+    is_even = line.isascii() and len(line) % step == 1 and not line[1::step].strip(separator)
+    if is_even and separator not in line[::step] and (step == 2 or not line[2::step].strip(BLANK)):
+        return line[::step]
+    return ""
 
 
 def _fields(line: str, way: str) -> list[str]:

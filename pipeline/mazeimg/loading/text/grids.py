@@ -6,13 +6,14 @@ import json
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import FileError
 from mazeimg.core.picture import Picture
 from mazeimg.core.typed import ENDS, STARTS, look
-from mazeimg.loading import raster
-from mazeimg.loading.text import beside, blocks, cells, folding, literals, rooms
+from mazeimg.loading import folding, raster
+from mazeimg.loading.text import beside, blocks, cells, literals, rooms
 from mazeimg.loading.text.rows import UNSEEN, Block, census
 
 _BINARY = re.compile("[\0-\x08\x0e-\x19]")
@@ -27,7 +28,8 @@ def as_text(content: bytes) -> str | None:
     text = content.decode(json.detect_encoding(content), "replace")
     if _BINARY.search(text):
         return None
-    return re.sub(r"(?<!\r)\r+\n", "\n", UNSEEN.sub("", text)).replace("\r", "\n").replace("\xa0", " ")
+    text = UNSEEN.sub("", text).replace("\xa0", " ")
+    return re.sub(r"(?<!\r)\r+\n", "\n", text).replace("\r", "\n") if "\r" in text else text
 
 
 def parse(text: str, frame: int = 0) -> Picture | None:
@@ -46,19 +48,23 @@ def parse(text: str, frame: int = 0) -> Picture | None:
     block = found[frame]
     picture = rooms.from_codes(block, text)
     if picture is None:
-        picture = (len(block.filled) == 1 and folding.folded(block)) or cells.to_picture(block)
+        picture = folding.folded(block) if len(block.filled) == 1 else None
+        if picture is None and len(block.rows) == 1 and "\n" in text.strip():
+            return None  # One line among others that is no maze is a ruler, or a table of the program.
+        picture = picture or cells.to_picture(block)
         picture = replace(picture, typed=picture.typed and beside.described(picture.typed, block, text))
     notes, doubts = (*_lines_read(block, text), *picture.notes), (*picture.doubts, *_of_floors(found))
     return replace(picture, frame=frame, frames=len(found), notes=notes, doubts=doubts)
 
 
+@lru_cache(maxsize=1)  # Each frame is loaded by itself.
 def find(text: str) -> list[Block]:
     """The grids of a text in their order: the largest, and those like it."""
     coded = literals.find(text)
     in_code = {row.line: block.area for block in coded for row in block.rows}
     plain = [
         block
-        for block in blocks.find(text)
+        for block in ([] if 4 * sum(each.area for each in coded) > len(text) else blocks.find(text))
         if sum(row.line in in_code for row in block.filled) < len(block.filled) / 2
         and 2 * max(in_code.get(row.line, 0) for row in block.rows) < block.area
     ]

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 
 from mazeimg.core.typed import BLANK
-from mazeimg.loading.text.cuts import best_cut, is_known, rows_in, symbol
-from mazeimg.loading.text.rows import Block, Row, census, usual
+from mazeimg.loading.text.cuts import best_cut, is_known, rows_in, single_values, symbol
+from mazeimg.loading.text.rows import LONG, Block, Row, census, usual
 
-STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+STRING = r"""(?<!\\)(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
 BRACKETED = re.compile(r"(?:(?<![\w\]])\[|[{(])([^\[\]{}()]+)[\]})]")
 FIELD = re.compile(rf"{STRING}|[^\s,]+")
 _COMMENT = re.compile(rf"({STRING})|//.*|#(?![,\]]).*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -27,8 +27,6 @@ _BETWEEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:u([0-9a-cA-CefEF][0-9a-fA-F]{3})|x([0-9a-fA-F]{2})|([\\\"']))")
 _SMALL = 5
 """A literal under three rows or columns counts only where it is one part in so many of the text."""
-_LONG = 25
-"""One string or flat list of so many cells may be a grid that lost its rows."""
 _CELL_LIKE = 0.8
 _MOST_SIZES = 8
 """So many of a text's widths and heights are tried."""
@@ -90,7 +88,10 @@ def _arrays(code: str, sizes: dict[int, int]) -> Iterator[Block]:
             texts = [
                 Row(line, part) for line, text in lines for part in text.split(";") if part.strip(" \t,")
             ]
-        rows = [Row(row.line, list(map(symbol, FIELD.findall(row.text)))) for row in texts]
+        rows = [
+            Row(row.line, single_values(row.text) or list(map(symbol, FIELD.findall(row.text))))
+            for row in texts
+        ]
         if len(run) == 1 and rows:
             rows = _unwrapped(rows, sizes)
         if usual(len(row.cells) for row in rows) > 1 and ":" not in re.sub(STRING, "", run[0].text):
@@ -103,11 +104,11 @@ def _unwrapped(rows: list[Row], sizes: dict[int, int]) -> list[Row]:
     width = sizes.get(len(cells))
     if width and len(rows) not in (width, len(cells) // width):
         return [Row(rows[0].line, cells[k : k + width]) for k in range(0, len(cells), width)]
-    is_wrapped = len(rows[-1].cells) < len(rows[0].cells) - 1 and len(cells) >= _LONG
+    is_wrapped = len(rows[-1].cells) < len(rows[0].cells) - 1 and len(cells) >= LONG
     return [Row(rows[0].line, cells)] if is_wrapped or len(rows[0].cells) == 1 else rows
 
 
-def strings(code: str, shortest: int = _LONG) -> Iterator[Block]:
+def strings(code: str, shortest: int = LONG) -> Iterator[Block]:
     """Each run of strings, with a row for each string or line in one. A lone one must be long."""
     for run in runs(code, (match for match in _STRINGS.finditer(code) if not match[1])):
         rows = [
@@ -131,7 +132,7 @@ def _is_grid(block: Block, marks: int) -> bool:
     even = 2 * lengths.count(width) > len(lengths)
     letters = not block.between and len(counts) > counts.total() / 2 and all(map(str.isalnum, counts))
     repeats = len(counts) <= max(4, counts.total() / 3)
-    if len(lengths) == 1 and width >= _LONG:
+    if len(lengths) == 1 and width >= LONG:
         return sum(n for _, n in counts.most_common(2)) > counts.total() / 2
     if min(len(lengths), width) >= 3 and even and not letters:
         return True

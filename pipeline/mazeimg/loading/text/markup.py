@@ -11,7 +11,7 @@ from mazeimg.loading.text.rows import SPACE, Row
 
 FENCE = '"""'
 _FENCES = re.compile(
-    r"""("{3}|'{3}|`{3}|(?:(?<=[=(] )|(?<=[=(]))`|`(?=[;)]|\.\w|$)|R"\(|\)";"""
+    r"""("{3}|'{3}|`{3}(?:[a-z]{1,20}$)?|(?:(?<=[=(] )|(?<=[=(]))`|`(?=[;)]|\.\w|$)|R"\(|\)";"""
     r"|</?(?:pre|code)\b[^<>]{0,200}>)"
 )
 """What opens or closes text of several lines, in Markdown, HTML or code."""
@@ -31,7 +31,7 @@ _LEAST_ROWS = 3
 """So many lines don't begin alike by chance."""
 _TWO_FILL = 0.7
 """What follows some words is a grid where a wall and a floor fill this share of it."""
-_CAPTION = r"(?!([A-Za-z])\1\1)[A-Za-z]{2,}"
+_CAPTION = r"(?!([A-Za-z])\1\1)(?:[A-Za-z][a-z]{2,20}|[A-Z]{4,20}|[Ii][Nn]\b|OUT|END)"
 _BEFORE = re.compile(rf" *{_CAPTION}:?(?: *[-=]*[>→])?(?= )")
 _AFTER = re.compile(rf"(?<= )(?:[-=]*[>→] *|[<←][-=]* *)?{_CAPTION}[\w !]{{0,80}}$")
 
@@ -42,13 +42,20 @@ def bare_lines(text: str) -> list[Row]:
     >>> [row.text for row in bare_lines("Row 8: S.#\\nRow 9: #..\\nRow 10: #.E<br>")]
     ['        S.#', '        #..', '        #.E']
     """
-    lines = [_WRAPPED.sub(r"\1\2\4", line) for line in text.replace("\f", "").split("\n")]
-    if "<" in text or "0b" in text:
-        lines = [_NO_CELL.sub("", line) for line in lines]
+    lines = text.replace("\f", "").split("\n")
+    # Each search takes as long as all the rest for a large plain grid, so a cheap test goes first.
+    if any(mark in text for mark in ("<", "`", "0b")):
+        lines = [_NO_CELL.sub("", _WRAPPED.sub(r"\1\2\4", line)) for line in lines]
+    lines, has_words = _without_leads(lines), re.search("[A-Za-z]{2}", text)
+    if has_words or "//" in text:
+        lines = [_REMARK.split(line, 1)[0] for line in _without_captions(lines)]
+    if "<" in text or ">" in text:
+        lines = [_SHAFT.sub(_blanked, line) for line in lines]
+    has_fences = any(mark in text for mark in "<`'\"")
     return [
-        Row(number, FENCE if k % 2 else _SHAFT.sub(_blanked, _REMARK.split(piece, 1)[0]))
-        for number, line in enumerate(_without_captions(_without_leads(lines)), 1)
-        for k, piece in enumerate(_FENCES.split(line))
+        Row(number, FENCE if k % 2 else piece)
+        for number, line in enumerate(lines, 1)
+        for k, piece in enumerate(_FENCES.split(line) if has_fences else [line])
         if piece or not line
     ]
 
@@ -82,11 +89,13 @@ def _without_leads(lines: list[str]) -> list[str]:
 
 def _without_captions(lines: list[str]) -> list[str]:
     """Blank the words that stand out to the left or the right of a drawing's rows."""
-    bare = list(lines)
-    for k, line in enumerate(lines):
-        near = [other.rstrip(SPACE) for other in lines[max(k - 3, 0) : k + 4] if other.strip(SPACE)]
-        drawn = [other for other in near if not re.search(_CAPTION, other[:200] + other[-200:])]
-        if len(drawn) < 2 or line.rstrip(SPACE) in drawn:
+    bare, worded = list(lines), [re.search(_CAPTION, line[:200] + line[-200:]) for line in lines]
+    for k, line in itertools.compress(enumerate(lines), worded):
+        near = range(max(k - 3, 0), min(k + 4, len(lines)))
+        if (
+            len(drawn := [lines[n].rstrip(SPACE) for n in near if lines[n].strip(SPACE) and not worded[n]])
+            < 2
+        ):
             continue
         left, right = min(len(row) - len(row.lstrip()) for row in drawn), max(map(len, drawn))
         if (word := _BEFORE.match(line)) and word.end() < left < len(line.rstrip(SPACE)):

@@ -30,7 +30,10 @@ def without_labels(lines: list[Row]) -> Block:
     first = [match[1] for match in found.values()]
     found = found if 2 * len(found) + 1 >= len(rows) and _counts_up(first) else {}
     left = max((match.end() for match in found.values()), default=0)
-    bare = {row.line: row.text[_start(row, found.get(row.line), left) :] for row in lines}
+    is_padded = len({len(m.string) for m in found.values()}) <= len(
+        {len(m.string) - m.end() for m in found.values()}
+    )
+    bare = {row.line: row.text[_start(row, found.get(row.line), left * is_padded) :] for row in lines}
     parts = {row.line: bare[row.line].rstrip(SPACE).rpartition(BLANK) for row in rows}
     last = [part[2] for part in parts.values()]
     rest = "\n".join(bare[row.line][:400] for row in sample(rows))
@@ -70,7 +73,7 @@ def _heads(body: list[Row]) -> tuple[list[Row], list[str]]:
 def _start(row: Row, label: re.Match[str] | None, left: int) -> int:
     """Where a line's cells begin. Labels may be padded to `left` columns."""
     start = label.end() if label else 0
-    return start if row.text[start:left].strip(BLANK) else left
+    return start if row.text[start:left].strip(BLANK) else max(start, left)
 
 
 def _counts_up(labels: Sequence[str]) -> bool:
@@ -98,4 +101,4 @@ def _is_believed(labels: list[str], rest: str) -> bool:
         return sum(label in rest for label in labels) <= 2
     if _are_costs(rest):
         return len(labels) >= _NO_CHANCE
-    return len(labels) > _LEAST or not re.search("[01]", rest)
+    return "3" in labels or not re.search("[01]", rest)

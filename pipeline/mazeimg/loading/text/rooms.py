@@ -111,6 +111,8 @@ def _code(symbol: str) -> int | None:
 
 def _walls_of(codes: Array) -> Mask | None:
     bits = (codes[..., None] >> np.arange(4) & 1).astype(bool)
+    if not (bits.any(axis=(0, 1)) > bits.all(axis=(0, 1))).all():  # 0, 1 and two markers use only two bits.
+        return None
     for order in itertools.permutations(range(4)):
         if disagreements(bits[:8, :8, order]).any() or disagreements(walls := bits[..., order]).any():
             continue

@@ -18,6 +18,9 @@ UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\ufeff\u200b\ufe0e\ufe0f\x1a]")
 NUMBERS = re.compile(r"[ \t(]*[0-9]{1,6}(?:[ \t,;x*()]+[0-9]{1,6}){0,5}[ \t,;)]*")
 """A contest's line of numbers: at most a size and two places."""
 
+LONG = 25
+"""One line, string or flat list of so many cells may be a grid that lost its rows."""
+
 _SAMPLE = 60
 """So many rows tell what the rest are like."""
 
@@ -68,8 +71,8 @@ class Block(NamedTuple):
     def area(self) -> int:
         return sum(len(row.cells) if self.exact else row.length for row in self.rows)
 
-    def doubting(self, *messages: str) -> Block:
-        return self._replace(doubts=(*self.doubts, *(Doubt("symbols", message) for message in messages)))
+    def doubting(self, *messages: str, kind: str = "symbols") -> Block:
+        return self._replace(doubts=(*self.doubts, *(Doubt(kind, message) for message in messages)))
 
 
 def sample(items: Sequence[_Item]) -> Sequence[_Item]:

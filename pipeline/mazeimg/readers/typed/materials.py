@@ -211,7 +211,9 @@ def _shape_evidence(
     ends = ends if len(ends) == 2 else [*marks, *(at for at in corners if at not in marks)][:2]
     joined = by_steps and connects(passable, ends)
     is_carved = closed >= _MOSTLY and passable[1::2, 1::2].all() and not passable[::2, ::2].any()
-    by_border = _CARVED * bool(is_carved and (joined or not by_steps) and (is_walled or side >= _NO_CHANCE))
+    by_border = _CARVED * bool(
+        is_carved and (joined or not by_steps) and ((is_walled and joined) or side >= _NO_CHANCE)
+    )
     sides = {gap.side for gap in gaps}
     is_marked = len(marks) > (side < _LEAST_WALLED) or (not gaps and not (own | walls).all())
     if is_walled and (side >= _NO_CHANCE or is_marked):
@@ -226,7 +228,7 @@ def _shape_evidence(
     yield "by the given ends", _GIVEN * (bool(under) and all(under))
     free = [own[y, x] for x, y in corners if (x, y) not in marks][: 2 - len(marks)]
     yield "by the corners", _CORNERS * (bool(free) and all(free))
-    yield "as only that joins the ends", _JOINED * (joined and bool(marks or gaps))
+    yield "as only that joins the ends", _JOINED * (joined and bool(marks))
     yield "as it is the commoner", _COMMON * bool(own.sum() > walls.sum())
 
 

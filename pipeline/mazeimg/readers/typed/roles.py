@@ -20,6 +20,7 @@ from mazeimg.core.typed import ARROWS, BLANK, FLOOR, WALL, Role, Typed, among
 from mazeimg.readers.typed import markers, materials
 
 _LISTED = 8
+_RANGE = re.compile("[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]")
 _TRAIL = frozenset("+*@o^v<>←↑→↓")
 """What people draw a route with."""
 _EXPLAINED = 0.7
@@ -83,7 +84,7 @@ def _given(typed: Typed, options: Options, named: set[str], listed: set[str] | N
     counts, doubts = typed.counts, []
     roles = _as("floor", _costs(typed, options)) | _as("item", _of_rules(typed, options) - named)
     if options.walls is not None:
-        walls = _symbols_in(options.walls, typed) & counts.keys()
+        walls = symbols_in(options.walls, typed) & counts.keys()
         if options.walls and not walls:
             doubts.append(
                 Doubt("symbols", f"--walls names none of the grid's symbols, which are {_listed(counts)}")
@@ -154,27 +155,33 @@ def _costs(typed: Typed, options: Options) -> set[str]:
 def _of_rules(typed: Typed, options: Options) -> set[str]:
     """The symbols that a rule gives a meaning: keys and doors, portals, arrows, and things to collect."""
     counts = typed.counts
-    letters = {
+    rare = {
         s
         for s in counts
-        if len(s) == 1 and s.isalpha() and counts[s] < materials.MATERIAL * typed.symbols.size
+        if counts[s] <= 2 or (counts[s] < materials.MATERIAL * typed.symbols.size and s.isalnum())
     }
+    rare -= set("01") if typed.digits else set()
+    letters = {s for s in rare if len(s) == 1 and s.isalpha()}
     # Where `@` starts, `S` and `E` are doors like the rest, as they are letters among labels such as `AA`.
     ends = {s for s in "SEG" if counts.get(s) == 1 and not ("@" in counts and s.lower() in counts)}
     ends -= {"G"} if "E" in ends or "g" in counts else set()
     found = letters - ends if options.keys else set()
     if options.portals:
         are_labels = counts.get("A", 0) > 1 and counts.get("Z", 0) > 1
-        found |= (
-            letters if are_labels else {s for s in counts if counts[s] == 2 and abs(typed.look(s)) != WALL}
-        )
+        labels = {s for s in rare if counts[s] > 1 and (s.isalnum() or abs(typed.look(s)) != WALL)}
+        found |= letters if are_labels else labels | {s for s in letters if s.islower() and s not in "se"}
     found |= counts.keys() & set("^v<>↑↓←→") if options.one_way else set()
-    return found | (_symbols_in(options.collect, typed) & counts.keys() if options.collect else set())
+    return found | (symbols_in(options.collect, typed) & counts.keys() if options.collect else set())
 
 
-def _symbols_in(text: object, typed: Typed) -> set[str]:
-    """The symbols that a flag lists: run together, or parted by commas."""
+def symbols_in(text: object, typed: Typed) -> set[str]:
+    """The symbols that a flag lists: run together or parted by commas, with ranges such as `a-z`."""
     text = str(text).replace("\ufe0f", "")
+    if text not in typed.counts:
+        text = _RANGE.sub(
+            lambda ends: "".join(s for s in typed.counts if len(s) == 1 and ends[0][0] <= s <= ends[0][2]),
+            text,
+        )
     words = {word.strip() or BLANK for word in text.split(",")}
     if text in typed.counts:
         return {text}
@@ -190,7 +197,7 @@ def _passable(typed: Typed, options: Options) -> set[str] | None:
     rule = options.rule
     if not isinstance(rule, str | int) or (text := str(rule).strip() or BLANK) in ("light", "dark"):
         return None
-    listed = _symbols_in(rule, typed) or {BLANK}
+    listed = symbols_in(rule, typed) or {BLANK}
     is_numbers = typed.digits and re.fullmatch(r"[01]|-?[0-9]+(, ?-?[0-9]+)+", text)
     return listed if listed <= typed.counts.keys() or is_numbers else None
 
