@@ -47,13 +47,8 @@ def boards(picture: Picture, reading: FlatReading, options: Options) -> Iterator
             yield replace(bitmap.board_of(of_map, options), likeness=_FAIR)
             return
     if trial is not None:
-        yield from filter(
-            None,
-            [
-                _under_the_ends(picture, reading, trial, options)
-                or _of_trial(picture, colours, trial, options)
-            ],
-        )
+        swapped = _under_the_ends(picture, reading, trial, options)
+        yield from filter(None, [swapped or _of_trial(picture, colours, trial, options)])
     elif grid is not None or not has_room_for_a_drawing(picture):
         yield as_it_is(picture, given_floor(picture, "light"), options)
 
