@@ -25,10 +25,14 @@ from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
 from mazeimg.core.points import rounded
 from mazeimg.core.reading import Reading
+from mazeimg.judging import crossings
 from mazeimg.loading import Source, read_bytes
 from mazeimg.rules.scene import Scene, load
 from mazeimg.solution import Solution
-from mazeimg.structure import corners, cropping, names
+from mazeimg.structure import corners, corrections, cropping, names
+
+_MOST_CROSSINGS = 4
+"""A reading that misses more walls than this on one route is doubted, and not mended."""
 
 
 def solve(source: Source, options: Options) -> Solution:
@@ -94,7 +98,7 @@ def _first_board(picture: Picture, options: Options, kept: readers.Kept) -> Boar
 
 def read_ahead(picture: Picture, options: Options, kept: readers.Kept) -> Iterator[str]:
     """The name of each reading that an attempt may need, once it is in `kept`."""
-    return (name for name, _ in _boards(picture, options, kept))
+    return (name for name, boards in _boards(picture, options, kept) if next(boards, None))
 
 
 def _attempts(
@@ -147,7 +151,26 @@ def _boards(
 
 
 def _follow(scene: Scene, board: Board) -> Attempt:
-    board = scene.prepared(structure.corrected(board, scene.options))
+    """The attempt on one board. A wall that its route is seen to cross is drawn in, if there is a way round."""
+    board = structure.corrected(board, scene.options)
+    found = _solve(scene, board)
+    for turns_left in reversed(range(_MOST_CROSSINGS)):
+        if found.maze is None or found.route is None:
+            break
+        if (crossing := crossings.first(found.maze, found.route, scene.options)) is None:
+            break
+        if crossing.is_wall and turns_left:
+            board = corrections.with_wall(board, crossing.at, crossing.pixels)
+            if (detour := _solve(scene, board)).route is not None or crossing.is_certain:
+                found = detour
+                continue
+        doubts = (*found.maze.doubts, *filter(None, [crossing.doubt]))
+        return replace(found, maze=replace(found.maze, doubts=doubts))
+    return found
+
+
+def _solve(scene: Scene, board: Board) -> Attempt:
+    board = scene.prepared(board)
     try:
         maze = scene.locate(board)
     except MazeError as error:

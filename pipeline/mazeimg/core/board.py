@@ -25,6 +25,9 @@ TRACE = 0.19
 """The probability of a wall where there is a mere trace of ink. A route avoids it only if it can."""
 
 
+HIDDEN = 0.45
+"""The probability of a wall that a marker may hide: a route avoids it, unless there is no other way."""
+
 POOR = 0.75
 """Below this quality a board may be no maze, or have walls and floor swapped."""
 

@@ -16,6 +16,12 @@ _GLANCE = 128
 """Corridors of one element show in a square of this side."""
 _ACROSS = 0.3
 """The quantile of the runs that go across a corridor. About half of them do, and the others are longer."""
+_CRUMBS = 0.15
+"""With more pieces than this for each pixel, walls are crumbs. A line has one piece for all its length."""
+_BLOCK, _CLUMPED = 4, 2.5
+"""Crumbs that are dithered ink fill squares of this side so many times as unevenly as chance would."""
+_LEAST_SCAN = 100
+"""No scan has a shorter side."""
 
 
 class Flaws(NamedTuple):
@@ -62,6 +68,18 @@ def is_thin(mask: Mask) -> bool:
         runs += int(np.count_nonzero(begins))
         single += int(np.count_nonzero(begins > lines[:, 2:]))
     return single > _SINGLE_RUNS * runs
+
+
+def is_dithered(floor: Mask) -> bool:
+    """Whether the walls are crumbs that gather into lines, unlike the scattered obstacles of a field."""
+    walls = ~sample(floor)
+    if min(floor.shape) < _LEAST_SCAN or flaws(walls).pieces <= _CRUMBS * np.count_nonzero(walls):
+        return False
+    rows, columns = (side // _BLOCK for side in walls.shape)
+    blocks = (
+        walls[: rows * _BLOCK, : columns * _BLOCK].reshape(rows, _BLOCK, columns, _BLOCK).mean(axis=(1, 3))
+    )
+    return bool(blocks.var() * _BLOCK**2 > _CLUMPED * blocks.mean() * (1 - blocks.mean()))
 
 
 def corridor_width(mask: Mask) -> int:

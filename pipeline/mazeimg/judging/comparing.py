@@ -68,6 +68,11 @@ def barred(attempt: Attempt, other: Attempt, margin: float = 0.5) -> Array:
     return np.asarray(walled[:0] if is_grazed else walled)
 
 
+def is_swapped(attempt: Attempt, other: Attempt) -> bool:
+    """Whether most of an attempt's route is wall to another."""
+    return bool(board_of(other).floor[_laid_on(attempt, board_of(other))].mean() < 0.5)
+
+
 def other_end(attempt: Attempt, other: Attempt) -> Point | None:
     """An end of `other` that is none of `attempt`'s."""
     own, reach = _ends(attempt), _SAME_END * board_of(attempt).corridor

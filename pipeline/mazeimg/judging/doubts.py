@@ -14,13 +14,15 @@ from mazeimg.core.graph import Route
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Point
-from mazeimg.core.points import rounded, show
+from mazeimg.core.points import around, rounded, show
 
 LEAST_REACH = 0.4
 """The ends of a drawn maze reach at least this share of its floor."""
 
 _HAIRLINE = 2
 """A gap of so few pixels is a flaw in a line, wherever it is."""
+_CLEAR_OF_A_COVER = 0.15
+"""So many corridors from a sticker or a marker, the walls show again."""
 _MOSTLY, _DETOUR = 0.5, 0.1
 """A route runs round the outside where so much of it is there, or so much between entering and leaving."""
 _WALLS_ACROSS, _SAMPLE_ROWS = 6, 50
@@ -28,6 +30,7 @@ _WALLS_ACROSS, _SAMPLE_ROWS = 6, 50
 
 
 def no_path(maze: Maze, options: Options) -> NoPathError:
+    """The error for a maze whose ends are apart, with all that was decided on the way."""
     start, *via, end = (show(maze.place(at)) for at in (maze.start, *maze.via, maze.end))
     goal = "all the items" if not maze.has_end else "any end" if maze.other_ends else end
     way = f"from {start} {''.join(f'via {at} ' for at in via)}to {goal}"
@@ -69,10 +72,9 @@ def doubts_about(maze: Maze, route: Route, options: Options) -> Iterator[Doubt]:
             "is taken as it is. --block closes it; without --start or --end, a drawing's cracks are closed",
             at,
         )
-    if board.corridor >= WIDE and not any(stroke.kind == "clear" for stroke in options.strokes):
-        from mazeimg.judging import doors
-
-        yield from doors.doubts_about(maze, route)
+    if board.unsure is not None and board.wall_chance is not None and (at := _under_cover(maze, route)):
+        message = f"walls may be hidden at {show(at)}, where the route depends on them. --block draws them"
+        yield Doubt("hidden_wall", message, at)
     if board.wall_chance is not None:
         yield from _about_an_estimate(maze, route)
         if board.outside is None and not options.allow_outside:
@@ -95,6 +97,10 @@ def _about_an_estimate(maze: Maze, route: Route) -> Iterator[Doubt]:
     board = maze.board
     assert board.wall_chance is not None
     chances = board.wall_chance[route.cells[:, 1], route.cells[:, 0]]
+    if board.hidden is not None:  # What is left of an end's own marker is no wall.
+        for end in route.cells[[0, -1]]:
+            if board.hidden[around(rounded(end), board.span / 2)].any():
+                chances[np.hypot(*(route.cells - end).T) < board.span] = 0
     if chances.max() > 0.5:
         yield faint_wall(board.pixel(rounded(route.cells[chances.argmax()])))
     if maze.reach < LEAST_REACH:
@@ -103,6 +109,27 @@ def _about_an_estimate(maze: Maze, route: Route) -> Iterator[Doubt]:
             f"the ends reach only {maze.reach:.0%} of the floor, so the walls may be misread. "
             "`mazeimg inspect` shows them, and --crop or --passable helps",
         )
+
+
+def _under_cover(maze: Maze, route: Route) -> Point | None:
+    """Where a route passes under something that hides walls, or could get to a covered end another way."""
+    from mazeimg.core.masks import Components, dilate, labels_of
+
+    board, (xs, ys) = maze.board, route.cells.T
+    assert board.unsure is not None
+    covers = Components.of(board.unsure)
+    under = covers.labels[ys, xs]
+    for label in np.unique(under[under > 0]):
+        steps = np.flatnonzero(under == label)
+        at_start, at_end = steps[0] < board.span, steps[-1] >= len(under) - board.span
+        if not at_start and not at_end:
+            return board.pixel(rounded(route.cells[steps[len(steps) // 2]]))
+        cover = dilate(covers.labels == label, _CLEAR_OF_A_COVER * board.span)
+        regions = labels_of(maze.mask > cover)
+        far = regions[(maze.end if at_start else maze.start)[::-1]]
+        if far and len(Components.of(dilate(cover, 2) & (regions == far)).areas) > 2:
+            return board.pixel(rounded(route.cells[steps[-1 if at_start else 0]]))
+    return None
 
 
 def _round_the_walls(maze: Maze, route: Route) -> Point | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.errors import NeedsEndsError, UsageError
-from mazeimg.judging.comparing import allows, barred, board_of, could_have_its_ends, other_end
+from mazeimg.judging.comparing import allows, barred, board_of, could_have_its_ends, is_swapped, other_end
 
 _BLOCKED, _NO_ENDS = 0.7, 0.55
 """What is left of a score where the ends are apart, and where none were found."""
@@ -60,7 +60,9 @@ def alone(attempt: Attempt) -> Score:
 def among(attempt: Attempt, tried: Sequence[Attempt]) -> Score:
     """Its score, raised by the others that allow its route, and lowered if most of them object to it."""
     own, others = alone(attempt), [other for other in tried if other is not attempt]
-    support = sum(alone(other).total for other in others if allows(other, attempt))
+    support = (
+        0 if attempt.maze is None else sum(alone(other).total for other in others if allows(other, attempt))
+    )
     rivals = [other for other in others if is_credible(other, attempt)]
     objections = sum(_objects(other, attempt) for other in rivals)
     return own._replace(
@@ -70,6 +72,9 @@ def among(attempt: Attempt, tried: Sequence[Attempt]) -> Score:
 
 
 def is_credible(rival: Attempt, attempt: Attempt) -> bool:
+    """Whether a rival has a say. One that swaps walls and floor, and then finds no ends, has none."""
+    if rival.maze is None and attempt.route is not None and is_swapped(attempt, rival):
+        return False
     return alone(rival).plausibility >= _CREDIBLE * alone(attempt).plausibility
 
 

@@ -38,7 +38,11 @@ def offers(picture: Picture, options: Options, kept: dict[Any, Any] | None = Non
 
     from mazeimg.readers import drawing
 
-    yield from ({} if kept is None else kept).setdefault("drawing", drawing.Drawing(picture)).offers()
+    yield from (
+        ({} if kept is None else kept)
+        .setdefault("drawing", drawing.Drawing(picture))
+        .offers(bool(options.places))
+    )
 
 
 def _read(reader: ModuleType, picture: Picture, options: Options, _: Sequence[Board]) -> Iterator[Reading]:

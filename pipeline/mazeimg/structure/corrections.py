@@ -12,15 +12,15 @@ from mazeimg.core.board import WIDE, Board
 from mazeimg.core.errors import UsageError
 from mazeimg.core.landmark import Landmark
 from mazeimg.core.options import Stroke
-from mazeimg.core.picture import Mask
-from mazeimg.core.points import points_in, rounded
+from mazeimg.core.picture import Array, Mask, Point
+from mazeimg.core.points import points_in, rounded, show, straight
 
 _WIDTHS = {"block": 0.3, "clear": 0.8}
 """The default widths, in corridors: a wall leaves the next corridor open, and a way can be walked."""
 
 
 def with_strokes(board: Board, strokes: Sequence[Stroke]) -> Board:
-    """The candidate with the strokes applied in order. They close openings, and make new ones."""
+    """The board with the strokes applied in order. They close openings, and make new ones."""
     floor = board.floor.copy()
     chance = None if board.wall_chance is None else board.wall_chance.copy()
     for stroke in strokes:
@@ -35,6 +35,20 @@ def with_strokes(board: Board, strokes: Sequence[Stroke]) -> Board:
     return replace(board, floor=floor, wall_chance=chance, landmarks=tuple(landmarks))
 
 
+def with_wall(board: Board, at: Point, pixels: Array) -> Board:
+    """The board with a wall on these pixels. On a lattice it is the one cell `at` the crossing."""
+    covered = np.zeros_like(board.floor)
+    xs, ys = board.map.to_cells(np.array([at]) if board.is_lattice else pixels).T
+    covered[ys, xs] = True
+    if board.span > 1:  # The pixels are samples, and may be sparser than the elements.
+        from mazeimg.core.masks import dilate
+
+        covered = dilate(covered, max(1.5, board.floor.shape[1] / board.map.size[0]))
+    chance = None if board.wall_chance is None else np.maximum(board.wall_chance, covered)
+    note = f"took the stroke across the corridor at {show(at)} for a wall; --clear rubs it out"
+    return replace(board, floor=board.floor > covered, wall_chance=chance, notes=(*board.notes, note))
+
+
 def default_width(board: Board, kind: str) -> int:
     """How many pixels wide a stroke is that names no width."""
     drawn = board.wall_chance is not None and board.corridor >= WIDE
@@ -45,6 +59,12 @@ def _covered(board: Board, stroke: Stroke) -> Mask:
     """The elements under a stroke."""
     import cv2
 
+    if board.is_lattice and stroke.width is None and all(map(board.map.covers, (stroke.start, stroke.end))):
+        first, last = board.cell(stroke.start), board.cell(stroke.end)
+        if first[0] == last[0] or first[1] == last[1]:  # Along a row of cells, however the picture is turned.
+            covered, (xs, ys) = np.zeros_like(board.floor), straight(first, last).T
+            covered[ys, xs] = True
+            return covered
     width = stroke.width or default_width(board, stroke.kind)
     ends = np.array([stroke.start, stroke.end]) - board.map.origin
     shape = board.map.size[::-1]

@@ -20,7 +20,7 @@ _POINTS = {"marker": 1.3, "opening": 1.0, "centre": 0.9, "corner": 0.9}
 """What a landmark of each kind counts for, at a strength of 1."""
 _ALONE_ON_ITS_SIDE = 0.25
 """Among many openings, the true ones are seldom side by side. It decides, but never without a doubt."""
-_OF_A_KIND, _RIVALLED = 1.0, 0.6
+_OF_A_KIND, _RIVALLED = {"marker": 1.3, "opening": 1.0}, 0.6
 """For two markers or two openings, and the share of that which a third of the kind takes away."""
 _START_AND_END = 1.5
 """For a pair whose colours or words say which is which. That beats any two that don't."""
@@ -111,7 +111,7 @@ def _places(board: Board) -> list[Place]:
         else:
             site.append(marker)
     return [
-        Place(tuple(sorted(group, key=lambda each: (each.spare, each.kind != "marker"))))
+        Place(tuple(sorted(group, key=lambda each: (each.spare, bool(each.doubt), each.kind != "marker"))))
         for group in alone + sites
     ]
 
@@ -152,10 +152,10 @@ def _with_given(board: Board, places: list[Place], at: Point, role: Role) -> tup
 def _together(board: Board, one: Place, other: Place, places: list[Place]) -> dict[str, float]:
     """The evidence that two places belong to each other."""
     evidence = {}
-    for kind in ("marker", "opening"):
+    for kind, bonus in _OF_A_KIND.items():
         third = max((place.strength(kind) for place in places if place not in (one, other)), default=0)
         if both := min(one.strength(kind), other.strength(kind), 1):
-            evidence[f"two {kind}s"] = _OF_A_KIND * both * (1 - _RIVALLED * min(third / both, 1))
+            evidence[f"two {kind}s"] = bonus * both * (1 - _RIVALLED * min(third / both, 1))
     if {one.role, other.role} == {"start", "end"}:
         strengths = [
             max(each.strength for each in place.landmarks if each.role) or 1 for place in (one, other)

@@ -28,6 +28,8 @@ _IN_PIECES = 0.78
 """Where the floor is less joined than this, bridges may part it."""
 _WEAVE_ZOOM = 2
 """The gaps between the corridors of a maze with bridges are narrow, and take a closer view."""
+_MORE_UNSURE = 0.1
+"""If rubbing out a line makes the network unsure of this much more of the maze, the line was its walls."""
 _ONE_PIECE = 0.85
 """A line to follow has this share of the ink."""
 _TRUST_IN_A_LINE = 0.98
@@ -53,8 +55,8 @@ class Drawing:
     def __init__(self, picture: Picture) -> None:
         self._picture = picture
 
-    def offers(self) -> Iterator[Offer]:
-        """The ways to read it, cheapest first."""
+    def offers(self, has_ends: bool) -> Iterator[Offer]:
+        """The ways to read it, cheapest first. A line to follow shows no ends, and needs them given."""
         yield self._offer("network", lambda _: [walls.by_network(self._view)])
         yield self._offer("bridges", self._outlines, self._may_have_bridges)
         yield self._offer("threshold", lambda _: walls.by_threshold(self._sharper()))
@@ -70,7 +72,9 @@ class Drawing:
                 yield self._offer(
                     f"zoom-{zoom}", partial(self._zoomed, zoom), *[_is_unsure] * (zoom in _FAR_ZOOMS)
                 )
-        yield self._offer("line", self._line, lambda boards: any(map(_joins_no_openings, boards)))
+        yield self._offer(
+            "line", self._line, lambda boards: has_ends and any(map(_joins_no_openings, boards))
+        )
         yield self._offer("field", lambda _: walls.of_field(self._rgb), _may_be_a_field)
 
     def _offer(
@@ -98,7 +102,10 @@ class Drawing:
         view, rgb = columns.view_past_text(rgb) or (View.of(*canvas.focused(rgb)), rgb)
         if (rubbed := trails.rubbed_out(view, rgb)) is None:
             return view, rgb, None
-        return View.of(*canvas.focused(rubbed.rgb)), rubbed.rgb, rubbed
+        cleaned = View.of(*canvas.focused(rubbed.rgb))
+        if cleaned.prediction.unsure_share() > view.prediction.unsure_share() + _MORE_UNSURE:
+            return view, rgb, None
+        return cleaned, rubbed.rgb, rubbed
 
     @property
     def _view(self) -> View:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from mazeimg.core.board import HIDDEN
 from mazeimg.core.masks import Components, clearance, dilate, fill_holes, ridge
 from mazeimg.core.picture import Array, Mask
 from mazeimg.core.reading import NOTICED, SURE
@@ -23,8 +24,6 @@ _DISC = (0.65, 0.9)
 _SOME_INK, _MOST_SOLIDS = 0.25, 40
 _TINTED = 0.1
 """A shape with this share in an odd hue is a coloured marker."""
-_GUESSED = 0.45
-"""The probability of a wall that a marker may hide: the route avoids it, unless there is no other way."""
 _HALO = 2
 """For so many pixels round a marker, the network is unsure."""
 _STUB, _ACROSS = 0.25, 2.2
@@ -60,7 +59,9 @@ def lifted(chance: Array, view: View) -> tuple[Array, Mask]:
             hidden = _continued(shown >= 0.5, body, solids.sizes[label] / 2)
             if not is_coloured:  # It may be a blot on a wall.
                 hidden |= body
-            chance[window] = np.maximum(shown, hidden * _GUESSED)
+                hidden |= halo & (chance[window] >= 0.5)
+            rim = halo & (shown >= 0.5) & ~dilate((shown >= 0.5) > halo, _HALO + 1)  # It leads to no wall.
+            chance[window] = np.where(rim | (hidden & (shown < HIDDEN)), HIDDEN, shown)
             dots[window] |= body
     return chance, dots
 

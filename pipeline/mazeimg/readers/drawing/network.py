@@ -18,6 +18,8 @@ _PAPER = 0.7
 """The paper is at this quantile of brightness: the lighter material, unless that is only thin lines."""
 _TILE, _OVERLAP = 1536, 64
 """A larger picture goes by tiles, which bounds the memory. They overlap by some corridors."""
+_UNSURE = 0.3
+"""A probability within this of a half decides nothing."""
 _STEEPEST = 12
 """Logits are cut off here, which keeps `exp` in range."""
 
@@ -32,6 +34,11 @@ class Prediction(NamedTuple):
     opening: Array
     corridor: Array
     """The corridors' width in pixels."""
+
+    def unsure_share(self) -> float:
+        """The share of the maze that is neither plainly wall nor plainly floor."""
+        walls = self.wall[self.outside < 0.5]
+        return float((abs(walls - 0.5) < _UNSURE).mean()) if walls.size else 1
 
 
 def predict(rgb: Array) -> Prediction:

@@ -33,6 +33,7 @@ def offer(picture: Picture, options: Options) -> Iterator[Reading]:
     floor = _colour_of_ends(picture, options) if options.cell == 1 else None
     if floor is not None and len(found.colours) <= 2 and (bitmap := _of_two_colours(picture, found, floor)):
         yield bitmap
+        return
     yield FlatReading(
         colours=found,
         tones=tones(picture, found),

@@ -9,15 +9,16 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from mazeimg.core.board import POOR, Board, Box, Likeness
+from mazeimg.core.board import HIDDEN, POOR, Board, Box, Likeness
 from mazeimg.core.landmark import Landmark
 from mazeimg.core.mapping import Edges
-from mazeimg.core.masks import Components, corridor_width, dilate
+from mazeimg.core.masks import Components, clearance, corridor_width, dilate
 from mazeimg.core.options import Options
-from mazeimg.core.picture import Point
+from mazeimg.core.picture import Mask, Point
 from mazeimg.core.points import around, rounded
 from mazeimg.core.reading import DrawnReading
 from mazeimg.lattice import cells, weave
+from mazeimg.lattice import drawn as lattice
 from mazeimg.structure.drawn import floor_plan, markers, openings
 from mazeimg.structure.drawn.floor_plan import FloorPlan
 
@@ -28,6 +29,8 @@ _MISSED = 0.15
 """What a plan loses for leaving out all that the network sees as maze. Little, since pages hold several."""
 _FELLOW = 0.25
 """Something like a maze with this share of the largest one's area is another maze."""
+_COVER = 0.7
+"""A mark that holds a disc of this radius, in corridors, reaches over the walls beside it."""
 _ROUND_A_MAZE = 3
 """Within so many corridors of a maze lie its arrows and captions."""
 _MEASURED_PIXELS = 1_200_000
@@ -45,7 +48,7 @@ def boards(reading: DrawnReading, options: Options) -> Iterator[Board]:
         plan = floor_plan.find(reading.wall, region, reading.corridor, reading.shows == "obstacles")
         if plan is None or (count and math.prod(floor_plan.likeness(plan)) < POOR):
             return
-        board = _board(reading, plan)
+        board = _board(reading, _mended(reading, plan, region) if reading.shows == "walls" else plan)
         if reading.shows == "outlines":
             if reading.ink is not None and (woven := weave.with_bridges(board, reading.ink)) is not None:
                 yield replace(woven, by_cell=options.cell != 1, likeness=Likeness())
@@ -54,8 +57,34 @@ def boards(reading: DrawnReading, options: Options) -> Iterator[Board]:
         region = region > dilate(plan.outline.inside, plan.corridor)
 
 
+def _mended(reading: DrawnReading, plan: FloorPlan, region: Mask) -> FloorPlan:
+    """The plan with the short breaks in its walls closed, where it has a lattice.
+
+    Two openings part a maze's walls in two. Only with more pieces can a break give a second way through.
+    """
+    inside = plan.outline.inside
+    if (
+        not plan.sealed
+        or np.count_nonzero(Components.of((plan.chance >= 0.5) & inside).sizes > plan.corridor) <= 2
+    ):
+        return plan
+    found = lattice.find(plan.chance, ~inside, plan.corridor, reading.lifted)
+    if found is None or not found.broken.any():
+        return plan
+    return floor_plan.find(found.mended(plan.chance), region, reading.corridor) or plan
+
+
+def _covers(reading: DrawnReading, plan: FloorPlan) -> Mask | None:
+    """The markers and stickers that are wider than a corridor, and so may hide walls."""
+    if not reading.lifted.any():
+        return None
+    marks = Components.of(reading.lifted)
+    wide = marks.count_in((clearance(reading.lifted) > _COVER * plan.corridor) & plan.outline.inside) > 0
+    return marks.select(wide) if wide.any() else None
+
+
 def _board(reading: DrawnReading, plan: FloorPlan) -> Board:
-    outside, mazes = ~plan.outline.inside, _mazes(reading, plan)
+    outside, mazes, covers = ~plan.outline.inside, _mazes(reading, plan), _covers(reading, plan)
     believed = 1 - reading.outside[plan.middle].mean() if plan.sealed else 1
     seen = reading.outside < 0.5
     missed = float(outside[seen].mean()) if seen.any() else 0
@@ -71,7 +100,8 @@ def _board(reading: DrawnReading, plan: FloorPlan) -> Board:
         landmarks=() if reading.shows == "line" else _landmarks(reading, plan),
         outside=outside.view if plan.sealed else None,
         estimated=True,
-        wall_chance=plan.chance,
+        wall_chance=plan.chance if covers is None else np.maximum(plan.chance, covers * np.float32(HIDDEN)),
+        unsure=covers,
         widths=plan.widths,
         hidden=reading.lifted,
         likeness=likeness._replace(trust=reading.trust),

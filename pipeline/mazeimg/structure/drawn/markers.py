@@ -20,6 +20,8 @@ _LARGEST = 3.5
 """The size of a mark inside the maze at most. Clip art beside an opening may be larger."""
 _ONE_FIGURE = 0.25
 """Marks that are less than twice this apart are parts of one figure."""
+_RING = 1.4
+"""The two sides of a ring that is drawn round an end are at most this far apart."""
 _GROUP, _FIGURE = 5, 0.5
 """The figures of a group are at most this far apart, and each has this area."""
 _CORE = 0.8
@@ -35,7 +37,7 @@ _ALIKE = 40
 """Marks whose colours differ by less than this in each channel may be of one kind."""
 _STANDS_OUT = 2.5
 """A mark with so many times the area of another is of another size."""
-_STRENGTHS = (NOTICED, SURE, 0.85), (0.2, 0.6, 1)
+_STRENGTHS = (NOTICED, 0.5, SURE, 0.85), (0.08, 0.2, 0.6, 1)
 """A mark's strength at these probabilities."""
 _PICK_UP, _SMALL, _IN_A_NOOK = 0.15, 0.6, 0.7
 """What is left of that for one of many alike, for one beside two much larger, and for one off the floor."""
@@ -151,6 +153,8 @@ def _colour(pixels: Array) -> tuple[int, ...]:
 def _together(one: Mark, other: Mark, plan: FloorPlan) -> bool:
     """Whether two marks are one place. Large figures in one room, such as dishes, are a group."""
     apart = math.dist(one.landmark.at, other.landmark.at) / plan.corridor
+    if apart <= _RING and {one.landmark.role, other.landmark.role} != {"start", "end"}:
+        return True
     if apart <= 1 or apart > _GROUP or min(one.area, other.area) < _FIGURE * plan.corridor**2:
         return apart <= 1
     xs, ys = straight(one.landmark.at, other.landmark.at).T

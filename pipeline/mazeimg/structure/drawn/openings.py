@@ -30,7 +30,7 @@ _AGAINST_THE_SECOND, _FLAW = (0.35, 0.6), 0.2
 _STRAIGHT = 0.02
 """A side of a rectangle bends by less than this share of the way round."""
 _BARE_MIDDLE = 0.25
-"""The strength of a round maze's middle where no room is there: less than any mark's."""
+"""The strength of a round maze's middle where no room is there: less than a half-seen mark's."""
 _CENTRAL = 0.15
 """A central room lies within this share of the maze's radius from its middle."""
 _ROOM, _WIDER_THAN_CROSSINGS = 0.75, 1.15

@@ -79,9 +79,11 @@ def _of_trial(picture: Picture, colours: Census, trial: Trial, options: Options)
     shows_cells = options.cell != 1 and trial.grid is not None and trials.is_trusted(trial, colours)
     if size_is_given or shows_cells or trials.is_exact(trial, colours):
         board = _on_cells(picture, trial.floor, trial.grid, options)
-        if size_is_given or len(colours.colours) <= 2 or not has_room_for_a_drawing(picture):
+        if size_is_given or not has_room_for_a_drawing(picture):
             return board
-        if trial.may_be_ink and not trial.is_maze(polarity.TYPICAL):
+        if len(colours.colours) <= 2:
+            return replace(board, likeness=bitmap.DITHERED) if texture.is_dithered(board.floor) else board
+        if trial.grid is None and trial.may_be_ink(colours):
             return replace(board, likeness=_DOUBTFUL)
         is_plain = not board.by_pixel or trial.is_maze(polarity.NO_OUTER_WALL)
         return board if is_plain else replace(board, likeness=_FAIR)

@@ -21,13 +21,7 @@ from mazeimg.structure.flat import polarity
 
 _FIELD_CORRIDORS = 50
 """An open field has no corridors. Its route is drawn as if so many spanned the picture."""
-_CRUMBS = 0.15
-"""With more pieces than this for each pixel, walls are crumbs. A line has one piece for all its length."""
-_BLOCK, _CLUMPED = 4, 2.5
-"""Crumbs that are dithered ink fill squares of this side so many times as unevenly as chance would."""
-_LEAST_SCAN = 100
-"""No scan has a shorter side."""
-_TRUST_IN_DITHER = 0.4
+DITHERED = Likeness(trust=0.4)
 """Any fair reading as a drawing beats this."""
 
 
@@ -35,8 +29,8 @@ def board_of(reading: PixelReading, options: Options) -> Board:
     """The board of a bitmap, with a doubt where its ends lie on what looks like a maze's walls."""
     board, other = of_floor(reading.floor, options), reading.other_tone
     doubts = (*reading.doubts, *board.doubts)
-    if other is not None and _is_dithered(board.floor):
-        return replace(board, likeness=Likeness(trust=_TRUST_IN_DITHER), doubts=doubts)
+    if other is not None and texture.is_dithered(board.floor):
+        return replace(board, likeness=DITHERED, doubts=doubts)
     if other is not None and _are_walls_of_a_maze(board.floor, not other.light):
         doubts = (on_the_walls(other.wall, other.rules[0], options), *doubts)
     return replace(board, doubts=doubts)
@@ -70,18 +64,6 @@ def on_the_walls(floor: Array, other_rule: str, options: Options) -> Doubt:
         f"the maze's walls. If it is, move the ends, or give --passable {other_rule!r}"
     )
     return Doubt("polarity", message, options.given[0])
-
-
-def _is_dithered(floor: Mask) -> bool:
-    """Whether the walls are crumbs that gather into lines, unlike the scattered obstacles of a field."""
-    walls = ~texture.sample(floor)
-    if min(floor.shape) < _LEAST_SCAN or texture.flaws(walls).pieces <= _CRUMBS * np.count_nonzero(walls):
-        return False
-    rows, columns = (side // _BLOCK for side in walls.shape)
-    blocks = (
-        walls[: rows * _BLOCK, : columns * _BLOCK].reshape(rows, _BLOCK, columns, _BLOCK).mean(axis=(1, 3))
-    )
-    return bool(blocks.var() * _BLOCK**2 > _CLUMPED * blocks.mean() * (1 - blocks.mean()))
 
 
 def _cracks(mask: Mask, corridor: int) -> Iterator[Doubt]:

@@ -34,6 +34,10 @@ _CRUMBS, _FEW_CRUMBS = 0.5, 8
 """With more pieces than this for each cell of floor, and more than a few, the cells are a pattern."""
 _SMALLEST_FIELD, _SMALLEST_UNWALLED = 5, 10
 """Cells a side. With fewer, any few rectangles lie on some grid."""
+_FEW_COLOURS = 16
+"""Smoothed or compressed lines have more shades than this."""
+_BUSY = 0.02
+"""Where single pixels count, floor and wall change places between more than this share of neighbours."""
 _SINGLE_OBSTACLES = 0.3
 """With so many pieces of wall for each pixel of it, single pixels are the obstacles, and no dirt."""
 
@@ -60,11 +64,11 @@ class Trial:
     def is_thin(self) -> bool:
         return texture.is_thin(self.within_walls)
 
-    @property
-    def may_be_ink(self) -> bool:
-        """Whether there is less floor than a maze has, as where a drawing's lines were taken for it."""
-        floor = self.within_walls[borders.box_of_walls(~self.within_walls)]
-        return texture.floor_share(texture.sample(floor)) < borders.MAZE_FLOOR
+    def may_be_ink(self, colours: Census) -> bool:
+        """Whether this floor of single pixels may be a drawing's lines, or the lettering round a plot."""
+        floor = texture.sample(self.within_walls[borders.box_of_walls(~self.within_walls)])
+        is_scarce = texture.floor_share(floor) < borders.MAZE_FLOOR and len(colours.colours) > _FEW_COLOURS
+        return (is_scarce and colours.parting is not None) or (floor[:, 1:] != floor[:, :-1]).mean() < _BUSY
 
     def holds(self, points: list[Point]) -> int:
         """How many of these pixels are in an element of floor."""
