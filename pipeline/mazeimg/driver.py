@@ -151,7 +151,7 @@ def _boards(
 
 
 def _follow(scene: Scene, board: Board) -> Attempt:
-    """The attempt on one board. A wall that its route is seen to cross is drawn in, if there is a way round."""
+    """The attempt on one board. A wall that its route crosses is drawn in, if there is a way round."""
     board = structure.corrected(board, scene.options)
     found = _solve(scene, board)
     for turns_left in reversed(range(_MOST_CROSSINGS)):
@@ -164,8 +164,8 @@ def _follow(scene: Scene, board: Board) -> Attempt:
             if (detour := _solve(scene, board)).route is not None or crossing.is_certain:
                 found = detour
                 continue
-        doubts = (*found.maze.doubts, *filter(None, [crossing.doubt]))
-        return replace(found, maze=replace(found.maze, doubts=doubts))
+        others = (doubt for doubt in found.maze.doubts if doubt.kind != crossing.doubt.kind)
+        return replace(found, maze=replace(found.maze, doubts=(*others, crossing.doubt)))
     return found
 
 

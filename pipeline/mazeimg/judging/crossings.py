@@ -1,7 +1,7 @@
 """Checking a route against the picture's own pixels, whichever reader made its board.
 
-Along a sound route the floor's colour changes slowly. Where it jumps, and what lies there reaches from wall to
-wall, the route crosses something: a wall that the reading missed, or a door. Sizes are in corridors.
+Along a sound route the floor's colour changes slowly. Where it jumps, and what lies there reaches from wall
+to wall, the route crosses something: a wall that the reading missed, or a door. Sizes are in corridors.
 """
 
 from __future__ import annotations
@@ -26,14 +26,22 @@ _CONTRAST, _OVER_THE_GRAIN = 30, 4
 """To stand out, a channel must differ by the first, and by so many times as much as the floor's grain."""
 _AT_AN_END = 1.5
 """This near an end, a colour is its marker."""
-_RULED, _FEWEST_RULES, _BOLDER = 4, 4, 1.8
-"""So many lines, no farther apart than the first, rule the floor. One so many times as bold is no rule."""
+_ALIKE, _FEWEST_RULES = 0.55, 4
+"""Lines with this share of one's contrast are like it. So many on one route rule the floor."""
+_TILED = 3
+"""Patches that follow each other more closely than this are the floor's own pattern."""
+_CLEAN, _BOLD = 2, 0.45
+"""On a floor with more grain than the first, a line is a wall only with this share of the walls' contrast."""
 _MOST_ODD_CELLS = 3
 """In narrow corridors, more pixels of another colour than this are data."""
-_THIN = 0.4
-"""A stroke is no thicker than this."""
+_THIN, _HAIRLINE = 0.4, 0.2
+"""A stroke is no thicker than the first. Below the second it is a wall in any colour, and no door."""
 _FLAT = 12
 """A patch whose channels vary by less is of one colour, unlike a sprite."""
+_BAR = 0.85
+"""A door fills this share of the rectangle round it, which a disc or a triangle doesn't."""
+_BLOT = 0.7
+"""A patch of any shape bars the way if it is grey, and has this share of the walls' contrast."""
 _OFF_THE_INK = 0.3
 """A shade of the walls lies off the line from the floor's colour to theirs by less than this share."""
 _REACH, _DETAIL = 1.3, 24
@@ -49,8 +57,16 @@ class Crossing(NamedTuple):
     """Whether it looks like a wall, so that a way round it is the better route."""
     is_certain: bool
     """Whether it bars the way even if there is no other."""
-    doubt: Doubt | None
+    doubt: Doubt
     """What to warn of, if the route must cross it."""
+
+
+class _Jump(NamedTuple):
+    run: slice
+    floor: Array
+    """The floor's colour round it."""
+    is_on_clean_floor: bool
+    is_one_of_many: bool
 
 
 def first(maze: Maze, route: Route, options: Options) -> Crossing | None:
@@ -74,12 +90,12 @@ def first(maze: Maze, route: Route, options: Options) -> Crossing | None:
         if np.count_nonzero((values != values[len(values) // 2]).reshape(len(values), -1).any(1)) > _SAMPLES:
             return None  # The floor carries data.
     path = path if board.is_pixels else join(path, diagonal=True)
-    found = (_examined(maze, path, *jump) for jump in _jumps(maze, path))
-    return max(filter(None, found), key=lambda each: (each.is_wall, each.doubt is not None), default=None)
+    found = (_examined(maze, path, jump) for jump in _jumps(maze, path))
+    return max(filter(None, found), key=lambda each: each.is_wall, default=None)
 
 
-def _jumps(maze: Maze, path: Array) -> Iterator[tuple[slice, Array]]:
-    """The stretches of a path that stand out, the boldest first, each with the floor's colour there."""
+def _jumps(maze: Maze, path: Array) -> Iterator[_Jump]:
+    """The stretches of a path that stand out, the boldest first."""
     values, corridor = maze.picture.at(path), maze.board.corridor
     if (values == values[0]).all():
         return
@@ -89,26 +105,28 @@ def _jumps(maze: Maze, path: Array) -> Iterator[tuple[slice, Array]]:
     windows = np.lib.stride_tricks.sliding_window_view(samples, _SAMPLES, axis=0)
     floor = np.sort(windows, axis=2)[..., _SAMPLES // 2].repeat(step, axis=0)[: len(path)]
     departures = abs(colours - floor).max(axis=1)
-    stands_out = departures > max(_CONTRAST, _OVER_THE_GRAIN * np.sort(departures)[len(path) * 2 // 3])
+    grain = np.sort(departures)[len(path) * 2 // 3]
+    stands_out = departures > max(_CONTRAST, _OVER_THE_GRAIN * grain)
     runs = np.flatnonzero(np.diff(stands_out, prepend=False, append=False)).reshape(-1, 2)
     for place in (path[0], path[-1], *map(maze.board.pixel, maze.via)):
         runs = runs[np.hypot(*(path[runs - (0, 1)] - place).T).min(axis=0) > _AT_AN_END * corridor]
     if not len(runs) or (corridor < WIDE and np.diff(runs).sum() > _MOST_ODD_CELLS * corridor):
         return
     peaks = np.maximum.reduceat(departures, runs.ravel())[::2]
-    is_ruled = len(runs) >= max(_FEWEST_RULES, len(path) / (_RULED * corridor))
     for k in np.argsort(-peaks)[:_MOST]:
-        if not is_ruled or peaks[k] > _BOLDER * np.median(peaks):
-            yield slice(*runs[k]), floor[runs[k, 0]]
+        alike = np.count_nonzero(np.diff((departures > _ALIKE * peaks[k]).view(np.int8)) > 0)
+        if alike < max(_MOST, len(path) / (_TILED * corridor)):
+            yield _Jump(slice(*runs[k]), floor[runs[k, 0]], grain <= _CLEAN, alike >= _FEWEST_RULES)
 
 
-def _examined(maze: Maze, path: Array, run: slice, floor: Array) -> Crossing | None:
+def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
     """What lies on a stretch of the path, if the floor before it and after it don't join round it."""
     import cv2
 
     from mazeimg.core.masks import Components, labels_of
 
-    board, picture, thickness = maze.board, maze.picture, run.stop - run.start
+    board, picture, run, floor = maze.board, maze.picture, jump.run, jump.floor
+    thickness = run.stop - run.start
     own = over(picture.rgba(path[run])).astype(np.int16)
     boldest = int(abs(own - floor).max(axis=1).argmax())
     colour, at = own[boldest], rounded(path[run.start + thickness // 2])
@@ -134,16 +152,22 @@ def _examined(maze: Maze, path: Array, run: slice, floor: Array) -> Crossing | N
     patches, (x, y) = Components.of(differs > walls), (path[run.start + boldest] - origin) // step
     if not patches.labels[y, x]:  # The reading has a wall there itself, and says so.
         return None
-    share = _share_of_ink(colour - floor, np.median(rgb[::step, ::step][walls], axis=0) - floor)
+    covered = pixels[patches.labels == patches.labels[y, x]]
+    ink = np.median(rgb[::step, ::step][walls], axis=0) - floor
+    share, contrast = _share_of_ink(colour - floor, ink), abs(colour - floor).max() / max(abs(ink).max(), 1)
     is_thin = thickness <= max(1, _THIN * board.corridor)
     is_flat = np.ptp(own[thickness // 4 : thickness - thickness // 4], axis=0).max() < _FLAT
-    is_inked = share is not None and (is_thin or is_flat or share > 0.5)
-    if board.corridor < WIDE and share is None:
+    box = np.add(cv2.minAreaRect(covered.astype(np.float32))[1], step)
+    is_bar = is_flat and len(covered) * step**2 >= _BAR * box.prod()
+    if (
+        not (is_thin or is_bar)
+        or (contrast < _BOLD and not is_clean)
+        or (board.corridor < WIDE and not share)
+    ):
         return None
-    doubt = faint_wall(at) if is_inked else _door(at, picture.rgba(np.array([at]))[0])
-    is_certain = is_inked and not board.estimated and (share or 0) > 0.5
-    covered = pixels[patches.labels == patches.labels[y, x]]
-    return Crossing(at, covered, is_inked, is_certain, doubt if is_thin or is_flat else None)
+    is_wall = share is not None or (is_thin and not is_bar) or thickness <= _HAIRLINE * board.corridor
+    doubt = faint_wall(at) if is_wall else _door(at, picture.rgba(np.array([at]))[0])
+    return Crossing(at, covered, is_wall, not board.estimated and (share or 0) > 0.5, doubt)
 
 
 def _share_of_ink(own: Array, wall: Array) -> float | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mazeimg.core.attempt import Attempt
-from mazeimg.core.board import Board
+from mazeimg.core.board import POOR, Board
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import MazeError, NeedsEndsError, NoMazeError, UsageError
 from mazeimg.core.options import Options
@@ -93,7 +93,7 @@ def _is_no_maze(chosen: Attempt, seconded: bool) -> bool:
     quality, are_guessed = board_of(chosen).quality, any(doubt.kind == "ends" for doubt in chosen.maze.doubts)
     if quality < _HOPELESS or chosen.options.places:
         return quality < _HOPELESS
-    return _is_unclear(chosen, seconded) and (quality < _UNCLEAR or are_guessed)
+    return _is_unclear(chosen, seconded) and quality < (POOR if are_guessed else _UNCLEAR)
 
 
 def _is_unclear(chosen: Attempt, seconded: bool) -> bool:
@@ -135,7 +135,10 @@ def _follows_a_line(attempt: Attempt) -> bool:
 
 def _dispute(chosen: Attempt, rival: Attempt) -> Doubt | None:
     """The doubt about the first place where a rival sees other ends or other walls."""
+    assert rival.maze is not None
     if (at := other_end(chosen, rival)) is not None:
+        if any(doubt.kind == "ends" for doubt in rival.maze.doubts) and rival.route is None:
+            return None
         return Doubt("ends", f"{show(at)} may be an end instead; --start and --end choose", at)
     if len(walled := barred(chosen, rival)):
         return faint_wall(rounded(walled[len(walled) // 2]))

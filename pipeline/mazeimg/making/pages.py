@@ -159,7 +159,9 @@ class Layout:
     @cached_property
     def pitch(self) -> float:
         """From one wall to the next."""
-        return float(min(*(self.places[0, 1] - self.places[0, 0]) / drawing.extent(self.grid), _LARGEST_PITCH * MM))
+        return float(
+            min(*(self.places[0, 1] - self.places[0, 0]) / drawing.extent(self.grid), _LARGEST_PITCH * MM)
+        )
 
     @property
     def wall(self) -> float:

@@ -21,6 +21,8 @@ _LONG_WALL = 2.2
 _ON_A_WALL = 0.28
 """The outline is open where it is farther than this from a wall."""
 _MOST_TRIALS = 14
+_CLOSED = 0.2
+"""An outline with less open than this has no opening."""
 _FEW_OPENINGS = 7
 """A maze's openings are no longer than this together."""
 _PARTLY, _WHOLLY, _CLIP_ART = 0.25, 0.9, 6
@@ -40,7 +42,7 @@ class Outline(NamedTuple):
     """The edges of the picture that stand in for the outer wall."""
 
 
-def find(walls: Mask, region: Mask, corridor: float) -> Outline:
+def find(walls: Mask, region: Mask, corridor: float, markers: Mask | None = None) -> Outline:
     """The outline of the largest maze in the `region`.
 
     Walls that run on beyond that area count whole, unless they then enclose much floor there, as a frame
@@ -48,16 +50,16 @@ def find(walls: Mask, region: Mask, corridor: float) -> Outline:
     """
     pieces = Components.of(walls)
     least = np.where(pieces.sizes > _CLIP_ART * corridor, _PARTLY, _WHOLLY) * pieces.areas
-    whole = _outline(pieces.select(pieces.count_in(region) > least), corridor)
+    whole = _outline(pieces.select(pieces.count_in(region) > least), corridor, markers)
     if np.count_nonzero(whole.inside & ~region & ~walls) < _MUCH_FLOOR * corridor**2:
         return whole
-    cut = _outline(walls & region, corridor)
+    cut = _outline(walls & region, corridor, markers)
     return cut if cut.open_length <= max(_FEW_OPENINGS, whole.open_length) else whole
 
 
-def _outline(walls: Mask, corridor: float) -> Outline:
+def _outline(walls: Mask, corridor: float, markers: Mask | None) -> Outline:
     pieces = Components.of(walls)
-    main = pieces.select(_main_walls(pieces, corridor))
+    main = pieces.select(_main_walls(pieces, corridor, markers))
     inside = _enclosed(main, corridor)
     cut_off = _cut_off_edges(inside, main, corridor)
     if cut_off.any():
@@ -141,6 +143,17 @@ class _Sketch:
             cv2.fillConvexPoly(hull, cv2.convexHull(points), (1,))
         return hull.view(bool)
 
+    def has_marker_between(self, outer: _Trial, inner: _Trial, markers: Mask) -> bool:
+        """Whether a marker stands in a corridor between two outlines, and at no opening of the inner one."""
+        ring, marked = outer.inside > inner.inside, markers[:: self.step, :: self.step]
+        if outer.open_length >= _CLOSED or not (ring & marked).any():
+            return False
+        gates = dilate(
+            _gaps(inner.rim, inner.chosen.take(self.labels), self.corridor), _BRIDGE * self.corridor
+        )
+        is_corridor = np.count_nonzero(ring) < _BRIDGE * self.corridor * np.count_nonzero(outer.rim)
+        return bool(is_corridor and ((ring & marked) > gates).any())
+
     def trial(self, chosen: Mask) -> _Trial:
         """The outline of those of the chosen pieces that lie together round the most corridor."""
         clusters = Components.of(dilate(chosen.take(self.labels), _NEIGHBOURS * self.corridor))
@@ -156,7 +169,7 @@ class _Sketch:
         )
 
 
-def _main_walls(pieces: Components, corridor: float) -> Mask:
+def _main_walls(pieces: Components, corridor: float, markers: Mask | None) -> Mask:
     """Which pieces give the maze its outline. Outer ones go while the rest encloses it as well."""
     sketch, sizes = _Sketch(pieces, corridor), pieces.sizes
     large = (sizes >= min(_LONG_WALL * corridor, sizes.max())) & (sizes > 0)
@@ -178,6 +191,8 @@ def _main_walls(pieces: Components, corridor: float) -> Mask:
             continue
         trial = sketch.trial(rest)
         lies_apart = sketch.count_in(trial.inside)[suspect] < 0.1 * whole[suspect]
+        if markers is not None and sketch.has_marker_between(best, trial, markers):
+            continue
         if lies_apart and _is_dispensable(pieces.boxes[suspect] / sketch.step, trial, best):
             best = trial
     if best.open_share > 0.08:  # The outer wall may be in small pieces.
@@ -193,5 +208,5 @@ def _is_dispensable(box: Array, without: _Trial, best: _Trial) -> bool:
     x, y, across, down = cv2.boundingRect(without.inside.view(np.uint8))
     surrounds = sum([left < x, top < y, left + width > x + across, top + height > y + down]) >= 3
     if surrounds and without.open_length < _FEW_OPENINGS and without.corridors >= 0.4 * best.corridors:
-        return best.open_length < 0.2 or without.open_length > 0.7
+        return best.open_length < _CLOSED or without.open_length > _CLOSED
     return without.open_length <= best.open_length + 0.1 and without.corridors > 0.7 * best.corridors

@@ -43,7 +43,7 @@ def board_of(reading: SymbolReading, options: Options) -> Board:
     )
     if not reading.may_show_ends:
         return board
-    rooms = typed_lattice.find(board.floor) if board.is_pixels else None
+    rooms = typed_lattice.find(board.floor, board.symbols) if board.is_pixels else None
     if rooms is not None and options.cell == "room":
         board = rooms.applied(board)
     known: Known = {mark.role: mark.at for mark in board.landmarks}

@@ -31,6 +31,8 @@ _FELLOW = 0.25
 """Something like a maze with this share of the largest one's area is another maze."""
 _COVER = 0.7
 """A mark that holds a disc of this radius, in corridors, reaches over the walls beside it."""
+_STILL_JOINED = 0.9
+"""Closing true breaks leaves this share of the floor in one piece. A freehand maze has narrow doors."""
 _ROUND_A_MAZE = 3
 """Within so many corridors of a maze lie its arrows and captions."""
 _MEASURED_PIXELS = 1_200_000
@@ -45,7 +47,9 @@ def boards(reading: DrawnReading, options: Options) -> Iterator[Board]:
     """A board for each maze in a reading, the largest first."""
     region = reading.region
     for count in range(_MOST_MAZES):
-        plan = floor_plan.find(reading.wall, region, reading.corridor, reading.shows == "obstacles")
+        plan = floor_plan.find(
+            reading.wall, region, reading.corridor, reading.shows == "obstacles", reading.lifted
+        )
         if plan is None or (count and math.prod(floor_plan.likeness(plan)) < POOR):
             return
         board = _board(reading, _mended(reading, plan, region) if reading.shows == "walls" else plan)
@@ -53,7 +57,7 @@ def boards(reading: DrawnReading, options: Options) -> Iterator[Board]:
             if reading.ink is not None and (woven := weave.with_bridges(board, reading.ink)) is not None:
                 yield replace(woven, by_cell=options.cell != 1, likeness=Likeness())
             return
-        yield board if options.cell == 1 else cells.on_cells(board, board.hidden) or board
+        yield board if options.cell == 1 else cells.on_cells(board) or board
         region = region > dilate(plan.outline.inside, plan.corridor)
 
 
@@ -71,7 +75,8 @@ def _mended(reading: DrawnReading, plan: FloorPlan, region: Mask) -> FloorPlan:
     found = lattice.find(plan.chance, ~inside, plan.corridor, reading.lifted)
     if found is None or not found.broken.any():
         return plan
-    return floor_plan.find(found.mended(plan.chance), region, reading.corridor) or plan
+    mended = floor_plan.find(found.mended(plan.chance), region, reading.corridor, False, reading.lifted)
+    return mended if mended and mended.lengths.max() > _STILL_JOINED * plan.lengths.max() else plan
 
 
 def _covers(reading: DrawnReading, plan: FloorPlan) -> Mask | None:

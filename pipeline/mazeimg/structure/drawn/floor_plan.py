@@ -69,13 +69,15 @@ class FloorPlan(NamedTuple):
         return main
 
 
-def find(chance: Array, region: Mask, corridor: float, as_field: bool = False) -> FloorPlan | None:
+def find(
+    chance: Array, region: Mask, corridor: float, as_field: bool = False, markers: Mask | None = None
+) -> FloorPlan | None:
     """The plan of the largest maze among the walls in `region`. None where there is nothing like one."""
     chance = _without_dirt(chance, corridor)
     walls = chance >= 0.5
     if not (walls & region).any():
         return None
-    shape = outline.find(walls, region, corridor)
+    shape = outline.find(walls, region, corridor, markers)
     if as_field or shape.open_share >= _OPEN_FIELD:
         shape = outline.Outline(np.ones_like(walls), np.inf, 1, np.zeros_like(walls))
     else:

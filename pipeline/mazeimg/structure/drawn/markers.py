@@ -40,7 +40,7 @@ _STANDS_OUT = 2.5
 _STRENGTHS = (NOTICED, 0.5, SURE, 0.85), (0.08, 0.2, 0.6, 1)
 """A mark's strength at these probabilities."""
 _PICK_UP, _SMALL, _IN_A_NOOK = 0.15, 0.6, 0.7
-"""What is left of that for one of many alike, for one beside two much larger, and for one off the floor."""
+"""What is left of that for one of many alike, one much smaller than two others, and one in a nook."""
 _CROWD, _MOST = 20, 40
 
 
@@ -67,8 +67,8 @@ def markers(plan: FloorPlan, rgb: Array, chance: Array, openings: list[Landmark]
         value = float(np.interp(mark.chance, *_STRENGTHS))
         if mark in sure and mark not in lone:
             value *= _PICK_UP
-        if not mark.at_opening and _STANDS_OUT * mark.area < second_area:
-            value *= _SMALL
+        if not mark.at_opening and mark.area < second_area:
+            value *= max(_SMALL, _SMALL ** math.log(second_area / mark.area, _STANDS_OUT))
         return value if mark.on_main_floor or mark.at_opening else value * _IN_A_NOOK
 
     return [mark.landmark._replace(strength=strength(mark)) for mark in marks]
