@@ -15,8 +15,8 @@ from mazeimg import cli
 
 ROOT = Path(__file__).parent.parent
 LAYERS = """
-core workers loading lattice readers structure searching rules judging overlaying extracting solution driver
-output api making converting batching views cli __main__
+core workers loading lattice readers structure searching rules judging overlaying extracting output.png
+output.pictures output.files solution driver output api making converting batching views cli __main__
 """.split()  # noqa: SIM905
 
 

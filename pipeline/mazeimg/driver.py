@@ -155,17 +155,17 @@ def _follow(scene: Scene, board: Board) -> Attempt:
     board = structure.corrected(board, scene.options)
     found = _solve(scene, board)
     for turns_left in reversed(range(_MOST_CROSSINGS)):
-        if found.maze is None or found.route is None:
+        if (maze := found.maze) is None or found.route is None:
             break
-        if (crossing := crossings.first(found.maze, found.route, scene.options)) is None:
+        if (crossing := crossings.first(maze, found.route, scene.options)) is None:
             break
         if crossing.is_wall and turns_left:
             board = corrections.with_wall(board, crossing.at, crossing.pixels)
             if (detour := _solve(scene, board)).route is not None or crossing.is_certain:
                 found = detour
                 continue
-        others = (doubt for doubt in found.maze.doubts if doubt.kind != crossing.doubt.kind)
-        return replace(found, maze=replace(found.maze, doubts=(*others, crossing.doubt)))
+        others = (doubt for doubt in maze.doubts if doubt.kind != crossing.doubt.kind)
+        return replace(found, maze=replace(maze, doubts=(*others, crossing.doubt)))
     return found
 
 
@@ -228,7 +228,7 @@ def nested(solution: Solution, max_depth: int) -> Iterator[Solution]:
         solution.options, frame=0, crop=None, strokes=(), via=(), follow=None, width=None, packed=None
     )
     endless = replace(outer, start=None, end=None)
-    bare = replace(endless, passable="auto")
+    bare = replace(endless, passable="auto", walls=None)
     choices = [bare] if outer.rule is None and not outer.places else [endless, bare, outer]
     yield solution
     for _ in range(max_depth - 1):

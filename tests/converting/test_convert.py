@@ -152,6 +152,7 @@ def test_bridges_stay_bridges():
     assert networkx.shortest_path_length(
         blueprint.networkx(), blueprint.start, blueprint.ends[0], "length"
     ) == len(moves)
+    assert mazeimg.solve(converting.encode(blueprint, ".json")).moves() == moves
     with pytest.raises(mazeimg.UsageError, match="bridges"):
         converting.encode(blueprint, ".npy")
 

@@ -40,6 +40,7 @@ class SymbolReading(Reading):
     """What `--passable` takes to give this floor."""
     marks: tuple[Landmark, ...] = ()
     """The markers, each with its role and its symbol as `word`. One that is a guess has a `doubt`."""
+    bridges: Mask | None = None
     may_show_ends: bool = True
     """False for a map in a format that holds no ends, whose gaps and corners mean nothing."""
     named_places: tuple[Point, ...] = ()

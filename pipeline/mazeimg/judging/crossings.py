@@ -116,7 +116,7 @@ def _jumps(maze: Maze, path: Array) -> Iterator[_Jump]:
     for k in np.argsort(-peaks)[:_MOST]:
         alike = np.count_nonzero(np.diff((departures > _ALIKE * peaks[k]).view(np.int8)) > 0)
         if alike < max(_MOST, len(path) / (_TILED * corridor)):
-            yield _Jump(slice(*runs[k]), floor[runs[k, 0]], grain <= _CLEAN, alike >= _FEWEST_RULES)
+            yield _Jump(slice(*runs[k]), floor[runs[k, 0]], grain <= _CLEAN, bool(alike >= _FEWEST_RULES))
 
 
 def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
@@ -159,13 +159,13 @@ def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
     is_flat = np.ptp(own[thickness // 4 : thickness - thickness // 4], axis=0).max() < _FLAT
     box = np.add(cv2.minAreaRect(covered.astype(np.float32))[1], step)
     is_bar = is_flat and len(covered) * step**2 >= _BAR * box.prod()
-    if (
-        not (is_thin or is_bar)
-        or (contrast < _BOLD and not is_clean)
-        or (board.corridor < WIDE and not share)
-    ):
+    is_blot = (share or 0) > _BLOT and np.ptp(colour) < _CONTRAST
+    is_faint = contrast < _BOLD and not jump.is_on_clean_floor
+    if not (is_thin or is_bar or is_blot) or is_faint or (board.corridor < WIDE and not share):
         return None
-    is_wall = share is not None or (is_thin and not is_bar) or thickness <= _HAIRLINE * board.corridor
+    is_wall = share is not None or not is_bar or thickness <= _HAIRLINE * board.corridor
+    if is_wall and jump.is_one_of_many:
+        return None
     doubt = faint_wall(at) if is_wall else _door(at, picture.rgba(np.array([at]))[0])
     return Crossing(at, covered, is_wall, not board.estimated and (share or 0) > 0.5, doubt)
 

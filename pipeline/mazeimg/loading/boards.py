@@ -56,10 +56,10 @@ def _picture(record: dict[str, Any]) -> Picture:
         if (places := _mask_of(points, floor, role)).any():
             symbol = _marker(symbols, places, role)
             symbols, roles[symbol] = np.where(places, symbol, symbols), role
-    if _mask_of(record.get("bridges", []), floor, "bridge").any():
-        raise FileError("a board with bridges is read from its drawing")
+    bridges = _mask_of(record.get("bridges", []), floor, "bridge")
     evidence = {symbol: Evidence(role=role) for symbol, role in roles.items()}
-    return replace(from_typed(Typed(symbols, evidence=evidence)), format="board")
+    typed = Typed(symbols, evidence=evidence, bridges=bridges if bridges.any() else None)
+    return replace(from_typed(typed), format="board")
 
 
 def _mask_of(points: list[Any], floor: Mask, name: str) -> Mask:

@@ -37,6 +37,7 @@ def board_of(reading: SymbolReading, options: Options) -> Board:
         reading.map.size[0] / reading.floor.shape[1],
         reading.marks,
         by_cell=isinstance(reading.map, Identity) or options.cell != 1,
+        bridges=reading.bridges,
         symbols=reading.symbols,
         notes=reading.notes,
         doubts=reading.doubts,

@@ -32,6 +32,7 @@ def reading(typed: Typed, options: Options, map: PixelMap, picture: Picture | No
         map=map,
         rule=legend.rule,
         marks=tuple(legend.marks),
+        bridges=typed.bridges,
         may_show_ends=typed.walls is None,
         named_places=typed.places,
         notes=legend.notes,
