@@ -64,7 +64,7 @@ def test_a_sheet_has_a_column_for_every_rule(batch):
     Path("a.txt").write_text("S#E\n")
     Path("b.txt").write_text(GRID)
     Path("sheet.csv").write_text(
-        'file,breaks,follow,moves,One way,key,width,height\n'
+        "file,breaks,follow,moves,One way,key,width,height\n"
         'a.txt,1,,,no,x,3,1\nb.txt,,24422332,"1,2,3,4",,,5,5\n'
     )
     summary, (broken, followed) = batch("--options sheet.csv")
