@@ -1,0 +1,63 @@
+"""The period of a profile that repeats a whole pattern, as that of textured tiles or of glyphs does.
+
+`spacing.even_lines` needs peaks that lie on the lines. Here they may lie anywhere in a cell.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeimg.core.picture import Array
+from mazeimg.lattice.spacing import peaks
+
+_MULTIPLES = 3
+"""A period is scored at so many of its multiples, since two stray lines give a peak at one only."""
+_MOST_TRIED = 64
+_DRIFT = 1.5
+"""How far a multiple's peak may lie from where it is expected."""
+_SECONDED = 0.85
+"""A longer period is listed if it scores this share of the best shorter one, unless it is its multiple."""
+
+
+class Period(NamedTuple):
+    pitch: float
+    score: float
+    """The profile's correlation with itself at the first multiples of the pitch, up to 1."""
+
+
+def periods(profile: Array, *, least: float, most: float, trend: int = 15) -> list[Period]:
+    """The periods from `least` to `most`, the best first. A multiple is listed only if it scores higher.
+
+    What the profile does over more indices than `trend`, which is odd, is the page's layout and is taken off.
+
+    >>> [round(period.pitch) for period in periods(np.tile([9, 0, 0, 4, 1, 0, 0], 12), least=3, most=30)][:1]
+    [7]
+    """
+    detail = profile - np.convolve(np.pad(profile, trend // 2, "edge"), np.full(trend, 1 / trend), "valid")
+    detail = np.convolve(detail, (1, 2, 1), "same")  # A fractional pitch puts each line off by half a pixel.
+    if not detail.any():
+        return []
+    alike = np.fft.irfft(abs(np.fft.rfft(detail, 2 * len(detail))) ** 2)[: len(detail)]
+    alike /= alike[0]
+    lags, heights = peaks(alike)
+    tried = np.flatnonzero((lags >= least) & (lags <= most))
+    pitches = lags[np.sort(tried[np.argsort(-heights[tried])[:_MOST_TRIED]])]
+    multiple = 2
+    while len(pitches) and multiple * pitches[0] < len(alike):  # Far multiples give the fraction.
+        nearest = lags[abs(lags - multiple * pitches[:, None]).argmin(axis=1)]
+        pitches = np.where(abs(nearest - multiple * pitches) <= _DRIFT, nearest / multiple, pitches)
+        multiple += (multiple + 1) // 2
+    scores = np.interp(np.outer(pitches, np.arange(1, _MULTIPLES + 1)), np.arange(len(alike)), alike, right=0)
+    found: list[Period] = []
+    for pitch, score in zip(pitches.tolist(), scores.mean(axis=1).tolist(), strict=True):
+        if score > 0 and all(
+            score > other.score * (1 if _divides(other.pitch, pitch) else _SECONDED) for other in found
+        ):
+            found.append(Period(pitch, score))
+    return sorted(found, key=lambda period: -period.score)
+
+
+def _divides(short: float, long: float) -> bool:
+    return abs(long - short * round(long / short)) <= _DRIFT

@@ -1,0 +1,176 @@
+"""The lattice of a picture of tiles: pitches from its edges, and cuts that leave each tile whole.
+
+It looks at a fixed number of rows and columns, so a photo or a drawing is turned down in milliseconds.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeimg.core.picture import Array, Mask, Picture, over
+from mazeimg.lattice.repeats import periods
+
+FEWEST = 3
+"""A field has at least so many tiles a side."""
+_SMALLEST, _MOST_CELLS = 5, 30_000
+"""A tile has at least so many pixels a side, and a picture has room for at most so many tiles."""
+_SCAN_LINES, _GOLDEN = 160, 0.618
+"""So many rows are looked at, and as many columns. Steps of the golden ratio can't keep time with tiles."""
+_NOISE, _FULL_STEP, _FAINT = 4, 40, 0.01
+"""A step between pixels counts from the first size, and no more beyond the second, since a dim line is a
+line. A profile's root is taken above the last, which keeps it from raising the noise."""
+_PLAINLY_PERIODIC, _WIDEST_GLYPH = 0.3, 25
+"""Unless a profile's period has this score, that of its glyphs is tried, which are so many pixels wide."""
+_LEAST_PERIODIC, _RIVAL, _MOST_TRIED = 0.12, 0.6, 4
+"""A pitch is tried from this score on, if it has this share of the best one's, and is among so many best."""
+_OTHER_SIZES = ((0.5, 0.5), (0.5, 1), (1, 0.5), (2, 2), (2, 1), (1, 2))
+"""Where rooms and walls take turns, two tiles repeat better than one. In brickwork, half a tile may."""
+SQUARE, _MOST_OBLONG, _IF_OBLONG = 0.04, 4.5, 0.8
+"""A square's pitches differ by less than this share. An oblong's differ by less than this factor, as those of
+a spreadsheet do, and it has this share of its score."""
+_BUDGET, _CELL_COST = 7_000_000, 500
+"""After two lattices, more are offered until their pixels add up to this. A cell counts as so many."""
+_LEAST_INK, _THIN, _IN_STEP = 40, 0.4, 0.6
+"""Ink is so many levels off the ground. A drawing's lines are thinner than this share of the pitch, and their
+places are this near to even, where 1 is exactly."""
+_PLATEAU, _SHAPELESS = 0.96, 0.85
+"""Cuts that keep the first share of the best contrast between tiles are as good: they run through a gap.
+Where the worst cut keeps the second share, there are no tiles."""
+_RULED = 0.6
+"""A cut lies on a grid line where this share of the scan lines has a step there."""
+_FLUSH, _VISIBLE = 0.15, 0.7
+"""In a picture of whole tiles, a cut within the first share of a tile from its edge lies on it. Elsewhere, a
+tile at the edge counts if the second share of it shows."""
+
+
+def lattices(picture: Picture) -> Iterator[tuple[Array, Array]]:
+    """The likely lattices over the whole picture, the likeliest first, each as its column and row edges."""
+    if min(picture.size) < FEWEST * _SMALLEST:
+        return
+    across, down = _Scan.of(picture, 0), _Scan.of(picture, 1)
+    pitches = _pitches(across.pitches(), down.pitches())
+    if not pitches or (across.shows_lines(*pitches[0]) and down.shows_lines(*pitches[0][::-1])):
+        return
+    area, spent, any_fits = math.prod(picture.size), 0.0, False
+    for tried, (wide, high) in enumerate(pitches):
+        cells = area / (wide * high)
+        if cells > _MOST_CELLS or (
+            tried > 1 and (not any_fits or spent + area + cells * _CELL_COST > _BUDGET)
+        ):
+            continue
+        spent += area + cells * _CELL_COST
+        if (xs := across.edges(wide)) is not None and (ys := down.edges(high)) is not None:
+            any_fits = True
+            yield xs, ys
+
+
+def _pitches(widths: dict[float, float], heights: dict[float, float]) -> list[tuple[float, float]]:
+    """The likely sizes of a tile, from each axis's scored pitches. One axis alone may suggest a square."""
+    scores = {
+        (wide, high): (one + other) / 2 * (1 if abs(wide / high - 1) < SQUARE else _IF_OBLONG)
+        for wide, one in widths.items()
+        for high, other in heights.items()
+        if 1 / _MOST_OBLONG < wide / high < _MOST_OBLONG
+    }
+    for own, others in ((widths, heights), (heights, widths)):
+        unmatched = [pitch for pitch in own if all(abs(pitch / other - 1) >= SQUARE for other in others)]
+        scores |= {(pitch, pitch): own[pitch] / 2 for pitch in unmatched}
+    least = max(_LEAST_PERIODIC, _RIVAL * max(scores.values(), default=0))
+    best = sorted((size for size in scores if scores[size] >= least), key=lambda size: -scores[size])
+    best = best[:_MOST_TRIED]
+    more = [(wide * across, high * down) for wide, high in best[:1] for across, down in _OTHER_SIZES]
+    more = [
+        size
+        for size in more
+        if min(size) >= _SMALLEST and (abs(np.divide(best, size) - 1) > 0.005).any(1).all()
+    ]
+    return best[:1] + more[:1] + best[1:] + more[1:]
+
+
+class _Scan(NamedTuple):
+    """Some of the picture's rows, or of its columns."""
+
+    places: Array
+    lines: Array
+    """Their pixels, by channel, line and place along it."""
+    steps: Array
+    """How plain the step before each pixel is, from 0 to 1, by line and place."""
+
+    @classmethod
+    def of(cls, picture: Picture, axis: int) -> _Scan:
+        side = picture.data.shape[axis]
+        numbers = np.arange(min(side, _SCAN_LINES))
+        places = ((numbers + numbers * _GOLDEN % 1) * side / len(numbers)).astype(np.intp)
+        colours = over(picture.colours((slice(None), places) if axis else places))
+        lines = colours.transpose(2, axis, 1 - axis).astype(np.int16, order="C")
+        steps = abs(np.diff(lines, prepend=lines[..., :1])).max(axis=0).clip(_NOISE, _FULL_STEP) - _NOISE
+        return cls(places, lines, steps / np.float32(_FULL_STEP - _NOISE))
+
+    def pitches(self) -> dict[float, float]:
+        """The likely pitches along the lines, with their scores."""
+        most = self.steps.shape[1] / FEWEST + 1
+        found = periods(np.sqrt(self.steps.mean(axis=0) + _FAINT), least=_SMALLEST, most=most)
+        if not found or found[0].score < _PLAINLY_PERIODIC:
+            # A window's borders can drown a small field of glyphs, but are alike from one line to the next.
+            glyphs = abs(np.diff(self.steps, axis=0)).mean(axis=0)
+            glyphs = glyphs.clip(max=np.sort(glyphs)[-len(glyphs) // 8])
+            more = periods(np.sqrt(glyphs + _FAINT), least=_SMALLEST, most=most, trend=_WIDEST_GLYPH)
+            found += [new for new in more if all(abs(new.pitch / old.pitch - 1) > 0.01 for old in found)]
+        return dict(sorted(found, key=lambda period: -period.score)[:_MOST_TRIED])
+
+    def shows_lines(self, along: float, between: float) -> bool:
+        """Whether the ink is thin and runs along a few evenly spaced lines, as the walls of a drawing do."""
+        some = np.sort(self.lines[:, ::4, ::17].reshape(3, -1))
+        off = abs(self.lines - some[:, some.shape[1] // 2, None, None]).max(axis=0)
+        darkest = np.sort(off[::4, ::3], axis=None)[-off.size // 600]
+        changes = np.flatnonzero(np.diff(off > max(_LEAST_INK, darkest // 2), prepend=False, append=False))
+        rows, lengths = changes[::2] // (off.shape[1] + 1), changes[1::2] - changes[::2]
+        is_wall = (lengths >= along) & (lengths < _RULED * off.shape[1])
+        walled = np.flatnonzero(np.bincount(rows[is_wall]))
+        if len(walled) < FEWEST or np.sort(lengths)[len(lengths) // 2] > _THIN * along:
+            return False
+        return bool(abs(np.exp(2j * np.pi * self.places[walled] / between).mean()) > _IN_STEP)
+
+    def edges(self, pitch: float) -> Array | None:
+        """The cuts at this pitch, from one side of the picture to the other. None if it has no such tiles."""
+        length = self.steps.shape[1]
+        if (phase := self._phase(pitch)) is None:
+            return None
+        if abs(math.remainder(length, pitch)) < 1 and abs(math.remainder(phase, pitch)) < _FLUSH * pitch:
+            phase = 0
+        hidden = (1 - _VISIBLE) * pitch
+        first = (phase + hidden) % pitch - hidden
+        count = math.floor((length + hidden - first) / pitch)
+        return first + pitch * np.arange(count + 1) if count >= FEWEST else None
+
+    def _phase(self, pitch: float) -> float | None:
+        """Where to cut so that neighbouring tiles differ most. Any other cut mixes them.
+
+        A mean over a whole pitch cancels the tiles' texture, so mortar can't be taken for a tile's edge.
+        """
+        width, length = round(pitch), self.steps.shape[1]
+        padded = np.pad(self.lines[:, ::2], ((0, 0), (0, 0), (width + 1, width)), "edge")
+        sums = padded.cumsum(axis=2, dtype=np.float32)
+        change = sums[..., 2 * width :] - 2 * sums[..., width:-width] + sums[..., : -2 * width]
+        change -= change.mean(axis=1, keepdims=True)  # A bar across the whole picture is no tile.
+        contrast = np.einsum("clx,clx->x", change, change)
+        phases = np.arange(2 * width) * pitch / (2 * width)
+        places = phases[:, None] + pitch * np.arange(length / pitch)
+        folded = np.interp(places, np.arange(len(contrast)), contrast, right=0).sum(axis=1)
+        if folded.min() >= _SHAPELESS * folded.max():
+            return None
+        good = _plateau(folded >= _PLATEAU * folded.max(), int(folded.argmax()))
+        ruled = np.interp(places[good % len(phases)], np.arange(length), (self.steps > 0).mean(0), right=0)
+        ruled = np.sort(ruled)[:, -FEWEST:].mean(axis=1)
+        on_a_line = good[ruled >= max(_RULED, 0.8 * ruled.max())]
+        return float((on_a_line if len(on_a_line) else good).mean() * phases[1])
+
+
+def _plateau(is_high: Mask, top: int) -> Array:
+    """The run of high places round the top one, in a circle. They may be numbered beyond its ends."""
+    rolled = np.roll(is_high, -top)
+    return np.arange(top - rolled[::-1].argmin(), top + (rolled.argmin() or len(rolled)))

@@ -1,0 +1,88 @@
+"""A picture cut into cells along a lattice, with the lines that run between them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from mazeimg.core.picture import Array, Picture, over
+from mazeimg.lattice import tiled
+
+LINE = 6
+"""The least step in a channel that is a line or an edge."""
+_SAMPLES = 14
+"""A cell is shrunk to at most so many samples a side, which still tells one glyph from another."""
+_LINE_REACH = 0.06
+"""How far from a cut a grid line's edge may lie, as a share of the pitch."""
+_ALONG = np.array([0.25, 0.5, 0.75])
+"""The places along a cell's side at all of which a line must show."""
+
+
+class Cut(NamedTuple):
+    """The cells of a lattice, of which a field's tiles are some."""
+
+    xs: Array
+    ys: Array
+    """The pixel positions of the cells' edges. The outer ones may lie a little beyond the picture."""
+    cells: Array
+    """RGB samples, by row and column of the lattice, and then by row and column within the cell."""
+    uprights: Array
+    levels: Array
+    """How strong a line or step runs down each cell's left side, and along its top. Both include the last."""
+
+    @property
+    def pitch(self) -> tuple[float, float]:
+        return float(self.xs[1] - self.xs[0]), float(self.ys[1] - self.ys[0])
+
+    def part(self, rows: slice, columns: slice) -> Cut:
+        more_rows, more_columns = (slice(part.start, part.stop + 1) for part in (rows, columns))
+        lines = self.uprights[rows, more_columns], self.levels[more_rows, columns]
+        return Cut(self.xs[more_columns], self.ys[more_rows], self.cells[rows, columns], *lines)
+
+    def every_other(self, axis: int, first: int) -> Cut:
+        """The cut without the rows (axis 0) or columns that only part the others, which grow over them."""
+        cells, pitch = self.cells.take(range(first, self.cells.shape[axis], 2), axis), self.pitch[1 - axis]
+        edges = (self.ys, self.xs)[axis][first] + pitch * (2 * np.arange(cells.shape[axis] + 1) - 0.5)
+        xs, ys = (edges, self.ys) if axis else (self.xs, edges)
+        no_lines = np.zeros((len(ys), len(xs)), np.uint8)
+        return Cut(xs, ys, cells, no_lines[1:], no_lines[:, 1:])
+
+
+def cuts(picture: Picture) -> Iterator[Cut]:
+    """The picture cut along each of its likely lattices."""
+    rgb = image = None
+    for xs, ys in tiled.lattices(picture):
+        if rgb is None or image is None:
+            rgb = np.ascontiguousarray(over(picture.colours()))
+            image = Image.fromarray(rgb)
+        yield Cut(xs, ys, _shrunk(image, xs, ys), _lines(rgb, xs, ys), _lines(rgb.swapaxes(0, 1), ys, xs).T)
+
+
+def _shrunk(image: Image.Image, xs: Array, ys: Array) -> Array:
+    """The cells' samples. What lies beyond the picture repeats its edge."""
+    side = int(min(_SAMPLES, max(xs[1] - xs[0], ys[1] - ys[0])))
+    inside, beyond = [], []
+    for edges, length in zip((ys, xs), image.size[::-1], strict=True):
+        fine = np.linspace(edges[0], edges[-1], side * (len(edges) - 1) + 1)
+        inside.append(fine[(fine >= 0) & (fine <= length)])
+        beyond.append((int((fine < 0).sum()), int((fine > length).sum())))
+    rows, columns = inside
+    box = columns[0], rows[0], columns[-1], rows[-1]
+    small = image.resize((len(columns) - 1, len(rows) - 1), Image.Resampling.BILINEAR, box)
+    samples = np.pad(np.asarray(small), (*beyond, (0, 0)), "edge")
+    return samples.reshape(len(ys) - 1, side, len(xs) - 1, side, 3).swapaxes(1, 2)
+
+
+def _lines(rgb: Array, xs: Array, ys: Array) -> Array:
+    """How strong a line or step runs down each upright cut, beside each row. The picture's edge is one."""
+    height, width = rgb.shape[:2]
+    reach = max(2, round(_LINE_REACH * (xs[1] - xs[0])))
+    columns = (xs.round().astype(np.intp) + np.arange(-reach, reach)[:, None]).clip(0, width - 1)
+    rows = (ys[:-1] + (ys[1] - ys[0]) * _ALONG[:, None]).astype(np.intp).clip(0, height - 1)
+    spread = np.ptp(rgb[rows.ravel(), columns[..., None]], axis=0).max(axis=2)
+    strength: Array = spread.T.reshape(*rows.shape, -1).min(axis=0)
+    strength[:, (abs(xs) <= reach) | (abs(xs - width) <= reach)] = 255
+    return strength

@@ -1,0 +1,161 @@
+"""Tiles grouped by what they show. Turned, shaded or painted variants of one texture fall together.
+
+Distances are those of `likeness`, where black to white is 1. Labels number the groups from the commonest.
+"""
+
+from __future__ import annotations
+
+import itertools
+
+import numpy as np
+
+from mazeimg.core.picture import Array
+from mazeimg.readers.tiles import likeness
+
+RARE = 2
+"""A group of no more tiles is too small to show how its tiles vary."""
+_SAME, _MOST_LEADERS = 0.015, 100
+"""Tiles that are so near stand for each other in the clustering. The radius grows until so few are left."""
+_ALWAYS, _NEVER, _VARIANT = 0.035, 0.085, 0.45
+"""Groups always merge below the first distance, and never above the second. Between, they do if they are
+nearer than this share of the field's main contrast, which is that of its floor and its wall."""
+_OUTLIER, _SMALL_MARK = 2.5, 0.022
+"""A tile stands out if it is so many times as far from its group's middle as the others, and this far."""
+_SAME_FIGURE, _OTHER_RARE_FIGURE, _OTHER_FIGURE, _LEAST_FIGURE = 0.2, 0.25, 0.35, 0.012
+"""By these shares of their contrast, figures stand for each other, a rare one differs from the others, and a
+common one does. No two differ by less than the last distance."""
+_LEAST_CHEQUERED = 0.1
+"""Each shade of a chequered floor has at least this share of the field."""
+_VEILS, _VEIL_FIT, _MOST_VEILED = (0.3, 0.9), 4, 8
+"""The shares of a colour that a veil leaves, how many levels a colour may be off that, and how many groups
+are looked at for one."""
+
+
+def grouped(cells: Array) -> Array:
+    """The label of each of a field's cells."""
+    tiles = likeness.tones(cells.reshape(-1, *cells.shape[2:]))
+    palettes = likeness.palettes(tiles)
+    labels = _by_figures(_without_outliers(_by_colours(palettes), palettes), palettes, tiles)
+    labels = _unveiled(_unchequered(labels.reshape(cells.shape[:2]), palettes), cells)
+    counts = np.bincount(labels.ravel())
+    if (counts == 1).sum() < 2:  # Then two tiles that look alike may be the ends.
+        own = len(counts) + np.arange(labels.size).reshape(labels.shape)
+        labels = _ranked(np.where(counts[labels] == 2, own, labels))
+    return labels
+
+
+def means(features: Array, labels: Array) -> Array:
+    """The mean of each group's features. Both have a row for each tile."""
+    members = (labels == np.arange(labels.max() + 1)[:, None]).astype(np.float32)
+    sums = members @ features.reshape(len(labels), -1)
+    return np.asarray(sums / members.sum(axis=1, keepdims=True)).reshape(-1, *features.shape[1:])
+
+
+def _ranked(labels: Array) -> Array:
+    """The labels renumbered from the commonest, and among equals from the top left."""
+    _, first, inverse, counts = np.unique(labels, return_index=True, return_inverse=True, return_counts=True)
+    return np.asarray(np.lexsort((first, -counts)).argsort()[inverse].reshape(labels.shape))
+
+
+def _leaders(features: Array, radius: float) -> Array:
+    """Labels by which each row is within the radius of its group's first. The radius doubles as needed."""
+    flat, labels = features.reshape(len(features), -1), np.zeros(len(features), np.intp)
+    left = np.arange(len(flat))
+    for label in range(_MOST_LEADERS):
+        near = ((flat[left] - flat[left[0]]) ** 2).mean(axis=1) <= radius**2
+        labels[left[near]], left = label, left[~near]
+        if not len(left):
+            return _ranked(labels)
+    return _leaders(features, 2 * radius)
+
+
+def _by_colours(palettes: Array) -> Array:
+    """Labels by average-link clustering. SciPy has that, but takes longer to import than a solve does."""
+    labels = _leaders(palettes, _SAME)
+    centres, sizes = means(palettes, labels), np.bincount(labels).astype(float)
+    apart = likeness.distances(centres, centres) + np.diag(np.full(len(sizes), np.inf))
+    merges = []
+    for _ in range(len(sizes) - 1):
+        kept, gone = pair = list(divmod(int(apart.argmin()), len(sizes)))
+        merges.append((apart[kept, gone], sizes[pair].min(), kept, gone))
+        apart[kept] = apart[:, kept] = sizes[pair] @ apart[pair] / sizes[pair].sum()
+        apart[gone] = apart[:, gone] = np.inf
+        sizes[kept] += sizes[gone]
+    main_contrast = max(merges, key=lambda merge: merge[0] * merge[1], default=(0,))[0]
+    reach, group = np.clip(_VARIANT * main_contrast, _ALWAYS, _NEVER), np.arange(len(sizes))
+    for distance, _, kept, gone in merges:
+        if distance <= reach:
+            group[group == gone] = kept
+    return _ranked(group[labels])
+
+
+def _without_outliers(labels: Array, palettes: Array) -> Array:
+    """The labels, with a new one for each tile that stands out from its group, as a small marker does."""
+    stands_out = np.zeros(len(labels), bool)
+    for group in range(labels.max() + 1):
+        own = palettes[labels == group]
+        off = likeness.distances(own, np.sort(own, axis=0)[len(own) // 2][None])[:, 0]
+        usual = np.sort(off)[max(len(off) // 2, len(off) - 2 - RARE)]
+        stands_out[labels == group] = off > (
+            _ALWAYS if len(own) <= RARE else max(_SMALL_MARK, _OUTLIER * usual)
+        )
+    return _ranked(np.where(stands_out, len(labels) + np.arange(len(labels)), labels))
+
+
+def _by_figures(labels: Array, palettes: Array, tiles: Array) -> Array:
+    """The labels, with the figures on the field's plain ground grouped by their shapes, as glyphs must be."""
+    grounds = palettes[..., palettes.shape[-1] // 2]
+    has_the_ground = (
+        abs(grounds - np.sort(grounds, axis=0)[len(grounds) // 2]).max(axis=1) < 2 * likeness.FLAT
+    )
+    is_figure = (means(likeness.on_plain_ground(palettes) & has_the_ground, labels) > 0.5)[labels]
+    if is_figure.sum() <= RARE:
+        return labels
+    shapes, ink = likeness.shapes(tiles[is_figure])
+    parts = _leaders(shapes, _SAME_FIGURE * np.sort(ink)[len(ink) // 2])
+    centres, shares = (
+        means(shapes, parts),
+        np.where(np.bincount(parts) > RARE, _OTHER_FIGURE, _OTHER_RARE_FIGURE),
+    )
+    reach = np.maximum(shares * means(ink, parts), _LEAST_FIGURE)
+    into = (likeness.distances(centres, centres) < reach[:, None]).argmax(axis=1)
+    labels = labels.copy()
+    labels[is_figure] = len(labels) + into[into][parts]
+    return _ranked(labels)
+
+
+def _unchequered(labels: Array, palettes: Array) -> Array:
+    """The labels, with the two shades of a chequered floor as one."""
+    on_odd = means(np.indices(labels.shape).sum(axis=0).ravel() % 2, labels.ravel())
+    is_common = np.bincount(labels.ravel()) > max(_LEAST_CHEQUERED * labels.size, RARE)
+    even, odd = (np.flatnonzero(is_common & (on_odd == side))[:1] for side in (0, 1))
+    centres = means(palettes, labels.ravel())
+    if len(even) and len(odd) and likeness.distances(centres[even], centres[odd]) < 2 * _NEVER:
+        return _ranked(np.where(labels == odd, even, labels))
+    return labels
+
+
+def _unveiled(labels: Array, cells: Array) -> Array:
+    """The labels, with the tiles in a lit or fogged region as what they would be without it.
+
+    A white or black veil moves every colour by one share. So two pairs of groups that fit the same share
+    show one, if the veiled tiles lie together.
+    """
+    count = min(labels.max() + 1, _MOST_VEILED)
+    if (np.bincount(labels.ravel()) > 1).sum() < 4:
+        return labels
+    colours = means(cells[:, :, 1:-1, 1:-1].mean(axis=(2, 3)).reshape(-1, 3), labels.ravel())[:count]
+    best, shortest = labels, sum(labels.shape)
+    for veil, (plain, veiled) in itertools.product((0, 255), itertools.permutations(range(4), 2)):
+        off = colours - veil
+        share = off[veiled] @ off[plain] / max(off[plain] @ off[plain], 1)
+        sources, targets = np.nonzero(abs(share * off[:, None] - off).max(axis=2) < _VEIL_FIT)
+        if not _VEILS[0] < share < _VEILS[1] or len(set(sources)) < 2 or set(sources) & set(targets):
+            continue
+        is_under = np.isin(labels, targets).astype(np.int8) - np.isin(labels, sources)
+        outline = sum(int((abs(np.diff(is_under, axis=axis)) == 2).sum()) for axis in (0, 1))
+        if outline < shortest:
+            table = np.arange(labels.max() + 1)
+            table[targets] = sources
+            best, shortest = table[labels], outline
+    return _ranked(best)

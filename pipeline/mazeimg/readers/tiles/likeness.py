@@ -1,0 +1,70 @@
+"""How alike two tiles look: by their colours wherever those lie, or by their layout."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from mazeimg.core.picture import Array, Mask
+
+_DARK = 30
+"""Brightness is told apart by its ratio above this level, as the eye does, and by its difference below."""
+_GAIN = (np.log1p(np.arange(1, 257) / _DARK) / np.arange(1, 257) / np.log1p(256 / _DARK)).astype(np.float32)
+_RANKS = np.array([0, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97, 1])
+"""The quantiles that sum up a tile's colours. The outer ones show a small dot or letter."""
+
+_FINEST_WAVE = 4.5
+"""In cycles a tile. Finer ones depend on how a glyph falls on the pixels."""
+
+FLAT = 0.04
+"""Tones that differ by less are one colour. Black to white is 1."""
+
+
+def tones(cells: Array) -> Array:
+    """The cells' samples as tones from 0 to 1, without the outer ring, which holds lines and neighbours."""
+    inner = cells[..., 1:-1, 1:-1, :]
+    brightest = np.maximum(np.maximum(inner[..., 0], inner[..., 1]), inner[..., 2])
+    return np.asarray(inner * _GAIN[brightest][..., None])
+
+
+def palettes(tiles: Array) -> Array:
+    """Each tile's sorted tones, by channel. Turning a tile or shuffling its texture doesn't change them."""
+    samples = np.sort(np.moveaxis(tiles, -1, -3).reshape(*tiles.shape[:-3], 3, -1))
+    return np.asarray(samples[..., (_RANKS * (samples.shape[-1] - 1)).round().astype(np.intp)])
+
+
+def on_plain_ground(palettes: Array) -> Mask:
+    """Whether half of each tile is one colour, and the rest is not."""
+    lowest, middle, highest = (palettes[..., at] for at in (1, len(_RANKS) // 2, -2))
+    is_plain = np.minimum(middle - lowest, highest - middle).max(axis=-1) < FLAT * 0.7
+    return np.asarray(is_plain & (np.ptp(palettes, axis=-1).max(axis=-1) > 2 * FLAT))
+
+
+def layouts(tiles: Array, side: int = 5) -> Array:
+    """Each tile blurred to a few samples a side, so that a shift of half a pixel changes little."""
+    count = tiles.shape[-2]
+    weights = (1 - abs((np.arange(count) + 0.5) * side / count - 0.5 - np.arange(side)[:, None])).clip(1e-6)
+    weights = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+    flat = np.moveaxis(tiles, -1, -3).reshape(-1, count * count) @ np.kron(weights, weights).T
+    return np.asarray(flat.reshape(*tiles.shape[:-3], 3, side, side))
+
+
+def shapes(tiles: Array) -> tuple[Array, Array]:
+    """Each tile's figure, and how much contrast it has.
+
+    A figure is the strengths of its coarser waves, which a shift doesn't change, and its rough place.
+    """
+    side = tiles.shape[-2]
+    planes = np.moveaxis(tiles, -1, -3)
+    waves = abs(np.fft.rfft2(planes, norm="forward"))
+    cycles = np.hypot(np.fft.fftfreq(side, 1 / side)[:, None], np.arange(waves.shape[-1]))
+    waves = waves[..., (cycles > 0) & (cycles <= _FINEST_WAVE)]
+    features = np.concatenate([waves, layouts(tiles, 2).reshape(*waves.shape[:-1], 4) / 2], axis=-1)
+    features = (features * np.sqrt(features.shape[-1])).astype(np.float32)
+    return features, np.sqrt((features[..., :-4] ** 2).mean(axis=(1, 2)))
+
+
+def distances(some: Array, others: Array) -> Array:
+    """The root mean square difference between each of some tiles' features and each of the others'."""
+    some, others = some.reshape(len(some), -1), others.reshape(len(others), -1)
+    squares = (some**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * some @ others.T
+    return np.asarray(np.sqrt(squares.clip(0) / some.shape[1]))
