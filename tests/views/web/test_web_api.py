@@ -372,8 +372,8 @@ def test_the_page_offers_the_librarys_choices():
 
     for name, choices in {
         "solver": SOLVERS,
-        "shape": grids.SHAPES,
-        "difficulty": difficulty.LEVELS,
+        "shape": [*grids.SHAPES, ",".join(grids.SHAPES)],
+        "difficulty": [*difficulty.LEVELS, "rising"],
         "algorithm": algorithms.ALGORITHMS,
         "ends": shaped.ENDS,
         "per_page": pages.PER_PAGE,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from mazeimg.core.errors import UsageError
 from mazeimg.core.shell import quoted
 from mazeimg.making.worksheets import Worksheets, worksheets
 from mazeimg.views.web.arguments import Json, checked
@@ -12,8 +13,9 @@ from mazeimg.views.web.messages import Reply
 
 _CHOICES: dict[str, Any] = {
     **dict.fromkeys(("count", "seed", "per_page", "wall"), int),
-    **dict.fromkeys(("shape", "difficulty", "algorithm", "ends", "mask_text", "title", "name_label"), str),
+    **dict.fromkeys(("shape", "difficulty", "algorithm", "ends", "title", "name_label"), str),
     **dict.fromkeys(("paper", "wall_color", "floor_color", "route_color"), str),
+    "mask_text": str | list[str],
     "size": int | str,
     "loops": int | float,
     "answers": bool,
@@ -22,7 +24,10 @@ _CHOICES: dict[str, Any] = {
 
 
 def _made(desk: Desk | None, choices: Json) -> Worksheets:
-    return worksheets(**checked(choices, _CHOICES), mask=None if desk is None else desk.file())
+    words = checked(choices, _CHOICES).get("mask_text", "")
+    if not all(isinstance(word, str) for word in words):
+        raise UsageError("mask_text takes text, or a list of texts")
+    return worksheets(**choices, mask=None if desk is None else desk.file())
 
 
 def _command(sheets: Worksheets, *output: str) -> str:
@@ -31,10 +36,8 @@ def _command(sheets: Worksheets, *output: str) -> str:
 
 def preview(desk: Desk | None, *, choices: Json, page: int = 0) -> Json:
     """One page as SVG. The first needs only its own mazes, so it is as quick for a set of any size."""
-    sheets = shown = _made(desk, choices)
-    if page == 0:
-        first = min(choices.get("count", 1), choices.get("per_page", 1))
-        shown = _made(desk, choices | {"count": first, "seed": sheets.seed})
+    sheets = _made(desk, choices)
+    shown = sheets.first(choices.get("per_page", 1)) if page == 0 else sheets
     page = min(page, sheets.pages - 1)
     return {
         "svg": shown.svg(page),

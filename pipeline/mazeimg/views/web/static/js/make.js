@@ -14,6 +14,21 @@ const sheet = byId("sheet", HTMLImageElement);
 /** @type {Upload | undefined} */
 let mask;
 let page = 0;
+/** The seed that the server drew, and the user didn't type. */
+let drawnSeed = "";
+
+function choices() {
+  const { mask_text = "", ...others } = read(form);
+  const names = String(mask_text)
+    .split("\n")
+    .filter((name) => name.trim());
+  return { ...others, mask_text: names.length ? names : undefined };
+}
+
+/** The library fits a maze to its outline by choosing the seed, so one that it drew for another must go. */
+function dropDrawnSeed() {
+  if (form.seed.value === drawnSeed) form.seed.value = "";
+}
 
 /** @param {string} id @param {string[]} messages */
 const list = (id, messages) =>
@@ -26,9 +41,11 @@ const preview = coalesced(() =>
     let failed;
     await pause(SETTLED);
     try {
-      const seed = form.seed.value;
-      const made = await (await sheets("preview", { choices: read(form), page }, mask, signal)).json();
-      if (form.seed.value === seed) form.seed.value = made.seed; // So that the download is what was shown.
+      const asked = choices();
+      const made = await (await sheets("preview", { choices: asked, page }, mask, signal)).json();
+      const isCurrent = JSON.stringify(asked) === JSON.stringify(choices());
+      // The download must be what was shown.
+      if (isCurrent && !form.seed.value) form.seed.value = drawnSeed = String(made.seed);
       URL.revokeObjectURL(sheet.src);
       sheet.src = URL.createObjectURL(new Blob([made.svg], { type: "image/svg+xml" }));
       sheet.hidden = false;
@@ -63,6 +80,7 @@ export function show() {
 /** Fill the outline of a picture, or with no file the plain shape. @param {File} [file] */
 export function setMask(file) {
   showMask(file && new Upload(file));
+  dropDrawnSeed();
   preview();
 }
 
@@ -84,7 +102,7 @@ function turnPage(by) {
 }
 
 form.oninput = ({ target }) => {
-  if (target === form.mask_text && mask) setMask();
+  if (target === form.mask_text) setMask();
   preview();
 };
 button("make-again").onclick = preview;
@@ -99,14 +117,14 @@ for (const [id, key] of /** @type {const} */ ([
   ["save-pdf", false],
   ["save-key", true],
 ])) {
-  button(id).onclick = () => download((signal) => sheets("pdf", { choices: read(form), key }, mask, signal));
+  button(id).onclick = () => download((signal) => sheets("pdf", { choices: choices(), key }, mask, signal));
 }
 
 /** Bring back the choices from before a reload, and keep them for the next. */
 export async function recover() {
   const saved = kept("make");
   if (saved) fill(form, saved.choices);
-  page = saved?.page ?? 0;
+  [page, drawnSeed] = [saved?.page ?? 0, saved?.drawnSeed ?? ""];
   if (saved?.mask) await Upload.recover(saved.mask).then(showMask, () => {});
-  keep("make", () => ({ choices: read(form), page, mask: mask?.receipt }));
+  keep("make", () => ({ choices: read(form), page, drawnSeed, mask: mask?.receipt }));
 }
