@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from mazeimg.core import texture
 from mazeimg.core.landmark import Landmark
-from mazeimg.core.picture import Mask, Point
+from mazeimg.core.picture import Array, Mask
 
 Box = tuple[slice, slice]
 """Rows and columns."""
@@ -36,15 +36,40 @@ _STRAY_SQUARES = 1 / 20
 """Likewise for 2x2 blocks of floor, of which a solid obstacle consists."""
 
 
-class Border(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Border:
     """A rectangle of a mask, seen as an outer wall."""
 
     box: Box
-    openings: list[Landmark]
-    open_share: float
+    is_open: Mask
+    """For each element on the way round, clockwise from the top left."""
 
-    def holds(self, point: Point) -> bool:
-        return all(part.start <= at < part.stop for at, part in zip(point[::-1], self.box, strict=True))
+    @property
+    def open_share(self) -> float:
+        return texture.floor_share(self.is_open)
+
+    @cached_property
+    def runs(self) -> Array:
+        """For each opening, its first step round and the one after its last. An open rim has none."""
+        shift = int(self.is_open.argmin())  # Begin on a wall, so that no run is cut in two.
+        changes = np.flatnonzero(np.diff(np.roll(self.is_open, -shift), append=False)) + 1 + shift
+        return changes.reshape(-1, 2) if not self.is_open.all() else changes[:0].reshape(0, 2)
+
+    @cached_property
+    def openings(self) -> list[Landmark]:
+        """Each run of floor, with its middle standing for it."""
+        (top, bottom), (left, right) = ((part.start, part.stop - 1) for part in self.box)
+        width, height = right - left, bottom - top
+        turns = np.cumsum([0, width, height, width, height])
+        openings = []
+        for begin, after in self.runs.tolist():
+            steps, middle = np.arange(begin, after) % len(self.is_open), (after - begin - 1) // 2
+            xs = np.interp(steps, turns, (left, right, right, left, left)).astype(int).tolist()
+            ys = np.interp(steps, turns, (top, top, bottom, bottom, top)).astype(int).tolist()
+            x, y = (places := list(zip(xs, ys, strict=True))).pop(middle)
+            side = "top" if y == top else "bottom" if y == bottom else "left" if x == left else "right"
+            openings.append(Landmark((x, y), "opening", side=side, extent=tuple(places)))
+        return openings
 
     def outside(self, shape: tuple[int, ...]) -> Mask:
         outside = np.ones(shape, bool)
@@ -93,7 +118,7 @@ def around_walls(mask: Mask) -> Border:
     box = box_of_walls(mask)
     if (page := within_frame(mask, box)) is not None:
         framed = along(mask, box_of_walls(mask, page))
-        if len(framed.openings) >= 2 and framed.open_share < _NEARLY_CLOSED:
+        if len(framed.runs) >= 2 and framed.open_share < _NEARLY_CLOSED:
             return framed
     return along(mask, box)
 
@@ -103,39 +128,11 @@ def around_picture(mask: Mask) -> Border:
 
 
 def along(mask: Mask, box: Box) -> Border:
-    """Walk round a rectangle. Each run of floor is an opening, and its middle stands for it."""
-    (top, bottom), (left, right) = ((part.start, part.stop - 1) for part in box)
+    """The border that runs round a rectangle."""
     upper, lower, first, last = sides(mask[box])
-    legs = (
-        upper,
-        last[1:-1],
-        lower[::-1] if bottom > top else lower[:0],
-        first[-2:0:-1] if right > left else first[:0],
-    )
-    is_open = np.concatenate(legs)
-    if is_open.all():
-        return Border(box, [], 1.0)
-    on_right, on_bottom, on_left = accumulate(map(len, legs[:-1]))
-
-    def place(k: int) -> tuple[Point, str]:
-        """The element so many steps round from the top left, and its side."""
-        k %= len(is_open)
-        if k < on_right:
-            return (left + k, top), "top"
-        if k < on_bottom:
-            return (right, top + 1 + k - on_right), "right"
-        if k < on_left:
-            return (right - (k - on_bottom), bottom), "bottom"
-        return (left, bottom - 1 - (k - on_left)), "left"
-
-    shift = int(is_open.argmin())  # Begin on a wall, so that no run is cut in two.
-    changes = np.flatnonzero(np.diff(np.roll(is_open, -shift), append=False)) + 1 + shift
-    openings = []
-    for begin, after in changes.reshape(-1, 2).tolist():
-        middle = (begin + after - 1) // 2
-        (at, side), rest = place(middle), tuple(place(k)[0] for k in range(begin, after) if k != middle)
-        openings.append(Landmark(at, "opening", side=side, extent=rest))
-    return Border(box, openings, texture.floor_share(is_open))
+    is_tall, is_wide = len(first) > 1, len(upper) > 1
+    legs = upper, last[1:-1], lower[::-1] if is_tall else lower[:0], first[-2:0:-1] if is_wide else first[:0]
+    return Border(box, np.concatenate(legs))
 
 
 def dead_ends(mask: Mask) -> list[Landmark]:
@@ -157,7 +154,7 @@ def encloses(mask: Mask, border: Border) -> bool:
     inner = mask[border.box][1:-1, 1:-1]
     if not inner.size or border.open_share > MOSTLY_CLOSED:
         return False
-    part, openings = texture.sample(inner), len(border.openings)
+    part, openings = texture.sample(inner), len(border.runs)
     if texture.floor_share(part) > MAZE_FLOOR:
         # Scattered obstacles, seen as a floor, are many pieces with many openings.
         return openings <= _FEW_OPENINGS or texture.flaws(part).pieces <= _STRAY_PIECES * part.size

@@ -72,7 +72,7 @@ def best(tried: Sequence[Attempt], options: Options) -> Attempt:
     if chosen.maze is None or chosen.route is None:  # The likeliest reading says best why there is no route.
         alike = (each for each in tried if type(each.error) is type(chosen.error))
         chosen = max(alike, key=lambda each: alone(each).plausibility)
-        is_poor = board_of(chosen).quality < _UNCLEAR and not options.places and not options.strokes
+        is_poor = _is_hardly_a_maze(chosen, tried) and not options.places and not options.strokes
         return Attempt(options, chosen.picture, error=_no_maze(options)) if is_poor else chosen
     seconded = any(agree(chosen, other) for other in tried if other is not chosen and _score(other) > _FAIR)
     seconded |= options.read_as is not None
@@ -85,6 +85,12 @@ def best(tried: Sequence[Attempt], options: Options) -> Attempt:
 
 def _score(attempt: Attempt) -> float:
     return alone(attempt).total
+
+
+def _is_hardly_a_maze(chosen: Attempt, tried: Sequence[Attempt]) -> bool:
+    """Whether the chosen board is unclear. Of many readings one is fair by chance, so the first counts."""
+    quality = board_of(chosen).quality
+    return quality < _UNCLEAR or (quality < POOR and board_of(tried[0]).quality < _UNCLEAR)
 
 
 def _is_no_maze(chosen: Attempt, seconded: bool) -> bool:

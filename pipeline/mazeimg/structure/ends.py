@@ -93,7 +93,10 @@ def _rivals(board: Board, ranked: list[Pair]) -> Iterator[tuple[str, Landmark]]:
     """What speaks against the best pair, if anything, with the landmark to look at."""
     best = ranked[0]
     others = [
-        place for pair in ranked for place in (pair.start, pair.end) if place not in (best.start, best.end)
+        place
+        for pair in ranked
+        for place in (pair.start, pair.end)
+        if place is not best.start and place is not best.end
     ]
     unused = list(dict.fromkeys(place.lead for place in others if place.strength("marker") >= GUESSED))
     are_marked = all(place.strength("marker") >= GUESSED or place.role for place in (best.start, best.end))

@@ -80,7 +80,7 @@ def find(floor: Mask, corridor: int = 1, ends: Sequence[Point] = ()) -> OuterWal
         inner = floor[rectangle.box]
         area = texture.floor_share(texture.sample(inner)) * inner.size
         is_wall &= rectangle.open_share <= _MOST_GAPS and _is_large(area, corridor, _SMALLEST_RECTANGLE)
-    if is_wall and rectangle.openings:
+    if is_wall and len(rectangle.runs):
         return of_rectangle(floor, rectangle)
     page = border.within_frame(floor, rectangle.box) if corridor > 1 or ends else None
     shaped = page and of_any_shape(floor, corridor, page)

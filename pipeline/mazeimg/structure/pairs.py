@@ -153,7 +153,9 @@ def _together(board: Board, one: Place, other: Place, places: list[Place]) -> di
     """The evidence that two places belong to each other."""
     evidence = {}
     for kind, bonus in _OF_A_KIND.items():
-        third = max((place.strength(kind) for place in places if place not in (one, other)), default=0)
+        third = max(
+            (place.strength(kind) for place in places if place is not one and place is not other), default=0
+        )
         if both := min(one.strength(kind), other.strength(kind), 1):
             evidence[f"two {kind}s"] = bonus * both * (1 - _RIVALLED * min(third / both, 1))
     if {one.role, other.role} == {"start", "end"}:

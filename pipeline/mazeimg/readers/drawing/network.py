@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 from mazeimg.core.picture import Array
 
 _MODEL = Path(__file__).with_name("walls.onnx")
+_LOADED = threading.local()
 _STRIDE = 32
 """The network halves a picture five times, so its sides must be multiples of this."""
 _MARGIN, _BAND = 16, 48
@@ -75,7 +77,8 @@ def _padded(rgb: Array) -> Array:
 
 
 def _run(rgb: Array) -> Array:
-    """A net is loaded for each call: that is quick, and threads can't share one."""
-    net = cv2.dnn.readNetFromONNX(np.fromfile(_MODEL, np.uint8))
-    net.setInput(cv2.dnn.blobFromImage(rgb, 1 / 255))
-    return np.asarray(net.forward()[0])
+    """The network's raw output. Each thread loads a net of its own, since threads can't share one."""
+    if not hasattr(_LOADED, "net"):
+        _LOADED.net = cv2.dnn.readNetFromONNX(np.fromfile(_MODEL, np.uint8))
+    _LOADED.net.setInput(cv2.dnn.blobFromImage(rgb, 1 / 255))
+    return np.asarray(_LOADED.net.forward()[0])

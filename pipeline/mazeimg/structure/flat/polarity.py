@@ -60,7 +60,7 @@ def oddness(mask: Mask, border: Border, light: bool) -> float:
 
 def _within_wall(mask: Mask, border: Border, light: bool) -> float | None:
     """None where the wall is only obstacles that the picture's edge cuts."""
-    inner, openings = mask[border.box], len(border.openings)
+    inner, openings = mask[border.box], len(border.runs)
     has_margin = inner.size < mask.size
     if openings < 2 and _has_hidden_openings(mask, inner):
         return _HIDDEN_OPENINGS

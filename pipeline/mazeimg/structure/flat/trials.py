@@ -118,7 +118,7 @@ def of_tone(picture: Picture, tone: Tone, given: Edges | None, two_colours: bool
         is_settled = (
             found is trial and is_whole and _names_the_floor(rule) and trial.is_maze(polarity.TYPICAL)
         )
-        if len(border.openings) == 2 and (trial.flaws == 0 or is_settled):
+        if len(border.runs) == 2 and (trial.flaws == 0 or is_settled):
             break
     assert found is not None
     return found
