@@ -22,6 +22,7 @@ _OVERRIDES = {
     "walls": "black is what was read as wall; --block and --clear correct it",
     "probability": "the darker, the likelier a wall",
     "outline": "blue is the sealed outside; --allow-outside opens it",
+    "legend": "one tile of each group; --walls, --start and --end take their symbols",
     "ends": "the candidate ends; --start X,Y and --end X,Y override them",
 }
 
@@ -67,6 +68,9 @@ def command(
     for key in ("openings", "markers"):
         more = f" and {len(record[key]) - _LISTED:,} more" if len(record[key]) > _LISTED else ""
         tell(key, ("  ".join(map(show, record[key][:_LISTED])) or "none") + more)
+    for entry in record.get("legend", []):
+        tiles = f"{entry['tiles']:,} of the tiles, such as the one at {show(entry['at'])}"
+        tell("legend", f"{entry['symbol']!r} is {entry['role']}: {tiles}")
     if "score" in record:
         tell("score", f"{record['score']} for difficulty, as `mazeimg generate` measures it")
     for reading in record.get("readings", []):

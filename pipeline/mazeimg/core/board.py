@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -86,6 +86,8 @@ class Board:
     """The elements at which two corridors cross without meeting."""
     symbols: Array | None = None
     """In a typed grid or a field of tiles, the text of each element."""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """What each symbol is: wall, hazard, floor, item, start or end."""
     hidden: Mask | None = None
     """In a drawing, the elements under markers, where walls can't be seen."""
     unsure: Mask | None = None

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -38,6 +38,8 @@ class SymbolReading(Reading):
     map: PixelMap
     rule: str
     """What `--passable` takes to give this floor."""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """What each symbol is: wall, hazard, floor, item, start or end."""
     marks: tuple[Landmark, ...] = ()
     """The markers, each with its role and its symbol as `word`. One that is a guess has a `doubt`."""
     bridges: Mask | None = None

@@ -13,6 +13,7 @@ from mazeimg.core.attempt import Attempt
 from mazeimg.core.census import census
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.picture import Array, Picture, describe_colour, grey_palette
+from mazeimg.output import legend
 from mazeimg.output.records import SCHEMA, Record, with_doubts
 from mazeimg.overlaying import numbered
 
@@ -48,6 +49,8 @@ def facts(name: str, attempt: Attempt) -> Record:
     for kind in ("opening", "marker"):
         landmarks = [landmark for landmark in board.landmarks if landmark.kind == kind and not landmark.spare]
         record[f"{kind}s"] = [list(board.pixel(landmark.at)) for landmark in landmarks]
+    if tiles := legend.entries(picture, board):
+        record["legend"] = [entry.record() for entry in tiles]
     options = attempt.options if board.estimated else replace(attempt.options, passable=board.rule)
     doubts = [] if maze is None else list(maze.doubts)
     if maze is not None:
@@ -80,4 +83,6 @@ def pictures(attempt: Attempt) -> dict[str, Picture]:
         cover = Image.fromarray(greys(board.outside(), 2).data * np.uint8(_OUTSIDE_OPACITY))
         image.paste(_OUTSIDE_COLOUR, mask=cover.resize(image.size, Image.Resampling.NEAREST))
         steps["outline"] = Picture(np.asarray(image))
+    if tiles := legend.entries(picture, board):
+        steps["legend"] = legend.draw(tiles)
     return steps | {"ends": numbered.draw(attempt)}

@@ -10,10 +10,6 @@ from mazeimg.core.picture import Picture
 from mazeimg.core.reading import PixelReading
 
 
-def fits(picture: Picture, options: Options) -> bool:
-    return options.rule is not None or picture.mode == "mask"
-
-
 def offer(picture: Picture, options: Options) -> Iterator[PixelReading]:
     yield PixelReading(
         floor=given_floor(picture, "light" if options.rule is None else options.rule), is_given=True

@@ -54,4 +54,5 @@ class Part(NamedTuple):
             doubt._replace(at=doubt.at and (doubt.at[0] + left, doubt.at[1] + top)) for doubt in board.doubts
         )
         mazes = ((x0 + left, y0 + top, x1 + left, y1 + top) for x0, y0, x1, y1 in board.mazes)
-        return replace(board, map=board.map.moved_to(self.origin), doubts=tuple(doubts), mazes=tuple(mazes))
+        moved = board.map.moved_to((board.map.origin[0] + left, board.map.origin[1] + top))
+        return replace(board, map=moved, doubts=tuple(doubts), mazes=tuple(mazes))

@@ -12,7 +12,6 @@ from mazeimg.core import border
 from mazeimg.core.board import Board
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.landmark import LABELLED, Landmark, Role
-from mazeimg.core.mapping import Identity
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Mask, Point
 from mazeimg.core.points import show
@@ -36,9 +35,10 @@ def board_of(reading: SymbolReading, options: Options) -> Board:
         reading.rule,
         reading.map.size[0] / reading.floor.shape[1],
         reading.marks,
-        by_cell=isinstance(reading.map, Identity) or options.cell != 1,
+        by_cell=True,
         bridges=reading.bridges,
         symbols=reading.symbols,
+        roles=reading.roles,
         notes=reading.notes,
         doubts=reading.doubts,
     )

@@ -24,10 +24,6 @@ _LEAST_THIRD = 0.01
 """A third colour with less of the picture is marks, and no ground."""
 
 
-def fits(picture: Picture, options: Options) -> bool:
-    return True
-
-
 def offer(picture: Picture, options: Options) -> Iterator[Reading]:
     found = census(picture)
     floor = _colour_of_ends(picture, options) if options.cell == 1 else None

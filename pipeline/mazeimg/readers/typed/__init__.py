@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mazeimg.core.errors import UsageError
 from mazeimg.core.mapping import Identity, PixelMap
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
@@ -13,14 +12,9 @@ from mazeimg.core.typed import Typed
 from mazeimg.readers.typed import roles
 
 
-def fits(picture: Picture, options: Options) -> bool:
-    return picture.typed is not None or options.walls is not None
-
-
 def offer(picture: Picture, options: Options) -> Iterator[SymbolReading]:
-    if (typed := picture.typed) is None:
-        raise UsageError("--walls is for typed grids. In a picture, --passable names the floor")
-    yield reading(typed, options, Identity(typed.symbols.shape), picture)
+    if (typed := picture.typed) is not None:
+        yield reading(typed, options, Identity(typed.symbols.shape), picture)
 
 
 def reading(typed: Typed, options: Options, map: PixelMap, picture: Picture | None = None) -> SymbolReading:
@@ -31,6 +25,7 @@ def reading(typed: Typed, options: Options, map: PixelMap, picture: Picture | No
         floor=legend.floor,
         map=map,
         rule=legend.rule,
+        roles=legend.roles,
         marks=tuple(legend.marks),
         bridges=typed.bridges,
         may_show_ends=typed.walls is None,
