@@ -15,6 +15,7 @@ demo: $(VENV)/.installed
 	$(BIN)/mazeimg solve samples/maze.png --start 639,0 --end 1,640
 
 test: lint
+	$(BIN)/python -m compileall -q pipeline
 	$(BIN)/pytest -q -n auto
 
 lint: $(VENV)/.installed-dev
@@ -29,6 +30,7 @@ lint-page:
 	npx --yes prettier@3.10 --print-width 110 --check $(PAGE)/js $(PAGE)/*.css
 
 bench: $(VENV)/.installed-bench
+	$(BIN)/python -m compileall -q pipeline
 	$(BIN)/python benchmarks/run.py
 
 train: $(VENV)/.installed-train

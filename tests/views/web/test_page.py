@@ -551,7 +551,7 @@ def test_floors_are_offered_and_the_line_breaks_between_them(page):
 
 def test_the_make_tab_previews_and_downloads_what_its_command_writes(page, rerun):
     page.get_by_role("tab", name="Make").click()
-    page.get_by_role("radio", name="Mixed").check()
+    page.get_by_role("radio", name="Round").check()
     page.get_by_text("Outline: names").click()
     page.get_by_label("Names, one a line").fill("AL\nIO\n")
     page.get_by_role("radio", name="Easy").check()
@@ -559,13 +559,13 @@ def test_the_make_tab_previews_and_downloads_what_its_command_writes(page, rerun
     page.get_by_label("Mazes", exact=True).fill("0")
     expect(page.locator("#make-error")).to_contain_text("1 or more")
     page.route("**/preview", lambda route: route.abort())
-    page.get_by_label("Mazes", exact=True).fill("3")
+    page.get_by_label("Mazes", exact=True).fill("4")
     expect(page.locator("#make-error strong")).to_have_text("mazeimg doesn't answer")
     page.unroute("**/preview")
     page.get_by_label("Add the answer key").check()
-    expect(page.locator("#sheet-number")).to_have_text(re.compile("Page 1 of [4-6]"))
+    expect(page.locator("#sheet-number")).to_have_text(re.compile("Page 1 of [5-8]"))
     page.locator("#sheet-next").click()
-    expect(page.locator("#sheet-number")).to_have_text(re.compile("Page 2 of [4-6]"))
+    expect(page.locator("#sheet-number")).to_have_text(re.compile("Page 2 of [5-8]"))
     page.wait_for_function("() => document.getElementById('sheet').naturalWidth > 0")
     pdf = download(page, page.get_by_role("button", name="Download PDF"))
     assert rerun(page.inner_text("#make-command"))[0] == 0
