@@ -131,3 +131,11 @@ def test_blocks_that_take_turns_with_the_ways_along_one_axis_only():
     floor = mazeimg.generate((9, 7), seed=4).mask
     floor = np.insert(floor, 6, floor[:, 6], axis=1)
     assert np.array_equal(drawn.find(*seen(floor, 12, 12)).chance < 0.5, floor)
+
+
+def test_blocks_that_were_rounded_a_pixel_too_large_are_an_element_each():
+    floor = np.pad(np.random.default_rng(3).random((10, 13)) > 0.35, 1)
+    pixels = np.pad(enlarged(floor, 20), 20, constant_values=True)
+    pixels = cv2.erode(pixels.view(np.uint8), np.ones((2, 2), np.uint8)).view(bool)
+    cells = exact.find(pixels).sample(pixels)
+    assert np.array_equal(cells[np.ix_(~cells.all(axis=1), ~cells.all(axis=0))], floor)

@@ -126,14 +126,15 @@ def _moved(landmark: Landmark, board: Board, cells: Board, outside: Mask) -> Lan
     """A landmark on the nearest open cell. None for an opening that the lattice shows to be a broken wall."""
     pixel = board.pixel(landmark.at)
     window = around(cell := cells.cell(pixel), 1)
-    usable = cells.floor > outside
-    if any(each.at == landmark.at and each.kind == "opening" for each in board.landmarks):
-        usable &= rim_of(~outside)
+    usable, rim = cells.floor > outside, rim_of(~outside)
+    if cells.rooms is not None:  # It stands in a room or in the outer wall, but not in a door.
+        across, down = (
+            np.arange(side) % 2 == at for side, at in zip(usable.shape[::-1], cells.rooms, strict=True)
+        )
+        usable &= np.outer(down, across) | (rim & ~down[1] & ~across[1])
+    if any(opening.at == landmark.at for opening in board.landmarks_of("opening")):
+        usable &= rim
         window = window if usable[window].any() else around(cell, 2)
-    elif cells.rooms is not None:  # It stands in a room, or else in the outer wall, but not in a door.
-        is_room = np.zeros_like(usable)
-        is_room[cells.rooms[1] :: 2, cells.rooms[0] :: 2] = True
-        usable &= is_room | (rim_of(~outside) & (cells.rooms == (0, 0)))
     if not len(near := points_in(usable[window], window)):
         return None
     distances = np.hypot(*(cells.map.to_pixels(near) - pixel).T) * (near != cell).any(axis=1)

@@ -9,7 +9,7 @@ import numpy as np
 
 from mazeimg.core.masks import dilate, rim_of
 from mazeimg.core.picture import Array, Mask
-from mazeimg.lattice import edges
+from mazeimg.lattice import edges, exact
 from mazeimg.lattice.bands import Bands
 from mazeimg.lattice.mesh import Mesh, meshes
 
@@ -121,14 +121,8 @@ def _are_blocks(walls: Mask, thickness: tuple[float, float]) -> bool:
     """Whether the narrow rows are only the faces of blocks, rather than walls or ways between like things."""
     if any(_THIN < each < 1 - _THIN for each in thickness):
         return False
-    faces = between = 0
-    wide = [int(each < 0.5) for each in thickness]
-    for plane, (column, row) in ((walls, wide), (walls.T, wide[::-1])):
-        rows = plane[row::2, column:]
-        before, narrow, after = rows[:, :-2:2], rows[:, 1:-1:2], rows[:, 2::2]
-        faces += int(np.count_nonzero(before != after))
-        between += int(np.count_nonzero((before == after) & (narrow != before)))
-    return faces > between
+    column, row = (int(each < 0.5) for each in thickness)
+    return exact.are_faces(walls[row:, column:])
 
 
 def _rooms_within(enclosed: Array, floor: Mask) -> Mask:

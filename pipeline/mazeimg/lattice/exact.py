@@ -18,6 +18,8 @@ _LEAST_CELLS = 6
 """Fewer widths than this alternate by chance."""
 _LINE, _LEAST_LINES = 4, 4
 """Lines between tiles are at most a quarter as wide as those, and there are at least so many each way."""
+_SLIVER = 2
+"""Rounding moves a block's edge by at most so many pixels."""
 _UNBROKEN = 0.03
 """The share of such lines that may differ from the rest. Walls have far more gaps."""
 _MOST_OPEN_POSTS = 0.5
@@ -50,7 +52,32 @@ def find(mask: Mask) -> Edges | None:
         lines = edges
     if lines is None or sum(map(len, lines)) == width + height - 2:
         return None
-    return Edges(*(np.r_[0, part, side] for part, side in zip(lines, (width, height), strict=True)))
+    grid = Edges(*(np.r_[0, part, side] for part, side in zip(lines, (width, height), strict=True)))
+    return _without_faces(mask, grid)
+
+
+def are_faces(cells: Mask) -> bool:
+    """Whether the odd rows and columns only border blocks. Walls and ways lie between like cells."""
+    faces = between = 0
+    for rows in (cells[::2], cells.T[::2]):
+        before, narrow, after = rows[:, :-2:2], rows[:, 1:-1:2], rows[:, 2::2]
+        faces += int(np.count_nonzero(before != after))
+        between += int(np.count_nonzero((before == after) & (narrow != before)))
+    return faces > between
+
+
+def _without_faces(mask: Mask, grid: Edges) -> Edges:
+    """The grid without the slivers between blocks whose edges were rounded outwards or inwards."""
+    widths = [np.diff(edges)[1:-1] for edges in grid]
+    if min(map(len, widths)) < _LEAST_CELLS:
+        return grid
+    wide = [int(part[1::2].mean() > part[::2].mean()) for part in widths]
+    for part, k in zip(widths, wide, strict=True):
+        if part[1 - k :: 2].max() > min(_SLIVER, part[k::2].min() / _LINE):
+            return grid
+    if not are_faces(grid.sample(mask)[1 + wide[1] : -1, 1 + wide[0] : -1]):
+        return grid
+    return Edges(*(np.r_[0, edges[1 + k : -1 : 2], edges[-1]] for edges, k in zip(grid, wide, strict=True)))
 
 
 def _periodic(edges: list[Array], size: tuple[int, int]) -> tuple[list[Array] | None, float]:
