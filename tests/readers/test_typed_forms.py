@@ -312,5 +312,5 @@ def test_the_answer_is_printed_in_the_same_characters(cli, text, printed):
 
 
 def test_a_table_of_rooms_that_lacks_a_value_in_each_line_is_no_grid():
-    with pytest.raises(mazeimg.FileError, match="line 2 has 5 values"):
+    with pytest.raises(mazeimg.FileError, match="line 2 has ' ' as x"):
         mazeimg.solve("x,y,N,E,S,W\n,0,1,0,1,1\n,0,1,1,1,0\n")

@@ -12,13 +12,17 @@ from typing import Any
 
 import numpy as np
 
+from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import FileError
 from mazeimg.core.picture import Array, Picture
-from mazeimg.core.typed import BLANK, WALL, Evidence, Role, Typed, look, role_named
+from mazeimg.core.points import show
+from mazeimg.core.typed import BLANK, WALL, Evidence, Typed, look, role_named
 from mazeimg.loading.text import rooms
 from mazeimg.loading.text.beside import mentioned
 from mazeimg.loading.text.cells import from_typed
 from mazeimg.loading.text.cuts import symbol
+from mazeimg.loading.text.literals import stated_size
+from mazeimg.loading.text.rows import usual
 
 _Columns = dict[str, list[str]]
 """The values under each name. A table with no header has numbers for names."""
@@ -27,13 +31,15 @@ _SIDES = ("n north top up u t", "e east right r", "s south bottom down d b", "w 
 _SIDE_OF = {name: side for side, names in enumerate(_SIDES) for name in names.split()}
 _FILLER = re.compile(r"(?:wall|open|door)s?|has|^is|[^a-z]")
 """What `has_wall_north` and `isWalkable` have beside the word that matters."""
-_X, _Y = ("x", "col", "column", "c", "j"), ("y", "row", "r", "i")
-_FIELDS = re.compile(r"""[^\s,;|()"']+""")
-_MOST_COLUMNS, _MOST_TITLES = 10, 10
+_X, _Y = ("x", "col", "column", "c", "j"), ("y", "row", "row", "r", "i")
+_WHOLE = re.compile("-?[0-9]{1,6}")
+_PLACE = re.compile(r'"?\(([0-9]{1,6}), ?([0-9]{1,6})\)"?')
+_MOST_COLUMNS, _MOST_TITLES, _HEAD = 10, 10, 4000
+"""So many characters tell whether a text may be a table."""
 _LEAST_BARE = 3
 """With no header, two columns are places only where they count so far: 0 and 1 fill any grid."""
-_SPARSEST = 50
-"""A list may leave out its floor, but it names at least one cell in so many."""
+_SPARSEST, _ANY_AREA = 50, 10**6
+"""A list may leave out its floor, but names one cell in so many if its grid is above that area."""
 
 
 def parse(text: str) -> Picture | None:
@@ -41,65 +47,100 @@ def parse(text: str) -> Picture | None:
     columns, lines = _from_json(text) or _from_lines(text) or ({}, [])
     if not columns or (axes := _axes(columns)) is None:
         return None
-    places = np.array([columns.pop(name) for name in axes], np.int64).T
-    origin = places.min(axis=0)
-    places -= origin
-    width, height = (places.max(axis=0) + 1).tolist()
-    if len(np.unique(places, axis=0)) < len(places) or width * height > _SPARSEST * len(places):
+    for name in axes:
+        if odd := [k for k, value in enumerate(columns[name]) if not _WHOLE.fullmatch(value)]:
+            where = f"line {lines[odd[0]]}" if lines[0] else f"object {odd[0] + 1}"
+            raise FileError(f"{where} has {columns[name][odd[0]][:40]!r} as {name}, which is no whole number")
+    index, origin = _index(np.array([columns.pop(name) for name in axes], np.int64).T, text)
+    sides = {side: values for name, values in columns.items() if (side := _side(name)) is not None}
+    if len(sides) == 4:
+        return _of_rooms(index, [sides[side] for side in range(4)], lines, is_bare=False)
+    if list(columns) == list("2345") and all(set(values) <= {"0", "1"} for values in columns.values()):
+        return _of_rooms(index, list(columns.values()), lines, is_bare=True)
+    typed = _of_cells(index, columns)
+    picture = from_typed(replace(typed, mentions=() if any(origin) else tuple(mentioned(text, typed))))
+    x, y = (f"column {int(name) + 1}" if name.isdecimal() else repr(name) for name in axes)
+    note = f"read a list of cells, with {x} as x and {y} as y" + f", from {show(origin)} on" * any(origin)
+    doubts: tuple[Doubt, ...] = ()
+    if (index < 0).any() and set(typed.symbols[index >= 0].tolist()) - {"wall", "start", "end"}:
+        at = tuple(np.argwhere(index < 0)[0, ::-1].tolist())
+        doubts = (Doubt("symbols", f"the list lacks the cell {show(at)}, which was read as floor", at),)
+    return replace(picture, notes=(note,), doubts=doubts)
+
+
+def _side(name: str) -> int | None:
+    return _SIDE_OF.get(_FILLER.sub("", name))
+
+
+def _index(places: Array, text: str) -> tuple[Array, list[int]]:
+    """For each cell the number of its entry, or -1; and the x and y of the first cell."""
+    origin, last = places.min(axis=0), places.max(axis=0)
+    if 2 * len(places) < (last - origin + 1).prod() or (last - origin).min() < 1 or stated_size(text):
+        # A list of obstacles may leave out whole rows and columns.
+        stated = np.subtract(stated_size(text) or (1, 1), 1)
+        is_whole = (stated == last - origin).all()
+        origin, last = (origin, last) if is_whole else (origin.clip(max=0), np.maximum(last, stated))
+    (xs, ys), (width, height) = (places - origin).T, (last - origin + 1).tolist()
+    if len(np.unique(places, axis=0)) < len(places) or width * height > max(
+        _SPARSEST * len(places), _ANY_AREA
+    ):
         raise FileError(
-            f"the table spans {width}x{height} cells, and its {len(lines):,} lines don't list each once"
+            f"it spans {width}x{height} cells, and its {len(places):,} entries don't list each once"
         )
     index = np.full((height, width), -1)
-    index[places[:, 1], places[:, 0]] = np.arange(len(places))
-    sides = {_SIDE_OF[word]: name for name in columns if (word := _FILLER.sub("", name)) in _SIDE_OF}
-    if len(sides) == 4:
-        return _of_rooms(index, [columns[sides[side]] for side in range(4)], lines, is_bare=False)
-    if list(columns) == list("2345") and (index >= 0).all():
-        return _of_rooms(index, list(columns.values()), lines, is_bare=True)
-    typed = replace(_of_cells(index, columns), between=BLANK)
-    typed = replace(typed, mentions=() if origin.any() else tuple(mentioned(text, typed)))
-    named = [f"column {int(name) + 1}" if name.isdecimal() else repr(name) for name in axes]
-    return replace(
-        from_typed(typed), notes=(f"read a list of cells, with {named[0]} as x and {named[1]} as y",)
-    )
+    index[ys, xs] = np.arange(len(places))
+    return index, origin.tolist()
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    """A line's values. A place in brackets, such as `"(1, 2)"`, is two."""
+    line = _PLACE.sub(rf"\1{separator}\2", line).strip(" |")
+    fields = line.split() if separator == BLANK else line.rstrip(separator).split(separator)
+    return [symbol(field) for field in fields] if line.strip("-:=+|,; \t") else []
 
 
 def _from_lines(text: str) -> tuple[_Columns, list[int]] | None:
     """A table's columns and the numbers of its lines, without any titles."""
-    head = [_FIELDS.findall(line[:200]) for line in text[:20_000].split("\n", 4 * _MOST_TITLES)[:-1]]
-    count = Counter(map(len, filter(None, head))).most_common(1)
-    if not count or not 2 <= count[0][0] <= _MOST_COLUMNS:
-        return None
-    lines = {k: fields for k, line in enumerate(text.split("\n"), 1) if (fields := _FIELDS.findall(line))}
-    lines = {k: fields for k, fields in lines.items() if "".join(fields).strip("-:=+")}
-    first = next(
-        (
-            k
-            for k, fields in lines.items()
-            if len(fields) == count[0][0] and sum(map(str.isdecimal, fields)) > 1
-        ),
-        0,
+    head = text[:_HEAD].split("\n")[: 4 * _MOST_TITLES]
+    separator = next(
+        (mark for mark in ";\t|," if 2 * sum(mark in line for line in head) > len(head) - 2), BLANK
     )
-    above = [fields for k, fields in lines.items() if k < first]
-    lines = {k: fields for k, fields in lines.items() if k >= first and len(fields) > 1}
-    names = [name.lower() for name in above[-1]] if above and all(n[0].isalpha() for n in above[-1]) else []
-    has_sides = len({_SIDE_OF.get(_FILLER.sub("", name)) for name in names} - {None}) == 4
-    if has_sides and len(names) == 5:  # One column holds both numbers, as in `"(1, 2)"`.
-        names = [part for name in names for part in ([name] if _FILLER.sub("", name) in _SIDE_OF else "xy")]
-    size = max(len(names), count[0][0]) if has_sides else count[0][0]
-    if odd := [k for k, fields in lines.items() if len(fields) != size]:
-        if has_sides and len(names) > 5:
-            raise FileError(
-                f"line {odd[0]} has {len(lines[odd[0]])} values, not a room's two coordinates and four sides"
-            )
+    if (
+        not 2
+        <= (size := usual(filter(None, (len(_fields(line, separator)) for line in head))))
+        <= _MOST_COLUMNS
+    ):
         return None
-    if not first or len(above) > _MOST_TITLES:
+    lines = {k: fields for k, line in enumerate(text.split("\n"), 1) if (fields := _fields(line, separator))}
+    entries = [
+        k for k, fields in lines.items() if len(fields) == size and sum(map(str.isdecimal, fields)) > 1
+    ]
+    heads = [k for k, fields in itertools.islice(lines.items(), _MOST_TITLES) if "".join(fields)[0].isalpha()]
+    if len(entries) < 2 or entries[0] > 4 * _MOST_TITLES:
         return None
-    names = ["index"] * (len(names) == size - 1) + names
-    names = names if len(set(names)) == len(names) == size else list(map(str, range(size)))
-    return {name: [symbol(fields[k]) for fields in lines.values()] for k, name in enumerate(names)}, list(
-        lines
-    )
+    heads = [
+        k for k in heads if k < entries[0] and all(name[0].isalpha() or name == BLANK for name in lines[k])
+    ]
+    names = [name.lower() for name in lines[heads[-1]]] if heads else []
+    has_sides = len(set(map(_side, names)) - {None}) == 4
+    if has_sides and len(names) == 5:  # One name stands for both numbers of a place.
+        names = [part for name in names for part in ("xy" if _side(name) is None else [name])]
+    is_named = (has_sides or any({x, y} <= set(names) for x, y in zip(_X, _Y, strict=True))) and len(
+        names
+    ) >= size
+    first = heads[-1] + 1 if is_named else entries[0]
+    rows = {k: fields for k, fields in lines.items() if first <= k <= entries[-1]}
+    if not is_named and len(entries) < len(lines) - _MOST_TITLES:
+        return None
+    if len(names) != size and not is_named:
+        names = list(map(str, range(size)))
+    if odd := [k for k, fields in rows.items() if len(fields) != len(names)]:
+        if not is_named:
+            return None
+        raise FileError(
+            f"line {odd[0]} has {len(rows[odd[0]])} values, and the table has {len(names)} columns"
+        )
+    return {name: [fields[k] for fields in rows.values()] for k, name in enumerate(names)}, list(rows)
 
 
 def _from_json(text: str) -> tuple[_Columns, list[int]] | None:
@@ -149,21 +190,16 @@ def _flat(record: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 
 def _axes(columns: _Columns) -> tuple[str, str] | None:
     """The names of the columns that give x and y: by those names, or as they list each place once."""
-    whole = [
-        name for name, values in columns.items() if all(re.fullmatch("-?[0-9]{1,6}", v) for v in set(values))
-    ]
-    xs, ys = ([name for name in names if name in whole] for names in (_X, _Y))
-    if xs and ys and not {"a", "b"} <= columns.keys() and (xs[0], ys[0]) != ("c", "i"):
-        return xs[0], ys[0]
-    is_mouse = len(columns) == 6 and all(set(values) <= {"0", "1"} for values in list(columns.values())[2:])
-    for pair in itertools.pairwise(whole):
-        numbers = [set(map(int, columns[name])) for name in pair]
-        count = len(columns[pair[0]])
-        is_full = (
-            len(numbers[0]) * len(numbers[1]) == count == len(set(zip(*map(columns.get, pair), strict=True)))
-        )
-        if is_full and all(max(own) - min(own) + 1 == len(own) >= _LEAST_BARE for own in numbers):
-            return pair if len(columns) > 2 or is_mouse else None
+    for pair in zip(_X, _Y, strict=True):
+        if columns.keys() >= set(pair) and not columns.keys() >= {"a", "b"}:  # Or a sheet's columns, A to Z.
+            return pair
+    whole = [name for name, values in columns.items() if all(map(_WHOLE.fullmatch, set(values)))]
+    for one, other in itertools.pairwise(whole if len(columns) > 2 else ()):
+        places = set(zip(map(int, columns[one]), map(int, columns[other]), strict=True))
+        width, height = (max(numbers) - min(numbers) + 1 for numbers in zip(*places, strict=True))
+        least = 2 if any(_side(name) is not None for name in columns) else _LEAST_BARE
+        if width * height == len(places) == len(columns[one]) and min(width, height) >= least:
+            return one, other
     return None
 
 
@@ -215,6 +251,5 @@ def _of_cells(index: Array, columns: _Columns) -> Typed:
     elif written := [values for values in others if len(set(values)) > 1]:
         plain = kinds == next((kind for kind, _ in Counter(kinds).most_common() if kind != "wall"), "")
         kinds[plain] = np.array(written[-1], object)[plain]
-        floor: Role = "floor"
-        evidence = {value: Evidence(role=floor) for value in set(kinds[plain])}
-    return Typed(np.append(kinds, "floor").astype(str)[index], evidence=evidence)
+        evidence = {value: Evidence(role="floor") for value in set(kinds[plain])}
+    return Typed(np.append(kinds, "floor").astype(str)[index], between=BLANK, evidence=evidence)

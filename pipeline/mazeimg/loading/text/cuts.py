@@ -51,9 +51,8 @@ def best_cut(lines: Sequence[Row], exact: bool = False) -> Block:
     """
     some = sample([row for row in lines if row.text.strip(SPACE)])
     width = median_high([len(row.text) for row in some] or [0])
-    some = [
-        row for row in some if 3 * len(row.text) > 2 * width or not NUMBERS.fullmatch(row.text)
-    ]  # No sizes.
+    sizes = [row for row in some if 3 * len(row.text) <= 2 * width and NUMBERS.fullmatch(row.text)]
+    some = [row for row in some if row not in sizes]
     if len(some) > 3 and len(set(filter(str.isalpha, some[0].text)) - census(some[1:]).keys()) > 1:
         some = some[1:]  # A header says nothing of the rows.
     some = some[: _LEAST_ROWS + _SEEN // (width + 1)]

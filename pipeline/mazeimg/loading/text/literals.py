@@ -28,8 +28,6 @@ _ESCAPE = re.compile(r"\\(?:u([0-9a-cA-CefEF][0-9a-fA-F]{3})|x([0-9a-fA-F]{2})|(
 _SMALL = 5
 """A literal under three rows or columns counts only where it is one part in so many of the text."""
 _CELL_LIKE = 0.8
-_MOST_SIZES = 8
-"""So many of a text's widths and heights are tried."""
 
 
 def without_comments(text: str) -> str:
@@ -42,7 +40,7 @@ def find(text: str) -> list[Block]:
         return []
     code = without_comments(text)
     marks = len("".join(code.split()))
-    found = [block for block in _arrays(code, _sizes(text)) if _is_grid(block, marks)]
+    found = [block for block in _arrays(code, stated_size(text)) if _is_grid(block, marks)]
     areas = [block.area for block in found]
     for block in strings(code):
         are_cells = len(block.rows) in areas and all(
@@ -52,10 +50,10 @@ def find(text: str) -> list[Block]:
     return sorted(found, key=lambda block: block.rows[0].line)
 
 
-def _sizes(text: str) -> dict[int, int]:
-    """For each number of cells that a width and a height in the text make, that width."""
-    widths, heights = (list(map(int, pattern.findall(text)[:_MOST_SIZES])) for pattern in (_WIDTH, _HEIGHT))
-    return {width * height: width for width in widths for height in heights if min(width, height) > 1}
+def stated_size(text: str) -> tuple[int, int] | None:
+    """The width and the height that a text gives by name."""
+    width, height = _WIDTH.search(text), _HEIGHT.search(text)
+    return (int(width[1]), int(height[1])) if width and height else None
 
 
 def runs(code: str, matches: Iterator[re.Match[str]]) -> Iterator[list[Row]]:
@@ -80,7 +78,7 @@ def runs(code: str, matches: Iterator[re.Match[str]]) -> Iterator[list[Row]]:
         yield run
 
 
-def _arrays(code: str, sizes: dict[int, int]) -> Iterator[Block]:
+def _arrays(code: str, size: tuple[int, int] | None) -> Iterator[Block]:
     for run in runs(code, BRACKETED.finditer(code)):
         texts = run
         if len(run) == 1:  # Its rows end with the line, or at a semicolon as in MATLAB.
@@ -93,16 +91,16 @@ def _arrays(code: str, sizes: dict[int, int]) -> Iterator[Block]:
             for row in texts
         ]
         if len(run) == 1 and rows:
-            rows = _unwrapped(rows, sizes)
+            rows = _unwrapped(rows, size)
         if usual(len(row.cells) for row in rows) > 1 and ":" not in re.sub(STRING, "", run[0].text):
             yield Block(rows, BLANK, exact=True)
 
 
-def _unwrapped(rows: list[Row], sizes: dict[int, int]) -> list[Row]:
+def _unwrapped(rows: list[Row], size: tuple[int, int] | None) -> list[Row]:
     """A flat list in rows of a width that the text gives, or in one row where its lines were only wrapped."""
     cells = [cell for row in rows for cell in row.cells]
-    width = sizes.get(len(cells))
-    if width and len(rows) not in (width, len(cells) // width):
+    width, height = size or (0, 0)
+    if width * height == len(cells) and len(rows) not in (width, height):
         return [Row(rows[0].line, cells[k : k + width]) for k in range(0, len(cells), width)]
     is_wrapped = len(rows[-1].cells) < len(rows[0].cells) - 1 and len(cells) >= LONG
     return [Row(rows[0].line, cells)] if is_wrapped or len(rows[0].cells) == 1 else rows
