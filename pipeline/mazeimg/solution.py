@@ -14,6 +14,7 @@ from PIL import Image
 
 from mazeimg import overlaying
 from mazeimg.core.attempt import Attempt
+from mazeimg.core.board import WIDE
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.graph import Route
 from mazeimg.core.maze import Maze
@@ -262,30 +263,28 @@ class Solution:
         style = (self.options.moves or "udlr") if style is None else style
         if self.route.stops is not None or self.route.steps is not None:
             return spelled(self.maze.moves(self.route), style)
-        if self.maze.board.wall_chance is not None:
-            return moves(self._on_lattice, style)
-        return moves(self._whole_cells()[:: 1 + self.maze.in_rooms], style)
+        return moves(self._whole_cells[:: 1 + self.maze.in_rooms], style)
 
     @cached_property
-    def _on_lattice(self) -> Array:
-        """A drawing's route by the cells of its lattice."""
+    def _whole_cells(self) -> Array:
+        """The route by cells, also where it was searched by the pixels of a drawing or a bitmap."""
+        board = self.maze.board
+        is_bitmap = board.is_pixels and not (board.as_given or board.estimated or self.picture.typed)
+        if is_bitmap and (grid := lattice.of_maze(board.floor)) is not None:
+            cells = grid.to_cells(self.cells)
+            return np.asarray(cells[np.r_[True, np.diff(cells, axis=0).any(axis=1)]])
+        if board.wall_chance is None and not (is_bitmap and board.corridor >= WIDE):
+            return self.cells
+
         from mazeimg import searching, structure
         from mazeimg.lattice.cells import retraced
 
-        board = self.maze.board
-        if (found := retraced(board, self.path, [board.pixel(at) for at in self.maze.via])) is None:
-            raise structure.no_grid()
-        graph, (start, *via, end) = found
-        return searching.find_route(graph, start, [end], via).cells
-
-    def _whole_cells(self) -> Array:
-        """The route by cells, also where an enlarged maze was searched by its pixels, as a bitmap."""
-        board = self.maze.board
-        is_bitmap = board.is_pixels and not (board.as_given or board.estimated)
-        if not is_bitmap or self.picture.typed or (grid := lattice.of_maze(board.floor)) is None:
+        if (found := retraced(board, self.path, [board.pixel(at) for at in self.maze.via])) is not None:
+            graph, (start, *via, end) = found
+            return searching.find_route(graph, start, [end], via).cells
+        if is_bitmap:
             return self.cells
-        cells = grid.to_cells(self.cells)
-        return np.asarray(cells[np.r_[True, np.diff(cells, axis=0).any(axis=1)]])
+        raise structure.no_grid()
 
     def __repr__(self) -> str:
         return f"<Solution: {len(self.path):,} points from {self.start} to {self.end}>"
