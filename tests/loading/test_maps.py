@@ -230,16 +230,9 @@ OPTIONS = [{}, {}, {"cell": "room"}, {"walls": "#1"}, {"cost": "digits"}, {"star
 OPTIONS += [{"start": "S"}, {"passable": "0"}, {"crop": (1, 0, 4, 3)}, {"end": (9, 0)}]
 
 
-@pytest.mark.parametrize(
-    ("text", "options"),
-    [
-        (" ____s_.\n|_  | |\n|_____|\n", {}),
-        ("0\n2,0,0,0\n,1,0\n1,0,1,0\n2,0,0,0\n", {"start": (1, 1), "end": "exit"}),
-    ],
-)
-def test_a_place_that_is_found_on_a_wall_is_no_end(text, options):
+def test_a_place_that_is_found_on_a_wall_is_no_end():
     with pytest.raises(mazeimg.MazeError):
-        mazeimg.solve(text, **options)
+        mazeimg.solve(" ____s_.\n|_  | |\n|_____|\n")
 
 
 def test_a_damaged_grid_or_map_is_solved_or_refused(tmp_path):

@@ -148,6 +148,7 @@ def test_a_lone_bar_closes_a_corridor(bar, floor):
             "RRRRRDDLLLDDRRRRR",
         ),
         ("Sthe  wayE\n   q  n\n   uick\n", {}, "RRRDDRRRUURRR"),
+        ("S***\n   *\n****\n*\n**E\n", {}, "RRRDDLLLDDRR"),
         ("S──┐\n   │\nE──┘\n", {"walls": " "}, "RRRDDLLL"),
     ],
 )
@@ -178,6 +179,15 @@ def test_lines_or_letters_may_be_the_corridors(text, options, route):
 )
 def test_the_markers_are_told_apart(text):
     assert solved(text)[:2] == ((7, 5), THROUGH)
+
+
+@pytest.mark.parametrize("text", [marked("P", "S"), "E = sisään, S = ulos\n\n" + marked("E", "S")])
+def test_markers_that_may_be_the_other_way_raise_a_doubt(text):
+    assert solved(text)[2]
+
+
+def test_a_rule_s_symbols_are_no_walls_and_no_ends():
+    assert solved("#######\n#@.a#.#\n#.#A.E#\n#######\n", keys=True)[1:] == ("RRDRR", False)
 
 
 FOUR_GAPS = ["#.#####", "#...#..", "###.#.#", "......#", "#####.#"]

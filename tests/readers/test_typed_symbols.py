@@ -36,7 +36,7 @@ def test_among_words_the_rare_ones_are_the_markers():
     text = spelled("Wand;", "Weg;", "Start;", "Ziel;")
     listed = json.dumps([row.split(";")[:-1] for row in text.splitlines()], indent=2)
     for solution in map(mazeimg.solve, (text, listed)):
-        assert solution.moves() == ROUTE and "took 'Ziel' as the end" in solution.warnings[0]
+        assert solution.moves() == ROUTE and "Ziel is the end" in solution.notes[-1]
 
 
 @pytest.mark.parametrize("between", " ,")

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mazeimg.core.words import Role as Role
 
 BLANK = " "
 BOX = frozenset(map(chr, range(0x2500, 0x2580))) - {chr(code) for code in (0x2571, 0x2572, 0x2573)}
@@ -41,25 +43,6 @@ ARROWS = {
     )
     for arrow in arrows
 }
-
-Role = Literal["wall", "hazard", "floor", "item", "start", "end", "marker"]
-"""What a symbol is. A hazard bars the way and an item doesn't. A marker is one end or the other."""
-
-_WORDS: dict[Role, str] = {
-    "start": """start starting begin entrance entry enter in source player spawn robot entrada inicio início
-        entrée entree départ depart eingang anfang ingresso partenza вход старт 起点 入口""",
-    "end": """end ending exit goal finish target destination out treasure salida saída saida meta fin sortie
-        arrivée ausgang ziel uscita arrivo выход финиш 终点 出口""",
-    "wall": """wall walls blocked block obstacle obstacles solid impassable collision collisions pared muro
-        parede mur wand mauer стена""",
-    "floor": "floor path open free empty passable walkable passage corridor camino libre chemin weg frei",
-}
-_ROLE_OF = {word: role for role, words in _WORDS.items() for word in words.split()}
-
-
-def role_named(word: str) -> Role | None:
-    """The role that a word of a legend or a caption names, in English or a few other languages."""
-    return _ROLE_OF.get(word.lower())
 
 
 def plain(symbol: str) -> str:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -30,14 +31,17 @@ _ADDRESS = re.compile(r"(?m)^ *0x[0-9a-f]+(?: <[\w+]{1,60}>)?:")
 _INTEGER = re.compile(
     r"(?i)(-?)(?:0x([0-9a-f]{1,16})|([0-9][0-9a-f]{0,16})h|0b([01]{1,64})|([0-9]{1,20}))[ul]{0,3}"
 )
-_MOST_OF_IT = 0.5
-"""A literal is the dump where it has this share of the cells that the bare text would give."""
+_PRINTABLE = range(32, 127)
+_VALUE = re.compile(r"[^\s,;|]+")
+_SPELLING = 12
+"""A literal with no name is the dump where it has a value for every so many characters of the text."""
+_Lines = Sequence[Sequence[str]]
 
 
 def parse(content: bytes, text: str | None, width: int | None, packed: str | None) -> Picture:
     """The grid of a file. `text` is None where the file is no text, and so has a byte for each value."""
     if text is None or (packed and "\ufffd" in text):
-        lines: list[Sequence[str]] = [list(map(str, content))]
+        lines: _Lines = [list(map(str, content))]
     else:
         lines = _values(text, bool(packed))
     return _unpacked(lines, width, packed) if packed else _cut(lines, width or 1)
@@ -48,61 +52,57 @@ def from_array(source: Any, width: int | None, packed: str | None) -> Picture:
     rows = source.tolist() if isinstance(source, np.ndarray) else source
     if not any(isinstance(row, list | tuple | str) for row in rows):
         rows = [rows]
-    lines: list[Sequence[str]] = [
-        row if isinstance(row, str) else [str(value) for value in np.ravel(row)] for row in rows
-    ]
+    lines = [row if isinstance(row, str) else [str(value) for value in np.ravel(row)] for row in rows]
     return _unpacked(lines, width, packed) if packed else _cut(lines, width or 1)
 
 
-def _values(text: str, are_bytes: bool) -> list[Sequence[str]]:
-    """The values on each line of a hex dump, a listing, an array, strings or bare text."""
-    if (dumped := _HEX_DUMP.findall(text)) and re.match(r"(?i)\s*[0-9a-f]{6,16}(?::|  [0-9a-f]{2} )", text):
-        return [list(map(str, bytes.fromhex(line))) for line in dumped]
-    if listed := _ASSEMBLY.findall(text):
-        expanded = (
-            _DUP.sub(lambda match: f"{match[2]}," * (_integer(match[1]) or 0), line) for line in listed
-        )
-        fields = (literals.FIELD.findall(line) for line in expanded)
-        return [
-            [cell for field in line for cell in (field[1:-1] if field[0] == "'" else [field])]
-            for line in fields
-        ]
+def _values(text: str, are_bytes: bool) -> _Lines:
+    """The values on each line of a listing, of the largest literal in some code, or of bare text."""
+    if listed := _listed(text):
+        return listed
     code = literals.without_comments(text) if re.search(r"""[\[{"']""", text) else ""
-    found: list[list[Sequence[str]]] = [
-        [literals.FIELD.findall(line) for row in run for line in row.text.split("\n") if line.strip()]
-        for run in literals.runs(code, literals.BRACKETED.finditer(code))
-    ]
     if "\\x" in code:  # Bytes in a string of C or Python.
         escaped = "".join(string[1:-1] for string in re.findall(literals.STRING, code))
         with suppress(UnicodeError):
             return [[str(ord(char)) for char in escaped.encode().decode("unicode_escape")]]
+    found: list[_Lines] = [
+        [literals.FIELD.findall(line) for row in run for line in row.text.split("\n") if line.strip()]
+        for run in literals.runs(code, literals.BRACKETED.finditer(code))
+    ]
     found += [[_words(row, are_bytes) for row in block.rows] for block in literals.strings(code, shortest=2)]
-    lines = [Row(0, line) for line in _ADDRESS.sub("", text).split("\n") if line]
     largest = max(found, key=_count, default=[])
-    if _count(largest) > 2 and (
-        "=" in text or _count(largest) > _MOST_OF_IT * len(re.findall(r"[^\s,\"'\\]", text)) / 4
-    ):
+    if _count(largest) > (2 if "=" in text else len(re.findall(r"[^\s,]", text)) / _SPELLING):
         return largest
-    if are_bytes:
-        return [_words(row, True) for row in lines if row.text.strip()]
-    if best_cut(lines).between or (
-        all(map(_INTEGER.fullmatch, text.replace(",", " ").split()[:99])) and "," in text
-    ):
-        return [re.findall(r"[^\s,;|]+", row.text) for row in lines]
+    lines = [Row(0, line) for line in _ADDRESS.sub("", text).split("\n") if line]
+    if are_bytes or best_cut(lines).between:
+        return [
+            _words(row, True) if are_bytes else _VALUE.findall(row.text) for row in lines if row.text.strip()
+        ]
     return [characters(row.text) for row in lines]
+
+
+def _listed(text: str) -> _Lines:
+    """The values of a hex dump, or of an assembler's `db` and `dd` lines. Empty for other text."""
+    if re.match(r"(?i)\s*[0-9a-f]{6,16}(?::|  [0-9a-f]{2} )", text) and (dumped := _HEX_DUMP.findall(text)):
+        return [list(map(str, bytes.fromhex(line))) for line in dumped]
+    lines: list[Sequence[str]] = []
+    for line in _ASSEMBLY.findall(text):
+        fields = literals.FIELD.findall(_DUP.sub(lambda dup: f"{dup[2]}," * (_integer(dup[1]) or 0), line))
+        lines.append([cell for field in fields for cell in (field[1:-1] if field[0] == "'" else [field])])
+    return lines
 
 
 def _words(row: Row, are_bytes: bool) -> Sequence[str]:
     """A row's values. Among bytes, bare hex digits are two to a value."""
     if not are_bytes or not isinstance(row.cells, str):
         return row.cells
-    words = re.findall(r"[^\s,;]+", row.text)
+    words = _VALUE.findall(row.text)
     if len(words) == 1 and re.fullmatch(r"(?:[0-9a-fA-F]{2}){2,}", words[0]) and words[0].strip("01"):
         return [f"0x{byte:02x}" for byte in bytes.fromhex(words[0])]
     return words
 
 
-def _count(lines: list[Sequence[str]]) -> int:
+def _count(lines: _Lines) -> int:
     return sum(map(len, lines))
 
 
@@ -114,69 +114,49 @@ def _integer(word: str) -> int | None:
     return int(sign + (prefixed or suffixed or binary or decimal), 10 if decimal else 2 if binary else 16)
 
 
-def _cut(lines: list[Sequence[str]], width: int) -> Picture:
+def _cut(lines: _Lines, width: int) -> Picture:
     """A cell for each value."""
-    values, indices = np.unique(
-        np.array([value for line in lines for value in line], str), return_inverse=True
-    )
+    values, indices = np.unique(np.array(list(chain(*lines)), str), return_inverse=True)
     names = [str(n) if (n := _integer(value)) is not None else symbol(value) for value in values.tolist()]
-    cells = np.array(names, str).take(indices)
     if odd := [name for name in names if not is_known(name) and not name.isalpha()]:
         raise FileError(f"{odd[0][:40]!r} is no cell: a dump holds characters or numbers")
-    extra = len(cells) % width
-    if (
-        extra
-        and len(cells) > width
-        and set(cells[-extra:].tolist()) <= {"0", "\0", ""}
-        and (extra == 1 or "0" not in cells[:-extra])
-    ):
-        cells = cells[:-extra]  # The zero that ends a string of C, or its padding.
-    if len(cells) % width or not len(cells):
+    cells, count = np.array(names, str).take(indices), len(indices) // width * width
+    is_padded = (cells[count:] == "0").all() and (len(cells) == count + 1 or "0" not in cells[:count])
+    if not count or (len(cells) > count and not is_padded):  # A string of C ends with a zero.
         fitting = ", ".join(map(str, widths_of(len(cells))))
-        raise FileError(
-            f"its {len(cells):,} cells don't make rows of {width}"
-            + f"; these widths fit: {fitting}" * bool(fitting)
-        )
-    cells = _as_characters(cells)
+        advice = f"; these widths fit: {fitting}" if fitting else ""
+        raise FileError(f"its {len(cells):,} cells don't make rows of {width}{advice}")
+    cells = _as_characters(cells[:count])
     return from_typed(Typed(cells.reshape(-1, width), between=BLANK * (cells.dtype != "U1")))
 
 
 def _as_characters(cells: Array) -> Array:
     """The characters whose codes the cells are, if all are printable and the commonest draw a maze."""
     counts = counted(cells)
-    if not all(
-        len(name) > 1 and name.isdecimal() and chr(min(int(name), 127)).isprintable() for name in counts
-    ):
-        return cells.astype(f"U{max(map(len, counts))}")
-    if not any(look(chr(int(name))) or chr(int(name)) in "01" for name in list(counts)[:2]):
-        return cells
-    return cells.astype(np.uint32).view("U1")
+    chars = [chr(int(name)) for name in counts if name.isdecimal() and int(name) in _PRINTABLE]
+    if len(chars) == len(counts) and any(look(char) or char in "01" for char in chars[:2]):
+        return cells.astype(np.uint32).view("U1")
+    return cells.astype(f"U{max(map(len, counts))}")
 
 
-def _unpacked(lines: list[Sequence[str]], width: int | None, order: str) -> Picture:
+def _unpacked(lines: _Lines, width: int | None, order: str) -> Picture:
     """A cell for each bit. Without a width, each line is a row."""
-    words = [word for line in lines for word in line]
-    if all(re.fullmatch("[0-9a-fA-F]{2}", word) for word in words) and not all(
-        re.fullmatch("[1-9].", w) and w.isdecimal() for w in words
+    words = list(chain(*lines))
+    # Pairs of hex digits with no prefix show by a letter or a leading zero that they are not decimal.
+    if all(re.fullmatch("[0-9a-fA-F]{2}", word) for word in words) and re.search(
+        r"(?i)[a-f]|\b0", " ".join(words)
     ):
         words = [f"0x{word}" for word in words]
-    numbers = [_integer(word) for word in words]
-    if None in numbers or not numbers:
-        odd = words[numbers.index(None)] if numbers else ""
+    values = [number for word in words if (number := _integer(word)) is not None]
+    if len(values) < max(len(words), 1):
+        odd = next((word for word in words if _integer(word) is None), "")
         raise FileError(f"--packed reads bytes, as numbers or in hex, and {odd[:40]!r} is none")
-    values = [number or 0 for number in numbers]
-    size = next(
-        (size for size in (8, 16, 32) if -(1 << size - 1) <= min(values) and max(values) < 1 << size), 64
-    )
+    size = next((n for n in (8, 16, 32) if -(1 << n - 1) <= min(values) and max(values) < 1 << n), 64)
     shifts = np.arange(size, dtype=np.uint64)[:: -1 if order == "big" else 1]
-    bits = (
-        (np.array([value % (1 << size) for value in values], np.uint64)[:, None] >> shifts & 1)
-        .astype(bool)
-        .ravel()
-    )
+    bits = np.array([value % (1 << size) for value in values], np.uint64)[:, None] >> shifts & 1
     if width is None and len(lines) > 1 and len(set(map(len, lines))) == 1:
         width = size * len(lines[0])
-    grid = min(_layouts(bits, width, size), key=pieces)
+    grid = min(_layouts(bits.astype(bool).ravel(), width, size), key=pieces)
     typed = Typed(np.where(grid, "1", "0"), evidence={"1": Evidence(LIKELY_WALL)})
     return replace(from_typed(typed), notes=(f"unpacked {grid.shape[0]} rows of {grid.shape[1]} bits",))
 

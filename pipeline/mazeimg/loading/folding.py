@@ -65,31 +65,19 @@ def widths_of(count: int) -> list[int]:
 
 
 def _best(folds: Sequence[Array]) -> list[Array]:
-    """The folds whose walls line up about as well as any, of those that join the ends if some do."""
+    """The folds whose walls line up about as well as any, and of those the ones that join the ends."""
     counts = counted(folds[0])
-    pair = sorted(list(counts)[:2], key=look)
-    rare = [symbol for symbol, count in counts.items() if count == 1 and symbol not in pair]
-    # Where their looks don't tell, either of the two commonest symbols may be the wall.
-    walls = pair[1:] if look(pair[0]) < look(pair[1]) else pair
-    joined = [
-        fold
-        for fold in folds
-        if len(rare) == 2 and any(_joins(fold != wall, among(fold, rare)) for wall in walls)
-    ]
-    scores = [pieces(fold == pair[1]) for fold in joined or folds]
-    close = [
-        fold
-        for score, fold in sorted(zip(scores, joined or folds, strict=True), key=lambda each: each[0])
-        if score < _CLEAR * min(scores)
-    ]
-    is_row = (
-        len(rare) == 2
-        and not joined
-        and any(
-            _joins((folds[0] != wall).reshape(1, -1), among(folds[0], rare).reshape(1, -1)) for wall in walls
-        )
-    )
-    return [] if is_row else close
+    floor, wall = sorted(list(counts)[:2], key=look)
+    ends = [symbol for symbol, count in counts.items() if count == 1]
+
+    def joins(cells: Array) -> bool:
+        walls = [wall] if look(floor) < look(wall) else [wall, floor]  # Their looks may not tell.
+        return len(ends) == 2 and any(_are_joined(cells != each, among(cells, ends)) for each in walls)
+
+    scores = [pieces(fold == wall) for fold in folds]
+    close = [folds[k] for k in np.argsort(scores, kind="stable") if scores[k] < _CLEAR * min(scores)]
+    joined = list(filter(joins, close))
+    return joined or ([] if joins(folds[0].reshape(1, -1)) else close)
 
 
 def pieces(walls: Mask) -> int:
@@ -101,7 +89,7 @@ def pieces(walls: Mask) -> int:
     return int(labels_of(walls).max() + labels_of(~walls).max() + at_corners.sum())
 
 
-def _joins(floor: Mask, ends: Mask) -> bool:
+def _are_joined(floor: Mask, ends: Mask) -> bool:
     from mazeimg.core.masks import labels_of
 
     return len(set(labels_of(floor)[ends].tolist())) == 1

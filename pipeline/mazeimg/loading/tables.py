@@ -16,7 +16,8 @@ from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import FileError
 from mazeimg.core.picture import Array, Picture
 from mazeimg.core.points import show
-from mazeimg.core.typed import BLANK, WALL, Evidence, Typed, look, role_named
+from mazeimg.core.typed import BLANK, WALL, Evidence, Typed, look
+from mazeimg.core.words import role_named
 from mazeimg.loading.text import rooms
 from mazeimg.loading.text.beside import mentioned
 from mazeimg.loading.text.cells import from_typed
@@ -60,7 +61,9 @@ def parse(text: str) -> Picture | None:
     typed = _of_cells(index, columns)
     picture = from_typed(replace(typed, mentions=() if any(origin) else tuple(mentioned(text, typed))))
     x, y = (f"column {int(name) + 1}" if name.isdecimal() else repr(name) for name in axes)
-    note = f"read a list of cells, with {x} as x and {y} as y" + f", from {show(origin)} on" * any(origin)
+    note = f"read a list of cells, with {x} as x and {y} as y" + f", from {show(tuple(origin))} on" * any(
+        origin
+    )
     doubts: tuple[Doubt, ...] = ()
     if (index < 0).any() and set(typed.symbols[index >= 0].tolist()) - {"wall", "start", "end"}:
         at = tuple(np.argwhere(index < 0)[0, ::-1].tolist())

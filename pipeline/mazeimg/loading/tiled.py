@@ -14,7 +14,8 @@ import numpy as np
 
 from mazeimg.core.errors import FileError
 from mazeimg.core.picture import Array, Picture
-from mazeimg.core.typed import BLANK, Evidence, Mention, Role, Typed, role_named
+from mazeimg.core.typed import BLANK, Evidence, Mention, Role, Typed
+from mazeimg.core.words import role_named
 from mazeimg.loading import raster
 from mazeimg.loading.text.cells import from_typed
 

@@ -7,18 +7,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from mazeimg.core.doubt import Doubt
 from mazeimg.core.picture import Point
-from mazeimg.core.typed import BLANK, Evidence, Mention, Typed, role_named
+from mazeimg.core.typed import BLANK, Evidence, Mention, Typed
+from mazeimg.core.words import role_named
 from mazeimg.loading.text.rows import NUMBERS, Block
 
 _SYMBOL = r"""["'`(]?(-?[0-9]{1,4}|[^\s\w]|\w)["'`)]?"""
 _MEANS = r"(?: ?(?:=|:|->|—|-) ?| (?:is|are|means|marks|for|represents|denotes|indicates) | {1,8})"
 _WORD = r"\b(?:(?:the|an?|your) )?([^\W\d_]{2,})"
 _IS = r"""["']?(?: ?[=:] ?| (?:is|are|at) )(?:marked (?:by |with |as )?)?"""
-_LEGENDS = (
-    re.compile(rf"(?<!\S){_SYMBOL}{_MEANS}{_WORD}"),
-    re.compile(rf"{_WORD}{_IS}{_SYMBOL}(?![\w(]|[ ,]+[0-9])"),
-)
+_LEGEND = re.compile(rf"(?<!\S){_SYMBOL}{_MEANS}{_WORD}")
+_INVERTED = re.compile(rf"{_WORD}{_IS}{_SYMBOL}(?![\w(]|[ ,]+[0-9])")
+"""Such as `E = entrance`, and `entrance: E`."""
 _FROM_TO = re.compile(rf"(?i)\bfrom {_SYMBOL} to {_SYMBOL}(?!\w)")
 _END = "start|source|src|begin|entrance|entry|end|goal|target|dest|exit|finish"
 _AXIS = r"""(x|y|row|r|column|col|c)?[\s"':=]{0,40}"""
@@ -51,9 +52,18 @@ def described(typed: Typed, block: Block, text: str) -> Typed:
     return replace(typed, evidence=evidence, mentions=tuple(mentions.values()), places=places)
 
 
+def doubts_of(typed: Typed, text: str) -> list[Doubt]:
+    """A doubt where a legend explains `E` and `S` in unknown words, as they may be the other way."""
+    said = {cell: word for cell, word in _LEGEND.findall(text[:_NEAR] + text[-_NEAR:]) if cell in ("E", "S")}
+    if len(said) < 2 or not said.keys() <= typed.counts.keys() or typed.role("E") or typed.role("S"):
+        return []
+    problem = f"the text calls E {said['E']!r} and S {said['S']!r}"
+    return [Doubt("ends", f"{problem}; S was taken as the start, and --start E --end S swaps them")]
+
+
 def _legend(prose: str, typed: Typed) -> dict[str, Evidence]:
     """The roles that lines such as `E = entrance` or `from S to #` give to the grid's symbols."""
-    said = [*_LEGENDS[0].findall(prose), *(pair[::-1] for pair in _LEGENDS[1].findall(prose))]
+    said = [*_LEGEND.findall(prose), *(pair[::-1] for pair in _INVERTED.findall(prose))]
     said += [pair for ends in _FROM_TO.findall(prose) for pair in zip(ends, ("start", "end"), strict=True)]
     roles = {(cell, role) for cell, word in said if cell in typed.counts and (role := role_named(word))}
     # An end stands in few cells, and a symbol that is said to be two things is neither.

@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mazeimg.core.errors import FileError
-from mazeimg.core.typed import ARROWS, BLANK, BOX, ENDS, STARTS, WALL, look, plain, role_named
+from mazeimg.core.typed import ARROWS, BLANK, BOX, ENDS, STARTS, WALL, look, plain
+from mazeimg.core.words import role_named
 from mazeimg.loading.text.cuts import SEPARATORS, best_cut, is_known, rows_in, symbol
 from mazeimg.loading.text.markup import FENCE, bare_lines
 from mazeimg.loading.text.numbering import without_labels
@@ -98,7 +99,9 @@ def _runs(lines: list[Row]) -> Iterator[list[Row]]:
 def _is_caption(text: str) -> bool:
     """Whether a line has only words for the ends, and arrows."""
     words = [word for word in text[:_SEEN].split() if not _POINTERS.issuperset(word)]
-    return 0 < len(words) < 3 and all(role_named(word.strip(":!")) in ("start", "end") for word in words)
+    return 0 < len(words) < 3 and all(
+        word.rstrip(":!").isalpha() and role_named(word) in ("start", "end") for word in words
+    )
 
 
 def _parted(run: list[Row]) -> Iterator[Block]:

@@ -22,7 +22,7 @@ _WALLED = 0.6
 """An edge with this share of its cells filled is an outer wall, so blanks beyond it are padding."""
 _MOST_PADDING, _ANY_AREA = 50, 10**6
 """Above this area, filling up short rows may make a grid at most so many times as large."""
-_SUSPECT, _NO_CHANCE, _WIDE = 4, 9, 5
+_SUSPECT, _NO_CHANCE, _WIDE = 4, 8, 5
 """So many marks may be all in every other column by chance, and so many hardly, in a grid so wide."""
 _NO_VALUES = ("nan", "#n/a", "na", "none", "null")
 _UNREADABLE = "\ufffd"

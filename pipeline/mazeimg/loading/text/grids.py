@@ -52,7 +52,9 @@ def parse(text: str, frame: int = 0) -> Picture | None:
         if picture is None and len(block.rows) == 1 and "\n" in text.strip():
             return None  # One line among others that is no maze is a ruler, or a table of the program.
         picture = picture or cells.to_picture(block)
-        picture = replace(picture, typed=picture.typed and beside.described(picture.typed, block, text))
+        assert picture.typed is not None
+        typed = beside.described(picture.typed, block, text)
+        picture = replace(picture, typed=typed, doubts=(*picture.doubts, *beside.doubts_of(typed, text)))
     notes, doubts = (*_lines_read(block, text), *picture.notes), (*picture.doubts, *_of_floors(found))
     return replace(picture, frame=frame, frames=len(found), notes=notes, doubts=doubts)
 

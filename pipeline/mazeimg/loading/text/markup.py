@@ -32,7 +32,7 @@ _LEAST_ROWS = 3
 _TWO_FILL = 0.7
 """What follows some words is a grid where a wall and a floor fill this share of it."""
 _CAPTION = r"(?!([A-Za-z])\1\1)(?:[A-Za-z][a-z]{2,20}|[A-Z]{4,20}|[Ii][Nn]\b|OUT|END)"
-_BEFORE = re.compile(rf" *{_CAPTION}:?(?: *[-=]*[>→])?(?= )")
+_BEFORE = re.compile(rf" *{_CAPTION}:?(?: *[-=]*[>→]|(?= ))")
 _AFTER = re.compile(rf"(?<= )(?:[-=]*[>→] *|[<←][-=]* *)?{_CAPTION}[\w !]{{0,80}}$")
 
 
@@ -101,6 +101,10 @@ def _without_captions(lines: list[str]) -> list[str]:
         if (word := _BEFORE.match(line)) and word.end() < left < len(line.rstrip(SPACE)):
             bare[k] = line = _blanked(word) + line[word.end() :]
         word = _AFTER.search(line, right)
-        if word and line[:right].strip(" ^v↑↓") and not re.search("[A-Za-z][a-z]", line[: word.start()]):
+        if (
+            word
+            and line[:right].strip(" ^v↑↓")
+            and not re.search(r"[A-Za-z][a-z]|\s[=:-]\s*$|:\s*$", line[: word.start()])
+        ):
             bare[k] = line[: word.start()].rstrip(SPACE).ljust(right)
     return bare

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,78 +17,124 @@ from mazeimg.core.options import Options
 from mazeimg.core.picture import Mask, Point
 from mazeimg.core.points import show
 from mazeimg.core.typed import ARROWS, BLANK, ENDS, FLOOR, STARTS, WALL, Mention, Typed, plain
+from mazeimg.core.words import role_named
 from mazeimg.readers.typed.materials import writing
 
 ROLES = ("start", "end", "marker")
 _ENDS: tuple[Role, Role] = ("start", "end")
 _SEVERAL = frozenset("SsEeG")
 """These are markers even in several cells."""
-_ALONE = frozenset(STARTS[: STARTS.index("A")] + ENDS[: ENDS.index("F")])
-"""These need no partner to be believed."""
-_AFTER_ENTRANCE = frozenset("GgFfXxTt$")
-"""Beside one of these and no other start, `E` is the entrance."""
+_PLAIN, _USUAL, _POSSIBLE, _FAINT = 3, 2, 1.5, 0.5
+"""How strongly a symbol marks an end. Two that add up to `_PLAIN` are believed, and a plain one by itself."""
+_STRENGTHS: dict[Role, dict[str, float]] = {
+    "start": dict.fromkeys(STARTS, _USUAL)
+    | dict.fromkeys(STARTS[: STARTS.index("A")], _PLAIN)
+    | dict.fromkeys("EB", _POSSIBLE),  # The entrance, and the beginning.
+    "end": dict.fromkeys(ENDS, 1)
+    | dict.fromkeys(ENDS[: ENDS.index("$")], _USUAL)
+    | dict.fromkeys(ENDS[: ENDS.index("F")], _PLAIN)
+    | dict.fromkeys("Oo", 1),  # Out.
+}
+_ORDER = {symbol: rank for usual in (STARTS, ENDS) for rank, symbol in enumerate(usual)}
+_MOST_WEIGHED = 12
 _PAC_MAN = frozenset("%P")
 """In a layout with these, `G` is a ghost where there is food to eat, and a lone dot is the goal."""
 _POINTED = 4
 """A word points at a gap that is within so many cells of its middle."""
 
 
+class _Marker(NamedTuple):
+    symbol: str
+    cells: list[Point]
+
+
 def find(typed: Typed, taken: Collection[str], options: Options) -> list[Landmark]:
-    """The markers among the symbols that are not `taken`, each with its symbol as `word`."""
-    counts = typed.counts
-    said = {role: [s for s in counts if typed.role(s) == role and s not in taken] for role in ROLES}
-    start, end = (
-        place if isinstance(place, str) and place in counts else next(iter(said[role]), None)
-        for place, role in zip((options.start, options.end), _ENDS, strict=True)
-    )
-    if start == end and start is not None:  # The user's word goes before the legend's.
-        start, end = (start if options.start == start else None), (end if options.end == end else None)
-    known, written = {start, end}, writing(typed, counts.keys() - set(taken)) - set("SEG")
-    free = [s for s in counts if s not in {*taken, *known, *written, *options.via} and not typed.role(s)]
-    pool = said["marker"] or [
-        s for s in free if _may_mark(s, typed, taken) and (counts[s] == 1 or not written)
-    ]
-    if options.start is not None and options.end is not None:  # No end is lacking, so walls stay walls.
-        pool = [s for s in pool if s in "Xx@" or (typed.look(s) <= 0 and s not in "01")]
-    if not start and not end:
-        twins = [
-            s
-            for s in said["marker"] or ([] if pool else free)
-            if counts[s] == 2 and 0 <= typed.look(s) < WALL
+    """The markers among the symbols that are not `taken`: the pair that is most like a start and an end."""
+    given = dict(zip(_ENDS, (options.start, options.end), strict=True))
+    named = {role: place for role, place in given.items() if isinstance(place, str) and place in typed.counts}
+    said: dict[str, str] = {
+        role: s for s in typed.counts if (role := typed.role(s)) and s not in {*taken, *named.values()}
+    }
+    known = {role: symbol for role in _ENDS if (symbol := named.get(role) or said.get(role))}
+    pool = _pool(typed, {*taken, *known.values()}, options)
+    choices = [[_marker(typed, known[role])] if role in known else [*pool, None] for role in _ENDS]
+
+    def strengths(pair: Sequence[_Marker | None]) -> list[float]:
+        if len(pool) == 2 and not known and _are_numbered(pair):
+            return [_USUAL, _USUAL]
+        return [
+            _PLAIN if role in known else _strength(typed, one, role)
+            for one, role in zip(pair, _ENDS, strict=True)
         ]
-        if len(twins) == 1:
-            return _by_place(typed, [(twins[0], [at]) for at in _cells(typed, twins[0])])
-        if len(pool) == 2 and (
-            all(map(str.isdecimal, pool)) or all(re.fullmatch("-[0-9]+", s) for s in pool)
-        ):
-            start, end = sorted(pool, key=lambda s: abs(int(s)))
-        elif pool == ["-1"]:  # By itself it is an unknown cell, or a wall.
-            return []
-    worded = [] if said["marker"] else pool
-    start = start or _likeliest([s for s in worded if s != end], STARTS)
-    if not start and not end and "E" in worded and counts["E"] == 1 and _AFTER_ENTRANCE & set(worded):
-        start = "E"
-    end = end or _likeliest([s for s in worded if s != start], ENDS)
-    is_usual, rest = bool(start and end), [s for s in pool if s not in (start, end)]
-    if len(rest) == 2 and not start and not end:
-        return _by_place(typed, [(s, _cells(typed, s)) for s in rest])
-    if len(rest) == 1 and not is_usual:
-        is_usual = (
-            bool(start or end) and typed.look(rest[0]) >= 0 and plain(rest[0]) in (*STARTS, *ENDS, *ARROWS)
+
+    def rank(pair: Sequence[_Marker | None]) -> tuple[Any, ...]:
+        order = [_ORDER.get(plain(one.symbol), len(_ORDER)) for one in pair if one]
+        # Where no convention tells them apart, the upper one starts.
+        return (
+            sum(strengths(pair)),
+            len(order),
+            -sum(order),
+            [(-one.cells[0][1], -one.cells[0][0]) for one in pair if one],
         )
-        start, end = (start, end or rest[0]) if start or not end else (rest[0], end)
-    sure = {s for s in (start, end) if s and (is_usual or s in known or plain(s) in _ALONE)}
-    if not (start and end) and not sure and (lone := start or end) and lone not in "APp^":
-        start, end = (
-            (lone, None) if max(_cells(typed, lone)[0]) <= 1 else (None, lone)
-        )  # A lone 2 is the goal.
+
+    # Among many rare symbols, one that no convention names is no marker.
+    pairs = [pair for pair in itertools.product(*choices) if pair[0] is None or pair[0] != pair[1] or known]
+    if len(pool) + len(known) > 2:
+        pairs = [
+            pair for pair in pairs if all(n or not one for n, one in zip(strengths(pair), pair, strict=True))
+        ]
+    start, end = max(pairs, key=rank)
+    weights = strengths((start, end))
+    if (lone := start or end) and not (start and end) and max(weights) < _PLAIN and lone.symbol not in "APp^":
+        start, end = (lone, None) if max(lone.cells[0]) <= 1 else (None, lone)  # A lone 2 is the goal.
     if start and options.start is None:
         _check_one(typed, start)
-    return [
-        _landmark(s, _cells(typed, s), role, s in sure)
-        for role, s in zip(_ENDS, (start, end), strict=True)
-        if s
+    beliefs = [
+        LABELLED if sum(weights) >= _PLAIN and weight else 1 if weight >= 1 else GUESSED for weight in weights
     ]
+    return [
+        _landmark(one, role, belief)
+        for one, role, belief in zip((start, end), _ENDS, beliefs, strict=True)
+        if one
+    ]
+
+
+def _pool(typed: Typed, taken: set[str], options: Options) -> list[_Marker]:
+    """The symbols that may mark an end. One that stands in two cells may mark both."""
+    counts, look = typed.counts, typed.look
+    written = writing(typed, counts.keys() - taken) - {s for s in "SEG" if counts.get(s) == 1}
+    free = [s for s in counts if s not in {*taken, *written, *options.via} and not typed.role(s)]
+    said = [s for s in counts if typed.role(s) == "marker" and s not in taken]
+    pool = said or [s for s in free if _may_mark(s, typed, taken)]
+    if options.start is not None and options.end is not None:  # No end is lacking, so walls stay walls.
+        return [_marker(typed, s) for s in pool if s in "Xx@" or (look(s) <= 0 and s not in "01")][
+            :_MOST_WEIGHED
+        ]
+    twins = [s for s in said or free * (not pool) if counts[s] == 2 and 0 <= look(s) < WALL]
+    if len(twins) == 1 and not any(isinstance(place, str) and place in counts for place in options.places):
+        return [_Marker(twins[0], [at]) for at in _marker(typed, twins[0]).cells]
+    if pool == ["-1"] and not any(map(typed.role, counts)):  # By itself it is an unknown cell, or a wall.
+        return []
+    return [_marker(typed, s) for s in sorted(pool, key=lambda s: plain(s) not in _ORDER)[:_MOST_WEIGHED]]
+
+
+def _strength(typed: Typed, marker: _Marker | None, role: Role) -> float:
+    """How strongly a symbol marks an end. An arrow at the edge starts where it points inwards."""
+    if marker is None or typed.role(marker.symbol):
+        return 0
+    strength = _PLAIN if role_named(marker.symbol) == role else _STRENGTHS[role].get(plain(marker.symbol), 0)
+    if marker.symbol not in ARROWS:
+        return strength
+    middle = (np.array(typed.symbols.shape[::-1]) - 1) / 2
+    outwards = np.dot(ARROWS[marker.symbol], marker.cells[0] - middle) * (1 if role == "end" else -1)
+    is_telling = outwards > 0 and (abs(marker.cells[0] - middle) >= middle - 1).any()
+    return max(strength, _POSSIBLE if is_telling else _FAINT)
+
+
+def _are_numbered(pair: Sequence[_Marker | None]) -> bool:
+    """Whether two markers are numbers of one sign that count up, such as 2 and 3, or -1 and -2."""
+    numbers = [int(one.symbol) for one in pair if one and re.fullmatch("-?[0-9]{1,9}", one.symbol)]
+    return len(numbers) == 2 and (0 <= numbers[0] < numbers[1] or 0 > numbers[0] > numbers[1])
 
 
 def _may_mark(symbol: str, typed: Typed, taken: Collection[str]) -> bool:
@@ -108,38 +156,24 @@ def _has_wall(typed: Typed, symbols: Collection[str]) -> bool:
     return any(typed.look(symbol) == WALL for symbol in symbols)
 
 
-def _likeliest(pool: list[str], usual: tuple[str, ...]) -> str | None:
-    fitting = [symbol for symbol in pool if plain(symbol) in usual]
-    return min(fitting, key=lambda symbol: usual.index(plain(symbol)), default=None)
+def _marker(typed: Typed, symbol: str) -> _Marker:
+    return _Marker(symbol, [(x, y) for y, x in np.argwhere(typed.symbols == symbol).tolist()])
 
 
-def _cells(typed: Typed, symbol: str) -> list[Point]:
-    return [(x, y) for y, x in np.argwhere(typed.symbols == symbol).tolist()]
-
-
-def _landmark(symbol: str, cells: list[Point], role: Role, is_sure: bool) -> Landmark:
-    doubt = "" if is_sure else f"took {symbol!r} as the {role}, since it stands out"
-    strength, (at, *others) = LABELLED if is_sure else GUESSED, cells
-    return Landmark(at, "marker", role, doubt=doubt, word=symbol, extent=tuple(others), strength=strength)
-
-
-def _by_place(typed: Typed, pair: list[tuple[str, list[Point]]]) -> list[Landmark]:
-    """Two markers that no convention orders. An arrow that points inwards starts, or else the upper one."""
-    middle = (np.array(typed.symbols.shape[::-1]) - 1) / 2
-    ranks = [(np.sign(np.dot(ARROWS.get(s, (0, 0)), cells[0] - middle)), cells[0][::-1]) for s, cells in pair]
-    is_sure = ranks[0][0] != ranks[1][0] and any(
-        (abs(cells[0] - middle) == middle).any() for _, cells in pair
+def _landmark(marker: _Marker, role: Role, strength: float) -> Landmark:
+    doubt = "" if strength == LABELLED else f"took {marker.symbol!r} as the {role}, since it stands out"
+    at, *others = marker.cells
+    return Landmark(
+        at, "marker", role, doubt=doubt, word=marker.symbol, extent=tuple(others), strength=strength
     )
-    ordered = pair if ranks[0] < ranks[1] else pair[::-1]
-    return [_landmark(*each, role, is_sure) for each, role in zip(ordered, _ENDS, strict=True)]
 
 
-def _check_one(typed: Typed, start: str) -> None:
+def _check_one(typed: Typed, start: _Marker) -> None:
     """Raise a FileError for a start in several places. Cells side by side are one wide marker."""
-    cells = _cells(typed, start)
-    if (np.abs(np.diff(cells, axis=0)).sum(axis=1) > 1).any():
-        places = " and ".join(typed.where(*cell) for cell in cells[:2])
-        raise FileError(f"the grid marks {start} {len(cells)} times, on {places}. Keep one, or give --start")
+    if (np.abs(np.diff(start.cells, axis=0)).sum(axis=1) > 1).any():
+        places = " and ".join(typed.where(*cell) for cell in start.cells[:2])
+        times = f"{start.symbol} {len(start.cells)} times"
+        raise FileError(f"the grid marks {times}, on {places}. Keep one, or give --start")
 
 
 def with_mentions(

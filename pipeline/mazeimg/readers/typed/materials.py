@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from mazeimg.core import border
 from mazeimg.core.picture import Mask, Point
 from mazeimg.core.typed import BLANK, BOX, ENDS, FLOOR, STARTS, WALL, Typed, among, counted, plain
+from mazeimg.core.typed import look as usual_look
 
 Material = frozenset[str]
 """One symbol, the strokes of lines, or the letters of a text."""
@@ -40,7 +41,7 @@ _CARVED, _BORDER, _SMALL_BORDER = 15, 10, 5
 """Rooms and posts in their places; an outer wall round it; one that a small grid may have by chance."""
 _GIVEN, _CORNERS, _JOINED, _COMMON = 8, 3, 2, 0.5
 _OVERRULING = 30
-"""For joining the ends, where looks are known to mislead."""
+"""For a shape that shows the looks to be wrong."""
 _SURE = 2.4
 """A smaller lead is a doubt: that only one material joins the ends is not enough by itself."""
 
@@ -128,9 +129,8 @@ def main_two(typed: Typed, pool: Sequence[str], lines: Material, named: Collecti
     if text and all(counts[cell] < _RIVAL * sum(map(counts.__getitem__, text)) for cell in rest[:1]):
         return [frozenset([first]), text] if look(first) > 0 or first == BLANK else [frozenset([first])]
     if look(first) < 0 and not (rest and _are_wall_and_floor(typed, [first, rest[0]])):
-        rest.sort(
-            key=lambda cell: look(cell) < 0 or is_rare(cell)
-        )  # A second floor is no wall, given another.
+        # A second floor, such as dots beside blanks, is no wall while there is another.
+        rest.sort(key=lambda cell: look(cell) < 0 or is_rare(cell))
     if rest:
         walls = [c for c in rest if look(c) == WALL and counts[c] >= max(2, _RIVAL * counts[rest[0]])]
         # A lone dot on another floor may be a marker.
@@ -149,87 +149,103 @@ def _are_wall_and_floor(typed: Typed, pair: list[str]) -> bool:
     )
 
 
-def choose(
-    typed: Typed, pair: Sequence[Material], given: list[Point], marks: list[Point], by_steps: bool
-) -> Choice:
-    """Which of two materials is the floor.
+class Ends(NamedTuple):
+    """What is known of a route, as evidence for its floor."""
 
-    `given` are the user's own ends, and `marks` the markers' cells. Unless a route goes `by_steps` over the
-    floor alone, it says nothing that the floor joins them.
-    """
+    given: list[Point]
+    marked: list[Point]
+    by_steps: bool
+    """Whether it keeps to neighbouring cells of floor. Else it says nothing that the floor joins its ends."""
+
+    def are_joined(self, floor: Mask, points: list[Point] | None = None) -> bool:
+        return self.by_steps and connects(floor, self.marked if points is None else points)
+
+
+def choose(typed: Typed, pair: Sequence[Material], ends: Ends) -> Choice:
+    """Which of two materials is the floor: the one for which more evidence speaks."""
     masks = [among(typed.symbols, material) for material in pair]
-    gap = _look(typed, pair[1]) - _look(typed, pair[0])
-    is_plain = abs(gap) > 1
-    looks = [max(gap, 0), max(-gap, 0)]
-    weights: list[Counter[str]] = []
+    looks = [_look(typed, material) for material in pair]
+    is_plain, weights = abs(looks[0] - looks[1]) > 1, list[Counter[str]]()
     for k in (0, 1):
-        found = {"by their looks": looks[k] * (_PLAIN_LOOK if is_plain else _FAINT_LOOK)}
-        if not (is_plain and looks[k]):  # What looks like the floor needs no more, and a solve stays quick.
-            ends = (given, marks, by_steps, is_plain)
-            found |= _shape_evidence(typed, pair[k], pair[1 - k], masks[k], masks[1 - k], *ends)
+        own, walls, lead = masks[k], masks[1 - k], max(looks[1 - k] - looks[k], 0)
+        found = {"by their looks": lead * (_PLAIN_LOOK if is_plain else _FAINT_LOOK)}
+        if not is_plain:
+            found |= _by_shape(own, walls, ends)
+        elif not lead:
+            found |= _against_looks(pair[k], own, walls, ends, looks[1 - k] == FLOOR, BLANK in pair[1 - k])
         weights.append(Counter(found))
-    lead = weights[0].total() - weights[1].total()
-    k = int(lead < 0)
-    reason = (weights[k] - weights[1 - k]).most_common(1)[0][0] if lead else "as it is the commoner"
-    if is_plain and not looks[k]:
+    margin = weights[0].total() - weights[1].total()
+    k = int(margin < 0)
+    reason = next(iter((weights[k] - weights[1 - k]).most_common()), ("as it is the commoner",))[0]
+    if is_plain and looks[k] > looks[1 - k]:
         return Choice(pair[k], pair[1 - k], f"{reason}, against their looks", sure=False)
-    share = masks[k].sum() / (masks[0].sum() + masks[1].sum()) if abs(lead) <= _COMMON else 1
-    return Choice(pair[k], pair[1 - k], reason, abs(lead) >= _SURE, even=share < _MOSTLY)
+    is_even = abs(margin) <= _COMMON and masks[k].sum() < _MOSTLY * (masks[0] | masks[1]).sum()
+    return Choice(pair[k], pair[1 - k], reason, abs(margin) >= _SURE, is_even)
 
 
 def _look(typed: Typed, material: Material) -> int:
     if len(material) > 1:
-        return WALL if material & (BOX | set("|")) or {"+", "-"} <= material <= set("+-_=I!:o.*") else FLOOR
-    return typed.look(next(iter(material)))
+        return FLOOR if writing(typed, material) else WALL
+    return typed.look(min(material))
 
 
-def _shape_evidence(
-    typed: Typed,
-    floor: Material,
-    wall: Material,
-    own: Mask,
-    walls: Mask,
-    given: list[Point],
-    marks: list[Point],
-    by_steps: bool,
-    against_looks: bool,
-) -> Iterator[tuple[str, float]]:
-    """What speaks for `floor`, which fills the cells `own`, as the floor. Each reason comes once."""
-    (height, width), passable = own.shape, ~walls
+def _by_shape(own: Mask, walls: Mask, ends: Ends) -> dict[str, float]:
+    """What speaks for the cells `own` as the floor, where looks say little."""
+    (height, width), passable, marks = own.shape, ~walls, ends.marked
     side, corners = min(own.shape), [(0, 0), (width - 1, height - 1)]
-    is_walled, closed = _is_walled(walls, own), float(walls[rim_of(own.shape)].mean())
-    if against_looks:
-        # Looks mislead where lines are a wire, and where a page is dark.
-        is_wire = bool(floor & (BOX | {"|"})) and own[rim_of(own.shape)].mean() < _MOSTLY
-        is_dark = floor <= _DARK and own.mean() > 0.5 and not _is_walled(own, walls)
-        if by_steps and (is_wire or is_dark) and connects(passable, marks):
-            yield "as that joins the ends", _OVERRULING * (is_wire or not connects(~own, marks))
-        if not is_walled or side < _LEAST_WALLED:
-            return
-    gaps = border.around_picture(passable).openings if closed >= _MOSTLY else []
-    ends = marks if len(marks) == 2 else [*marks, *(gap.at for gap in gaps if gap.at not in marks)]
-    ends = ends if len(ends) == 2 else [*marks, *(at for at in corners if at not in marks)][:2]
-    joined = by_steps and connects(passable, ends)
-    is_carved = closed >= _MOSTLY and passable[1::2, 1::2].all() and not passable[::2, ::2].any()
-    by_border = _CARVED * bool(
-        is_carved and (joined or not by_steps) and ((is_walled and joined) or side >= _NO_CHANCE)
+    is_walled, is_closed = _is_walled(walls, own), walls[rim_of(own.shape)].mean() >= _MOSTLY
+    gaps = border.around_picture(passable).openings if is_closed else []
+    guessed = [*marks, *(gap.at for gap in gaps if gap.at not in marks and len(marks) < 2)]
+    free = [at for at in corners if at not in marks][: 2 - len(marks)]
+    joined, sides = (
+        ends.are_joined(passable, guessed if len(guessed) == 2 else marks + free),
+        {g.side for g in gaps},
     )
-    sides = {gap.side for gap in gaps}
-    is_marked = len(marks) > (side < _LEAST_WALLED) or (not gaps and not (own | walls).all())
-    if is_walled and (side >= _NO_CHANCE or is_marked):
-        by_border += _BORDER if side >= _NO_CHANCE or against_looks else _SMALL_BORDER
-    elif is_walled and (side >= _LEAST_WALLED or sides in ({"top", "bottom"}, {"left", "right"})):
-        by_border += _SMALL_BORDER * ((len(sides) > 1 and joined) or not connects(~own, corners))
-    yield "by the border", by_border + (side >= _NO_CHANCE and closed >= _MOSTLY and joined)
-    if against_looks:  # Round a plain floor, a border alone is no wall.
-        yield "by their looks", -_BORDER * (_look(typed, wall) == FLOOR and not is_carved)
-        return
-    under = [own[y, x] for x, y in given if 0 <= x < width and 0 <= y < height and (own | walls)[y, x]]
-    yield "by the given ends", _GIVEN * (bool(under) and all(under))
-    free = [own[y, x] for x, y in corners if (x, y) not in marks][: 2 - len(marks)]
-    yield "by the corners", _CORNERS * (bool(free) and all(free))
-    yield "as only that joins the ends", _JOINED * (joined and bool(marks))
-    yield "as it is the commoner", _COMMON * bool(own.sum() > walls.sum())
+    if side >= _NO_CHANCE:
+        by_border = _BORDER * is_walled + (is_closed and joined)
+        by_border += _CARVED * (is_closed and _is_carved(passable) and (joined or not ends.by_steps))
+    else:
+        # The border of a small grid is one symbol by chance, unless markers or gaps say that it is a wall.
+        is_marked = len(marks) > (side < _LEAST_WALLED) or (not gaps and not (own | walls).all())
+        is_large = side >= _LEAST_WALLED or sides in ({"top", "bottom"}, {"left", "right"})
+        has_way = (len(sides) > 1 and joined) or not connects(~own, corners)
+        by_border = is_walled * (_SMALL_BORDER * (is_marked or (is_large and has_way)))
+        by_border += _CARVED * (is_walled and joined and _is_carved(passable))
+    under = [own[y, x] for x, y in ends.given if 0 <= x < width and 0 <= y < height and (own | walls)[y, x]]
+    return {
+        "by the border": by_border,
+        "by the given ends": _GIVEN * (bool(under) and all(under)),
+        "by the corners": _CORNERS * (bool(free) and all(own[y, x] for x, y in free)),
+        "as only that joins the ends": _JOINED * (joined and bool(marks)),
+        "as it is the commoner": _COMMON * bool(own.sum() > walls.sum()),
+    }
+
+
+def _against_looks(
+    floor: Material, own: Mask, walls: Mask, ends: Ends, is_plain_floor: bool, is_on_blanks: bool
+) -> dict[str, float]:
+    """What speaks for a material as the floor though it looks like the wall, and the other like floor."""
+    if _is_walled(walls, own) and min(own.shape) >= _LEAST_WALLED:
+        # Round a plain floor, a border alone is no wall.
+        shape = _by_shape(own, walls, ends)
+        is_maze = shape["by the border"] > _CARVED or (
+            not is_plain_floor and shape["as only that joins the ends"]
+        )
+        return {"by the border": _OVERRULING * bool(is_maze)}
+    # Looks mislead where lines are a wire, where stars are a trail, and where the page is dark.
+    is_unwalled = own[rim_of(own.shape)].mean() < _MOSTLY
+    is_wire = (
+        is_unwalled and bool(floor & (BOX | {"|"})) and (own | walls).sum() + len(ends.marked) == own.size
+    )
+    is_trail = not _is_walled(own, walls) and is_on_blanks and usual_look(min(floor)) < WALL
+    is_dark = floor <= _DARK and own.mean() > 0.5 and not _is_walled(own, walls)
+    is_way = (is_wire or is_trail or is_dark) and ends.are_joined(~walls)
+    return {"as that joins the ends": _OVERRULING * bool(is_way and (is_wire or not ends.are_joined(~own)))}
+
+
+def _is_carved(floor: Mask) -> bool:
+    """Whether every room of a maze of blocks is floor, and no post is."""
+    return bool(floor[1::2, 1::2].all() and not floor[::2, ::2].any())
 
 
 def _is_walled(walls: Mask, floor: Mask) -> bool:

@@ -112,24 +112,22 @@ def _inferred(typed: Typed, options: Options, named: set[str]) -> _Found:
         roles = _as("wall", (s for s in counts.keys() - named if counts[s] > 1 and typed.look(s) > 0)) | roles
     roles |= _as("floor", costs) | _as("item", _of_rules(typed, options) - named - costs)
     lines = materials.strokes(typed).difference(named, roles)
-    pair = materials.main_two(
-        typed, [s for s in counts if s not in roles and not typed.role(s)], lines, named
-    )
+    pool = [s for s in counts if s not in roles and not typed.role(s)]
+    pair = [] if costs else materials.main_two(typed, pool, lines, named)
     sizes = {one: sum(map(counts.__getitem__, one)) for one in pair}
-    for role, other in _OPPOSITES:
-        # Where one of the two materials is known, the commonest of the rest is the other.
-        if (
-            pair
-            and not costs
-            and other not in roles.values()
-            and sum(counts[s] for s in roles if roles[s] == role) >= min(sizes.values())
-        ):
-            roles, pair = roles | _as(other, max(pair, key=sizes.__getitem__)), []
-    pair = [] if costs or {"wall", "floor"} <= set(roles.values()) else pair
+    for (
+        role,
+        other,
+    ) in _OPPOSITES:  # Where one of the two materials is known, the commonest of the rest is the other.
+        is_known = pair and sum(counts[s] for s in roles if roles[s] == role) >= min(sizes.values())
+        if is_known and other not in roles.values():
+            roles |= _as(other, max(pair, key=sizes.__getitem__))
+    pair = [] if {"wall", "floor"} <= set(roles.values()) else pair
     marks = markers.find(typed, {*roles, *lines, *(min(one) for one in pair if len(one) == 1)}, options)
     ends = _of_ends(marks, named)
+    if (pair or not roles) and options.rule is None:
+        _check_explained(typed, {*roles, *ends, *lines}.union(*pair))
     if len(pair) == 2 and options.rule is None:
-        _check_explained(typed, {*roles, *ends, *lines, *pair[0], *pair[1]})
         floor, wall, reason, is_sure, _ = _choice(typed, pair, [mark.at for mark in marks], named, options)
         roles |= (chosen := _as("floor", floor) | _as("wall", wall))
         if not is_sure:
@@ -138,12 +136,8 @@ def _inferred(typed: Typed, options: Options, named: set[str]) -> _Found:
     alone: _Roles = {s: "wall" if typed.look(s) > 0 else "floor" for one in pair for s in one}
     roles = alone | _as("wall", lines) | roles | ends
     guessed, unsure = _others(typed, roles, marks, options)
-    return (
-        roles | guessed,
-        marks,
-        reason,
-        doubts + [_doubt_of(typed, unsure, roles | guessed) for _ in unsure[:1]],
-    )
+    roles |= guessed
+    return roles, marks, reason, [*doubts, _doubt_of(typed, unsure, roles)] if unsure else doubts
 
 
 def _costs(typed: Typed, options: Options) -> set[str]:
@@ -241,7 +235,9 @@ def _choice(
     if BLANK in pair[0] and materials.writing(typed, pair[1]):
         return materials.Choice(pair[1], pair[0], "as letters draw the way", sure=False)
     given = [*options.given, *(each.at for each in typed.mentions if each.form in ("cell", "xy"))]
-    choice = materials.choose(typed, pair, [at[:2] for at in given], marks, _by_steps(options))
+    choice = materials.choose(
+        typed, pair, materials.Ends([at[:2] for at in given], marks, _by_steps(options))
+    )
     if choice.even and not typed.digits:
         raise UsageError(
             f"either of {_listed(pair[0])} and {_listed(pair[1])} may be the wall. "
