@@ -61,7 +61,7 @@ def centred(
 
     An end that was found in an opening, rather than given, moves out to the outer face of the wall.
     """
-    if board.corridor < NARROWEST or picture.typed:
+    if board.corridor < NARROWEST or board.symbols is not None:  # A tile is read once, in its middle.
         return path
     if board.is_pixels:
         board = _on_its_grid(picture, board)
