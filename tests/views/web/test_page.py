@@ -538,6 +538,31 @@ def test_another_reading_is_one_tap_away(page):
     expect(page.locator("#command")).to_have_text("mazeimg solve maze.png")
 
 
+def test_a_tap_on_the_legend_changes_a_tile_s_role(page):
+    rows = [
+        "#########",
+        "#S..~..G#",
+        "#.#.~.#.#",
+        "#.#~~~#.#",
+        "#.#####.#",
+        "#.......#",
+        "#########",
+    ]
+    colours = {"#": (70, 60, 50), ".": (200, 190, 150), "~": (240, 90, 0), "S": (0, 200, 0), "G": (220, 0, 0)}
+    field = np.array([[colours[symbol] for symbol in row] for row in rows], int).repeat(24, 0).repeat(24, 1)
+    texture = np.random.default_rng(0).integers(0, 14, (24, 24, 1))
+    pick(page, "level.png", encoded(Image.fromarray((field + np.tile(texture, (7, 9, 1))).astype(np.uint8))))
+    says(page, "Here is")
+    if page.locator("#mending").is_hidden():
+        page.get_by_role("button", name="Not right?").click()
+    tab(page, "Route")
+    expect(page.locator("#moves")).to_have_text("DDDDRRRRRRUUUU")
+    page.locator("#legend").get_by_role("button", name="Danger").click()
+    expect(page.locator("#moves")).to_have_text("RRRRRR")
+    page.locator("#legend").get_by_role("button", name="Start").click()
+    expect(page.locator("#moves")).to_have_text("LLLLLL")
+
+
 def test_floors_are_offered_and_the_line_breaks_between_them(page):
     pick(page, "floors.txt", b"#######\n#S..###\n#######\n#######\n\n#######\n###..E#\n#######\n#######\n")
     page.get_by_role("button", name="Try: 2 floors").click()

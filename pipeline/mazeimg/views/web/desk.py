@@ -91,7 +91,8 @@ class Desk:
     def in_rooms(self, options: Options) -> Attempt:
         """The attempt that goes from room to room, where the picture shows rooms, and else the usual one."""
         usual = self.attempt(options)
-        if usual.board is None or usual.board.corridor < WIDE or usual.board.rooms is not None:
+        board = usual.board
+        if board is None or board.corridor < WIDE or board.rooms is not None or board.symbols is not None:
             return usual
         by_room = self.attempt(
             Options(**{name: getattr(options, name) for name in _OF_THE_WALLS}, cell="room")

@@ -1,4 +1,4 @@
-"""Jobs: the other ways to read a picture, each as a small picture to choose."""
+"""Jobs: the small pictures to choose from, of the other readings and of a legend's tiles."""
 
 from __future__ import annotations
 
@@ -13,10 +13,12 @@ from PIL import Image, ImageDraw
 
 from mazeimg import driver
 from mazeimg.core.attempt import Attempt
+from mazeimg.core.board import Board
 from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options
-from mazeimg.core.picture import Mask
+from mazeimg.core.picture import Mask, Picture
 from mazeimg.judging import comparing, scoring
+from mazeimg.output import legend
 from mazeimg.views.web.arguments import Json
 from mazeimg.views.web.desk import Desk
 
@@ -102,12 +104,24 @@ def _sampled(attempt: Attempt) -> Mask:
 
 
 def _picture(attempt: Attempt, floor: Mask) -> str:
-    """The walls and the route, as a PNG in base64."""
+    """The walls and the route."""
     image = Image.fromarray(np.array([_WALL, _FLOOR], np.uint8)[floor.view(np.uint8)])
     if attempt.route is not None:
         pixel_map = comparing.board_of(attempt).map
         for cells in np.split(attempt.route.cells, attempt.route.gaps()):
             points = (pixel_map.to_pixels(cells) - pixel_map.origin + 0.5) * _scale(attempt)
             ImageDraw.Draw(image).line(points.ravel().tolist(), _ROUTE, _LINE)
-    image.reduce(_SAMPLES).save(buffer := io.BytesIO(), "PNG")
+    return _in_base64(image.reduce(_SAMPLES))
+
+
+def tiles(picture: Picture, board: Board) -> list[Json]:
+    """The legend of a field of tiles, or nothing for another board."""
+    return [
+        entry.record() | {"picture": _in_base64(Image.fromarray(entry.rgb))}
+        for entry in legend.entries(picture, board)
+    ]
+
+
+def _in_base64(image: Image.Image) -> str:
+    image.save(buffer := io.BytesIO(), "PNG")
     return base64.b64encode(buffer.getvalue()).decode()

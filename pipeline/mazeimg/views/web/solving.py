@@ -12,7 +12,7 @@ from mazeimg.core.board import Board
 from mazeimg.core.errors import UsageError, one_of
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import OPTIONS, Options
-from mazeimg.core.picture import Array
+from mazeimg.core.picture import Array, Picture
 from mazeimg.core.points import as_point
 from mazeimg.output import records
 from mazeimg.overlaying import events
@@ -20,7 +20,7 @@ from mazeimg.overlaying import line as lines
 from mazeimg.overlaying.numbered import MOST_SPOTS
 from mazeimg.solution import Solution
 from mazeimg.structure import corrections, ends
-from mazeimg.views.web import aiming
+from mazeimg.views.web import aiming, readings
 from mazeimg.views.web.arguments import MOST_STROKES, Json, as_options, form
 from mazeimg.views.web.desk import Desk
 
@@ -66,8 +66,8 @@ def solve(desk: Desk, *, options: Json) -> Json:
         )
         record["ring"] = overlaying.ring_size(attempt.maze)[0]
         record["bounds"] = _bounds(attempt.maze)
-    if attempt.board is not None:
-        record |= _reading(attempt.board)
+    if attempt.picture is not None and attempt.board is not None:
+        record |= _reading(attempt.picture, attempt.board)
     return record | {"command": desk.command(asked, "solve"), "suggested": _suggested(record, asked)}
 
 
@@ -81,8 +81,8 @@ def _suggested(record: Json, options: Options) -> Json:
     return {row.name: row.is_switch or hit[1] for row, hit in found if hit and (row.is_switch or hit[1])}
 
 
-def _reading(board: Board) -> Json:
-    symbols = board.symbols
+def _reading(picture: Picture, board: Board) -> Json:
+    symbols = board.symbols if picture.typed else None
     return {
         "reading": board.reading,
         "corridor": float(board.corridor),
@@ -91,6 +91,7 @@ def _reading(board: Board) -> Json:
             {"at": board.pixel(spot.at), "kind": spot.kind, "spare": spot.spare}
             for spot in ends.numbered(board)[:MOST_SPOTS]
         ],
+        "legend": readings.tiles(picture, board),
         "symbols": None if symbols is None or symbols.size > _MOST_SYMBOLS else symbols.tolist(),
     }
 

@@ -1,4 +1,4 @@
-/** "Not right?": the remedies that fit this maze, and the other ways to read it. */
+/** "Not right?": the remedies that fit this maze, the other ways to read it, and the legend of its tiles. */
 
 /** @import { Session } from "./session.js" */
 /** @import { Tools } from "./tools.js" */
@@ -24,10 +24,33 @@ const caption = ({ kind, status }, index) =>
  * @param {Options} options */
 const questionOf = ({ frame, crop, start, end }) => JSON.stringify([frame, crop, start, end]);
 
+/** What the legend calls a tile's role. @type {Record<string, string>} */
+const ROLES = { floor: "Path", wall: "Wall", hazard: "Danger", item: "Item", start: "Start", end: "End" };
+
+/** A button for each kind of tile. It opens or bars the way, and at an end it swaps the two.
+ * @param {Session} session */
+function legendOf(session) {
+  const legend = session.answer?.legend ?? [];
+  const barring = legend
+    .filter(({ role }) => role === "wall" || role === "hazard")
+    .map(({ symbol }) => symbol);
+  return legend.map(({ symbol, role, picture }) => {
+    const onclick = () => {
+      if (role === "start" || role === "end") return session.swap();
+      const walls = new Set(session.options.walls ?? barring); // The legend may be of an earlier tap.
+      if (!walls.delete(symbol)) walls.add(symbol);
+      session.change({ walls: [...walls].join(""), passable: undefined });
+    };
+    return make("button", { onclick, title: `Its symbol is ${symbol}` }, smallPicture(picture), ROLES[role]);
+  });
+}
+
 export class Mending {
   /** The readings on show, and what they are of.
    * @type {{session: Session, question: string, buttons: [HTMLElement, Options][]} | undefined} */
   #shown;
+  /** The answer whose legend is on show. @type {unknown} */
+  #listed;
 
   /** @param {Tools} tools */
   constructor(tools) {
@@ -59,6 +82,11 @@ export class Mending {
     const buttons = remedies.map((remedy) => remedyButton(remedy, session, this.tools));
     byId("mends").replaceChildren(...buttons.filter(({ textContent }) => !offered.includes(textContent)));
     byId("reset").hidden = !session.edited;
+    if (session.answer !== this.#listed) {
+      this.#listed = session.answer;
+      byId("legend").replaceChildren(...legendOf(session));
+      byId("legend-state").hidden = !session.answer?.legend?.length;
+    }
     if (this.#shown?.session !== session || this.#shown.question !== questionOf(session.options)) {
       this.#shown = undefined;
       byId("rivals").replaceChildren();

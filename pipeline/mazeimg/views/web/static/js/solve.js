@@ -83,10 +83,11 @@ function subjectOf({ options, answer, region }) {
   return options.crop ?? ((isSure && answer.bounds) || region);
 }
 
-/** Whether another reading is the likeliest remedy. @param {Session} session */
+/** Whether another reading, or the legend, is the likeliest remedy. @param {Session} session */
 const isMisread = ({ answer, facts }) =>
   !facts.typed &&
-  (answer?.status === "no_path" || Boolean(answer?.doubts?.some(({ kind }) => kind === "polarity")));
+  (answer?.status === "no_path" ||
+    Boolean(answer?.doubts?.some(({ kind }) => ["polarity", "symbols"].includes(kind))));
 
 function refresh() {
   const { session, camera } = stage;

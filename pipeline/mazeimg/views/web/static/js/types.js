@@ -20,6 +20,7 @@
  * @property {number} [reach]
  * @property {string} [read_as]
  * @property {string} [passable]
+ * @property {string} [walls]
  * @property {string} [solver]
  */
 
@@ -52,6 +53,7 @@
  * @property {string} [command]
  * @property {string} [text]
  * @property {Box} [bounds]
+ * @property {{symbol: string, role: string, picture: string}[]} [legend]
  * @property {Point} [start]
  * @property {Point} [end]
  * @property {Point | null} [misplaced]

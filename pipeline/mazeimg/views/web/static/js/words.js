@@ -17,7 +17,7 @@ const DOUBTS = {
   doors: ["The route crosses another colour, which may be a door.", "wall"],
   trail: ["A line that was already drawn in may hide a wall.", "wall"],
   cracks: ["The route may slip through a crack in a wall.", "wall"],
-  symbols: ["Some symbols may mean something else.", "options"],
+  symbols: ["Some symbols or tiles may mean something else.", "options"],
   rules: ["This maze looks as if it had rules of its own."],
   floors: ["The file may hold several floors of one maze.", "options"],
   inexact: ["Part of the file couldn't be shown exactly. A screenshot of it may do better."],
