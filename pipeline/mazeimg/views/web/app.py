@@ -20,7 +20,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from mazeimg.views.web.guards import Access, Guard
-from mazeimg.views.web.messages import PICTURE_JOBS, SHEET_JOBS, Job, Reply, Upload
+from mazeimg.views.web.messages import PICTURE_JOBS, SHEET_JOBS, SLOW_JOBS, Job, Reply, Upload
 from mazeimg.views.web.uploads import Uploads
 from mazeimg.workers.supervisor import Call, NoReplyError, Supervisor
 
@@ -70,7 +70,14 @@ class _Api:
 
     async def about_picture(self, request: Request) -> Response:
         job = await self._job(request, PICTURE_JOBS)
-        return await self._run(request, job, self._upload(request.path_params["id"]))
+        upload = self._upload(request.path_params["id"])
+        if job.name not in SLOW_JOBS:
+            return await self._run(request, job, upload)
+        copy = Upload(*upload)  # Another subject gets another worker.
+        try:
+            return await self._run(request, job, copy)
+        finally:
+            self._workers.release(copy)
 
     async def about_sheets(self, request: Request) -> Response:
         job = await self._job(request, SHEET_JOBS)

@@ -23,6 +23,8 @@ PICTURE_JOBS = {
 SHEET_JOBS = {"preview": "sheets.preview", "pdf": "sheets.pdf"}
 JOBS = PICTURE_JOBS | SHEET_JOBS
 """For each name in the API, the function that a worker calls. The server's process imports none of them."""
+SLOW_JOBS = ("readings",)
+"""These take seconds, while the user goes on with the picture. They must not hold up its own worker."""
 
 
 class Upload(NamedTuple):

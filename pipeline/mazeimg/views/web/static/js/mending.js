@@ -20,7 +20,7 @@ const caption = ({ kind, status }, index) =>
       ? "Walls and paths swapped"
       : (OUTCOMES[status] ?? "");
 
-/** The options that the readings depend on. Reading anew after each stroke would hold up the next.
+/** The options that the readings depend on. Reading anew after each stroke would cost seconds.
  * @param {Options} options */
 const questionOf = ({ frame, crop, start, end }) => JSON.stringify([frame, crop, start, end]);
 
@@ -36,7 +36,12 @@ function legendOf(session) {
     .map(({ symbol }) => symbol);
   return legend.map(({ symbol, role, picture }) => {
     const onclick = () => {
-      if (role === "start" || role === "end") return session.swap();
+      if (role === "start" || role === "end") {
+        const [start, end] = ["end", "start"].map(
+          (other) => legend.find((each) => each.role === other)?.symbol,
+        );
+        return session.change({ start, end });
+      }
       const walls = new Set(session.options.walls ?? barring); // The legend may be of an earlier tap.
       if (!walls.delete(symbol)) walls.add(symbol);
       session.change({ walls: [...walls].join(""), passable: undefined });
@@ -103,7 +108,7 @@ export class Mending {
   #fetchReadings = coalesced(async () => {
     const { session } = this.tools.stage;
     if (!this.open || this.#shown || !session?.current || session.facts.typed) return;
-    if (this.tools.tool !== "move" || session.repointing || session.missing === "end") return; // The hand comes first.
+    if (this.tools.tool !== "move" || session.repointing || session.missing === "end") return;
     const [{ options }, state] = [session, byId("rivals-state")];
     state.textContent = "Looking for other ways to read it…";
     /** @type {{readings: Reading[]}} */
