@@ -81,6 +81,6 @@ def test_explain_lists_the_readings_and_one_of_them_can_be_asked_for(cli, tmp_pa
     (chosen,) = [each for each in readings if each["verdict"] == "chosen"]
     assert chosen["ends"][0]["kinds"] == ["opening", "opening"]
     assert any(each["verdict"].startswith("lost: ") for each in readings)
-    assert drawing.is_followed_by(mazeimg.solve(drawing.pixels, read_as="zoom-1.4").path)
+    assert drawing.is_followed_by(mazeimg.solve(drawing.pixels, read_as="threshold").path)
     with pytest.raises(mazeimg.UsageError, match="--read-as must be one of"):
         mazeimg.solve(drawing.pixels, read_as="magic")

@@ -87,7 +87,10 @@ def first(maze: Maze, route: Route, options: Options) -> Crossing | None:
     path = board.map.to_pixels(route.cells)
     if board.corridor < WIDE:
         values = picture.at(path[:: len(path) // _SAMPLES**2 + 1])
-        if np.count_nonzero((values != values[len(values) // 2]).reshape(len(values), -1).any(1)) > _SAMPLES:
+        if (
+            np.count_nonzero((values[1:] != values[:-1]).reshape(len(values) - 1, values[0].size).any(1))
+            > _SAMPLES
+        ):
             return None  # The floor carries data.
     path = path if board.is_pixels else join(path, diagonal=True)
     found = (_examined(maze, path, jump) for jump in _jumps(maze, path))

@@ -31,6 +31,9 @@ _USUAL_UNSURE, _HOPELESS = 0.01, 0.35
 """The share of unsure pixels off the walls' edges that does no harm, and that leaves nothing to believe."""
 _STRAY_PIECES = 8
 """Openings and loops part a maze's walls into a few pieces. Many more, for its size, are grain."""
+_PIECES_A_WIDTH, _SPANNED, _IN_CRUMBS = (0.15, 0.75), (0.15, 0.35), 0.4
+"""Walls count for only the last share where there are so many pieces for each width of corridor, or where
+none spans so much of the outline both ways, as among words."""
 _LEAST_FLOOR = 0.28
 """Even where walls are wider than corridors, this much of a maze is floor."""
 _PERSPECTIVE = (0.55, 1.2)
@@ -126,8 +129,12 @@ def likeness(plan: FloorPlan) -> Likeness:
     unity = plan.unity
     if not plan.sealed:
         return Likeness(float(clarity), joined_floor=unity, outer_wall=_FIELD_QUALITY)
-    pieces = len(Components.of(dilate(walls & inside, 1)).areas)
-    cohesion = np.clip(1.15 - (pieces - _STRAY_PIECES) / (length + 1), 0.4, 1)
+    pieces = Components.of(dilate(walls & inside, 1))
+    spanned = pieces.boxes[:, 2:].min(axis=1).max() / min(cv2.boundingRect(inside.view(np.uint8))[2:])
+    cohesion = min(
+        np.interp((len(pieces.areas) - _STRAY_PIECES) / (length + 1), _PIECES_A_WIDTH, (1, _IN_CRUMBS)),
+        np.interp(spanned, _SPANNED, (_IN_CRUMBS, 1)),
+    )
     floor = min(1, (~walls)[inside].mean() / _LEAST_FLOOR) ** 2
     size = min(1, unity * length / _SMALLEST_MAZE)
     return Likeness(*map(float, (clarity, cohesion, unity**0.5, floor, size, 1 - plan.outline.open_share)))
