@@ -110,10 +110,12 @@ def _places(board: Board) -> list[Place]:
             alone.append([marker])
         else:
             site.append(marker)
-    return [
-        Place(tuple(sorted(group, key=lambda each: (each.spare, bool(each.doubt), each.kind != "marker"))))
-        for group in alone + sites
-    ]
+
+    def order(each: Landmark) -> tuple[bool, ...]:
+        """A grid's marker is its own cell, and keeps its doubt. A drawn one yields to a sure opening."""
+        return each.spare, bool(each.doubt) and board.symbols is None, each.kind != "marker"
+
+    return [Place(tuple(sorted(group, key=order))) for group in alone + sites]
 
 
 def _distance(board: Board, landmark: Landmark, point: Point) -> float:
