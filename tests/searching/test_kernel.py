@@ -12,7 +12,8 @@ def calls(kernel, mask=MASK, width=3, start=0, end=5, grid=None, rooms=None):
     grid, rooms = (bytearray(size) if given is None else given for given, size in ((grid, 20), (rooms, 16)))
     return {
         "breadth_first": lambda: kernel.breadth_first(mask, width, start, [end], 4, grid),
-        "room_by_room": lambda: kernel.room_by_room(mask, width, start, end, rooms, True),
+        "room_by_room": lambda: kernel.room_by_room(mask, width, start, end, rooms),
+        "from_both_ends": lambda: kernel.from_both_ends(mask, width, start, end, rooms),
         "depth_first": lambda: kernel.depth_first(mask, width, start, end, 4, grid, True)[0],
         "a_star": lambda: kernel.a_star(mask, width, start, end, 4, grid, True)[0],
         "direct": lambda: kernel.direct(mask, width, start, end, 9),
@@ -95,3 +96,20 @@ def test_a_sound_graph_is_searched(kernel):
 def test_a_wrong_graph_is_refused(kernel, change, complaint):
     with pytest.raises(ValueError, match=complaint):
         kernel.cheapest(*graph(**change))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_from_both_ends_the_path_is_that_of_the_plain_search(kernel, seed):
+    chance, answered = np.random.default_rng(seed), 0
+    for _ in range(400):
+        height, width = chance.integers(3, [12, 30, 60, 200][seed], 2)
+        mask = chance.random((height, width)) < chance.choice([0.7, 0.85, 1])
+        mask[chance.integers(2) :: 2, chance.integers(2) :: 2] = False
+        mask.flat[chance.integers(mask.size, size=chance.integers(2))] = True
+        if mask.any():
+            start, end = chance.choice(np.flatnonzero(mask), 2).tolist()
+            rooms = bytearray((height // 2 + 3) * (width // 2 + 3))
+            if (found := kernel.from_both_ends(mask, width, start, end, rooms)) is not None:
+                grid, answered = bytearray((height + 2) * (width + 2)), answered + 1
+                assert found[0] == kernel.breadth_first(mask, width, start, [end], 4, grid)[0]
+    assert answered > 30

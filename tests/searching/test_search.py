@@ -81,10 +81,9 @@ def test_going_room_by_room_changes_no_path_count_or_tie(kernel):
         mask[chance.integers(height), chance.integers(width)] = True  # At times a gap among the pillars.
         start, end = chance.choice(np.flatnonzero(mask), 2).tolist()
         rooms = bytearray((height // 2 + 3) * (width // 2 + 3))
-        if found := kernel.room_by_room(mask.data, width, start, end, rooms, True):
+        if found := kernel.room_by_room(mask.data, width, start, end, rooms):
             grid, taken = bytearray((height + 2) * (width + 2)), taken + 1
             assert found == kernel.breadth_first(mask.data, width, start, [end], 4, grid)
-            assert kernel.room_by_room(mask.data, width, start, end, rooms, False)[0] == found[0]
     assert taken > 1000
 
 

@@ -8,13 +8,14 @@ def breadth_first(
 ) -> Found:
     """With no ends it visits all that can be reached. Those cells end up above 1 in `grid`."""
 
-def room_by_room(
-    mask: memoryview, width: int, start: int, end: int, rooms: memoryview, counting: bool, /
-) -> Found | None:
+def room_by_room(mask: memoryview, width: int, start: int, end: int, rooms: memoryview, /) -> Found | None:
     """What `breadth_first` finds with four neighbours, if the mask has pillars on every other row and column.
 
-    `rooms` is scratch, of 3 more than half the width and height. Without `counting`, only the path is set.
+    `rooms` is scratch, of 3 more than half the width and height.
     """
+
+def from_both_ends(mask: memoryview, width: int, start: int, end: int, rooms: memoryview, /) -> Found | None:
+    """The path of `room_by_room` alone, sooner. It also finds None where an end is a door between two rooms."""
 
 def jump(mask: memoryview, width: int, start: int, end: int, /) -> Found | None:
     """A shortest octile path, by jump point search. It finds None on a mask of 2**31 cells or more."""

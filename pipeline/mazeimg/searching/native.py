@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -38,14 +38,14 @@ def _route(found: _kernel.Found) -> Route:
     return Route(_points(found[0]), found[1], found[2])
 
 
-def _room_by_room(mask: Mask, start: Point, end: Point, counting: bool) -> _kernel.Found | None:
+def _by_rooms(search: Callable[..., _kernel.Found | None], mask: Mask, start: Point, end: Point) -> _kernel.Found | None:
     rooms = np.empty((mask.shape[0] // 2 + 3, mask.shape[1] // 2 + 3), np.uint8)
-    return _kernel.room_by_room(*_flat(mask, start), cell_of(end, mask), rooms.data, counting)
+    return search(*_flat(mask, start), cell_of(end, mask), rooms.data)
 
 
 def shortest(mask: Mask, start: Point, ends: Sequence[Point], neighbours: int) -> Route:
     mask = np.ascontiguousarray(mask)
-    if neighbours == 4 and len(ends) == 1 and (found := _room_by_room(mask, start, ends[0], counting=True)):
+    if neighbours == 4 and len(ends) == 1 and (found := _by_rooms(_kernel.room_by_room, mask, start, ends[0])):
         return _route(found)
     indices = [cell_of(end, mask) for end in ends]
     return _route(_kernel.breadth_first(*_flat(mask, start), indices, neighbours, _grid(mask).data))
@@ -68,7 +68,7 @@ def shortcut(mask: Mask, start: Point, end: Point, connectivity: int | str) -> A
     if connectivity == "octile":
         width = mask.shape[1]
         found = _kernel.jump(mask.data, width, start[1] * width + start[0], end[1] * width + end[0])
-    elif connectivity == 4 and (found := _room_by_room(mask, start, end, counting=False)) is None:
+    elif connectivity == 4 and (found := _by_rooms(_kernel.from_both_ends, mask, start, end)) is None:
         some = mask[:: len(mask) // 16 | 1]
         if np.count_nonzero(some) > _OPEN_GROUND * some.size:
             budget = int(_BUDGET * mask.size) + sum(mask.shape)

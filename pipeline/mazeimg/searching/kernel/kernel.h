@@ -115,7 +115,8 @@ INLINE Index framed(const Maze *maze, Point at) { return (Index)((at.y + 1) * (m
 #endif
 void frame(const Maze *maze, uint8_t *grid);
 Outcome breadth_first(const Maze *maze, uint8_t *grid, const Indices *ends, Route *route);
-Outcome room_by_room(const Maze *maze, uint8_t *rooms, int counting, Route *route);
+Outcome room_by_room(const Maze *maze, uint8_t *rooms, Route *route);
+Outcome from_both_ends(const Maze *maze, uint8_t *rooms, Route *route);
 Outcome direct(const Maze *maze, Index budget, Route *route);
 Outcome jump(const Maze *maze, Route *route);
 Outcome depth_first(const Maze *maze, uint8_t *grid, Indices *order, Route *route);

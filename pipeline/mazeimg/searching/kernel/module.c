@@ -127,25 +127,27 @@ FUNCTION(direct)
     return result;
 }
 
-FUNCTION(room_by_room)
+static PyObject *by_rooms(PyObject *args, Outcome (*search)(const Maze *, uint8_t *, Route *))
 {
     Py_buffer mask, rooms;
     Py_ssize_t width, start, end;
     PyObject *result = NULL;
-    int counting;
     Maze maze;
-    if (!PyArg_ParseTuple(args, "y*nnnw*p", &mask, &width, &start, &end, &rooms, &counting))
+    if (!PyArg_ParseTuple(args, "y*nnnw*", &mask, &width, &start, &end, &rooms))
         return NULL;
     if (read_maze(&maze, &mask, width, start, end, 4) &&
         check_scratch(&rooms, (maze.width / 2 + 3) * (maze.height / 2 + 3), &mask)) {
         Route route = {0};
         Outcome outcome;
-        WITHOUT_GIL(outcome = room_by_room(&maze, rooms.buf, counting, &route));
+        WITHOUT_GIL(outcome = search(&maze, rooms.buf, &route));
         result = result_of(outcome, maze.start, &route);
     }
     PyBuffer_Release(&mask), PyBuffer_Release(&rooms);
     return result;
 }
+
+FUNCTION(room_by_room) { return by_rooms(args, room_by_room); }
+FUNCTION(from_both_ends) { return by_rooms(args, from_both_ends); }
 
 FUNCTION(jump)
 {
@@ -281,8 +283,8 @@ FUNCTION(cheapest)
 #define METHOD(name) {#name, call_##name, METH_VARARGS, NULL}
 
 static PyMethodDef methods[] = {
-    METHOD(breadth_first), METHOD(room_by_room), METHOD(direct), METHOD(jump),
-    METHOD(depth_first), METHOD(a_star), METHOD(cheapest), {NULL, NULL, 0, NULL},
+    METHOD(breadth_first), METHOD(room_by_room), METHOD(from_both_ends), METHOD(direct),
+    METHOD(jump), METHOD(depth_first), METHOD(a_star), METHOD(cheapest), {NULL, NULL, 0, NULL},
 };
 
 static struct PyModuleDef definition = {

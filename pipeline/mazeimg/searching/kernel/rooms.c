@@ -1,30 +1,11 @@
-/* The breadth-first search with four neighbours, for a maze of one-pixel rooms, doors and pillars.
+/* The breadth-first search with four neighbours, from room to room.
  *
- * Most mazes are drawn so: on every other row and column stand pillars, which are all wall. A door between two pillars
- * then joins just two rooms, so the search can go from room to room. That takes half the steps, and a byte a room:
- *
- *     bits 0-3   its open doors: up, left, right, down
- *     bits 4-5   its LEVEL, once visited
- *     bits 6-7   the way by which the search came in
- *
- * Without a level, those last bits mark a room that is wall, or one beside a gap: a pillar that is floor, as under a
- * logo. The search declines the mask only if it comes to such a room.
- *
- * The queue holds doors, each as the room that it leads to and the way there. They are taken in the order in which
- * breadth.c takes them, so the path, the count of visits and the tie are the same.
+ * A visited room keeps its LEVEL. The doors are taken in the order in which breadth.c takes them, so the path, the
+ * count of visits and the tie are the same.
  */
-#include "kernel.h"
+#include "rooms.h"
 
-enum { DOORS = 0x0F, CLOSED = 0xC0, BROKEN = 0x80, WAY_SHIFT = 6, LOOKAHEAD = 16, FIRST_CAPACITY = 4096 };
 enum { SAMPLES = 4, FEW = 64 }; /* A mask has pillars if under one pixel in 64 of four rows is a gap among them. */
-#define NO_DOOR UINT32_MAX
-
-/* The room at column i and row j of `rooms` is the pixel 2i - shift.x, 2j - shift.y. They have a frame of wall. */
-typedef struct {
-    uint8_t *rooms;
-    Index stride;
-    Point shift;
-} Plan;
 
 INLINE int is_floor(const Maze *maze, int64_t x, int64_t y)
 {
@@ -95,11 +76,6 @@ static void lay_out(const Maze *maze, const Plan *plan)
     }
 }
 
-/* A pixel as the search meets it. A room is `room` alone. A door is also its two entries in the queue. */
-typedef struct {
-    uint32_t room, back, forth;
-} Place;
-
 INLINE int is_pillar(const Plan *plan, Point at) { return (at.x + plan->shift.x) & (at.y + plan->shift.y) & 1; }
 
 static Place place_of(const Plan *plan, Point at)
@@ -113,32 +89,33 @@ static Place place_of(const Plan *plan, Point at)
     return (Place){room, NO_DOOR, NO_DOOR};
 }
 
-typedef LIST(uint32_t) Queue;
+/* Lays out the rooms, in (width / 2 + 3) * (height / 2 + 3) bytes. Gives 0 for a mask that has no such pillars. */
+int make_plan(const Maze *maze, uint8_t *rooms, Plan *plan, Place *start, Place *end)
+{
+    *plan = (Plan){rooms, maze->width / 2 + 3, {0, 0}};
+    const int same = maze->start.x == maze->end.x && maze->start.y == maze->end.y;
+    if (same || !is_floor(maze, maze->end.x, maze->end.y) || plan->stride * (maze->height / 2 + 3) >= (1 << 30) - 1)
+        return 0;
+    if (!find_pillars(maze, plan) || is_pillar(plan, maze->start) || is_pillar(plan, maze->end))
+        return 0;
+    lay_out(maze, plan);
+    *start = place_of(plan, maze->start), *end = place_of(plan, maze->end);
+    return start->room == NO_DOOR || rooms[start->room] <= DOORS;
+}
 
-/* Sets `met` to the door by which the end was met. Without `counting`, it keeps no levels and no count. */
-INLINE Outcome visit(const Plan *plan, Place start, Place end, Queue *list, uint32_t *met, Index *visited,
-                     const int counting)
+/* Sets `met` to the door by which the end was met. */
+static Outcome visit(const Plan *plan, Place start, Place end, Queue *list, uint32_t *met, Index *visited)
 {
     uint8_t *rooms = plan->rooms;
     const uint32_t stride = (uint32_t)plan->stride, steps[4] = {0 - stride, 0 - 1u, 1, stride};
-    /* For each set of doors, what to add to a room to get their entries. All four are written, and `counts` kept. */
-    uint32_t beyond[16][4] = {{0}};
-    uint8_t counts[16] = {0};
-    for (int doors = 0; doors < 16; doors++)
-        for (uint32_t k = 0; k < 4; k++)
-            if (doors >> k & 1)
-                beyond[doors][counts[doors]++] = steps[k] << 2 | k;
-
+    const Onward onward = onward_in(plan);
     uint32_t *queue = list->items, arrival = NO_DOOR;
     Index head = 0, tail = 0, stop = 0, doors_seen = 0, rooms_seen = 1, rooms_before = 0, rank = 0;
     int level = FIRST_LEVEL;
     if (start.room == NO_DOOR)
         queue[tail++] = start.back, queue[tail++] = start.forth, rooms_seen = -1;
-    else {
-        for (; tail < counts[rooms[start.room]]; tail++)
-            queue[tail] = (start.room << 2) + beyond[rooms[start.room]][tail];
-        rooms[start.room] |= FIRST_LEVEL;
-    }
+    else
+        tail = enter_doors(&onward, start.room, rooms[start.room], queue), rooms[start.room] |= FIRST_LEVEL;
     for (Index last = list->capacity - 4; head < tail;) {
         if (tail > last) {
             memmove(queue, queue + head, (size_t)(tail - head) * sizeof *queue);
@@ -147,7 +124,7 @@ INLINE Outcome visit(const Plan *plan, Place start, Place end, Queue *list, uint
                 return NO_MEMORY;
             queue = list->items, last = list->capacity - 4;
         }
-        if (counting && head == stop) {
+        if (head == stop) {
             if (arrival != NO_DOOR)
                 break;
             stop = tail, level = next_level(level), rooms_before = rooms_seen;
@@ -155,7 +132,7 @@ INLINE Outcome visit(const Plan *plan, Place start, Place end, Queue *list, uint
         if (head + LOOKAHEAD < tail)
             PREFETCH(rooms + (queue[head + LOOKAHEAD] >> 2));
         const uint32_t door = queue[head++], room = door >> 2, k = door & 3, cell = rooms[room];
-        const uint32_t fresh = 0 - (uint32_t)(cell <= DOORS), onward = cell & fresh & ~(8u >> k);
+        const uint32_t fresh = 0 - (uint32_t)(cell <= DOORS);
         if (cell == BROKEN)
             return DECLINED;
         if (door == end.back || door == end.forth) {
@@ -163,30 +140,21 @@ INLINE Outcome visit(const Plan *plan, Place start, Place end, Queue *list, uint
             return FOUND;
         }
         rooms[room] = (uint8_t)(cell | (fresh & ((uint32_t)level | k << WAY_SHIFT)));
-        uint32_t entries[4];
-        for (int n = 0; n < 4; n++)
-            entries[n] = (room << 2) + beyond[onward][n];
-        memcpy(queue + tail, entries, sizeof entries);
-        tail += counts[onward];
-        if (counting) {
-            /* A door that closes a loop is queued from both sides. The first time, it is struck from the room
-             * that it was taken from, which shows the second time for what it is. */
-            rooms_seen += fresh & 1, doors_seen += cell >> (3 - k) & 1;
-            if (!fresh && cell >> (3 - k) & 1 && rooms[room - steps[k]] & LEVEL)
-                rooms[room - steps[k]] &= (uint8_t)~(1u << k);
-        }
-        if (room == end.room && fresh) {
+        tail += enter_doors(&onward, room, cell & fresh & ~(8u >> k), queue + tail);
+        /* A door that closes a loop is queued from both sides. The first time, it is struck from the room that it was
+         * taken from, which shows the second time for what it is. */
+        rooms_seen += fresh & 1, doors_seen += cell >> (3 - k) & 1;
+        if (!fresh && cell >> (3 - k) & 1 && rooms[room - steps[k]] & LEVEL)
+            rooms[room - steps[k]] &= (uint8_t)~(1u << k);
+        if (room == end.room && fresh) /* The doors of this level are all to be counted: they come before its rooms. */
             arrival = door, rank = rooms_seen;
-            if (!counting) /* Else the doors of this level are all to be counted, as they come before its rooms. */
-                break;
-        }
     }
     *met = arrival, *visited = (arrival == NO_DOOR ? rooms_seen : rank) + doors_seen;
     return arrival == NO_DOOR ? NO_PATH : FOUND;
 }
 
 /* Walks back from the door by which the end was met. */
-INLINE Outcome trace(const Plan *plan, Place start, Place end, uint32_t door, Route *route, const int counting)
+static Outcome trace(const Plan *plan, Place start, Place end, uint32_t door, Route *route)
 {
     const uint8_t *rooms = plan->rooms;
     const Index steps[4] = {-plan->stride, -1, 1, plan->stride};
@@ -213,7 +181,7 @@ INLINE Outcome trace(const Plan *plan, Place start, Place end, uint32_t door, Ro
             break;
         }
         const int others = cell & ~(8 >> k), before = level_before(cell & LEVEL);
-        for (int other = 0; counting && other < 4; other++)
+        for (int other = 0; other < 4; other++)
             tied |= others >> other & ((rooms[room + steps[other]] & LEVEL) == before);
         size += 2, room -= steps[k];
     }
@@ -221,31 +189,21 @@ INLINE Outcome trace(const Plan *plan, Place start, Place end, uint32_t door, Ro
         const uint8_t way = ways[first];
         ways[first] = ways[size - 1 - first], ways[size - 1 - first] = way;
     }
-    route->ways.size = size, route->tied = counting && tied;
+    route->ways.size = size, route->tied = tied;
     return FOUND;
 }
 
-/* Declines a mask that has no such pillars. `rooms` has (width / 2 + 3) * (height / 2 + 3) bytes. */
-Outcome room_by_room(const Maze *maze, uint8_t *rooms, int counting, Route *route)
+Outcome room_by_room(const Maze *maze, uint8_t *rooms, Route *route)
 {
-    Plan plan = {rooms, maze->width / 2 + 3, {0, 0}};
-    const int same = maze->start.x == maze->end.x && maze->start.y == maze->end.y;
-    if (same || !is_floor(maze, maze->end.x, maze->end.y) || plan.stride * (maze->height / 2 + 3) >= (1 << 30) - 1)
-        return DECLINED;
-    if (!find_pillars(maze, &plan) || is_pillar(&plan, maze->start) || is_pillar(&plan, maze->end))
-        return DECLINED;
-    lay_out(maze, &plan);
-    const Place start = place_of(&plan, maze->start), end = place_of(&plan, maze->end);
-    if (start.room != NO_DOOR && rooms[start.room] > DOORS)
+    Plan plan;
+    Place start, end;
+    if (!make_plan(maze, rooms, &plan, &start, &end))
         return DECLINED;
     Queue queue = {0};
     uint32_t door;
     if (!RESERVE(queue, FIRST_CAPACITY))
         return NO_MEMORY;
-    const Outcome outcome = counting ? visit(&plan, start, end, &queue, &door, &route->visited, 1)
-                                     : visit(&plan, start, end, &queue, &door, &route->visited, 0);
+    const Outcome outcome = visit(&plan, start, end, &queue, &door, &route->visited);
     free(queue.items);
-    if (outcome != FOUND)
-        return outcome;
-    return counting ? trace(&plan, start, end, door, route, 1) : trace(&plan, start, end, door, route, 0);
+    return outcome == FOUND ? trace(&plan, start, end, door, route) : outcome;
 }
