@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 from unittest import mock
 
 import numpy as np
@@ -43,10 +44,12 @@ def _length(path: Array, mask: Mask, start: Point, end: Point) -> int:
 
 
 def _compare(name: str, mask: Mask, start: Point, end: Point, budget: float) -> tuple[float, list[str]]:
+    import dijkstra3d
     import pyastar2d
     from skimage.graph import MCP
 
     weights = np.where(mask, np.float32(1), np.float32("inf"))
+    columns = np.asfortranarray(mask.T)  # dijkstra3d indexes `[x, y]`.
 
     def by_mcp() -> Array:
         graph = MCP(weights, fully_connected=False)
@@ -56,23 +59,46 @@ def _compare(name: str, mask: Mask, start: Point, end: Point, budget: float) -> 
     ours, path = timed(lambda: mazeimg.find_path(mask, start, end), budget)
     peer, peer_path = timed(lambda: pyastar2d.astar_path(weights, start[::-1], end[::-1])[:, ::-1], budget)
     mcp, mcp_path = timed(by_mcp, budget / 4)
+    w9, w9_path = timed(_by_w9(mask, start, end), budget / 4)
+    cubic, cubic_path = timed(
+        lambda: dijkstra3d.binary_dijkstra(columns, start, end, connectivity=4), budget / 4
+    )
     with mock.patch.dict(os.environ, MAZEIMG_ENGINE="scipy"):
         mazeimg.find_path([[True]], (0, 0), (0, 0))  # Importing SciPy is no part of the search.
         scipy, scipy_path = timed(lambda: mazeimg.find_path(mask, start, end), budget / 4)
     agree(f"the engines' paths through {name}", path.tobytes(), scipy_path.tobytes())
-    agree(
-        f"lengths through {name}", *(_length(each, mask, start, end) for each in (path, peer_path, mcp_path))
-    )
-    return peer / ours, [name, f"{len(path):,}", *map(duration, (ours, peer, mcp, scipy)), times(peer / ours)]
+    paths = path, peer_path, w9_path, cubic_path, mcp_path
+    agree(f"lengths through {name}", *(_length(np.array(each, np.intp), mask, start, end) for each in paths))
+    others = peer, w9, cubic, mcp, scipy
+    return peer / ours, [name, f"{len(path):,}", *map(duration, (ours, *others)), times(peer / ours)]
+
+
+def _by_w9(mask: Mask, start: Point, end: Point) -> Callable[[], Any]:
+    """The A* of w9-pathfinding, with its grid built."""
+    from w9_pathfinding.envs import Grid
+    from w9_pathfinding.pf import AStar
+
+    finder = AStar(Grid(np.where(mask, 1, -1).tolist()))
+    return lambda: finder.find_path(start, end)
 
 
 def search(quick: bool) -> None:
-    """`find_path` beside pyastar2d, scikit-image's MCP and the SciPy engine"""
+    """`find_path` beside other libraries and the SciPy engine"""
     budget = 0.05 if quick else 1.0
     chosen = map(subjects.subject, subjects.NAMES[:2] if quick else subjects.NAMES)
     mazes = [_compare(maze.name, maze.mask(), maze.start, maze.end, budget) for maze in chosen]
     fields = [_compare(*field, budget / 2) for field in _fields(quick)]
-    head = ["maze", "length", "find_path", "pyastar2d", "MCP", "SciPy engine", "over pyastar2d"]
+    head = [
+        "maze",
+        "length",
+        "find_path",
+        "pyastar2d",
+        "w9",
+        "dijkstra3d",
+        "MCP",
+        "SciPy engine",
+        "over pyastar2d",
+    ]
     table(head, [row for _, row in mazes + fields])
     mean = statistics.geometric_mean(ratio for ratio, _ in mazes)
-    print(f"The geometric mean over the mazes is {times(mean)}.\n")
+    print(f"The geometric mean over the mazes is {times(mean)}, and the least {times(min(mazes)[0])}.\n")

@@ -68,7 +68,7 @@ def graph(**change):
     arrays |= {"steps": np.array([(1, 1, 1)], STEP), "links": links, "backlinks": links, "via": b""}
     arrays |= {"apart": b"", "field": np.full(2, np.inf)}
     start = change.pop("start", 0)
-    return tuple((arrays | change).values()), (1, 0, 0, False, False, 0, 0), (start, 1, 1, False, 999)
+    return tuple((arrays | change).values()), (1, 0, 0, False, False, 0, 0), (start, 1, 1, False, False, 999)
 
 
 def test_a_sound_graph_is_searched(kernel):

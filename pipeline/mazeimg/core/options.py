@@ -7,6 +7,7 @@ from __future__ import annotations
 import inspect
 import math
 import os
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
@@ -155,7 +156,20 @@ def _text(value: Any, flag: str) -> str:
 
 
 def _cost(value: Any, flag: str) -> Any:
+    if isinstance(value, str) and "=" in value:
+        _costs_by_symbol(value)
+        return value
     return _choice(*COSTS)(value, flag) if isinstance(value, str | int | float) else value
+
+
+def _costs_by_symbol(text: str) -> dict[str, float]:
+    """The pairs of a text such as `~=5,*=0.5`. A symbol may be a comma or an equals sign itself."""
+    pair = r"(.+?)=([^,=]+)(?:,|$)"
+    if re.sub(pair, "", text):
+        raise UsageError(f"--cost takes the costs of symbols as SYMBOL=N,SYMBOL=N, not {text!r}")
+    return {
+        name.strip() or " ": _amount(cost, f"the cost of {name!r}") for name, cost in re.findall(pair, text)
+    }
 
 
 def _style(value: Any, flag: str) -> str:
@@ -280,7 +294,11 @@ class Options:
     )
     """`block` and `clear`, in the order given."""
     cost: str | Array | None = _option(
-        None, _RULES, "digits|CHANNEL", _cost, "Entering a cell costs its digit, or its r g b a l."
+        None,
+        _RULES,
+        "digits|CHANNEL|SYMBOL=N",
+        _cost,
+        "Entering a cell costs its digit, its r g b a l, or as in '~=5,*=0.5'.",
     )
     turn_cost: float = _option(0, _RULES, "N", _amount, "Each change of direction costs N more.")
     slide: bool = _switch(_RULES, "A move goes on until a wall stops it.")
@@ -375,6 +393,11 @@ class Options:
         """What the user says is floor, or None where that is left to the readers."""
         is_auto = isinstance(self.passable, str) and self.passable.strip().lower() == "auto"
         return None if is_auto else self.passable
+
+    @property
+    def symbol_costs(self) -> dict[str, float]:
+        """What `cost` says that each symbol costs. Empty where it names none."""
+        return _costs_by_symbol(self.cost) if isinstance(self.cost, str) and "=" in self.cost else {}
 
     @property
     def places(self) -> list[Place]:

@@ -18,8 +18,8 @@ from mazeimg.loading import raster, read_bytes
 _NPY = b"\x93NUMPY"
 _LABELS = 0.5
 """Beside floors of one size, a band of under this share of it is a title, such as `Level 1`."""
-_FILLED = 0.4
-"""Floors fill this share of their picture. Smaller blocks are obstacles."""
+_FILLED, _MOST_SEEN = 0.4, 9
+"""Floors fill this share of their picture, and are so few. Other blocks are obstacles or tiles."""
 _MARGIN_NOISE = 24
 """So far the channels of a margin may stray from its colour, as in a JPEG."""
 _MOST_MARGINS = 4
@@ -62,7 +62,8 @@ def count_in(picture: Picture) -> int:
         return picture.frames
     content = _content(picture)
     rows, columns = (sum(band.stop - band.start for band in _bands(each)) for each in (content, content.T))
-    return _equal_blocks(content) if rows * columns >= _FILLED * content.size else 1
+    count = _equal_blocks(content)
+    return count if count <= _MOST_SEEN and rows * columns >= _FILLED * content.size else 1
 
 
 def _parts(picture: Picture, count: int) -> list[Picture]:
@@ -146,10 +147,5 @@ def _joined(parts: list[Picture], max_pixels: int) -> Picture:
         symbols, lines = np.vstack([grid.symbols for grid in grids]), sum((grid.lines for grid in grids), ())
         whole = replace(whole, typed=replace(first.typed, symbols=symbols, lines=lines))
     notes = [note for note in first.notes if all(note in part.notes for part in parts)]
-    doubts = dict.fromkeys(
-        doubt
-        for part in parts
-        for doubt in part.doubts
-        if doubt.kind != "floors" and "empty line" not in doubt.message
-    )
+    doubts = dict.fromkeys(doubt for part in parts for doubt in part.doubts if doubt.kind != "floors")
     return replace(whole, floors=len(parts), frames=1, notes=tuple(notes), doubts=tuple(doubts))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,24 +10,11 @@ from mazeimg.core.errors import UsageError
 from mazeimg.core.graph import Effect, Graph, Route
 from mazeimg.core.maze import Maze, Thing
 from mazeimg.core.options import Options
-from mazeimg.core.typed import among
+from mazeimg.core.typed import Typed, among
+from mazeimg.readers.typed.roles import symbols_in
 from mazeimg.rules import things
 
 CLASHES = ("follow",)
-
-
-def symbols_of(text: str) -> set[str]:
-    """The symbols that a text lists: its characters, its words between commas, and ranges.
-
-    >>> sorted(symbols_of("a-c*")), sorted(symbols_of("gem,12") - set("gem12"))
-    (['*', 'a', 'b', 'c'], ['12', 'gem'])
-    """
-
-    def spelled_out(match: re.Match[str]) -> str:
-        return "".join(map(chr, range(ord(match[0][0]), ord(match[0][2]) + 1)))
-
-    words = [re.sub("[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]", spelled_out, word) for word in text.split(",")]
-    return {text} if text == "," else {*"".join(words), *(word for word in text.split(",") if word.isalnum())}
 
 
 def items(maze: Maze, options: Options) -> list[Thing]:
@@ -42,8 +28,7 @@ def items(maze: Maze, options: Options) -> list[Thing]:
             return found
     if symbols is None or not text:
         return []
-    words = text.split(",")  # A word that is a symbol itself is no list of letters.
-    where = among(symbols, words if all((symbols == word).any() for word in words) else symbols_of(text))
+    where = among(symbols, symbols_in(text, maze.picture.typed or Typed(symbols)))
     return [Thing(str(symbols[y, x]), (x, y)) for y, x in np.argwhere(where & maze.board.floor).tolist()]
 
 

@@ -28,6 +28,7 @@ def groups(maze: Maze, options: Options) -> list[list[Thing]]:
     """The things that are linked to each other: those with a name that no other rule has a use for."""
     used = keys.taken(maze, options) | {item.name for item in collect.items(maze, options)}
     used |= one_way.SYMBOLS if options.one_way else set()
+    used |= options.symbol_costs.keys()
     are_costs = isinstance(options.cost, str) and options.cost == "digits"
     return [
         group
@@ -58,6 +59,8 @@ def labels(symbols: Array) -> dict[Point, str]:
 
     Empty unless every letter of the grid is part of such a label.
     """
+    if not (symbols == BLANK).any():
+        return {}
     padded, found = np.pad(symbols, 2, constant_values=BLANK), {}
     is_letter = np.char.isupper(padded)
     for dy, dx in ((0, 1), (1, 0)):
@@ -66,7 +69,7 @@ def labels(symbols: Array) -> dict[Point, str]:
                 if padded[floor] == _LABELLED_FLOOR and padded[beyond] == BLANK:
                     found[floor[1] - 2, floor[0] - 2] = str(padded[y, x] + padded[y + dy, x + dx])
     is_all = 2 * len(found) == np.count_nonzero(is_letter)
-    return found if is_all and len(found) > 1 and (symbols == BLANK).any() else {}
+    return found if is_all and len(found) > 1 else {}
 
 
 def with_labels(board: Board) -> Board:

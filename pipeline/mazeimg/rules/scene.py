@@ -81,7 +81,7 @@ class Scene(NamedTuple):
         if _needs_cells(self.options) and board.span > 1:
             from mazeimg.lattice import cells
 
-            board = cells.on_cells(board, board.hidden) or board
+            board = cells.on_cells(board) or board
         if _needs_cells(self.options) and board.is_lattice:
             board = replace(board, by_cell=True)
         if self.picture.floors > 1:  # Each floor ends at its own edge.

@@ -78,17 +78,16 @@ def paired_colours(attempt: Attempt) -> dict[str, list[float]]:
 
 
 def rare_symbols(attempt: Attempt) -> dict[str, int]:
-    """For a hint: how often a grid has each symbol other than its main wall and floor and its ends.
+    """For a hint: how often a grid has each symbol other than its two commonest and its ends.
 
     Empty where those are many. They may have been read as wall or as floor.
     """
     board, maze = attempt.board, attempt.maze
     if board is None or board.symbols is None or not attempt.picture or not attempt.picture.typed:
         return {}
-    counts = counted(board.symbols)
-    main = [symbol for side in (board.floor, ~board.floor) for symbol in [*counted(board.symbols[side])][:1]]
+    counts = attempt.picture.typed.counts
     marks = [each.word for each in board.landmarks if each.role and not each.doubt]
     marks += [board.symbols[at[::-1]] for at in (maze.start, maze.end)] if maze else []
-    usual = {*main, *marks, *(place for place in attempt.options.places if isinstance(place, str))}
+    usual = {*[*counts][:2], *marks, *(place for place in attempt.options.places if isinstance(place, str))}
     rare = {name: count for name, count in counts.items() if name not in usual and FLOOR < look(name) <= 0}
     return rare if sum(rare.values()) <= max(_RARE * np.count_nonzero(board.floor), _FEW) else {}

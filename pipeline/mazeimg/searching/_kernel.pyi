@@ -36,7 +36,7 @@ def a_star(
 def cheapest(
     arrays: tuple[memoryview | bytes, ...],
     rules: tuple[float, float, float, bool, bool, int, int],
-    query: tuple[int, float, float, bool, int],
+    query: tuple[int, float, float, bool, bool, int],
     /,
 ) -> tuple[float, bool, bytearray, bytearray] | None:
     """The cost, a tie, the cells entered as intp, and their ways. None where the states are too many.

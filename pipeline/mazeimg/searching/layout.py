@@ -46,6 +46,8 @@ class Layout(NamedTuple):
     least: float = 1
     most: float = 1
     """The lowest and the highest cost of a cell."""
+    any_will_do: bool = False
+    """Whether an engine may spare itself the search for the straightest of the cheapest routes."""
     apart: Array | None = None
     """In a graph of a few places, the bounds on their distances that guide A*. See `touring`."""
 
@@ -83,6 +85,8 @@ class Layout(NamedTuple):
             wanted=graph.wanted,
             least=least,
             most=most,
+            # Through floors or broken walls, most states lie on some cheapest route.
+            any_will_do=graph.is_even and bool(graph.floors > 1 or graph.budget),
         )
 
 

@@ -38,14 +38,20 @@ def _route(found: _kernel.Found) -> Route:
     return Route(_points(found[0]), found[1], found[2])
 
 
-def _by_rooms(search: Callable[..., _kernel.Found | None], mask: Mask, start: Point, end: Point) -> _kernel.Found | None:
+def _by_rooms(
+    search: Callable[..., _kernel.Found | None], mask: Mask, start: Point, end: Point
+) -> _kernel.Found | None:
     rooms = np.empty((mask.shape[0] // 2 + 3, mask.shape[1] // 2 + 3), np.uint8)
     return search(*_flat(mask, start), cell_of(end, mask), rooms.data)
 
 
 def shortest(mask: Mask, start: Point, ends: Sequence[Point], neighbours: int) -> Route:
     mask = np.ascontiguousarray(mask)
-    if neighbours == 4 and len(ends) == 1 and (found := _by_rooms(_kernel.room_by_room, mask, start, ends[0])):
+    if (
+        neighbours == 4
+        and len(ends) == 1
+        and (found := _by_rooms(_kernel.room_by_room, mask, start, ends[0]))
+    ):
         return _route(found)
     indices = [cell_of(end, mask) for end in ends]
     return _route(_kernel.breadth_first(*_flat(mask, start), indices, neighbours, _grid(mask).data))
@@ -124,7 +130,7 @@ def cheapest(layout: Layout, start: int, via: list[int], at_rest: bool = False) 
     found = _kernel.cheapest(
         tuple(b"" if each is None else each.data for each in arrays),
         rules,
-        (start, least, most, at_rest, limit + spare),
+        (start, least, most, at_rest, layout.any_will_do, limit + spare),
     )
     if found is None:
         raise too_many_states(f"{limit:,}")

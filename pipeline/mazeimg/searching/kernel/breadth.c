@@ -143,7 +143,7 @@ Outcome breadth_first(const Maze *maze, uint8_t *grid, const Indices *ends, Rout
         const double lengths[8] = {ROOT_TWO, 1, ROOT_TWO, 1, 1, ROOT_TWO, 1, ROOT_TWO};
         Levels levels = {grid, stride};
         const Cheapest routes = {&levels, level_back, level_on, lengths, stride * (maze->height + 2),
-                                 framed(maze, maze->start)};
+                                 framed(maze, maze->start), 0};
         outcome = straightest(&routes, &list, route, NULL);
     }
     free(list.items);

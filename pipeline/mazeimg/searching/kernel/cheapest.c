@@ -6,7 +6,7 @@
 #include "queue.h"
 #include "states.h"
 
-enum { LOOKAHEAD = 6 };
+enum { LOOKAHEAD = 8 };
 
 typedef struct {
     Graph graph;
@@ -14,6 +14,7 @@ typedef struct {
     int stateless;
     States states;
     uint32_t *richest;     /* For each cell, 1 + the layer that last left it. NULL where more isn't always better. */
+    uint8_t *seen;         /* A bit for each cell that has its cost, where all steps cost the same. Else NULL. */
     Indices goals;
     Entries buckets[RING]; /* As a heap, it uses the first alone. */
     double scale;          /* Buckets to a unit of cost, or 0 for the heap. */
@@ -57,7 +58,27 @@ INLINE Index known_state(Search *search, const Walker *at)
 INLINE double key_of(const Search *search, const Walker *at, Index layer, double cost)
 {
     const Graph *graph = &search->graph;
-    return graph->apart ? cost + EAGERNESS * tour_bound(graph, at, search->states.layers.items[layer].spanning) : cost;
+    if (graph->apart)
+        return cost + EAGERNESS * tour_bound(graph, at, search->states.layers.items[layer].spanning);
+    return cost;
+}
+
+/* The layer of a walker that has left this cell, and carried all that this one does. NONE where we know of none. */
+INLINE Index rival_of(const Search *search, const Walker *at)
+{
+    const Index rival = search->richest ? (Index)search->richest[at->cell] - 1 : NONE;
+    if (rival == NONE)
+        return NONE;
+    const Carry own = at->carry, other = search->states.layers.items[rival].carry;
+    return !(own.held & ~other.held) && own.budget <= other.budget && own.stage <= other.stage ? rival : NONE;
+}
+
+/* Whether a step that is `open` is the first into its cell, which is then marked as seen. */
+INLINE unsigned is_first_sight(uint8_t *seen, Index cell, unsigned open)
+{
+    const unsigned byte = seen[cell >> 3], bit = open << (cell & 7);
+    seen[cell >> 3] = (uint8_t)(byte | bit);
+    return (~byte & bit) != 0;
 }
 
 /* Offers the state that a step or a link leads to. */
@@ -65,7 +86,10 @@ INLINE int offer(Search *search, const Walker *at, Index layer, double cost, Lin
 {
     Walker next;
     const double step = take(&search->graph, at, link, &next);
-    if (step < 0)
+    /* By the ring, whoever has left a cell did so for no more than any step into it costs now. */
+    if (step < 0 || (step > 0 && search->scale > 0 && rival_of(search, &next) != NONE))
+        return 1;
+    if (search->seen && !is_first_sight(search->seen, next.cell, 1))
         return 1;
     if (!is_same(next.carry, at->carry))
         layer = layer_of(&search->states, &search->graph, next.carry, 1);
@@ -78,13 +102,9 @@ INLINE int offer(Search *search, const Walker *at, Index layer, double cost, Lin
 /* Whether another walker left this cell for less, and carried all that this one does. */
 INLINE int is_outdone(Search *search, const Walker *at, Index layer, double cost)
 {
-    const Index rival = (Index)search->richest[at->cell] - 1;
-    if (rival != NONE) {
-        const Carry own = at->carry, other = search->states.layers.items[rival].carry;
-        if (!(own.held & ~other.held) && own.budget <= other.budget && own.stage <= other.stage &&
-            *cost_of(search, state_of(&search->states, rival, at, 0)) < cost)
-            return 1;
-    }
+    const Index rival = rival_of(search, at);
+    if (rival != NONE && *cost_of(search, state_of(&search->states, rival, at, 0)) < cost)
+        return 1;
     search->richest[at->cell] = (uint32_t)layer + 1;
     return 0;
 }
@@ -139,6 +159,83 @@ INLINE int expand_cell(Search *search, const Graph *graph, const Step *steps, do
     return 1;
 }
 
+/* The same where all steps cost alike, so that the first into a cell is the best. The bits of `seen` stay in the cache,
+ * where the field wouldn't: a cell's cost is written only as it is taken from the queue. */
+INLINE int expand_evenly(Search *search, const uint16_t *cells, const Step *steps, Entry entry, const int count)
+{
+    const unsigned cell = cells[entry.state];
+    search->query.field[entry.state] = entry.key;
+    if (cell & (LINK_OUT | END))
+        return expand(search, entry);
+    const double cost = entry.key + search->query.least;
+    Entries *bucket = &search->buckets[(int64_t)(cost * search->scale) & search->last];
+    if (!RESERVE(*bucket, count))
+        return 0;
+    uint8_t *seen = search->seen;
+    Entry *added = bucket->items + bucket->size;
+    Index fresh = 0;
+    for (int k = 0; k < count; k++) {
+        const Index open = cell >> k & 1, next = entry.state + ((Index)steps[k].offset & -open);
+        added[fresh] = (Entry){cost, next}, fresh += is_first_sight(seen, next, (unsigned)open);
+    }
+    bucket->size += fresh, search->waiting += fresh;
+    return 1;
+}
+
+/* The same for a plain cell where only what is carried matters. Most steps stay in their layer, and need no walker. */
+INLINE int expand_carrying(Search *search, const Graph *graph, Entry entry)
+{
+    States *states = &search->states;
+    const Walker at = walker_at(states, entry.state);
+    const Index layer = layer_at(states, entry.state);
+    const double cost = states->costs.items[entry.state];
+    if (graph->cells[at.cell] & (LINK_OUT | END))
+        return expand(search, entry);
+    /* Where all steps cost alike, the first walker into a cell is as good as one that has left it. */
+    const int is_even = search->query.any_will_do;
+    if (!is_even && (cost < entry.key || is_outdone(search, &at, layer, cost)))
+        return 1;
+    search->query.field[at.cell] = cost < search->query.field[at.cell] ? cost : search->query.field[at.cell];
+    Index layers[2] = {layer, NONE}; /* That of a step with no mark, and that of the last mark. */
+    int last_mark = 0;
+    for (unsigned ways = graph->cells[at.cell] & ((1u << graph->count) - 1); ways; ways &= ways - 1) {
+        const Step *step = graph->steps + lowest_bit(ways);
+        Walker next = {at.cell + (Index)step->offset, at.heading, at.carry};
+        const int mark = graph->marks[next.cell];
+        const Effect effect = graph->effects[mark];
+        next.carry.held |= effect.gives, next.carry.budget -= (uint32_t)effect.toll;
+        const double total = cost + cost_of_entering(graph, next.cell, step->factor);
+        if (!admits(effect, at.carry) || (total > cost && rival_of(search, &next) != NONE))
+            continue;
+        if ((mark != 0) & (mark != last_mark))
+            layers[1] = layer_of(states, graph, next.carry, 1), last_mark = mark;
+        const Index state = state_of(states, layers[mark != 0], &next, 1);
+        if (state == NONE)
+            return 0;
+        if (total < states->costs.items[state]) {
+            states->costs.items[state] = total;
+            if (is_even)
+                search->richest[next.cell] = (uint32_t)layers[mark != 0] + 1;
+            if (!enqueue(search, (Entry){total, state}))
+                return 0;
+        }
+    }
+    return 1;
+}
+
+/* Asks for the memory that two states will need: one that comes soon, and one whose page isn't at hand yet. */
+INLINE void look_ahead(const Search *search, Index soon, Index later)
+{
+    const States *states = &search->states;
+    PREFETCH(states->pages.items + later / PAGE), PREFETCH(states->costs.items + later);
+    const Walker at = walker_at(states, soon);
+    PREFETCH(search->graph.cells + at.cell), PREFETCH(search->query.field + at.cell);
+    for (int way = 0; way < search->graph.count && search->richest; way += 3) {
+        const Index next = at.cell + (search->graph.cells[at.cell] >> way & 1 ? (Index)search->graph.steps[way].offset : 0);
+        PREFETCH(search->richest + next), PREFETCH(states->directories.items + layer_at(states, soon) * states->runs + next / PAGE);
+    }
+}
+
 /* A `count` of 0 is for any graph. Any other is the number of steps of one without state. */
 INLINE int by_ring(Search *search, const int count)
 {
@@ -147,20 +244,25 @@ INLINE int by_ring(Search *search, const int count)
     for (int k = 0; k < count; k++)
         steps[k] = graph.steps[k];
     double *field = search->query.field;
+    const int is_even = search->seen != NULL, is_carrying = graph.marks && !graph.headed && !graph.via_count;
     for (int64_t at = 0; search->waiting > 0 && (double)at <= search->query.cost * search->scale; at++) {
         Entries *bucket = &search->buckets[at & search->last];
         for (Index k = 0; k < bucket->size; k++) {
+            const Entry entry = bucket->items[k];
             if (count && k + LOOKAHEAD < bucket->size) { /* A wide front outgrows the cache. */
                 const Index soon = bucket->items[k + LOOKAHEAD].state;
-                PREFETCH(graph.cells + soon);
-                for (int way = 0; way < count; way += count == 8 ? 3 : 1) { /* Three of eight share a row. */
+                PREFETCH(graph.cells + soon), PREFETCH(field + soon);
+                for (int way = 0; way < count && !is_even; way += count == 8 ? 3 : 1) { /* Three of eight share a row. */
                     PREFETCH((uintptr_t)field + (uintptr_t)(soon + steps[way].offset) * sizeof *field);
                     if (graph.costs)
                         PREFETCH((uintptr_t)graph.costs + (uintptr_t)(soon + steps[way].offset) * sizeof *field);
                 }
             }
-            const Entry entry = bucket->items[k];
-            if (!(count ? expand_cell(search, &graph, steps, field, entry, count) : expand(search, entry)))
+            if (!count && !search->stateless && k + 2 * LOOKAHEAD < bucket->size)
+                look_ahead(search, bucket->items[k + LOOKAHEAD].state, bucket->items[k + 2 * LOOKAHEAD].state);
+            if (!(!count    ? (is_carrying ? expand_carrying(search, &graph, entry) : expand(search, entry))
+                  : is_even ? expand_evenly(search, graph.cells, steps, entry, count)
+                            : expand_cell(search, &graph, steps, field, entry, count)))
                 return 0;
         }
         search->waiting -= bucket->size, bucket->size = 0;
@@ -267,6 +369,11 @@ static Index set_out(Search *search)
     const Walker first = {query->start, any_heading(graph), {effect_at(graph, query->start).gives, graph->budget, 0}};
     Index state = first.cell;
     search->stateless = !graph->headed && !graph->marks && !graph->via_count && !graph->apart;
+    if (search->stateless && search->scale > 0 && !graph->costs && query->least == query->most) {
+        if ((search->seen = calloc((size_t)graph->size / 8 + 1, 1)) == NULL)
+            return NONE;
+        is_first_sight(search->seen, first.cell, 1);
+    }
     if (!search->stateless) {
         States *states = &search->states;
         states->runs = graph->size / PAGE + 1, states->headings = graph->headed ? halted(graph) + 1 : 1;
@@ -295,12 +402,12 @@ Outcome cheapest(const Graph *graph, Query *query, Route *route, Indices *cells)
         for (int way = 0; way <= graph->count; way++)
             lengths[way] = way < graph->count ? graph->steps[way].length : 1;
         const Index states = search->stateless ? graph->size : search->states.costs.size;
-        const Cheapest routes = {search, arrivals, departures, lengths, states, start};
+        const Cheapest routes = {search, arrivals, departures, lengths, states, start, query->any_will_do};
         outcome = straightest(&routes, &search->goals, route, cells);
         for (Index k = 0; k < cells->size; k++)
             cells->items[k] = walker_in(search, cells->items[k]).cell;
     }
     query->cost = outcome == FOUND ? search->query.cost : INFINITY;
-    free_states(&search->states), free(search->richest), free(search->goals.items), free(search);
+    free_states(&search->states), free(search->richest), free(search->seen), free(search->goals.items), free(search);
     return outcome;
 }

@@ -153,6 +153,7 @@ typedef struct {
     Index start, most_states;
     double least, most; /* What a step may cost. With a `least` of 0, the queue is a heap. */
     int at_rest;        /* Whether `field` leaves out the walkers that slide across a cell. */
+    int any_will_do;    /* See `Cheapest`. All steps must cost the same then. */
     double *field;      /* Infinite at first. It gets each cell's least cost, exact up to that of the route. */
     double cost;        /* It gets the route's. */
 } Query;

@@ -100,6 +100,7 @@ typedef struct {
     int (*departures)(void *search, Index state, Edges *edges);
     const double *lengths; /* Of each way, from 1 to less than 3. */
     Index states, start;
+    int any_will_do; /* Whether to take just one route, straight where that comes easily, and not the straightest. */
 } Cheapest;
 
 /* A breadth-first search keeps a cell's distance as 1 + distance % 3 in these bits, which tells a cell that is one

@@ -257,9 +257,9 @@ FUNCTION(cheapest)
     unsigned long long wanted;
     Py_ssize_t start, most_states;
     PyObject *result = NULL;
-    if (!PyArg_ParseTuple(args, "(y*y*y*y*y*y*y*y*y*w*)(dddppIK)(nddpn)", a, a + 1, a + 2, a + 3, a + 4, a + 5, a + 6,
+    if (!PyArg_ParseTuple(args, "(y*y*y*y*y*y*y*y*y*w*)(dddppIK)(nddppn)", a, a + 1, a + 2, a + 3, a + 4, a + 5, a + 6,
                           a + 7, a + 8, a + 9, &graph.unit, &graph.move, &graph.turn, &graph.momentum, &graph.headed,
-                          &graph.budget, &wanted, &start, &query.least, &query.most, &query.at_rest, &most_states))
+                          &graph.budget, &wanted, &start, &query.least, &query.most, &query.at_rest, &query.any_will_do, &most_states))
         return NULL;
     graph.wanted = wanted, query.start = start, query.most_states = most_states, query.field = a[FIELD].buf;
     if (read_graph(&graph, a, start)) {

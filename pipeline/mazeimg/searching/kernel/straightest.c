@@ -48,7 +48,13 @@ static int go_back(const Cheapest *routes, Table *table, Entries *buckets, Entry
     edges->size = 0;
     if (!routes->arrivals(routes->search, entry.state, edges))
         return 0;
+    Index first = 0;
     for (Index k = 0; k < edges->size; k++) {
+        /* A free cell can also be entered from the cell after it, which makes no second route. */
+        here->merges |= edges->size > 1 && edges->items[k].paid;
+        first = routes->any_will_do && here->ways >> edges->items[k].way & 1 ? k : first;
+    }
+    for (Index k = first; k < edges->size && (k == first || !routes->any_will_do); k++) {
         const Edge edge = edges->items[k];
         const Remainder left = by_way_of(routes, here, edge.way);
         Remainder *before = look_up(table, edge.state);
@@ -61,8 +67,6 @@ static int go_back(const Cheapest *routes, Table *table, Entries *buckets, Entry
             *before = left;
         else if (left.length == before->length && left.turns == before->turns)
             before->ways |= left.ways;
-        /* A free cell can also be entered from the cell after it, which makes no second route. */
-        here->merges |= edges->size > 1 && edge.paid;
     }
     return 1;
 }
