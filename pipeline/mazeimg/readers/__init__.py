@@ -88,4 +88,4 @@ def _names_tiles(options: Options) -> bool:
     is_by_symbol = any(
         _TILE_SYMBOLS.issuperset(text) or (len(text) == 1 and text.isalpha()) for text in named
     )
-    return is_by_symbol or options.walls is not None
+    return is_by_symbol or options.walls is not None or bool(options.symbol_costs)

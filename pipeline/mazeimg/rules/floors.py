@@ -44,5 +44,7 @@ def hint(attempt: Attempt) -> str | None:
     picture, error = attempt.picture, attempt.error
     if picture is None or error is None or attempt.options.frame or "--floors" in str(error):
         return None
+    if attempt.board is not None and attempt.board.symbols is not None and not picture.typed:
+        return None  # Those blocks are tiles.
     count, what = floors.count_in(picture), "frames or grids" if picture.frames > 1 else "equal parts"
     return f"if its {count} {what} are floors, give --floors {count}" if count > 1 else None

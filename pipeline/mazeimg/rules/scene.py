@@ -62,6 +62,8 @@ class Scene(NamedTuple):
         from mazeimg.rules.materials import Materials
 
         first, found = read(picture, options), tuple["Patch", ...]()
+        if first is not None and first.symbols is not None:  # Tiles have symbols of their own.
+            return cls(picture, options)
         materials = Materials.of(picture, options, first)
         if _asks_for_things(options):
             from mazeimg.rules import patches

@@ -191,9 +191,7 @@ INLINE int expand_carrying(Search *search, const Graph *graph, Entry entry)
     const double cost = states->costs.items[entry.state];
     if (graph->cells[at.cell] & (LINK_OUT | END))
         return expand(search, entry);
-    /* Where all steps cost alike, the first walker into a cell is as good as one that has left it. */
-    const int is_even = search->query.any_will_do;
-    if (!is_even && (cost < entry.key || is_outdone(search, &at, layer, cost)))
+    if (cost < entry.key || is_outdone(search, &at, layer, cost))
         return 1;
     search->query.field[at.cell] = cost < search->query.field[at.cell] ? cost : search->query.field[at.cell];
     Index layers[2] = {layer, NONE}; /* That of a step with no mark, and that of the last mark. */
@@ -214,8 +212,6 @@ INLINE int expand_carrying(Search *search, const Graph *graph, Entry entry)
             return 0;
         if (total < states->costs.items[state]) {
             states->costs.items[state] = total;
-            if (is_even)
-                search->richest[next.cell] = (uint32_t)layers[mark != 0] + 1;
             if (!enqueue(search, (Entry){total, state}))
                 return 0;
         }
