@@ -35,7 +35,7 @@ def floors(quick: bool) -> None:
 
 
 def _plain_search(rows: list[str], breaks: int, wanted: int) -> int | None:
-    """The fewest steps from `@` to `$`, or to all of `wanted` keys: breadth first over (x, y, keys, walls)."""
+    """The fewest steps from `@` to `$`, or to all of `wanted` keys: by BFS over (x, y, keys, walls)."""
     y = next(y for y, row in enumerate(rows) if "@" in row)
     start = rows[y].index("@"), y, 0, 0
     queue, seen, width, height = deque([(start, 0)]), {start}, len(rows[0]), len(rows)

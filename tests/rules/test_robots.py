@@ -22,7 +22,7 @@ def with_a_door(width):
     return floor
 
 
-@pytest.mark.parametrize(("seed", "connectivity"), enumerate([4, 8, "octile", 4]))
+@pytest.mark.parametrize(("seed", "connectivity"), [*enumerate([4, 8, "octile", 4])])
 def test_the_route_and_the_lines_between_its_waypoints_keep_the_radius(seed, connectivity):
     floor = with_a_door(9)
     floor[tuple(np.random.default_rng(seed).integers((0, 10), (40, 22), (4, 2)).T)] = False

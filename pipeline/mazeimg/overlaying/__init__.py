@@ -88,7 +88,8 @@ def draw(maze: Maze, route: Route, colour: Colour | None, scale: int | None) -> 
     picture, rgb = backdrop(maze), None if colour is None else as_rgb(colour)
     if maze.board.corridor < WIDE:
         paths = maze.stretches(route)
-        if maze.in_rooms or not (maze.board.is_pixels or route.steps is not None):
+        leaps = route.steps is not None and abs(route.steps).max(initial=0) > 1
+        if maze.in_rooms or not (maze.board.is_pixels or leaps):
             paths = [join(path, diagonal=True) for path in paths]
         drawn = enlarge(paint(picture, np.vstack(paths), rgb or GREEN), scale)
     else:

@@ -15,7 +15,7 @@ def room_by_room(mask: memoryview, width: int, start: int, end: int, rooms: memo
     """
 
 def from_both_ends(mask: memoryview, width: int, start: int, end: int, rooms: memoryview, /) -> Found | None:
-    """The path of `room_by_room` alone, sooner. It also finds None where an end is a door between two rooms."""
+    """The path of `room_by_room` alone, sooner. It also declines an end in a door between two rooms."""
 
 def jump(mask: memoryview, width: int, start: int, end: int, /) -> Found | None:
     """A shortest octile path, by jump point search. It finds None on a mask of 2**31 cells or more."""
