@@ -218,6 +218,12 @@ GRIDS = [
     "[1,] 0 1 0\n[2,] 0 1 0\n[3,] 0 0 0\n",
     "  - S.#  0\n  - #..  1\n  - #.E  2\n",
     "S.#/#../#.E",
+    "x,y,kind,value\n0,0,start,a\n1,0,wall,b\n0,1,gate,c\n1,1,gate,d\n",
+    '{"width": 2, "height": 2, "layers": [{"type": "tilelayer", "name": "walls", "data": [0, 1, 0, 0]}]}',
+    '[{"x": 0, "y": 0, "wall": 0}, {"x": 1, "y": 0, "wall": 1}, {"x": 0, "y": 1}, {"x": 1, "y": 1}]',
+    "E = in\n in\n#E###\n#...#\n###.#\n  exit\n",
+    "**********S*...*.**.*.*.*.**...*..E**********",
+    "m db 1, 2 dup(0), 0FFh\n db 1, 0\n",
     "+--+--+\nIS    I\n+--+  +\nIG\tI\n+--+--+\n",
     MOVING_AI,
     YAML.format(0, 0.196),
@@ -228,6 +234,7 @@ WORDS = [
 ]
 OPTIONS = [{}, {}, {"cell": "room"}, {"walls": "#1"}, {"cost": "digits"}, {"start": (1, 1), "end": "exit"}]
 OPTIONS += [{"start": "S"}, {"passable": "0"}, {"crop": (1, 0, 4, 3)}, {"end": (9, 0)}]
+OPTIONS += [{"width": 3}, {"packed": "big"}, {"packed": "little", "width": 5}]
 
 
 def test_a_place_that_is_found_on_a_wall_is_no_end():

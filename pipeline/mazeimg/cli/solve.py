@@ -121,7 +121,7 @@ def _finish(
         _play(attempt.maze, attempt.options, solution, shown, record)
     if solution is not None:
         if shown.path:
-            record["path"] = solution.path.tolist()
+            record |= {"path": solution.path.tolist(), "waypoints": solution.waypoints.tolist()}
         if not as_json:
             _show(solution, shown, record)
     elif attempt.options.moves and not as_json and attempt.picture and attempt.picture.frames > 1:

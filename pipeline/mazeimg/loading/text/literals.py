@@ -100,7 +100,7 @@ def _unwrapped(rows: list[Row], size: tuple[int, int] | None) -> list[Row]:
     """A flat list in rows of a width that the text gives, or in one row where its lines were only wrapped."""
     cells = [cell for row in rows for cell in row.cells]
     width, height = size or (0, 0)
-    if width * height == len(cells) and len(rows) not in (width, height):
+    if width * height == len(cells) > 0 and len(rows) not in (width, height):
         return [Row(rows[0].line, cells[k : k + width]) for k in range(0, len(cells), width)]
     is_wrapped = len(rows[-1].cells) < len(rows[0].cells) - 1 and len(cells) >= LONG
     return [Row(rows[0].line, cells)] if is_wrapped or len(rows[0].cells) == 1 else rows
