@@ -47,6 +47,13 @@ def test_pale_clip_art_keeps_its_body_beside_its_dark_parts(fill, kind):
     assert silhouettes.of_picture(saved(image, kind)).pixels.mean() == pytest.approx(np.pi / 4, abs=0.03)
 
 
+def test_a_small_pale_part_changes_no_maze_that_was_printed_before():
+    image = disc("L", 255, fill=0)
+    image.paste(235, (240, 60, 290, 180))
+    old, new = (mazeimg.generate(20, mask=image, seed=seed).image() for seed in (1, FITTED[1]))
+    assert old.width == old.height and new.width > 1.15 * new.height
+
+
 def test_a_soft_shadow_is_no_part_of_the_shape():
     image = disc("L", 255, fill=225).transform(
         (300, 260), Image.AFFINE, (1, 0, -25, 0, 1, -10), fillcolor=255

@@ -91,10 +91,10 @@ def rank(level: str, carve: Carver) -> Band:
     return Band(scores[first + quarter // 4], scores[first + 3 * quarter // 4])
 
 
-def choose(candidates: Iterable[Maze], band: Band) -> Maze:
-    """The first candidate in the band or, should none come, the nearest."""
+def choose(candidates: Iterable[Maze], band: Band, patience: int = 1) -> Maze:
+    """The first candidate in the band or, should none come, the nearest. `patience` tries more."""
     best = None
-    for maze in islice(candidates, _CANDIDATES):
+    for maze in islice(candidates, patience * _CANDIDATES):
         if best is None or band.miss(maze.score.total) < band.miss(best.score.total):
             best = maze
         if not band.miss(best.score.total):

@@ -18,8 +18,7 @@ from mazeimg.core.errors import FileError, UsageError, memory_guard, one_of
 from mazeimg.core.picture import Point
 from mazeimg.making import algorithms, chance, formats, grids, shaped
 from mazeimg.making import difficulty as levels
-from mazeimg.making.generated import Drawn
-from mazeimg.making.generated import Generated as Generated
+from mazeimg.making.generated import Drawn, Generated
 from mazeimg.making.lettering import FontFile
 from mazeimg.making.outlines import Outline
 
@@ -35,6 +34,7 @@ Size = int | str | tuple[int, int]
 _DEFAULT_SIZES = {"rect": (19, 10), "round": (9,), "hex": (9,), "triangle": (18,)}
 _TALL = {"rect": 1.2, "hex": 1.4}  # Rows to a column.
 _LARGEST_LEVEL = 100  # As a size. No level comes near it, but in an outline.
+_PATIENCE = 4  # Most of the shortened mazes end far too early or too late.
 _WHOLE_TRIES, _SHORTENED = 100, 8  # Mazes carved in an outline before any is shortened, and to be shortened.
 
 
@@ -95,9 +95,9 @@ def generate(
     if mask is not None and mask_text is not None:
         raise UsageError("--mask and --mask-text each give the outline: keep one")
     outlined = mask is not None or mask_text is not None
-    seed = chance.as_seed(seed, fitted=outlined and size is None)
+    seed = chance.as_seed(seed, fitted=outlined)
     outline = (
-        Outline(mask, mask_text, font, shape, size is None and seed in chance.FITTED) if outlined else None
+        Outline(mask, mask_text, font, shape, seed in chance.FITTED, size is not None) if outlined else None
     )
     return Design(size, algorithm, loops, ends, shape, outline, difficulty).make(seed)
 
@@ -238,8 +238,8 @@ class Design:
             candidates: Iterator[Generated | Drawn] = map(carve, repeat(Random(seed)))
             if self.band is None:
                 return next(candidates)
-            if self.outline is not None and self.outline.fitted:
-                candidates = self._with_shortened(candidates, seed)
+            if self.outline is not None and self.outline.fitted and self.given_size is None:
+                return levels.choose(self._with_shortened(candidates, seed), self.band, _PATIENCE)
             return levels.choose(candidates, self.band)
 
     def _with_shortened(self, whole: Iterator[Generated | Drawn], seed: int) -> Iterator[Generated | Drawn]:

@@ -38,17 +38,19 @@ class Outline:
     shape: str
     fitted: bool
     """Whether it is fitted to a pencil and to its difficulty. See `chance.FITTED`."""
+    is_sized: bool
+    """Whether `--size` is given, which leaves nothing to fit but a picture's pale parts."""
     _grids: dict[tuple[Silhouette, tuple[int, ...]], tuple[Grid, int]] = field(default_factory=dict)
 
     @cached_property
     def silhouette(self) -> Silhouette:
         """A text has the fewest lines that take a pencil or, if none do, those that come nearest."""
         if self.mask is not None:
-            return silhouettes.of_picture(self.mask)
+            return silhouettes.of_picture(self.mask, self.fitted)
         widths: dict[Silhouette, float] = {}
         for lines in _line_breaks(lettering.clean(self.text or "", "--mask-text").split()):
             silhouette = silhouettes.of_text(" ".join(lines), self.font)
-            if not self.fitted:
+            if not self.fitted or self.is_sized:
                 return silhouette
             widths[silhouette] = self._corridor(silhouette, self._size(silhouette, _LEGIBLE_STROKE))
             if widths[silhouette] >= pages.PENCIL:

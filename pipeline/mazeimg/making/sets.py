@@ -68,13 +68,11 @@ class MazeSet:
             (each, None) for each in _pictures(mask)
         ]
         mixed = max(len(shapes), len(levels), len(sources)) > 1
-        can_fit = bool(sources) and size is None
-        seed = chance.as_seed(seed, fitted=can_fit and not mixed)
-        cells, fitted = (
-            shapes[0] if len(shapes) == 1 else "rect",
-            can_fit and (mixed or seed in chance.FITTED),
+        seed = chance.as_seed(seed, fitted=bool(sources) and not mixed)
+        cells, fitted = shapes[0] if len(shapes) == 1 else "rect", mixed or seed in chance.FITTED
+        outlines = tuple(
+            Outline(picture, text, font, cells, fitted, size is not None) for picture, text in sources
         )
-        outlines = tuple(Outline(picture, text, font, cells, fitted) for picture, text in sources)
         kinds: list[tuple[str, Outline | None]] = [(cells, outline) for outline in outlines]
         kinds += [(each, None) for each in shapes if len(shapes) > 1 or not outlines]
         made = {

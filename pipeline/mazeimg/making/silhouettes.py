@@ -119,18 +119,24 @@ def of_text(text: str, font: lettering.FontFile | None = None) -> Silhouette:
     return _cropped(pixels > 0, "--mask-text")
 
 
-def of_picture(source: Source) -> Silhouette:
-    """What stands out from a picture's border or transparent ground. A closed outline counts as filled."""
+def of_picture(source: Source, fitted: bool = True) -> Silhouette:
+    """What stands out from a picture's border or transparent ground. A closed outline counts as filled.
+
+    Unless it is `fitted`, pale parts count only where most of the shape is lost without them: mazes that were
+    printed without the smaller ones must stay the same.
+    """
     from scipy import ndimage
 
     if isinstance(source, np.ndarray) and source.dtype == bool and source.ndim == 2:
-        ink = source
+        ink, pale = source, source
     else:
-        ink = _ink(source)
-    if not ink.any():
+        ink, pale = _ink(source)
+    if not (ink | pale).any():
         raise UsageError("--mask: the picture is blank. Give a dark shape on a light ground, or the reverse")
     filled = ndimage.binary_fill_holes(ink)
     shape = filled if ink.sum() < _THIN * filled.sum() else ink
+    if np.count_nonzero(pale & ~shape) > (_PALE_SHARE if fitted else 1) * np.count_nonzero(shape):
+        shape = shape | pale
     for wanted in (False, True):
         labels = ndimage.label(shape == wanted, np.ones((3, 3)))[0]
         sizes = np.bincount(labels.ravel())
@@ -139,7 +145,8 @@ def of_picture(source: Source) -> Silhouette:
     return _cropped(shape, "--mask")
 
 
-def _ink(source: Source) -> Mask:
+def _ink(source: Source) -> tuple[Mask, Mask]:
+    """What stands out plainly, and that with the pale parts."""
     import cv2
 
     from mazeimg.loading import load
@@ -162,7 +169,7 @@ def _ink(source: Source) -> Mask:
         Image.fromarray(np.ascontiguousarray(contrast)).resize(size, Image.Resampling.BILINEAR)
     )
     ink = contrast > np.clip(cv2.threshold(contrast, 0, 255, cv2.THRESH_OTSU)[0], 16, 64)
-    return np.asarray(ink | _pale_parts(contrast, ink))
+    return ink, _pale_parts(contrast, ink)
 
 
 def _pale_parts(contrast: Array, ink: Mask) -> Mask:
@@ -172,7 +179,7 @@ def _pale_parts(contrast: Array, ink: Mask) -> Mask:
     faint = contrast > _FAINTEST + np.median(_rim(contrast))
     # Opening drops the halo that blur and JPEG leave round the dark parts.
     pale = ndimage.binary_opening(faint & ~ink, np.ones((5, 5)))
-    if np.count_nonzero(pale) <= _PALE_SHARE * np.count_nonzero(ink):
+    if not pale.any():
         return np.zeros_like(ink)
     half = np.median(contrast[pale]) / 2
     edge = np.count_nonzero(~ink & (abs(contrast - half) < half / 2))
