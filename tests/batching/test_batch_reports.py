@@ -203,9 +203,11 @@ def test_pages_that_cannot_be_counted_are_one_error(batch, monkeypatch):
 
 
 def test_the_sheet_to_fill_in_names_the_page(batch):
-    closed = Image.new("1", (7, 3))
-    closed.paste(1, (1, 1, 6, 2))
-    mazeimg.generate(4, seed=1).image().convert("1").save("scan.tif", save_all=True, append_images=[closed])
+    unclear = Image.new("1", (7, 3))
+    unclear.paste(1, (1, 1, 6, 2))
+    for x in (1, 3, 5):
+        unclear.putpixel((x, 0), 1)
+    mazeimg.generate(4, seed=1).image().convert("1").save("scan.tif", save_all=True, append_images=[unclear])
     batch("scan.tif --frame all", 1)
     assert [(row["file"], row["page"]) for row in table("needs-ends.csv")] == [("scan.tif", "2")]
     fill_in("needs-ends.csv", 0, start="1,1", end="5,1")

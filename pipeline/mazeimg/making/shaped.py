@@ -17,6 +17,8 @@ from mazeimg.making.grids import Grid
 ENDS = ("corners", "random", "center")
 
 _DOORS_TRIED = 60
+_AHEAD, _ASIDE = (0.9, 5), 1.4
+"""In corridors: the paper that an arrow needs before its opening, from and to, and on each side."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -132,10 +134,20 @@ def choose_doors(grid: Grid, ends: str, rng: Random) -> tuple[int, ...]:
     return (int(walls[first]),) if ends == "center" else (int(walls[first]), int(walls[last]))
 
 
+@lru_cache(maxsize=4)
+def _in_the_open(grid: Grid) -> Array:
+    """The doorways with clear paper before them. An arrow between two letters is hard to see."""
+    walls = _doorways(grid)
+    offsets = (grid.middles[grid.outer] - grid.middles[walls, None]) @ (1, 1j)
+    seen = offsets / (outward(grid, walls) @ (1, 1j))[:, None]  # Ahead of each, and to its side.
+    is_open = ~((seen.real > _AHEAD[0]) & (seen.real < _AHEAD[1]) & (abs(seen.imag) < _ASIDE)).any(axis=1)
+    return walls[is_open] if is_open.sum() > 1 else walls
+
+
 def shortened(mazes: Sequence[Shaped]) -> Iterator[Shaped]:
     """The mazes of one grid, made easier: their last opening comes ever nearer to their other end."""
     grid = mazes[0].grid
-    walls = _doorways(grid)
+    walls = _in_the_open(grid)
 
     def farthest_first(maze: Shaped) -> Iterator[Shaped]:
         other = grid.centres[maze.ends[len(maze.doors) == 1]]
