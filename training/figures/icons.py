@@ -5,14 +5,15 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 import resvg_py
+import uharfbuzz
 from PIL import Image, ImageDraw, ImageFont
 
 from mazeimg.core.picture import Array
+from mazeimg.making.lettering import MAIN_FONT
 from training import CHECKPOINTS, assets
 
 EMOJI_LIST = Path("/usr/share/unicode/emoji/emoji-test.txt")
@@ -78,12 +79,15 @@ def from_iconify(name: str) -> Iterator[tuple[str, Image.Image]]:
 
 def from_outlines() -> Iterator[tuple[str, Image.Image]]:
     """Noto's emoji in black and white, which look like a colouring book's."""
-    font = ImageFont.truetype(str(files("manimgx_fonts") / "NotoEmoji[wght].ttf"), DRAWN * 3 // 4)
-    for name, (characters, subgroup) in emoji().items():
-        if len(characters.rstrip("\ufe0f")) == 1 and (theme := theme_of(name, subgroup)):
-            image = Image.new("RGBA", (DRAWN, DRAWN))
-            ImageDraw.Draw(image).text((0, 0), characters[0], "black", font)
-            yield theme, image
+    for file in assets.installed("noto-emoji-*.ttf", MAIN_FONT.parent):
+        font = ImageFont.truetype(file, DRAWN * 3 // 4)
+        codes = uharfbuzz.Face(uharfbuzz.Blob.from_file_path(file)).unicodes
+        for name, (characters, subgroup) in emoji().items():
+            is_here = len(characters.rstrip("\ufe0f")) == 1 and ord(characters[0]) in codes
+            if is_here and (theme := theme_of(name, subgroup)):
+                image = Image.new("RGBA", (DRAWN, DRAWN))
+                ImageDraw.Draw(image).text((0, 0), characters[0], "black", font)
+                yield theme, image
 
 
 def from_clip_art() -> Iterator[tuple[str, Image.Image]]:

@@ -17,7 +17,7 @@ def scraps(seed: str) -> list[Array]:
     found: list[Array] = []
     for number in range(SCENES):
         scene, dice = scenes.draw(f"{seed} {number}"), Dice(f"{seed} {number}")
-        figures = distinct(figures_in(scene.picture, Box(0, 0, scenes.SIDE, scenes.SIDE), 1, scenes.SIDE))
+        figures = distinct(figures_in(scene.picture, 1, scenes.SIDE))
         boxes = [
             f.box.grown(0.08 * min(f.box.sides) + 1)
             for f in figures

@@ -6,8 +6,8 @@ goes on to the text recogniser, which takes longer to load than all the rest tak
 
 from __future__ import annotations
 
+import itertools
 import math
-import string
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,35 +15,39 @@ import cv2
 import numpy as np
 
 from mazeimg.core.landmark import Role
-from mazeimg.core.picture import Array, Point
+from mazeimg.core.picture import Array, Mask, Point
+from mazeimg.core.points import rounded
 from mazeimg.readers.captions import kinds, ocr, words
-from mazeimg.readers.captions.figures import Box, Figure, distinct, figures_in
+from mazeimg.readers.captions.figures import Box, Figure, Walls, distinct, figures_in
 
-_SPRITES = {"creature": 0.7, "vehicle": 0.5, "goal": -0.5}
-"""How a sprite of each kind leans. A word leans by 1, so that it overrules them."""
-_ARROW = 0.8
-_SURE_OF_KIND = 0.8
-"""A sprite or an arrow says nothing unless the network is this sure of it."""
-_MAYBE_LETTERING, _SURE_OF_LETTER = 0.4, 0.6
-"""From the first probability on a figure is read. A lone letter has to be read with the second."""
+_ARROW, SPRITE = 0.7, 0.5
+"""How far a sure arrow and a sure sprite lean. A word leans by 1."""
+_SURE_OF_ARROW, _PLAIN_SPRITE = 0.65, 0.4
+"""An arrow counts from the first probability on, and a tile's sprite where it leans more than the second."""
 _ACROSS = 0.35
 """An arrow whose cosine with the way in is less than this points neither in nor out."""
 
-_VIEW, _VIEW_CORRIDORS = 0.35, (7, 30)
+_VIEW, _NARROWEST_VIEW, WIDEST_VIEW = 0.35, 7, 30
 """Figures are looked for within this share of the picture from a place, and within so many corridors."""
 _DETAIL, _VIEW_PIXELS, _PAGE_PIXELS = 45, 350, 1100
 """The pixels that a corridor, the view's radius and a whole page are shrunk to."""
-_REACH, _REACH_BY_SIZE = 1.6, 0.8
-"""A figure belongs to a place within so many corridors, plus this share of its own size."""
-_SMALLEST = 0.2
-"""A figure is at least so many corridors long."""
-_MOST_FIGURES, _MOST_WORDS = 10, 12
-"""So many figures are looked at for a place, and so many words read on a page."""
+_REACH, _WORD_REACH, _REACH_BY_SIZE = 1.3, 2.5, 0.8
+"""A figure, and a word, belong to a place within so many corridors, plus this share of their own size."""
+_SMALLEST, _LARGEST = 0.2, 0.5
+"""A figure is at least so many corridors long, and at most this share of the picture."""
+_MOST_FIGURES, _MOST_LINES, _MOST_WORDS = 8, 40, 8
+"""So many figures are looked at for a place and on a whole page, and so many of the latter are read."""
 _LONGEST_LINE = 10
 """A line that is more than this many times as long as high is a sentence."""
 _OBLONG, _LEVEL = 1.5, 6
 """A figure this much longer than wide shows which way its text runs. A tilt of so many degrees is none."""
-_CROWD, _ALIKE = 4, 1.3
+_PLAINLY = 0.9
+"""With this probability a word is the right way up, and a figure far from any end is worth reading."""
+_LEGIBLE = 7
+"""A smaller figure, in pixels, is not read."""
+_BADGE = (0.2, 0.8)
+"""Lettering on a badge has between these shares of its height."""
+_CROWD, _ALIKE = 5, 1.3
 """Among so many figures whose heights are within this factor, a lone letter is no caption."""
 
 
@@ -55,6 +59,12 @@ class Sign(NamedTuple):
     reason: str = ""
     """The figure in words, such as `the caption "FINISH"`."""
     box: Box = Box(0, 0, 0, 0)
+    text: str = ""
+    """The word or the letter, if it is one."""
+
+    @property
+    def is_word(self) -> bool:
+        return len(self.text) > 1 and bool(self.lean)
 
     @property
     def role(self) -> Role:
@@ -69,153 +79,165 @@ class Sign(NamedTuple):
         return self.box.centre
 
 
-def signs_at(
-    rgb: Array, places: Sequence[Point], corridor: float, inward: Sequence[Sequence[float]] | None = None
-) -> list[Sign]:
-    """The strongest sign at each place. All is in pixels, and `corridor` is the corridors' width.
+def sign_at(
+    rgb: Array,
+    place: Point,
+    corridor: float,
+    inward: Array | Point = (0, 0),
+    others: Sequence[Point] = (),
+    walls: Mask | None = None,
+) -> Sign:
+    """The strongest sign at a place. All is in pixels, and `corridor` is the corridors' width.
 
-    `inward` has for each place a direction that leads into the maze, by default to the picture's middle.
+    `inward` is the direction that leads into the maze. Figures that are nearer to `others` are left to them.
     """
-    radius = float(np.clip(_VIEW * max(rgb.shape), *np.multiply(_VIEW_CORRIDORS, corridor)))
+    radius = float(np.clip(_VIEW * max(rgb.shape), _NARROWEST_VIEW * corridor, WIDEST_VIEW * corridor))
     shrink = max(corridor / _DETAIL, min(radius, max(rgb.shape) / 2) / _VIEW_PIXELS)
-    ways = np.divide(rgb.shape[1::-1], 2) - places if inward is None else np.array(inward, float)
-    signs = []
-    for place, way in zip(places, ways, strict=True):
-        figures = figures_in(rgb, Box.around(place, radius), shrink, min(radius, 0.6 * max(rgb.shape)))
-        own = [
-            figure
-            for figure in figures
-            if _remoteness(figure, place, corridor) < 1
-            and figure.box.size >= _SMALLEST * corridor
-            and figure.box.distance(place) <= min(map(figure.box.distance, places)) + corridor / 2
-        ]
-        nearest = sorted(distinct(own), key=lambda figure: _remoteness(figure, place, corridor))
-        way_in = place + way / max(np.hypot(*way), 1e-9) * corridor
-        found = _signs_of(rgb, nearest[:_MOST_FIGURES], figures, np.array([place, way_in]))
-        signs.append(max(found, key=lambda sign: sign.strength, default=Sign()))
-    return signs
+    largest, known = min(radius, _LARGEST * max(rgb.shape)), None if walls is None else Walls(walls, corridor)
+    figures = figures_in(rgb, shrink, largest, around=(place, radius), walls=known)
+    way = corridor * np.divide(inward, math.hypot(*inward) or 1)
+    doorstep = rounded(place - way)
+
+    def remoteness(figure: Figure) -> float:
+        """0 for a figure on the place or before it, and 1 for one just too far off to belong to it."""
+        corridors = _WORD_REACH if figure.pieces > 2 else _REACH
+        reach = corridors * corridor + _REACH_BY_SIZE * math.sqrt(math.prod(figure.box.sides))
+        return min(figure.box.distance(place), figure.box.distance(doorstep)) / reach
+
+    own = [
+        figure
+        for figure in figures
+        if figure.box.size >= _SMALLEST * corridor
+        and remoteness(figure) < 1
+        and all(figure.box.distance(place) < figure.box.distance(other) + corridor / 2 for other in others)
+    ]
+    nearest, way_in = sorted(distinct(own), key=remoteness), np.array([place, place + way])
+    found = _signs_of(rgb, nearest[:_MOST_FIGURES], figures, way_in)
+    return max(found, key=lambda sign: sign.strength, default=Sign())
 
 
-def find_captions(rgb: Array, corridor: float) -> list[Sign]:
+def find_captions(rgb: Array, corridor: float, walls: Mask) -> list[Sign]:
     """The words that name an end, wherever they stand in the picture."""
-    page = Box(0, 0, *rgb.shape[1::-1])
-    figures = figures_in(rgb, page, page.size / _PAGE_PIXELS, page.size / 3)
-    lines = [f for f in figures if f.box.size >= 2 * _SMALLEST * corridor and f.pieces > 1]
-    found: list[Sign] = []
-    budget = _MOST_WORDS
-    for figure in distinct(lines):
-        if not budget or any(figure.box.share_in(sign.box) > 0.5 for sign in found):
+    side = max(rgb.shape)
+    figures = figures_in(rgb, side / _PAGE_PIXELS, _LARGEST * side, walls=Walls(walls, corridor))
+    lines = [
+        figure
+        for figure in figures
+        if figure.box.size >= 2 * _SMALLEST * corridor and _OBLONG < figure.slenderness < _LONGEST_LINE
+    ]
+    read: list[Sign] = []
+    for figure in itertools.islice(distinct(lines), _MOST_LINES):
+        if len(read) == _MOST_WORDS or any(figure.box.is_within(sign.box) for sign in read):
             continue
-        if (
-            _may_be_caption(figure)
-            and kinds.classify(figure.crop(rgb)).chances["lettering"] > _MAYBE_LETTERING
-        ):
-            budget -= 1
-            if (sign := _read(rgb, figure, letters=False)).lean:
-                found.append(sign)
-    return found
+        if kinds.classify(figure.crop(rgb)).chances["lettering"] > _PLAINLY:
+            read.append(_read(rgb, figure)._replace(box=figure.box))
+    return [sign for sign in read if sign.is_word]
 
 
 def sign_on(tile: Array) -> Sign:
-    """What one tile of a game or a grid world shows: a sprite or, failing that, a letter or a word."""
+    """What one tile of a game or a grid world shows: a word or a letter, else an arrow or a sprite."""
     whole = Box(0, 0, *tile.shape[1::-1])
-    verdict = kinds.classify(tile)
-    if (sprite := _sprite(verdict, whole)).lean:
-        return sprite
-    if verdict.chances["arrow"] > _SURE_OF_KIND:  # Grid worlds draw the agent so, to show where it faces.
-        return Sign(_SPRITES["vehicle"], "an arrow", whole)
-    figures = list(distinct(figures_in(tile, whole, 1, whole.size - 2)))[: 2 * _MOST_FIGURES]
-    for figure in figures:
-        is_lettering = kinds.classify(figure.crop(tile)).chances["lettering"] > _MAYBE_LETTERING
-        if is_lettering and (sign := _read(tile, figure, letters=True)).lean:
+    figures, verdicts = figures_in(tile, 1, whole.size), [kinds.classify(tile)]
+    for figure in itertools.islice(distinct(figures), 2 * _MOST_FIGURES):
+        verdict = kinds.classify(figure.crop(tile))
+        if verdict.kind == "lettering" and (sign := _read(tile, _off_its_badge(tile, figure, figures))).lean:
             return sign
-    return Sign()
+        if figure.box.size > whole.size / 2:
+            verdicts.append(verdict)
+    if verdicts[0].chances["arrow"] > _SURE_OF_ARROW:  # Grid worlds draw the agent so, to show its heading.
+        return Sign(SPRITE, "an arrow", whole)
+    sprites = sorted((each for each in verdicts if each.kind == "sprite"), key=lambda each: each.travels)
+    is_plain = sprites and abs(sprites[len(sprites) // 2].travels) > _PLAIN_SPRITE
+    return _sprite(sprites[len(sprites) // 2], whole) if is_plain else Sign()
 
 
 def name_glyphs(tiles: Sequence[Array]) -> list[str]:
-    """The ASCII character on each tile of a typed grid's screenshot: a space if blank, nothing if unsure."""
-    names = []
-    for tile in tiles:
-        height, width = tile.shape[:2]
-        corners = np.array([(1, 1), (width - 1, height - 1)])
-        strip = ocr.strip_of(tile, Figure(Box(0, 0, width, height), 1, corners))
-        text = ocr.read(np.hstack([strip] * 3), string.ascii_letters + string.digits + string.punctuation)
-        is_sure = len(set(text.characters)) == 1 and text.confidence > _SURE_OF_LETTER
-        names.append(" " if np.ptp(tile, axis=(0, 1)).max() < 30 else text.characters[:1] * is_sure)
-    return names
-
-
-def _remoteness(figure: Figure, place: Point, corridor: float) -> float:
-    """0 for a figure on the place, and 1 for one just too far off to belong to it."""
-    size = math.sqrt(math.prod(figure.box.sides))
-    return figure.box.distance(place) / (_REACH * corridor + _REACH_BY_SIZE * size)
+    """The ASCII character on each tile of a typed grid's screenshot, or nothing where that is unsure."""
+    return [ocr.read_glyph(tile) for tile in tiles]
 
 
 def _signs_of(rgb: Array, figures: list[Figure], neighbours: list[Figure], way_in: Array) -> Iterator[Sign]:
     """What each figure says. The parts of one that was made out, such as a sprite's eyes, say nothing."""
-    known: list[Box] = []
+    known: list[Sign] = []
     for figure in sorted(figures, key=lambda figure: -sum(figure.box.sides)):
-        if any(figure.box.share_in(box) > 0.8 for box in known):
+        wholes = (sign for sign in known if figure.box.is_within(sign.box))
+        if any(sign.text or not figure.in_line for sign in wholes) or figure.slenderness > _LONGEST_LINE:
             continue
-        verdict = kinds.classify(figure.crop(rgb))
-        if verdict.chances["lettering"] > _MAYBE_LETTERING:
-            sign = _read(rgb, figure, letters=not _is_in_crowd(figure, neighbours))
-        elif verdict.chances["arrow"] > _SURE_OF_KIND:
-            sign = _arrow(verdict.heading, figure.box, way_in)
-        else:
+        verdict, sign = kinds.classify(figure.crop(rgb)), Sign()
+        is_on_the_place = not figure.box.distance(way_in[0])
+        if verdict.kind == "lettering" or (is_on_the_place and not verdict.kind):
+            sign = _read(rgb, _off_its_badge(rgb, figure, neighbours))._replace(box=figure.box)
+            is_one_of_many = sign.lean and not sign.is_word and _is_in_crowd(rgb, figure.box, neighbours)
+            sign = sign._replace(lean=0) if is_one_of_many else sign
+        elif verdict.kind == "arrow" and not figure.on_wall:
+            sign = _arrow(verdict, figure.box, way_in)
+        elif verdict.kind == "sprite" and not figure.on_wall:
             sign = _sprite(verdict, figure.box)
-        if sign.lean or sum(verdict.chances[kind] for kind in _SPRITES) > _SURE_OF_KIND:
-            known.append(figure.box)
+        if sign.text or sign.lean:
+            known.append(sign)
             yield sign
 
 
-def _is_in_crowd(figure: Figure, neighbours: list[Figure]) -> bool:
-    height = figure.box.sides[1]
+def _off_its_badge(rgb: Array, figure: Figure, neighbours: list[Figure]) -> Figure:
+    """The lettering in the middle of a disc or a plate. Any other figure is returned as it is."""
+    outer = figure.box
+    inner = (
+        other
+        for other in neighbours
+        if figure.pieces == 1
+        and other.box.is_within(outer)
+        and _BADGE[0] < other.box.sides[1] / outer.sides[1] < _BADGE[1]
+        and math.dist(other.box.centre, outer.centre) < _BADGE[0] * outer.size
+    )
+    return next((other for other in inner if kinds.classify(other.crop(rgb)).kind == "lettering"), figure)
+
+
+def _is_in_crowd(rgb: Array, letter: Box, neighbours: list[Figure]) -> bool:
+    """Whether a letter is one of many that stand alone, as in a maze that spells a word."""
+    height = letter.sides[1]
     alike = [
         other
         for other in neighbours
-        if other.pieces == 1 and height / _ALIKE < other.box.sides[1] <= other.box.size < height * _ALIKE
+        if other.pieces == 1
+        and not other.in_line
+        and height / _ALIKE < other.box.sides[1] <= other.box.size < height * _ALIKE
     ]
-    return len(list(distinct(alike))) > _CROWD
+    letters = (other for other in distinct(alike) if kinds.classify(other.crop(rgb)).kind == "lettering")
+    return len(list(itertools.islice(letters, _CROWD))) == _CROWD
 
 
 def _sprite(verdict: kinds.Verdict, box: Box) -> Sign:
-    chances = verdict.chances
-    travels = chances["creature"] + chances["vehicle"]
-    if max(travels, chances["goal"]) < _SURE_OF_KIND:
-        return Sign()
-    reason = "a creature or vehicle" if travels > chances["goal"] else "a thing to reach"
-    return Sign(sum(lean * chances[kind] for kind, lean in _SPRITES.items()), reason, box)
+    reason = "what looks like " + ("a creature or vehicle" if verdict.travels > 0 else "a goal")
+    return Sign(SPRITE * verdict.travels, reason, box)
 
 
-def _arrow(heading: Array, box: Box, way_in: Array) -> Sign:
+def _arrow(verdict: kinds.Verdict, box: Box, way_in: Array) -> Sign:
     """`way_in` is the place and a point further in. From outside, the way in leads to that point."""
     place, further = way_in
     is_outside = (box.centre - place) @ (further - place) < 0
     way = further - (box.centre if is_outside else place)
-    cosine = float(heading @ way / max(np.hypot(*way), 1e-9))
-    if abs(cosine) < _ACROSS:
-        return Sign()
-    return Sign(math.copysign(_ARROW, cosine), f"an arrow that points {'in' if cosine > 0 else 'out'}", box)
+    cosine = float(verdict.heading @ way / (np.hypot(*way) or 1))
+    lean = math.copysign(_ARROW, cosine) * (
+        abs(cosine) > _ACROSS and verdict.chances["arrow"] > _SURE_OF_ARROW
+    )
+    return Sign(lean, f"an arrow that points {'in' if cosine > 0 else 'out'}", box)
 
 
-def _may_be_caption(figure: Figure) -> bool:
-    sides = cv2.minAreaRect(figure.outline)[1]
-    return max(sides) < _LONGEST_LINE * min(sides)
-
-
-def _read(rgb: Array, figure: Figure, letters: bool) -> Sign:
-    """What lettering says, whichever way it runs. A lone letter counts only upright, and if `letters`."""
-    for angle in _angles(figure) if _may_be_caption(figure) else ():
-        text = ocr.read(ocr.strip_of(rgb, figure, angle))
-        if lean := words.lean_of_word(text.characters):
-            return Sign(lean, f'the caption "{text.characters}"', figure.box)
-        if text.confidence > _SURE_OF_LETTER and len(text.characters) == 1 == figure.pieces and not angle:
-            lean = words.lean_of_letter(text.characters) * letters
-            return Sign(lean, f'the letter "{text.characters}"', figure.box)
-        if text.confidence > 0.9 and len(text.characters) > 2:
-            break
-    return Sign()
+def _read(rgb: Array, figure: Figure) -> Sign:
+    """What lettering says, whichever way it runs. A lone letter counts only upright."""
+    found = Sign()
+    for angle in _angles(figure) if figure.box.size >= _LEGIBLE else ():
+        text, confidence = ocr.read(ocr.strip_of(rgb, figure, angle))
+        if lean := words.lean_of_word(text):
+            return Sign(lean, f'the caption "{text}"', figure.box, text)
+        if confidence > ocr.SURE and len(text) == 1 and not angle:
+            text = {"5": "S", "6": "G", "8": "B"}.get(text, text)  # As a hand or a few pixels draw them.
+            found = Sign(words.lean_of_letter(text), f'the letter "{text}"', figure.box, text)
+            if figure.pieces == 1:  # Else it may be a short word on its side.
+                break
+        if confidence > _PLAINLY and len(text) > 1:
+            return Sign(box=figure.box, text=text)
+    return found
 
 
 def _angles(figure: Figure) -> list[float]:
@@ -224,5 +246,7 @@ def _angles(figure: Figure) -> list[float]:
     if max(width, height) < _OBLONG * min(width, height):
         return [0] if figure.pieces == 1 else [0, 90, -90]
     tilt = (angle + 90 * (height > width) + 90) % 180 - 90
-    tilt = 0 if abs(tilt) < _LEVEL else tilt
-    return [0] * (figure.pieces == 1 and tilt != 0) + [tilt, tilt + 180]
+    if abs(tilt) < _LEVEL:
+        return [0, 180]
+    may_be_a_letter = max(width, height) < 2 * _OBLONG * min(width, height) and abs(tilt) > 60
+    return [0, tilt, tilt + 180] if may_be_a_letter else [tilt, tilt + 180]

@@ -7,28 +7,38 @@ since the network turns down what is only a piece of wall.
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from mazeimg.core.picture import Array, Point
+from mazeimg.core.picture import Array, Mask, Point
 
 _FAINT, _BOLD = 0.18, 0.5
 """Edges are taken at both these shares of the strongest. The second parts a figure from ruled paper."""
 _GRAIN, _TINT = 14, 36
 """A lesser step in brightness, and in colour, is noise."""
+_DARK = 110
+"""Clip art's outlines are darker than this in every channel."""
 _SMALLEST = 5
 """Nothing can be made out in fewer pixels than this."""
-_MOST_PIECES = 600
-"""Only so many pieces are joined into lines, the largest. More are a texture."""
+_MOST_PIECES, _MOST_NEAR = 300, 50
+"""So many pieces are looked at: in a whole picture the largest, and round a place the nearest."""
 _LETTER_GAP, _LETTER_RATIO, _LETTER_OVERLAP = 0.6, 2.1, 0.35
 """Neighbours in a line are this close and this alike, and overlap this much, all against their heights."""
+_WALL_PIECE, _ON_WALL, _HALO = 1.3, 0.6, 0.05
+"""A piece of so many corridors is a wall if this share of its outline is within so many corridors of one.
+A shorter one may be a letter that was taken for a wall."""
 _PART = 0.3
 """A piece that has this share of its line's length is also offered by itself."""
 _SAME = 0.75
 """Two boxes that share this much of the area that they span are one figure."""
+_LIKE_PAPER, _ON_PAPER = 0.25, 0.72
+"""The second share of a figure's surroundings has one colour, to within the first share of its contrast."""
+_CROP_PIXELS = 100
+"""A figure of twice this size or more is shrunk before it is cut out."""
 _MARGIN = 0.08
 """A crop has this share of the figure's size on each side, as in training."""
 
@@ -73,8 +83,23 @@ class Box(NamedTuple):
         height = min(self.bottom, other.bottom) - max(self.top, other.top)
         return max(width, 0) * max(height, 0) / math.prod(self.sides)
 
+    def is_within(self, other: Box) -> bool:
+        """Whether most of this box lies in the other."""
+        return self.share_in(other) > _SAME
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return np.s_[self.top : self.bottom, self.left : self.right]
+
     def of(self, picture: Array) -> Array:
-        return picture[self.top : self.bottom, self.left : self.right]
+        return picture[self.slices]
+
+
+class Walls(NamedTuple):
+    """The pixels that were read as a maze's walls, and the width of its corridors."""
+
+    mask: Mask
+    corridor: float
 
 
 class Figure(NamedTuple):
@@ -84,38 +109,103 @@ class Figure(NamedTuple):
     pieces: int
     outline: Array
     """Points round its ink, as `x, y`."""
+    on_wall: bool = False
+    """Whether it was read as wall. That can happen to a letter, but it is more likely a stump."""
+    in_line: bool = False
+    """Whether it is one piece of a longer figure."""
 
-    def crop(self, rgb: Array) -> Array:
-        return self.box.grown(max(_MARGIN * min(self.box.size, 2 * min(self.box.sides)), 1)).of(rgb)
+    @property
+    def slenderness(self) -> float:
+        """Its length against its width, whichever way it is turned."""
+        sides = cv2.minAreaRect(self.outline)[1]
+        return max(sides) / max(min(sides), 1)
+
+    def crop(self, rgb: Array) -> Array | None:
+        """The figure alone on its paper, with a margin. None if it has no paper round it."""
+        margin = max(round(_MARGIN * min(self.box.size, 2 * min(self.box.sides))), 1)
+        step = max(self.box.size // _CROP_PIXELS, 1)
+        box = self.box.grown(margin + 3 * step)
+        crop, hull = _shrunk(box.of(rgb), step), cv2.convexHull((self.outline - box[:2]) // step)
+        own, near = (np.zeros(crop.shape[:2], np.uint8) for _ in range(2))
+        cv2.polylines(cv2.fillConvexPoly(own, hull, 1), [hull], True, 1, 2)
+        cv2.polylines(near, [hull], True, 1, 4 + margin // step // 2)
+        if not len(ring := crop[near > own].astype(np.int16)):
+            return None
+        paper = np.sort(ring, axis=0)[len(ring) // 2]
+        contrast = abs(crop[own > 0] - paper).max()
+        if (abs(ring - paper).max(axis=1) < _LIKE_PAPER * contrast).mean() < _ON_PAPER:
+            return None
+        left, top, width, height = cv2.boundingRect(own)
+        alone = np.where(own[..., None], crop, paper.astype(np.uint8))[
+            top : top + height, left : left + width
+        ]
+        rim = max(margin // step - 1, 0)
+        return cv2.copyMakeBorder(alone, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=paper.tolist())
 
 
-def figures_in(rgb: Array, window: Box, shrink: float, largest: float, in_lines: bool = True) -> list[Figure]:
-    """The figures in a window that are at most `largest` pixels long, the larger first.
+def figures_in(
+    rgb: Array,
+    shrink: float,
+    largest: float,
+    *,
+    around: tuple[Point, float] | None = None,
+    walls: Walls | None = None,
+    in_lines: bool = True,
+) -> list[Figure]:
+    """The figures that are at most `largest` pixels long, the larger first, seen `shrink` times smaller.
 
-    The window is looked at `shrink` times smaller. With `in_lines`, letters are joined into words.
+    `around` is a place and a radius to keep to. With `in_lines`, letters are joined into words.
     """
-    part = window.of(rgb)
-    step = max(min(round(shrink), min(part.shape[:2]) // _SMALLEST), 1)
-    small = _shrunk(part, step)
+    window = Box(0, 0, *rgb.shape[1::-1]) if around is None else Box.around(*around)
+    step = max(min(round(shrink), min(window.of(rgb).shape[:2]) // _SMALLEST), 1)
     # What the window cuts off is no figure, but one may touch the picture's own edge.
     cut = np.array([window.left > 0, window.top > 0, window.right < rgb.shape[1], window.bottom < len(rgb)])
-
-    def figure_of(pieces: list[Array]) -> Figure:
-        outline = np.concatenate(pieces)[:, 0] * step + window[:2]
-        left, top, width, height = cv2.boundingRect(outline)
-        return Figure(Box(left, top, left + width + step - 1, top + height + step - 1), len(pieces), outline)
-
+    maps = list(_edge_maps(_shrunk(window.of(rgb), step)))
+    if walls is not None:
+        halo = np.ones((2 * round(1.5 + _HALO * walls.corridor / step) + 1,) * 2, np.uint8)
+        near_wall = cv2.dilate(_shrunk(window.of(walls.mask) * np.uint8(255), step), halo) > 0
+        maps.append(maps[0] > near_wall)  # What touches a wall in the wall's colour comes free only so.
     found: list[Figure] = []
-    for edges in _edge_maps(small):
+    for edges in maps:
         outlines, boxes = _pieces(edges, cut, largest / step)
-        for members in _lines(boxes) if in_lines else np.arange(len(boxes))[:, None]:
-            pieces = [outlines[index] for index in members]
-            found.append(line := figure_of(pieces))
-            if len(pieces) > 1:  # It may be no word, but an arrow and a sprite that stand side by side.
-                large = boxes[members, 2:] - boxes[members, :2] > _PART * line.box.size / step
-                found += [figure_of([pieces[index]]) for index in np.flatnonzero(large.any(axis=1))]
-    found = [figure for figure in found if figure.box.size <= largest]
+        sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1) * step
+        centres = (boxes[:, :2] + boxes[:, 2:]) * step / 2 + window[:2]
+        if around is None:
+            kept = np.argsort(-sizes, kind="stable")[:_MOST_PIECES].tolist()
+        else:
+            kept = np.argsort(np.hypot(*(centres - around[0]).T) - sizes, kind="stable")[:_MOST_NEAR].tolist()
+        pieces = [_figure(outlines[index][:, 0] * step + window[:2], step) for index in kept]
+        if walls is not None:
+            shares = (near_wall[*outlines[index].T[::-1]].mean() for index in kept)
+            pieces = [
+                piece._replace(on_wall=share > _ON_WALL)
+                for piece, share in zip(pieces, shares, strict=True)
+                if share <= _ON_WALL or piece.box.size < _WALL_PIECE * walls.corridor
+            ]
+        found += _joined(pieces) if in_lines and pieces else pieces
+    found = [figure for figure in found if figure.box.size <= largest and min(figure.box.sides) >= 3 * step]
     return sorted(found, key=lambda figure: -sum(figure.box.sides))
+
+
+def _figure(outline: Array, step: int = 1) -> Figure:
+    left, top, width, height = cv2.boundingRect(outline)
+    return Figure(Box(left, top, left + width + step - 1, top + height + step - 1), 1, outline)
+
+
+def _joined(pieces: list[Figure]) -> Iterator[Figure]:
+    """The lines of pieces. Their large pieces follow, as they may be an arrow and a sprite side by side."""
+    lines = defaultdict(list)
+    for number, piece in zip(_lines(np.array([piece.box for piece in pieces])).tolist(), pieces, strict=True):
+        lines[number].append(piece)
+    for line in lines.values():
+        if len(line) == 1:
+            yield line[0]
+        else:
+            whole = _figure(np.concatenate([piece.outline for piece in line]))
+            yield whole._replace(pieces=len(line), on_wall=all(piece.on_wall for piece in line))
+            yield from (
+                piece._replace(in_line=True) for piece in line if piece.box.size > _PART * whole.box.size
+            )
 
 
 def distinct(figures: list[Figure]) -> Iterator[Figure]:
@@ -133,21 +223,26 @@ def _shrunk(rgb: Array, step: int) -> Array:
     return cv2.resize(rgb[: height * step, : width * step], (width, height), interpolation=cv2.INTER_AREA)
 
 
-def _edge_maps(rgb: Array) -> Iterator[Array]:
-    """Faint edges, bold ones, and those of colour alone, which part a coloured figure from a black wall."""
+def _edge_maps(rgb: Array) -> Iterator[Mask]:
+    """Several ways to see the edges, since each parts a figure from other things that it touches.
+
+    They are all edges, the bold ones and, in a coloured picture, those of colour alone and of dark outlines.
+    """
     square = np.ones((2, 2), np.uint8)
     red, green, blue = cv2.split(cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, square))
     steps = cv2.max(cv2.max(red, green), blue)
-    for share in (_FAINT, _BOLD):
-        yield (steps > max(share * int(steps.max()), _GRAIN)).view(np.uint8)
+    faint, bold = (steps > max(share * int(steps.max()), _GRAIN) for share in (_FAINT, _BOLD))
+    yield from (faint, bold)
     red, green, blue = cv2.split(rgb)
     tint = cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))
-    yield (cv2.morphologyEx(tint, cv2.MORPH_GRADIENT, square) > _TINT).view(np.uint8)
+    if (coloured := cv2.morphologyEx(tint, cv2.MORPH_GRADIENT, square) > _TINT).any():
+        yield coloured
+        yield faint & (cv2.erode(cv2.max(cv2.max(red, green), blue), square) < _DARK)
 
 
-def _pieces(edges: Array, cut: Array, largest: float) -> tuple[list[Array], Array]:
+def _pieces(edges: Mask, cut: Array, largest: float) -> tuple[list[Array], Array]:
     """The outline and the box of each connected piece of edge that may be a figure, or a letter of one."""
-    contours, tree = cv2.findContours(edges, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    contours, tree = cv2.findContours(edges.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     outlines = (
         [] if tree is None else [contours[index] for index in np.flatnonzero(tree[0, :, 3] < 0).tolist()]
     )
@@ -156,12 +251,11 @@ def _pieces(edges: Array, cut: Array, largest: float) -> tuple[list[Array], Arra
     boxes[:, 2:] += boxes[:, :2]
     at_rim = np.hstack([boxes[:, :2] <= 1, boxes[:, 2:] >= edges.shape[::-1]])
     kept = np.flatnonzero((sizes >= _SMALLEST) & (sizes <= largest) & ~(at_rim & cut).any(axis=1))
-    kept = kept[np.argsort(-sizes[kept], kind="stable")[:_MOST_PIECES]]
     return [outlines[index] for index in kept], boxes[kept]
 
 
-def _lines(boxes: Array) -> list[Array]:
-    """The boxes' indices, grouped into rows. Those that are in no row are grouped into columns."""
+def _lines(boxes: Array) -> Array:
+    """For each box the number of its line, which is a row or, for those that are in no row, a column."""
     low, high = boxes[:, :2], boxes[:, 2:]
     sides = high - low
     overlap = np.minimum(high[:, None], high) - np.maximum(low[:, None], low)  # A gap is below 0.
@@ -179,4 +273,4 @@ def _lines(boxes: Array) -> list[Array]:
     groups, before = np.arange(len(boxes)), np.zeros(0, np.intp)
     while not np.array_equal(groups, before):  # Each takes its neighbours' lowest number.
         groups, before = np.where(linked, groups[groups], len(boxes)).min(axis=1), groups
-    return [np.flatnonzero(groups == group) for group in set(groups.tolist())]
+    return groups

@@ -14,8 +14,13 @@ from mazeimg.readers.captions.networks import run
 MODEL = Path(__file__).with_name("figures.onnx")
 SIDE = 96
 """The network sees a square of so many pixels."""
-KINDS = ("nothing", "lettering", "arrow", "creature", "vehicle", "goal")
+SPRITES = ("creature", "vehicle", "goal")
+KINDS = ("nothing", "lettering", "arrow", *SPRITES)
 """`nothing` is a piece of wall, a texture or a plain marker. A `goal` is food, a house or any other thing."""
+_LIKELY = 0.5
+"""From this probability on, a figure is taken for lettering, an arrow or a sprite."""
+_UPRIGHT = 1.3
+"""A sprite that is this much higher than wide may be someone standing, who is known by the head."""
 _MOST_GAIN = 4
 """Contrast is raised by no more than this, lest the paper's grain become a figure."""
 _ANGLES = np.arange(12) * np.pi / 6
@@ -31,9 +36,30 @@ class Verdict(NamedTuple):
     heading: Array
     """Where it points if it is an arrow, as `x, y`. The surer that is, the nearer its length is to 1."""
 
+    @property
+    def kind(self) -> str:
+        """`lettering`, `arrow`, `sprite`, `nothing`, or an empty string where none of them is likely."""
+        chances = self.chances | {"sprite": sum(self.chances[kind] for kind in SPRITES)}
+        return next((kind for kind in ("sprite", *KINDS[:3]) if chances[kind] > _LIKELY), "")
 
-def classify(crop: Array) -> Verdict:
-    """What an RGB crop shows."""
+    @property
+    def travels(self) -> float:
+        """From 1 for what is surely a creature or a vehicle, to -1 for what is surely a goal."""
+        return self.chances["creature"] + self.chances["vehicle"] - self.chances["goal"]
+
+
+def classify(crop: Array | None) -> Verdict:
+    """What an RGB crop shows. Without one, that is nothing."""
+    if crop is None:
+        return Verdict({kind: float(kind == "nothing") for kind in KINDS}, np.zeros(2))
+    whole = _verdict(crop)
+    if whole.kind != "sprite" or len(crop) < _UPRIGHT * crop.shape[1]:
+        return whole
+    head = _verdict(crop[: crop.shape[1]])  # Most creatures among the emoji are faces, or seen from the side.
+    return head if head.chances["creature"] > max(whole.chances["creature"], head.chances["goal"]) else whole
+
+
+def _verdict(crop: Array) -> Verdict:
     logits = run(MODEL, cv2.dnn.blobFromImage(squared(crop), 1 / 255)).ravel()
     kinds, headings = (np.exp(part - part.max()) for part in np.split(logits, [len(KINDS)]))
     chances = dict(zip(KINDS, (kinds / kinds.sum()).tolist(), strict=True))

@@ -6,6 +6,8 @@ telemetry by default. OpenCV runs the model as fast.
 
 from __future__ import annotations
 
+import string
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,6 +24,11 @@ from mazeimg.readers.captions.networks import run
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
 HEIGHT, LETTERS = 48, 34
 """The recogniser takes a strip of this height. It reads best where the letters have the second."""
+SURE = 0.5
+"""A lone character is believed from this probability on."""
+_IN_A_LINE, _IN_A_ROW, _GAP = 12, (1, 3), 8
+"""So many lone letters are read at once. A glyph is read in rows of so many, with such a margin."""
+_ASCII = string.ascii_letters + string.digits + string.punctuation
 _ALPHABET_ENTRY = b"\n\tcharacter\x12"
 """The model's last field lists its characters, a line each. This is its key, as protobuf stores it."""
 _ALPHABET_BYTES = 1 << 17
@@ -35,14 +42,51 @@ class Text(NamedTuple):
 
 def read(strip: Array, only: str = "") -> Text:
     """The text in an RGB strip that is `HEIGHT` pixels high, in the characters of `only` if there are any."""
-    alphabet = _alphabet()
-    chances = run(_model(), cv2.dnn.blobFromImage(strip, 2 / 255, mean=(127.5,) * 3, swapRB=True))[0]
+    alphabet, chances = _alphabet(), _chances(strip)
     if only:
         alphabet, chances = ["", *only], chances[:, [0, *map(alphabet.index, only)]]
     best = chances.argmax(axis=1)
     is_new = (best > 0) & (np.diff(best, prepend=0) != 0)  # CTC: 0 parts characters, and repeats are one.
     characters = "".join(alphabet[index] for index in best[is_new]).strip()
     return Text(characters, float(chances.max(axis=1)[is_new].min(initial=1)) if characters else 0)
+
+
+def read_each(strips: Sequence[Array], only: str) -> list[str]:
+    """The one character in each strip, or nothing where that is unsure.
+
+    They are read in lines, where they show each other's case, and whether a ring is a letter or a digit.
+    """
+    names: list[str] = []
+    for first in range(0, len(strips), _IN_A_LINE):
+        some = strips[first : first + _IN_A_LINE]
+        line = read(np.hstack(some), only)
+        if len(line.characters) == len(some) and line.confidence > SURE:
+            names += line.characters
+        else:
+            texts = (read(strip, only) for strip in some)
+            names += (text.characters[:1] * (text.confidence > SURE) for text in texts)
+    return names
+
+
+def read_glyph(tile: Array) -> str:
+    """The ASCII character that fills an RGB tile, or nothing where that is unsure.
+
+    The recogniser passes over lone punctuation, so it gets a row of the tile too, and has to name something.
+    """
+    width = max(round(tile.shape[1] * HEIGHT / len(tile)), 1)
+    glyph = cv2.resize(tile, (width, HEIGHT), interpolation=cv2.INTER_CUBIC)
+    glyph = _black_on_white(glyph, rim_colour(tile).tolist())
+    gap = np.full((HEIGHT, _GAP, 3), 255, np.uint8)
+    rows = (np.hstack([gap, *[glyph] * count, gap]) for count in _IN_A_ROW)
+    seen = (_chances(row)[:, [*map(_alphabet().index, _ASCII)]].sum(axis=0) for row in rows)
+    votes = np.sum([chances / count for chances, count in zip(seen, _IN_A_ROW, strict=True)], axis=0)
+    return _ASCII[votes.argmax()] if votes.max() > SURE * votes.sum() else ""
+
+
+def _chances(strip: Array) -> Array:
+    """For each eighth pixel along a strip, the probability of each character."""
+    chances: Array = run(_model(), cv2.dnn.blobFromImage(strip, 2 / 255, mean=(127.5,) * 3))[0]
+    return chances
 
 
 def strip_of(rgb: Array, figure: Figure, angle: float = 0, tallest: float = 0) -> Array:
@@ -66,9 +110,10 @@ def strip_of(rgb: Array, figure: Figure, angle: float = 0, tallest: float = 0) -
 
 
 def _black_on_white(strip: Array, paper: list[int]) -> Array:
-    unlike = cv2.absdiff(strip, np.full_like(strip, paper)).max(axis=2)
-    ink = cv2.normalize(unlike, unlike, 0, 255, cv2.NORM_MINMAX)
-    return np.dstack([255 - ink] * 3)
+    """The strip's clearest channel at full contrast, with the paper light."""
+    channel = max(range(3), key=lambda index: strip[..., index].std())
+    grey = cv2.normalize(strip[..., channel], np.empty(0), 0, 255, cv2.NORM_MINMAX)
+    return np.dstack([grey if paper[channel] > strip[..., channel].mean() else 255 - grey] * 3)
 
 
 @cache

@@ -3,30 +3,18 @@
 from __future__ import annotations
 
 import difflib
-import re
 import unicodedata
 
-_STARTS = """
-start starts begin beginning enter entrance entry in go source anfang eingang beginn depart debut entree
-inicio entrada comienzo empieza partida comeco largada inizio partenza entrata ingresso ingang wejscie poczatek
-vchod rajt bejarat alku lahto basla baslangic giris mulai masuk intrare αρχη εισοδος εκκινηση
-スタート すたーと 入口 入り口 いりぐち 起点 起點 开始 開始 出发 出發
-"""
-_ENDS = """
-finish finished end goal exit out stop home target destination ziel ende ausgang arrivee fin sortie meta final
-llegada fim chegada saida fine arrivo uscita traguardo einde eind uitgang doel mal slut slutt utgang udgang
-koniec wyjscie cil konec cel kijarat maali loppu bitis cikis selesai keluar iesire sosire τελος εξοδος τερμα
-ゴール ごーる 出口 でぐち 终点 終點 終点 结束 結束
-"""
-_CYRILLIC = {"CTAPT": 1, "BXOA": 1, "HAYANO": 1, "ΦNHNW": -1, "BbIXOA": -1, "KOHEU": -1}
-"""The recogniser has no Cyrillic. It spells start, vkhod, nachalo, finish, vykhod and konets like this."""
+from mazeimg.core.words import WORDS, bare
+
+_AS_READ = {"CTAPT": 1, "APXH": 1}
+"""The recogniser has no Cyrillic, and prefers Latin to Greek. It spells those words for the start so."""
 _EITHER = {"salida": -0.4}
 """The way out after `entrada`, but the start before `meta`. Those outweigh it."""
-_LETTERS = {"S": 0.7, "D": 0.7, "A": 0.4, "P": 0.3, "B": -0.4, "E": -0.4, "T": -0.4, "X": -0.4}
-_LETTERS |= {"F": -0.7, "G": -0.7, "Z": -0.7}
-"""A letter that may be either end leans less: A starts before B or Z, and is `arrivée` after `départ`."""
-_FILLER = re.compile(r"\b(the|here|way|point|line|maze|hier|ici|aqui|qui|la|el)\b")
-_LOOKALIKES = str.maketrans("015l", "oisi")
+_LETTERS = {"Ss": 0.7, "A": 0.4, "BEeTX": -0.4, "FGgZz": -0.7}
+"""A letter that has other meanings too leans less."""
+_FILLER = ("the", "here", "way", "point", "line", "maze", "hier", "ici", "aqui", "qui", "la", "el")
+_LOOKALIKES = str.maketrans("015l\N{LATIN SMALL LETTER DOTLESS I}", "oisii")
 _LIKENESS, _MISSPELT = 0.8, 0.8
 """A word is taken for one that it is this like, which is one wrong letter in five. It then leans so much."""
 _SHORTEST_MISSPELT = 4
@@ -34,11 +22,11 @@ _SHORTEST_MISSPELT = 4
 
 def _plain(text: str) -> str:
     """Only the letters, without case, accents and words such as `here`."""
-    text = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum() or c == " ")
-    return _FILLER.sub("", text).replace(" ", "").translate(_LOOKALIKES)
+    return "".join(word for word in map(bare, text.split()) if word not in _FILLER).translate(_LOOKALIKES)
 
 
-_WORDS = dict.fromkeys(_STARTS.split(), 1.0) | dict.fromkeys(_ENDS.split(), -1.0) | _CYRILLIC | _EITHER
+_WORDS = dict.fromkeys(WORDS["start"].split(), 1.0) | dict.fromkeys(WORDS["end"].split(), -1.0)
+_WORDS |= _AS_READ | _EITHER
 _LEANS = {_plain(word): lean for word, lean in _WORDS.items()}
 
 
@@ -58,4 +46,5 @@ def lean_of_word(text: str) -> float:
 
 def lean_of_letter(text: str) -> float:
     """The same for a letter that stands alone."""
-    return _LETTERS.get(unicodedata.normalize("NFKC", text).upper(), 0.0)
+    letter = unicodedata.normalize("NFKC", text)
+    return next((lean for letters, lean in _LETTERS.items() if letter in tuple(letters)), 0.0)
