@@ -52,6 +52,12 @@ def test_it_takes_no_flags(encoding):
     assert solution.payload.data == FLAG and not solution.doubts
 
 
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_words_are_a_text(case):
+    text = case("thekeyisundertheoldbridgebythemill")
+    assert mazeimg.solve(snake(text), start=(1, 1), end=(9, 5), walls="#").payload.data == text.encode()
+
+
 def test_numbers_are_the_codes_of_bytes():
     assert mazeimg.solve(snake(list(map(str, FLAG)), " "), walls="#").payload.data.count(FLAG) == 1
 

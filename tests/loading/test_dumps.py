@@ -98,6 +98,15 @@ def test_a_maze_on_one_line_gets_its_width_back(size):
         assert mazeimg.load(maze.text().replace("\n", "")).size == maze.mask.shape[::-1]
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_scattered_obstacles_are_never_folded_in_silence(seed):
+    line = "S" + "".join(np.random.default_rng(seed).choice([".", ".", "#"], 88)) + "E"
+    try:
+        assert "--width" in mazeimg.load(line).doubts[0].message
+    except mazeimg.UsageError as error:
+        assert "--width" in str(error)
+
+
 def test_a_line_that_makes_a_maze_at_several_widths_asks():
     with pytest.raises(mazeimg.UsageError, match="several widths"):
         mazeimg.solve("S" + "." * 20 + "###" + "." * 23 + "E")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from mazeimg.core.escaping import printable
+from mazeimg.extracting.previews import shortened
 from mazeimg.extracting.recipe import Recipe
 
 FILLER = b" ."
@@ -18,9 +18,6 @@ DECODERS = {
 }
 """The command that takes off each encoding."""
 
-_PREVIEW_CHARACTERS = 72
-_UTF8_BYTES = 4
-"""The most that one character takes."""
 _REPR_CHARACTERS = 100
 
 
@@ -72,7 +69,7 @@ class Finding:
         return f"{kind}, {len(self.data):,} bytes{state}" + (f": {self.preview}" if self.preview else "")
 
     def __repr__(self) -> str:
-        return _shortened(f"<Finding: {self.headline()}", _REPR_CHARACTERS - 1) + ">"
+        return shortened(f"<Finding: {self.headline()}", _REPR_CHARACTERS - 1) + ">"
 
     def record(self) -> dict[str, Any]:
         """The finding in JSON."""
@@ -124,18 +121,3 @@ class Hit(NamedTuple):
     """Whether it is or holds a contest flag, or a match of the user's pattern."""
     layers: int = 0
     """Of base64."""
-
-
-def preview(content: bytes | str) -> str:
-    r"""The start of untrusted text on one line, with all that a terminal might obey spelled out.
-
-    >>> print(preview(b"red\x1b[31m\n\xff"))
-    red\x1b[31m\n\xff
-    """
-    head = content[: _UTF8_BYTES * (_PREVIEW_CHARACTERS + 1)]
-    text = head if isinstance(head, str) else head.decode("utf-8", "backslashreplace")
-    return _shortened(printable(text), _PREVIEW_CHARACTERS)
-
-
-def _shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - len("...")] + "..."

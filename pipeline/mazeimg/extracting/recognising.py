@@ -11,7 +11,8 @@ from itertools import islice
 from mazeimg.extracting import texts
 from mazeimg.extracting.filetypes import carving
 from mazeimg.extracting.filetypes.ends import Budget
-from mazeimg.extracting.finding import Hit, preview
+from mazeimg.extracting.finding import Hit
+from mazeimg.extracting.previews import preview
 from mazeimg.extracting.streams import Batch, Stream
 
 _BASE64 = rb"[\w+/-]{8,}(?:\r?\n[\w+/-]+)*={0,2}"

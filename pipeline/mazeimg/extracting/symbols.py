@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -25,43 +26,45 @@ _CHOICE_COST = 2
 
 def findings(typed: Typed, points: Array, patterns: Sequence[re.Pattern[bytes]] = ()) -> list[Finding]:
     """The files, flags and texts that a route spells between its markers, best first."""
-    values = bytes_of(typed, points)
-    for at, usual in ((0, STARTS), (-1, ENDS)) if len(points) else ():
-        symbol = str(typed.symbols[points[at, 1], points[at, 0]])
-        if symbol == "S" or (typed.counts[symbol] == 1 and symbol in usual and symbol not in "fgbapm"):
-            values[at] = 0
-    recogniser, ranked = Recogniser(patterns), []
-    for reverse in (False, True):
-        for offset, step in _WALKS:
-            recipe = Recipe(offset=offset, step=step, reverse=reverse)
-            for data, places, encoding in _spellings(recipe.select(values)):
-                stream = Stream(data, recipe, _CHOICE_COST * (reverse + step - 1 + len(encoding)))
-                for _, hit in recogniser.hits(Batch([stream])):
-                    found = Finding.of(
-                        hit._replace(start=int(places[hit.start, 0]), end=int(places[hit.end - 1, 1])), recipe
-                    )
-                    if (
-                        hit.type != "txt"
-                        or hit.layers
-                        or hit.flagged
-                        or (step == 1 and _is_message(hit, data))
-                    ):
-                        rank = (
-                            not hit.confirmed,
-                            hit.type != "pattern",
-                            hit.type == "txt",
-                            step,
-                            -hit.evidence,
-                        )
-                        ranked.append(
-                            (rank, replace(found, encoding=" ".join([*found.encoding.split(), *encoding])))
-                        )
+    values, recogniser, ranked = _between_markers(typed, points), Recogniser(patterns), []
+    for reverse, (offset, step) in itertools.product((False, True), _WALKS):
+        recipe = Recipe(offset=offset, step=step, reverse=reverse)
+        for data, spans, encoding in _spellings(recipe.select(values)):
+            cost = _CHOICE_COST * (reverse + step - 1 + len(encoding))
+            for hit in _hits(recogniser, Stream(data, recipe, cost)):
+                is_text = hit.type == "txt"
+                if is_text and not (hit.layers or hit.flagged or (step == 1 and _is_message(hit, data))):
+                    continue
+                start, end = int(spans[hit.start, 0]), int(spans[hit.end - 1, 1])
+                found = Finding.of(hit._replace(start=start, end=end), recipe)
+                rank = not hit.confirmed, hit.type != "pattern", is_text, step, -hit.evidence
+                ranked.append((rank, replace(found, encoding=" ".join(found.encoding.split() + encoding))))
     kept: list[Finding] = []
     for _, found in sorted(ranked, key=lambda pair: pair[0]):
         # Weaker texts are the same symbols read another way.
         if all(found.data != other.data for other in kept) and not (kept and found.type == "txt"):
             kept.append(found)
     return kept
+
+
+def _between_markers(typed: Typed, points: Array) -> Array:
+    """The bytes of a route, with 0 for an end that is a marker. A small letter there may begin the text."""
+    values = bytes_of(typed, points)
+    ends = [str(typed.symbols[y, x]) for x, y in points[[0, -1]].tolist()] if len(points) else []
+    for at, symbol, usual in zip((0, -1), ends, (STARTS, ENDS), strict=False):
+        is_lone = typed.counts[symbol] == 1 and symbol in usual and (symbol in "se" or not symbol.islower())
+        if is_lone or symbol == "S" or ends == ["S", "E"]:
+            values[at] = 0
+    return values
+
+
+def _hits(recogniser: Recogniser, stream: Stream) -> Iterator[Hit]:
+    """What a stream holds. English is known by its small letters, so capitals are also read as those."""
+    yield from (hit for _, hit in recogniser.hits(Batch([stream])))
+    if stream.data.isupper():
+        for _, hit in recogniser.hits(Batch([stream._replace(data=stream.data.lower())])):
+            if hit.type == "txt" and not hit.layers:
+                yield hit._replace(data=hit.data.upper(), preview=hit.preview.upper())
 
 
 def _is_message(text: Hit, data: bytes) -> bool:

@@ -12,7 +12,8 @@ import numpy as np
 
 from mazeimg.core.picture import Array, Mask
 from mazeimg.extracting import evidence
-from mazeimg.extracting.finding import Hit, preview
+from mazeimg.extracting.finding import Hit
+from mazeimg.extracting.previews import preview
 from mazeimg.extracting.streams import Batch, Stream
 
 MOST = 32

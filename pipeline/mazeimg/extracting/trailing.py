@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from mazeimg.core.picture import Picture
 from mazeimg.extracting import evidence
 from mazeimg.extracting.filetypes.signatures import after_end
-from mazeimg.extracting.finding import Finding, Hit, preview
+from mazeimg.extracting.finding import Finding, Hit
+from mazeimg.extracting.previews import preview
 from mazeimg.extracting.recipe import Recipe
 from mazeimg.extracting.recognising import Recogniser
 from mazeimg.extracting.streams import Batch, Stream

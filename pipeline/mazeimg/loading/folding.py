@@ -20,6 +20,8 @@ _MOST_OBLONG = 8
 """No side of a folded maze is more times as long as the other."""
 _CLEAR = 1.3
 """A width wins where the next best breaks the grid into so many times as many pieces."""
+_LINED_UP = 2
+"""Walls line up where rows one cell longer or shorter would be in so many times as many pieces."""
 _NO_CHANCE = 49
 """With fewer cells, any fold may look like a maze by chance."""
 _MOST_LISTED = 6
@@ -38,20 +40,20 @@ def folded(block: Block) -> Picture | None:
     ]
     if not folds or list(counted(folds[0]).values())[1:2] < [_LEAST_SIDE]:
         return None
-    best = _best(folds)
-    if not best:
-        return None
+    best, lines_up = _best(folds)
     if len(best) > 1:
         widths = " or ".join(str(fold.shape[1]) for fold in best[:_MOST_LISTED])
         raise UsageError(
-            f"one line of {len(whole):,} cells makes a maze at several widths. Give --width {widths}"
+            f"one line of {len(whole):,} cells may be a maze at several widths. Give --width {widths}"
         )
+    if not best:
+        return None
     height, width = best[0].shape
     said = f"folded one line into {height} rows of {width} cells; --width sets another width"
     picture = from_typed(Typed(best[0], between=block.between))
-    if best[0].size < _NO_CHANCE:
-        return replace(picture, doubts=(Doubt("symbols", said),))
-    return replace(picture, notes=(said,))
+    if lines_up and best[0].size >= _NO_CHANCE:
+        return replace(picture, notes=(said,))
+    return replace(picture, doubts=(Doubt("symbols", said),))
 
 
 def widths_of(count: int) -> list[int]:
@@ -64,8 +66,8 @@ def widths_of(count: int) -> list[int]:
     return sorted({*short, *(count // n for n in short)})
 
 
-def _best(folds: Sequence[Array]) -> list[Array]:
-    """The folds whose walls line up about as well as any, and of those the ones that join the ends."""
+def _best(folds: Sequence[Array]) -> tuple[list[Array], bool]:
+    """The likeliest folds, and whether their walls line up. Of several, those that join the ends go first."""
     counts = counted(folds[0])
     floor, wall = sorted(list(counts)[:2], key=look)
     ends = [symbol for symbol, count in counts.items() if count == 1]
@@ -75,9 +77,15 @@ def _best(folds: Sequence[Array]) -> list[Array]:
         return len(ends) == 2 and any(_are_joined(cells != each, among(cells, ends)) for each in walls)
 
     scores = [pieces(fold == wall) for fold in folds]
-    close = [folds[k] for k in np.argsort(scores, kind="stable") if scores[k] < _CLEAR * min(scores)]
-    joined = list(filter(joins, close))
-    return joined or ([] if joins(folds[0].reshape(1, -1)) else close)
+    best = folds[int(np.argmin(scores))] == wall
+    # Scattered obstacles are in as many pieces at any width. A maze falls apart at the next one.
+    skewed = (
+        best.ravel()[: best.size // n * n].reshape(-1, n) for n in (best.shape[1] - 1, best.shape[1] + 1)
+    )
+    lines_up = min(map(pieces, skewed)) >= _LINED_UP * (min(scores) + 2)
+    order = np.argsort(scores, kind="stable")
+    likely = [folds[k] for k in order if scores[k] < _CLEAR * min(scores) or not lines_up]
+    return list(filter(joins, likely)) or ([] if joins(folds[0].reshape(1, -1)) else likely), lines_up
 
 
 def pieces(walls: Mask) -> int:

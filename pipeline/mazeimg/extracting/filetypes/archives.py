@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mazeimg.extracting.filetypes.ends import Budget, Parsed
-from mazeimg.extracting.finding import preview
+from mazeimg.extracting.previews import preview
 
 _ZIP_TRIES = 256
 """End records that are tried though their offsets don't fit, as ZIP64's don't. Each try copies the stream."""

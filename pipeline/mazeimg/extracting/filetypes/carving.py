@@ -14,7 +14,8 @@ from mazeimg.core.picture import Array
 from mazeimg.extracting import evidence, frame
 from mazeimg.extracting.filetypes import ends
 from mazeimg.extracting.filetypes.signatures import FRAME, SIGNATURES, ZLIB, Signature, name_of
-from mazeimg.extracting.finding import Hit, preview
+from mazeimg.extracting.finding import Hit
+from mazeimg.extracting.previews import preview
 from mazeimg.extracting.streams import Batch, Stream
 
 _MOST_FAILURES = 64

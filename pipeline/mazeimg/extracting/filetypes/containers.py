@@ -6,7 +6,7 @@ import re
 import struct
 
 from mazeimg.extracting.filetypes.ends import Budget, Parsed
-from mazeimg.extracting.finding import preview
+from mazeimg.extracting.previews import preview
 
 _CHUNK_NAME = re.compile(rb"[\w(][ -~]{3}")
 _APPENDED_CHUNK = re.compile(

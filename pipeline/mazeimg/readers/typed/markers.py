@@ -18,7 +18,7 @@ from mazeimg.core.picture import Mask, Point
 from mazeimg.core.points import show
 from mazeimg.core.typed import ARROWS, BLANK, ENDS, FLOOR, STARTS, WALL, Mention, Typed, plain
 from mazeimg.core.words import role_named
-from mazeimg.readers.typed.materials import writing
+from mazeimg.readers.typed.materials import rim_of, writing
 
 ROLES = ("start", "end", "marker")
 _ENDS: tuple[Role, Role] = ("start", "end")
@@ -102,7 +102,16 @@ def find(typed: Typed, taken: Collection[str], options: Options) -> list[Landmar
 def _pool(typed: Typed, taken: set[str], options: Options) -> list[_Marker]:
     """The symbols that may mark an end. One that stands in two cells may mark both."""
     counts, look = typed.counts, typed.look
-    written = writing(typed, counts.keys() - taken) - {s for s in "SEG" if counts.get(s) == 1}
+    written = writing(typed, counts.keys() - taken)
+    if written:  # In a text, `S` and `E` mark the ends where they stand alone, or alone in the outer wall.
+        rim, found = rim_of(typed.symbols.shape), [_marker(typed, s) for s in "SEG" if s in written]
+        edge = [
+            _Marker(s, cells if len(cells) == 1 else [at for at in cells if rim[at[::-1]]])
+            for s, cells in found
+        ]
+        if len(lone := [marker for marker in edge if len(marker.cells) == 1]) > 1:
+            return sorted(lone, key=lambda marker: not rim[marker.cells[0][::-1]])[:2]
+        written -= {marker.symbol for marker in lone if counts[marker.symbol] == 1}
     free = [s for s in counts if s not in {*taken, *written, *options.via} and not typed.role(s)]
     said = [s for s in counts if typed.role(s) == "marker" and s not in taken]
     pool = said or [s for s in free if _may_mark(s, typed, taken)]
