@@ -137,14 +137,14 @@ def _drawn(blueprint: Blueprint, suffix: str, look: Look, solved: Sequence[bool]
         return pdf.encode(
             [drawing.on_page(sketch, style, look.font, each) for each in solved], style.title or "Maze"
         )
-    if style.paged:
-        figure, zoom = drawing.on_page(sketch, style, look.font, solved[0]), _DPI / 96
-    else:
-        figure, zoom = drawing.alone(sketch, style, solved[0]), 1
+    (is_solved,) = solved
+    page = drawing.on_page(sketch, style, look.font, is_solved) if style.paged else None
     if suffix == ".svg":
-        return figures.svg(figure).encode()
-    image = figures.image(drawing.crisp(figure), zoom)
-    image.info["dpi"] = (96 * zoom,) * 2
+        return figures.svg(page or drawing.alone(sketch, style, is_solved)).encode()
+    if page is None:
+        return saving.png(drawing.pixels(sketch, style, is_solved))
+    image = figures.image(page, _DPI / 96)
+    image.info["dpi"] = _DPI, _DPI
     return saving.png(image)
 
 

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from PIL import Image
 
 from mazeimg import searching
 from mazeimg.core.blueprint import Blueprint
 from mazeimg.core.errors import UsageError
 from mazeimg.core.graph import Graph
 from mazeimg.core.picture import Array, Mask, Point
-from mazeimg.making import drawing, formats, grids, lettering, pages
+from mazeimg.core.points import rounded
+from mazeimg.making import drawing, figures, formats, grids, lettering, pages
 from mazeimg.making.drawing import FINISH, START, Colours
 from mazeimg.making.figures import Figure, Lines, Part, Polygon, check_size
 from mazeimg.making.pages import Style
@@ -25,8 +27,6 @@ _TUBE = 0.3
 """Where there are bridges, the corridors' outlines lie so many pitches from their middles."""
 _MOST_OPEN = 0.25
 """Blocks with more of their border open get a frame, or the paper round them would be floor."""
-_HAIR = 1 / 8
-"""In pixels: half of the finer pixel that `figures.image` draws with."""
 _WAYS = np.array([(0, -1), (0, 1), (-1, 0), (1, 0)])
 _BOX = np.array([(0, 1), (2, 1), (2, 3), (0, 3)])
 """The corners of a box, as indices into its left, top, right and bottom."""
@@ -59,47 +59,57 @@ class Sketch:
 
     @cached_property
     def grid(self) -> grids.Grid:
-        """A grid of the same size, by which the worksheets' code lays out the page."""
-        return grids.rect(*np.maximum(self._placement[2], 1).astype(int).tolist())
+        """One cell as large as the maze, by which the worksheets' code lays out the page."""
+        cell, size = grids.rect(1), np.maximum(self._placement[2], 1)
+        return replace(cell, centres=cell.centres * size, posts=cell.posts * size)
 
     def _placed(self, cells: Array) -> Array:
         scale, origin, _ = self._placement
         return np.asarray(cells * scale + origin)
 
-    def parts(self, origin: Array, pitch: float, wall: float, colours: Colours, solved: bool) -> list[Part]:
-        """The maze with its `0, 0` at `origin`, in pixels."""
+    @cached_property
+    def solid(self) -> Mask:
+        """On a lattice, the cells that are drawn: blocks with any frame, or walls but for lone posts."""
+        blueprint = self.blueprint
+        walls = blueprint.inside > blueprint.floor
+        if not blueprint.has_rooms:
+            return np.pad(walls, int(self._is_framed), constant_values=True)
+        wide = np.pad(walls, 1)
+        return walls & (wide[:-2, 1:-1] | wide[2:, 1:-1] | wide[1:-1, :-2] | wide[1:-1, 2:])
+
+    def walls(self, origin: Array, pitch: float, wall: float, colours: Colours) -> list[Part]:
+        """The walls, with the maze's `0, 0` at `origin`, in pixels."""
         blueprint = self.blueprint
 
         def placed(cells: Array) -> Array:
             return np.asarray(self._placed(cells) * pitch + origin)
 
-        parts: list[Part]
         if blueprint.bridges.any():
-            parts = [Lines(colours.wall, wall, placed(_tubes(blueprint.floor, blueprint.bridges)))]
-        elif blueprint.has_rooms:
-            runs = formats.wall_runs(blueprint.floor | ~blueprint.inside).reshape(-1, 2, 2)
-            parts = [Lines(colours.wall, wall, placed(runs[(runs[:, 0] != runs[:, 1]).any(axis=1)]))]
-        elif blueprint.has_lattice:
-            frame = int(self._is_framed)
-            boxes = formats.wall_runs(np.pad(blueprint.floor | ~blueprint.inside, frame)) - frame
-            corners = placed((boxes + np.array([-0.5, -0.5, 0.5, 0.5]))[:, _BOX])
-            parts = [Polygon(colours.wall, each) for each in corners]
-        else:
-            from mazeimg.converting import tracing
+            return [Lines(colours.wall, wall, placed(_tubes(blueprint.floor, blueprint.bridges)))]
+        if blueprint.has_rooms:
+            return [Lines(colours.wall, wall, placed(formats.wall_runs(~self.solid).reshape(-1, 2, 2)))]
+        if blueprint.has_lattice:
+            boxes = formats.wall_runs(~self.solid) + np.array([0, 0, 1, 1])
+            return [Polygon(colours.wall, corners) for corners in boxes[:, _BOX] * pitch + origin]
 
-            if (lines := tracing.walls(blueprint)) is not None:
-                parts = [Lines(colours.wall, wall, placed(line)[None]) for line in lines]
-            else:
-                rings = tracing.outlines(blueprint)
-                parts = [
-                    Polygon(colours.wall if solid else colours.floor, placed(ring)) for ring, solid in rings
-                ]
+        from mazeimg.converting import tracing
+
+        if (lines := tracing.walls(blueprint)) is not None:
+            return [Lines(colours.wall, wall, placed(line)[None]) for line in lines]
+        rings = tracing.outlines(blueprint)
+        return [Polygon(colours.wall if is_wall else colours.floor, placed(ring)) for ring, is_wall in rings]
+
+    def marks(self, origin: Array, pitch: float, wall: float, colours: Colours, solved: bool) -> list[Part]:
+        """The route if it is to be solved, and the marks at the ends."""
+        parts: list[Part] = []
         if solved:
-            parts.append(Lines(colours.route, _ROUTE * pitch, placed(self._route)[None]))
-        marks = [(START, blueprint.start, -1), *((FINISH, end, 1) for end in blueprint.ends[:1])]
+            parts.append(
+                Lines(colours.route, _ROUTE * pitch, self._placed(self._route)[None] * pitch + origin)
+            )
+        ends = [(START, self.blueprint.start, -1), *((FINISH, end, 1) for end in self.blueprint.ends[:1])]
         return parts + [
             Polygon(colour, self._mark(at, way, wall / pitch) * pitch + origin)
-            for colour, at, way in marks
+            for colour, at, way in ends
             if at
         ]
 
@@ -144,25 +154,40 @@ def _tubes(floor: Mask, bridges: Mask) -> Array:
     return np.vstack(lines)
 
 
-def crisp(figure: Figure) -> Figure:
-    """The figure with its boxes a hair smaller, since filling one as pixels takes in its far edges."""
-    parts = [
-        part._replace(corners=part.corners - _HAIR * np.sign(part.corners - part.corners.mean(axis=0)))
-        if isinstance(part, Polygon) and len(part.corners) == len(_BOX)
-        else part
-        for part in figure.parts
-    ]
-    return replace(figure, parts=parts)
-
-
-def alone(sketch: Sketch, style: Style, solved: bool) -> Figure:
-    """The maze in a picture of its own."""
+def _frame(sketch: Sketch, style: Style) -> tuple[tuple[int, int], Array, int, int]:
+    """The size of the maze's own picture, the place of its `0, 0`, its pitch and its walls' width."""
     scale, wall = drawing.widths(sketch.grid, style.scale, style.wall)
-    size = check_size(*drawing.extent(sketch.grid) * (scale + wall))
     origin = drawing.origin_alone(sketch.grid, scale, wall)
     if sketch.blueprint.has_lattice and not sketch.blueprint.has_rooms:
         origin = np.floor(origin)  # Blocks are crisp on the pixels' edges, where lines are on their middles.
-    return Figure(*size, style.colours.floor, sketch.parts(origin, scale + wall, wall, style.colours, solved))
+    return check_size(*drawing.extent(sketch.grid) * (scale + wall)), origin, scale + wall, wall
+
+
+def alone(sketch: Sketch, style: Style, solved: bool) -> Figure:
+    """The maze in a figure of its own."""
+    size, origin, pitch, wall = _frame(sketch, style)
+    walls = sketch.walls(origin, pitch, wall, style.colours)
+    return Figure(
+        *size, style.colours.floor, walls + sketch.marks(origin, pitch, wall, style.colours, solved)
+    )
+
+
+def pixels(sketch: Sketch, style: Style, solved: bool) -> Image.Image:
+    """The same as a picture. A lattice's walls are whole pixels, which is exact and many times as quick."""
+    blueprint = sketch.blueprint
+    if not blueprint.has_lattice or blueprint.bridges.any():
+        return figures.image(alone(sketch, style, solved))
+    size, origin, pitch, wall = _frame(sketch, style)
+    marks = sketch.marks(origin, pitch, wall, style.colours, solved)
+    blocks = [] if blueprint.has_rooms else [mark for mark in marks if isinstance(mark, Polygon)]
+    image = figures.image(Figure(*size, style.colours.floor, marks[: len(marks) - len(blocks)]))
+    for block in blocks:
+        image.paste(block.colour, tuple(block.corners[::2].round().astype(int).ravel().tolist()))
+    widths = (wall, pitch - wall) if blueprint.has_rooms else (pitch,)
+    down, across = (np.resize(widths, side) for side in sketch.solid.shape)
+    walls = Image.fromarray(sketch.solid.repeat(across, axis=1).repeat(down, axis=0))
+    image.paste(style.colours.wall, rounded(origin - wall / 2 * blueprint.has_rooms), walls)
+    return image
 
 
 def on_page(sketch: Sketch, style: Style, font: lettering.FontFile | None, solved: bool) -> Figure:
@@ -181,5 +206,6 @@ def on_page(sketch: Sketch, style: Style, font: lettering.FontFile | None, solve
     half = drawing.extent(sketch.grid) * layout.pitch / 2
     floor = Polygon(style.colours.floor, np.r_[middle - half, middle + half][_BOX])
     origin = middle - np.reshape(sketch.grid.box, (2, 2)).mean(axis=0) * layout.pitch
-    parts = sketch.parts(origin, layout.pitch, layout.wall, style.colours, solved)
+    where = origin, layout.pitch, layout.wall, style.colours
+    parts = sketch.walls(*where) + sketch.marks(*where, solved)
     return Figure(page.width, page.height, page.background, [*page.parts, floor, *parts])

@@ -19,6 +19,8 @@ from mazeimg.core.typed import BLANK, counted
 
 WALL, FLOOR, START, END = "#", ".", "S", "E"
 
+_OTHER_WALLS = "%X█"
+"""What stands for a trap or another kind of wall whose own symbol would be read as floor."""
 _FORMULA = re.compile(r"[=+\-@](?![\d.]*$)")
 """How a cell begins that a spreadsheet would run. A sign alone and a number are harmless."""
 
@@ -76,6 +78,11 @@ def _spellings(blueprint: Blueprint) -> Iterator[Array]:
             own = np.where((own == commonest) | (own == BLANK), WALL if is_wall else FLOOR, own)
     if not blueprint.has_rooms:
         yield marked(own, blueprint)
+        others = [symbol for symbol in counted(own[~blueprint.floor]) if symbol != WALL]
+        for symbol, stand_in in zip(others, _OTHER_WALLS, strict=False):
+            own = np.where(own == symbol, stand_in, own)
+        if others:
+            yield marked(own, blueprint)
     yield marked(np.where(blueprint.floor, own, WALL), blueprint)
 
 
