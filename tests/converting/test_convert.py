@@ -81,9 +81,7 @@ def test_typed_lines_become_two_cells_a_room_and_keep_their_markers():
 
 def test_symbols_are_kept_unless_they_would_be_misread():
     assert text("#S###\n#hi.#\n###E#\n", walls="#") == "#S###\n#hi.#\n###E#\n"
-    assert (
-        text("S.~\n#.~\n#.E\n", walls="#~", start=(2, 2), end=(1, 0)).replace("~", "#") == ".E#\n#.#\n#.S\n"
-    )
+    assert text("S.~\n#.~\n#.E\n", walls="#~", start=(2, 2), end=(1, 0)) == ".E%\n#.%\n#.S\n"
     assert text("1 9 1\n1 5 1\n1 1 1\n", ".csv", cost="digits") == "1,9,1\n1,5,1\n1,1,1\n"
 
 
