@@ -21,12 +21,14 @@ from mazeimg.core.maze import Maze
 from mazeimg.core.moves import Style, moves, spelled
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Picture
+from mazeimg.extracting import printed
 from mazeimg.judging.doubts import is_tied
 from mazeimg.lattice import exact as lattice
 
 if TYPE_CHECKING:
     from mazeimg.extracting.finding import Finding, Findings
     from mazeimg.extracting.scanning import Pattern, Walk
+    from mazeimg.readers.captions.letters import Letter
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,9 +128,9 @@ class Solution:
 
     @property
     def text(self) -> str | None:
-        """In a typed grid, the symbols along the route."""
+        """The symbols along the route of a typed grid, or the letters that are printed on a picture's."""
         if (symbols := self.maze.board.symbols) is None:
-            return None
+            return "".join(letter.text for letter in self._letters) or None
         xs, ys = self.cells[self.maze.is_stop(self.cells)].T
         return "".join(symbols[ys, xs].tolist())
 
@@ -154,7 +156,20 @@ class Solution:
 
     def drawn(self, color: overlaying.Colour | None = None, scale: int | None = None) -> Picture:
         """The overlay with every bit of the original, of which a PIL image holds eight a channel."""
-        return overlaying.draw(self.maze, self.route, color, scale)
+        drawn = overlaying.draw(self.maze, self.route, color, scale)
+        if not self._letters or self.options.floors:
+            return drawn
+        from mazeimg.overlaying.legible import with_letters
+
+        return with_letters(drawn, self.picture, [letter.box for letter in self._letters])
+
+    @cached_property
+    def _letters(self) -> list[Letter]:
+        board = self.maze.board
+        if board.symbols is not None or board.corridor < printed.NARROWEST:
+            return []
+        paths = self.maze.stretches(self.route)
+        return [each for path in paths for each in printed.letters_along(self.picture, path, board.corridor)]
 
     def overlay(
         self, *, color: str | tuple[int, int, int] | None = None, scale: int | None = None

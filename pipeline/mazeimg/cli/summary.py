@@ -50,7 +50,8 @@ def solved(record: Record, solution: Solution, aside: bool) -> None:
         encoding = sys.stdout.encoding or "utf-8"
         for line in own_characters.drawn(solution.maze, solution.cells, encoding, own_characters.SMALL):
             tell(line.plain, "         ")
-    if len(set(record.get("text", "")[1:-1]) - set(" .01")) > _FEWEST_LETTERS and not record["payload"]:
+    is_written = len(set(record.get("text", "")[1:-1]) - set(" .01")) > _FEWEST_LETTERS
+    if (is_written and not record["payload"]) or ("text" in record and board.symbols is None):
         tell(record["text"][:_MOST_TEXT], "text     ")
     for depth, inner in enumerate(record.get("chain", [])[1:], 2):
         tell(f"maze {depth}: {inner['size'][0]}x{inner['size'][1]}, {inner['length']:,} points", "nested   ")
