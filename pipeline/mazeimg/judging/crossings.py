@@ -110,16 +110,23 @@ def _jumps(maze: Maze, path: Array) -> Iterator[_Jump]:
     departures = abs(colours - floor).max(axis=1)
     grain = np.sort(departures)[len(path) * 2 // 3]
     stands_out = departures > max(_CONTRAST, _OVER_THE_GRAIN * grain)
-    runs = np.flatnonzero(np.diff(stands_out, prepend=False, append=False)).reshape(-1, 2)
+    runs = _runs(stands_out, corridor)
     for place in (path[0], path[-1], *map(maze.board.pixel, maze.via)):
         runs = runs[np.hypot(*(path[runs - (0, 1)] - place).T).min(axis=0) > _AT_AN_END * corridor]
     if not len(runs) or (corridor < WIDE and np.diff(runs).sum() > _MOST_ODD_CELLS * corridor):
         return
     peaks = np.maximum.reduceat(departures, runs.ravel())[::2]
     for k in np.argsort(-peaks)[:_MOST]:
-        alike = np.count_nonzero(np.diff((departures > _ALIKE * peaks[k]).view(np.int8)) > 0)
+        alike = len(_runs(departures > _ALIKE * peaks[k], corridor))
         if alike < max(_MOST, len(path) / (_TILED * corridor)):
             yield _Jump(slice(*runs[k]), floor[runs[k, 0]], grain <= _CLEAN, bool(alike >= _FEWEST_RULES))
+
+
+def _runs(flags: Array, corridor: float) -> Array:
+    """Where each run of true values begins and ends. Those close together, as across hatching, are one."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    is_gap = np.diff(edges)[1::2] > _THIN * corridor
+    return edges[np.r_[True, is_gap.repeat(2), True][: len(edges)]].reshape(-1, 2)
 
 
 def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:

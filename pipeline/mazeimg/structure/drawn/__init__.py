@@ -16,7 +16,7 @@ from mazeimg.core.masks import Components, clearance, corridor_width, dilate
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Mask, Point
 from mazeimg.core.points import around, rounded
-from mazeimg.core.reading import DrawnReading
+from mazeimg.core.reading import SURE, DrawnReading
 from mazeimg.lattice import cells, weave
 from mazeimg.lattice import drawn as lattice
 from mazeimg.structure.drawn import floor_plan, markers, openings
@@ -52,7 +52,7 @@ def boards(reading: DrawnReading, options: Options) -> Iterator[Board]:
         )
         if plan is None or (count and math.prod(floor_plan.likeness(plan)) < POOR):
             return
-        board = _board(reading, _mended(reading, plan, region) if reading.shows == "walls" else plan)
+        board = _board(reading, *_on_its_lattice(reading, plan, region))
         if reading.shows == "outlines":
             if reading.ink is not None and (woven := weave.with_bridges(board, reading.ink)) is not None:
                 yield replace(woven, by_cell=options.cell != 1, likeness=Likeness())
@@ -61,22 +61,23 @@ def boards(reading: DrawnReading, options: Options) -> Iterator[Board]:
         region = region > dilate(plan.outline.inside, plan.corridor)
 
 
-def _mended(reading: DrawnReading, plan: FloorPlan, region: Mask) -> FloorPlan:
-    """The plan with the short breaks in its walls closed, where it has a lattice.
+def _on_its_lattice(reading: DrawnReading, plan: FloorPlan, region: Mask) -> tuple[FloorPlan, Mask | None]:
+    """The plan with the short breaks in its walls closed, and the places for walls that marks hide.
 
-    Two openings part a maze's walls in two. Only with more pieces can a break give a second way through.
+    Two openings part a maze's walls in two. Only with more pieces can either give a second way through.
     """
     inside = plan.outline.inside
-    if (
-        not plan.sealed
-        or np.count_nonzero(Components.of((plan.chance >= 0.5) & inside).sizes > plan.corridor) <= 2
-    ):
-        return plan
-    found = lattice.find(plan.chance, ~inside, plan.corridor, reading.lifted)
-    if found is None or not found.broken.any():
-        return plan
-    mended = floor_plan.find(found.mended(plan.chance), region, reading.corridor, False, reading.lifted)
-    return mended if mended and mended.lengths.max() > _STILL_JOINED * plan.lengths.max() else plan
+    pieces = np.count_nonzero(Components.of((plan.chance >= 0.5) & inside).sizes > plan.corridor)
+    if reading.shows != "walls" or not plan.sealed or pieces <= 2:
+        return plan, None
+    marks = reading.lifted | (reading.mark >= SURE)
+    if (found := lattice.find(plan.chance, ~inside, plan.corridor, marks)) is None:
+        return plan, None
+    hidden = found.drawn(found.unsure, marks.shape) & marks
+    if found.broken.any():
+        mended = floor_plan.find(found.mended(plan.chance), region, reading.corridor, False, reading.lifted)
+        plan = mended if mended and mended.lengths.max() > _STILL_JOINED * plan.lengths.max() else plan
+    return plan, hidden if hidden.any() else None
 
 
 def _covers(reading: DrawnReading, plan: FloorPlan) -> Mask | None:
@@ -88,8 +89,10 @@ def _covers(reading: DrawnReading, plan: FloorPlan) -> Mask | None:
     return marks.select(wide) if wide.any() else None
 
 
-def _board(reading: DrawnReading, plan: FloorPlan) -> Board:
+def _board(reading: DrawnReading, plan: FloorPlan, hidden_walls: Mask | None) -> Board:
     outside, mazes, covers = ~plan.outline.inside, _mazes(reading, plan), _covers(reading, plan)
+    if hidden_walls is not None:
+        covers = hidden_walls if covers is None else covers | hidden_walls
     believed = 1 - reading.outside[plan.middle].mean() if plan.sealed else 1
     seen = reading.outside < 0.5
     missed = float(outside[seen].mean()) if seen.any() else 0
