@@ -21,6 +21,7 @@ import batches
 import generate
 import mazeimg
 import pictures
+import ruled
 import scaling
 import searching
 import solving
@@ -41,6 +42,8 @@ SECTIONS = {
         searching.search,
         weighing.scenarios,
         weighing.weights,
+        ruled.floors,
+        ruled.states,
         solving.solvers,
         solving.solve,
         solving.memory,
@@ -53,6 +56,8 @@ SECTIONS = {
 }
 _PEERS = {
     "pyastar2d": ("search", "scenarios", "weights", "solve"),
+    "w9-pathfinding": ("search",),
+    "dijkstra3d": ("search", "floors"),
     "scikit-image": ("search",),
     "tcod": ("scenarios", "weights"),
 }

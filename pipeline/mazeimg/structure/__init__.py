@@ -89,7 +89,7 @@ def locate(picture: Picture, board: Board, options: Options) -> Maze:
     if options.cost is not None:
         from mazeimg.structure import costs
 
-        maze = replace(maze, costs=costs.of_elements(picture, board, options.cost))
+        maze = replace(maze, costs=costs.of_elements(picture, board, options))
     if board.wall_chance is not None:
         from mazeimg.structure import passage
 

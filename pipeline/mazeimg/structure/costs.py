@@ -6,11 +6,15 @@ import numpy as np
 
 from mazeimg.core.board import Board
 from mazeimg.core.errors import UsageError
+from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Picture, channel
 
 
-def of_elements(picture: Picture, board: Board, cost: str | Array) -> Array:
-    """The costs that `--cost` names: a typed grid's numbers, a channel, or an array of the picture's size."""
+def of_elements(picture: Picture, board: Board, options: Options) -> Array:
+    """The costs that `--cost` names: a grid's numbers or symbols, a channel, or an array of the pixels."""
+    cost = options.cost
+    if named := options.symbol_costs:
+        return _by_symbol(board, named)
     if isinstance(cost, str) and cost == "digits":
         return _numbers(board)
     if board.by_pixel:
@@ -23,6 +27,20 @@ def of_elements(picture: Picture, board: Board, cost: str | Array) -> Array:
     if values.shape != picture.data.shape[:2]:
         raise UsageError(f"the costs must have the shape {picture.data.shape[:2]}, not {values.shape}")
     return board.map.sample(values)
+
+
+def _by_symbol(board: Board, costs: dict[str, float]) -> Array:
+    """A cell whose symbol isn't named costs 1."""
+    if board.symbols is None:
+        raise UsageError(
+            "--cost SYMBOL=N is for typed grids and tiles. A picture takes --cost r, g, b, a or l"
+        )
+    values = np.ones(board.symbols.shape)
+    for symbol, cost in costs.items():
+        if not (cells := board.symbols == symbol).any():
+            raise UsageError(f"--cost names {symbol!r}, which is not in the grid")
+        values[cells] = cost
+    return values
 
 
 def _numbers(board: Board) -> Array:
