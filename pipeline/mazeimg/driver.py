@@ -29,7 +29,7 @@ from mazeimg.judging import crossings
 from mazeimg.loading import Source, read_bytes
 from mazeimg.rules.scene import Scene, load
 from mazeimg.solution import Solution
-from mazeimg.structure import corners, corrections, cropping, names
+from mazeimg.structure import corners, corrections, cropping, names, signs
 
 _MOST_CROSSINGS = 4
 """A reading that misses more walls than this on one route is doubted, and not mended."""
@@ -108,8 +108,9 @@ def _attempts(
 
     `asked` has each `@N` as a pixel. The readers don't see those, or they might read the picture another way.
     """
+    labelled = signs.Signs(asked.picture, asked.options).labelled
     for name, boards in _boards(asked.picture, options, kept, but):
-        attempts = (replace(_follow(asked, each), read_as=name) for each in boards)
+        attempts = (replace(_follow(asked, labelled(each)), read_as=name) for each in boards)
         if (first := next(attempts, None)) is not None:
             placed = (each for each in itertools.chain([first], attempts) if not _misses(each))
             yield next(placed, first)

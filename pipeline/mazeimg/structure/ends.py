@@ -15,7 +15,7 @@ from mazeimg.structure.pairs import Pair
 from mazeimg.structure.snapping import Placed
 
 _LISTED = 8
-_TIED, _CLOSE_SECOND = 0.08, 0.55
+_TIED, CLOSE_SECOND = 0.08, 0.55
 """Where the best pair leads by fewer points than the first we ask, and than the second we doubt."""
 _STRAY_MARKERS = 2
 """So many markers beside the ends may have been meant as ends. More are scenery."""
@@ -105,7 +105,7 @@ def _rivals(board: Board, ranked: list[Pair]) -> Iterator[tuple[str, Landmark]]:
     elif 0 < len(unused) <= _STRAY_MARKERS and not are_marked:
         name = repr(unused[0].word) if unused[0].word else "the marker"
         yield f"{name} at {show(board.pixel(unused[0].at))} was not taken as an end", unused[0]
-    elif others and best.score - ranked[1].score < _CLOSE_SECOND:
+    elif others and best.score - ranked[1].score < CLOSE_SECOND:
         rival = others[0].lead
         count = len(board.landmarks_of(rival.kind))
         among = f"of {count:,} {rival.kind}s, " * (count > 2)
