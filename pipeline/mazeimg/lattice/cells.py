@@ -26,10 +26,10 @@ _IN_THE_GATE = 0.45
 """An end within so many corridors of an opening's middle is in it, and not in the room behind."""
 
 
-def on_cells(board: Board, hidden: Mask | None = None) -> Board | None:
+def on_cells(board: Board) -> Board | None:
     """The board with an element for each room and each wall, or for each block. None without a lattice.
 
-    `board` is a drawing, or exact pixels with wide corridors. `hidden` is where walls may be covered.
+    `board` is a drawing, or exact pixels with wide corridors.
     """
     if board.wall_chance is None and not (board.is_pixels and board.corridor >= WIDE):
         return None
@@ -39,7 +39,7 @@ def on_cells(board: Board, hidden: Mask | None = None) -> Board | None:
         walls = cv2.dilate((~board.floor).view(np.uint8), np.ones((step, step), np.uint8))  # Hairlines stay.
         chance, span = cv2.GaussianBlur(walls[::step, ::step].astype(np.float32), (0, 0), 0.6), span / step
         outside = None if outside is None else outside[::step, ::step]
-    if (lattice := drawn.find(chance, outside, span, board.hidden if hidden is None else hidden)) is None:
+    if (lattice := drawn.find(chance, outside, span, board.hidden)) is None:
         return None
     pixel_map = lattice.bands.on_picture(chance.shape, board.map.size).moved_to(board.map.origin)
     floor, is_walled = lattice.chance < 0.5, board.outside is not None
