@@ -87,7 +87,9 @@ def sign_at(
     others: Sequence[Point] = (),
     walls: Mask | None = None,
 ) -> Sign:
-    """The strongest sign at a place. All is in pixels, and `corridor` is the corridors' width.
+    """The sign at a place: a caption, else a letter right on it, else the strongest.
+
+    All is in pixels, and `corridor` is the corridors' width.
 
     `inward` is the direction that leads into the maze. Figures that are nearer to `others` are left to them.
     """
@@ -113,7 +115,11 @@ def sign_at(
     ]
     nearest, way_in = sorted(distinct(own), key=remoteness), np.array([place, place + way])
     found = _signs_of(rgb, nearest[:_MOST_FIGURES], figures, way_in)
-    return max(found, key=lambda sign: sign.strength, default=Sign())
+
+    def weight(sign: Sign) -> tuple[bool, bool, float]:
+        return sign.is_word, len(sign.text) == 1 and not sign.box.distance(place), sign.strength
+
+    return max(found, key=weight, default=Sign())
 
 
 def find_captions(rgb: Array, corridor: float, walls: Mask) -> list[Sign]:
