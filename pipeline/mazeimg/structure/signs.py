@@ -53,6 +53,7 @@ class Signs:
             or board.quality < _POOREST
         ):
             return board
+        board = self._without_text(board)
         ranked = pairs.ranked(board)
         is_clear = _has_a_clear_leader(ranked)
         places = list(
@@ -69,6 +70,28 @@ class Signs:
             board = replace(board, landmarks=(*board.landmarks, *(place.lead for place in markers)))
             signs, is_clear = signs | markers, is_clear and not markers
         return _with_roles(board, signs, _by_difference(signs) if is_clear else _each_by_itself(signs))
+
+    def _without_text(self, board: Board) -> Board:
+        """A board with two openings, less the markers that are letters to collect on the way."""
+        openings = [each.at for each in board.landmarks_of("opening") if not each.spare]
+        inner = [
+            each
+            for each in board.landmarks_of("marker")
+            if each.strength and all(math.dist(each.at, at) > board.span for at in openings)
+        ]
+        if len(openings) != 2 or all(each.spare for each in inner):
+            return board
+        some = sorted(inner, key=lambda each: -each.strength)[:_MOST_PLACES]
+        signs = zip(some, self._at(board, [Place((each,)) for each in some]), strict=True)
+        letters = {each: sign for each, sign in signs if len(sign.text) == 1}
+        if len(letters) > 2:
+            text = [each for each in inner if each in letters or each not in some]
+        elif {sign.role for sign in letters.values()} != {"start", "end"}:
+            text = [*letters]
+        else:
+            return board
+        marks = (each._replace(strength=0) if each in text else each for each in board.landmarks)
+        return replace(board, landmarks=tuple(marks))
 
     def _at(self, board: Board, places: list[Place]) -> list[Sign]:
         from mazeimg.readers import captions

@@ -116,8 +116,9 @@ def sign_at(
     nearest, way_in = sorted(distinct(own), key=remoteness), np.array([place, place + way])
     found = _signs_of(rgb, nearest[:_MOST_FIGURES], figures, way_in)
 
-    def weight(sign: Sign) -> tuple[bool, bool, float]:
-        return sign.is_word, len(sign.text) == 1 and not sign.box.distance(place), sign.strength
+    def weight(sign: Sign) -> tuple[bool, bool, float, float]:
+        is_letter_here = len(sign.text) == 1 and not sign.box.distance(place)
+        return sign.is_word, is_letter_here, sign.strength, -math.dist(sign.at, place)
 
     return max(found, key=weight, default=Sign())
 
