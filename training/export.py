@@ -5,7 +5,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnx
 import torch
 
 
@@ -16,16 +15,13 @@ def export(network: torch.nn.Module, file: Path, sizes: list[tuple[int, int]]) -
         warnings.simplefilter("ignore")  # The tracing exporter is deprecated, but needs no further package.
         torch.onnx.export(
             network.eval(),
-            (torch.zeros(1, 3, *sizes[0]),),  # OpenCV runs any size, but 4.10 refuses a file that names none.
+            (torch.zeros(1, 3, *sizes[0]),),  # OpenCV runs it on any size.
             draft,
             input_names=["picture"],
             output_names=["maps"],
             opset_version=13,
             dynamo=False,
         )
-    model = onnx.load(draft)
-    model.producer_name = "mazeimg"  # OpenCV 4.10 pools and resizes wrongly in files that say "pytorch".
-    onnx.save_model(model, draft, "protobuf")
     reader = cv2.dnn.readNetFromONNX(str(draft))
     for height, width in sizes:
         picture = np.random.default_rng(0).random((1, 3, height, width), np.float32)

@@ -86,10 +86,8 @@ class Signs:
         letters = {each: sign for each, sign in signs if len(sign.text) == 1}
         if len(letters) > 2:
             text = [each for each in inner if each in letters or each not in some]
-        elif {sign.role for sign in letters.values()} != {"start", "end"}:
-            text = [*letters]
         else:
-            return board
+            text = [each for each, sign in letters.items() if not sign.lean]
         marks = (each._replace(strength=0) if each in text else each for each in board.landmarks)
         return replace(board, landmarks=tuple(marks))
 

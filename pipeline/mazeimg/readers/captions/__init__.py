@@ -9,16 +9,16 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from mazeimg.core.landmark import Role
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import rounded
-from mazeimg.readers.captions import kinds, ocr, words
+from mazeimg.readers.captions import kinds, labels, ocr
 from mazeimg.readers.captions.figures import Box, Figure, Walls, distinct, figures_in
+from mazeimg.readers.captions.sign import Sign
+
+__all__ = ["SPRITE", "WIDEST_VIEW", "Sign", "find_captions", "name_glyphs", "sign_at", "sign_on"]
 
 _ARROW, SPRITE = 0.7, 0.5
 """How far a sure arrow and a sure sprite lean. A word leans by 1."""
@@ -39,44 +39,8 @@ _MOST_FIGURES, _MOST_LINES, _MOST_WORDS = 8, 40, 8
 """So many figures are looked at for a place and on a whole page, and so many of the latter are read."""
 _LONGEST_LINE = 10
 """A line that is more than this many times as long as high is a sentence."""
-_OBLONG, _LEVEL = 1.5, 6
-"""A figure this much longer than wide shows which way its text runs. A tilt of so many degrees is none."""
 _PLAINLY = 0.9
-"""With this probability a word is the right way up, and a figure far from any end is worth reading."""
-_LEGIBLE = 7
-"""A smaller figure, in pixels, is not read."""
-_BADGE = (0.2, 0.8)
-"""Lettering on a badge has between these shares of its height."""
-_CROWD, _ALIKE = 5, 1.3
-"""Among so many figures whose heights are within this factor, a lone letter is no caption."""
-
-
-class Sign(NamedTuple):
-    """What a figure says about the place where it stands."""
-
-    lean: float = 0
-    """From 1, surely the start, to -1, surely the end. Of two places, the one that leans more starts."""
-    reason: str = ""
-    """The figure in words, such as `the caption "FINISH"`."""
-    box: Box = Box(0, 0, 0, 0)
-    text: str = ""
-    """The word or the letter, if it is one."""
-
-    @property
-    def is_word(self) -> bool:
-        return len(self.text) > 1 and bool(self.lean)
-
-    @property
-    def role(self) -> Role:
-        return "start" if self.lean > 0 else "end" if self.lean < 0 else ""
-
-    @property
-    def strength(self) -> float:
-        return abs(self.lean)
-
-    @property
-    def at(self) -> Point:
-        return self.box.centre
+"""A figure far from any end is read only if it is lettering with this probability."""
 
 
 def sign_at(
@@ -89,9 +53,8 @@ def sign_at(
 ) -> Sign:
     """The sign at a place: a caption, else a letter right on it, else the strongest.
 
-    All is in pixels, and `corridor` is the corridors' width.
-
-    `inward` is the direction that leads into the maze. Figures that are nearer to `others` are left to them.
+    All is in pixels, and `corridor` is the corridors' width. `inward` is the direction that leads into the
+    maze. Figures that are nearer to `others` are left to them.
     """
     radius = float(np.clip(_VIEW * max(rgb.shape), _NARROWEST_VIEW * corridor, WIDEST_VIEW * corridor))
     shrink = max(corridor / _DETAIL, min(radius, max(rgb.shape) / 2) / _VIEW_PIXELS)
@@ -130,14 +93,14 @@ def find_captions(rgb: Array, corridor: float, walls: Mask) -> list[Sign]:
     lines = [
         figure
         for figure in figures
-        if figure.box.size >= 2 * _SMALLEST * corridor and _OBLONG < figure.slenderness < _LONGEST_LINE
+        if figure.box.size >= 2 * _SMALLEST * corridor and labels.OBLONG < figure.slenderness < _LONGEST_LINE
     ]
     read: list[Sign] = []
     for figure in itertools.islice(distinct(lines), _MOST_LINES):
         if len(read) == _MOST_WORDS or any(figure.box.is_within(sign.box) for sign in read):
             continue
         if kinds.classify(figure.crop(rgb)).chances["lettering"] > _PLAINLY:
-            read.append(_read(rgb, figure)._replace(box=figure.box))
+            read.append(labels.read(rgb, figure)._replace(box=figure.box))
     return [sign for sign in read if sign.is_word]
 
 
@@ -147,7 +110,10 @@ def sign_on(tile: Array) -> Sign:
     figures, verdicts = figures_in(tile, 1, whole.size), [kinds.classify(tile)]
     for figure in itertools.islice(distinct(figures), 2 * _MOST_FIGURES):
         verdict = kinds.classify(figure.crop(tile))
-        if verdict.kind == "lettering" and (sign := _read(tile, _off_its_badge(tile, figure, figures))).lean:
+        if (
+            verdict.kind == "lettering"
+            and (sign := labels.read(tile, labels.off_its_badge(tile, figure, figures))).lean
+        ):
             return sign
         if figure.box.size > whole.size / 2:
             verdicts.append(verdict)
@@ -173,8 +139,10 @@ def _signs_of(rgb: Array, figures: list[Figure], neighbours: list[Figure], way_i
         verdict, sign = kinds.classify(figure.crop(rgb)), Sign()
         is_on_the_place = not figure.box.distance(way_in[0])
         if verdict.kind == "lettering" or (is_on_the_place and not verdict.kind):
-            sign = _read(rgb, _off_its_badge(rgb, figure, neighbours))._replace(box=figure.box)
-            is_one_of_many = sign.lean and not sign.is_word and _is_in_crowd(rgb, figure.box, neighbours)
+            sign = labels.read(rgb, labels.off_its_badge(rgb, figure, neighbours))._replace(box=figure.box)
+            is_one_of_many = (
+                sign.lean and not sign.is_word and labels.is_in_crowd(rgb, figure.box, neighbours)
+            )
             sign = sign._replace(lean=0) if is_one_of_many else sign
         elif verdict.kind == "arrow" and not figure.on_wall:
             sign = _arrow(verdict, figure.box, way_in)
@@ -183,34 +151,6 @@ def _signs_of(rgb: Array, figures: list[Figure], neighbours: list[Figure], way_i
         if sign.text or sign.lean:
             known.append(sign)
             yield sign
-
-
-def _off_its_badge(rgb: Array, figure: Figure, neighbours: list[Figure]) -> Figure:
-    """The lettering in the middle of a disc or a plate. Any other figure is returned as it is."""
-    outer = figure.box
-    inner = (
-        other
-        for other in neighbours
-        if figure.pieces == 1
-        and other.box.is_within(outer)
-        and _BADGE[0] < other.box.sides[1] / outer.sides[1] < _BADGE[1]
-        and math.dist(other.box.centre, outer.centre) < _BADGE[0] * outer.size
-    )
-    return next((other for other in inner if kinds.classify(other.crop(rgb)).kind == "lettering"), figure)
-
-
-def _is_in_crowd(rgb: Array, letter: Box, neighbours: list[Figure]) -> bool:
-    """Whether a letter is one of many that stand alone, as in a maze that spells a word."""
-    height = letter.sides[1]
-    alike = [
-        other
-        for other in neighbours
-        if other.pieces == 1
-        and not other.in_line
-        and height / _ALIKE < other.box.sides[1] <= other.box.size < height * _ALIKE
-    ]
-    letters = (other for other in distinct(alike) if kinds.classify(other.crop(rgb)).kind == "lettering")
-    return len(list(itertools.islice(letters, _CROWD))) == _CROWD
 
 
 def _sprite(verdict: kinds.Verdict, box: Box) -> Sign:
@@ -224,36 +164,7 @@ def _arrow(verdict: kinds.Verdict, box: Box, way_in: Array) -> Sign:
     is_outside = (box.centre - place) @ (further - place) < 0
     way = further - (box.centre if is_outside else place)
     cosine = float(verdict.heading @ way / (np.hypot(*way) or 1))
-    lean = math.copysign(_ARROW, cosine) * (
-        abs(cosine) > _ACROSS and verdict.chances["arrow"] > _SURE_OF_ARROW
-    )
+    if abs(cosine) < _ACROSS or verdict.chances["arrow"] < _SURE_OF_ARROW:
+        return Sign()
+    lean = math.copysign(_ARROW, cosine)
     return Sign(lean, f"an arrow that points {'in' if cosine > 0 else 'out'}", box)
-
-
-def _read(rgb: Array, figure: Figure) -> Sign:
-    """What lettering says, whichever way it runs. A lone letter counts only upright."""
-    found = Sign()
-    for angle in _angles(figure) if figure.box.size >= _LEGIBLE else ():
-        text, confidence = ocr.read(ocr.strip_of(rgb, figure, angle))
-        if lean := words.lean_of_word(text):
-            return Sign(lean, f'the caption "{text}"', figure.box, text)
-        if confidence > ocr.SURE and len(text) == 1 and not angle:
-            text = {"5": "S", "6": "G", "8": "B"}.get(text, text)  # As a hand or a few pixels draw them.
-            found = Sign(words.lean_of_letter(text), f'the letter "{text}"', figure.box, text)
-            if figure.pieces == 1:  # Else it may be a short word on its side.
-                break
-        if confidence > _PLAINLY and len(text) > 1:
-            return Sign(box=figure.box, text=text)
-    return found
-
-
-def _angles(figure: Figure) -> list[float]:
-    """The turns that may set a figure's text upright, the likeliest first."""
-    _, (width, height), angle = cv2.minAreaRect(figure.outline)
-    if max(width, height) < _OBLONG * min(width, height):
-        return [0] if figure.pieces == 1 else [0, 90, -90]
-    tilt = (angle + 90 * (height > width) + 90) % 180 - 90
-    if abs(tilt) < _LEVEL:
-        return [0, 180]
-    may_be_a_letter = max(width, height) < 2 * _OBLONG * min(width, height) and abs(tilt) > 60
-    return [0, tilt, tilt + 180] if may_be_a_letter else [tilt, tilt + 180]
