@@ -227,6 +227,15 @@ def test_ends_in_numbers_are_taken_where_they_are_clear(text):
     assert solved(text) == ((7, 5), BACK, False)
 
 
+def test_ends_that_may_be_another_grid_s_are_not_taken():
+    text = f"start: row 3, col 4\n{lines(FIELD)}\nstart: row 0, col 2\n{lines(OTHER)}"
+    assert solved(text) == ((5, 4), ROUTE, True)
+
+
+def test_a_title_is_no_legend():
+    assert solved("Example 1 path\n" + lines(FIELD)) == ((5, 4), ROUTE, False)
+
+
 def tmx(*layers, more=""):
     body = "".join(f'<layer name="{name}" width="7" height="5">{data}</layer>\n' for name, data in layers)
     return f'<map width="7" height="5" tilewidth="8" tileheight="8">\n{body}{more}</map>\n'

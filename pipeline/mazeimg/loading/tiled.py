@@ -108,7 +108,8 @@ def _grid(root: _Node, max_pixels: int) -> Picture:
         if _role_in(name) == "wall" and 0 < np.count_nonzero(tiles) < tiles.size
     ]
     walls = walls or [(name, tiles) for name, tiles in layers if _encloses(tiles > 0)][:1]
-    read = walls or layers
+    if not (read := walls or layers):
+        raise FileError("it is a Tiled map with no layer of tiles")
     top = read[0][1]
     for _, tiles in read[1:]:
         top = np.where(tiles, tiles, top)

@@ -11,7 +11,7 @@ from mazeimg.core.graph import Effect, Graph, Route
 from mazeimg.core.maze import Maze, Thing
 from mazeimg.core.options import Options
 from mazeimg.core.typed import Typed, among
-from mazeimg.readers.typed.roles import symbols_in
+from mazeimg.readers.typed.flags import symbols_in
 from mazeimg.rules import things
 
 CLASHES = ("follow",)

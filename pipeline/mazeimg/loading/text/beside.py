@@ -8,18 +8,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mazeimg.core.doubt import Doubt
-from mazeimg.core.picture import Point
+from mazeimg.core.picture import Picture, Point
 from mazeimg.core.typed import BLANK, Evidence, Mention, Typed
 from mazeimg.core.words import role_named
 from mazeimg.loading.text.rows import NUMBERS, Block
 
 _SYMBOL = r"""["'`(]?(-?[0-9]{1,4}|[^\s\w]|\w)["'`)]?"""
-_MEANS = r"(?: ?(?:=|:|->|—|-) ?| (?:is|are|means|marks|for|represents|denotes|indicates) | {1,8})"
+_MEANS = r"(?: ?(?:=|:|->|—|-) ?| (?:is|are|means|marks|for|represents|denotes|indicates) )"
 _WORD = r"\b(?:(?:the|an?|your) )?([^\W\d_]{2,})"
 _IS = r"""["']?(?: ?[=:] ?| (?:is|are|at) )(?:marked (?:by |with |as )?)?"""
 _LEGEND = re.compile(rf"(?<!\S){_SYMBOL}{_MEANS}{_WORD}")
+_LISTED = re.compile(rf"(?m)(?:^|,) {{0,8}}{_SYMBOL} {{1,8}}{_WORD}(?= *(?:,|$))")
 _INVERTED = re.compile(rf"{_WORD}{_IS}{_SYMBOL}(?![\w(]|[ ,]+[0-9])")
-"""Such as `E = entrance`, and `entrance: E`."""
+"""Such as `E = entrance`, `E entrance`, and `entrance: E`."""
 _FROM_TO = re.compile(rf"(?i)\bfrom {_SYMBOL} to {_SYMBOL}(?!\w)")
 _END = "start|source|src|begin|entrance|entry|end|goal|target|dest|exit|finish"
 _AXIS = r"""(x|y|row|r|column|col|c)?[\s"':=]{0,40}"""
@@ -28,42 +29,43 @@ _NAMED = re.compile(
     rf"""[\s"',;]{{1,40}}(?:\1_?)?{_AXIS}([0-9]{{1,6}})\b"""
 )
 """Such as `start = (1, 4)` or `"goal": {"row": 6, "col": 2}`."""
-_ARROW = r"[\^v|↑↓]"
+_ARROW = re.compile(r"(?<!\w)[\^v|↑↓](?!\w)")
 _NEAR = 1000
 """A grid in JSON may fill one long line. The other keys are within so many characters of its two ends."""
 
 
-def described(typed: Typed, block: Block, text: str) -> Typed:
-    """The grid with what the rest of its text says."""
-    lines, first, last = text.split("\n"), (block.filled or block.rows)[0].line, block.rows[-1].line
-    last = block.filled[-1].line if block.filled else last
+def described(picture: Picture, block: Block, text: str) -> Picture:
+    """A grid's picture with what the rest of its text says."""
+    if (typed := picture.typed) is None:
+        return picture
+    lines, rows = text.split("\n"), block.filled or block.rows
+    first, last = rows[0].line, rows[-1].line
     above, below = lines[: max(first - 1, 0)], lines[last:]
-    own = [f"{lines[k - 1][:_NEAR]}\n{lines[k - 1][-_NEAR:]}" for k in (first, last) if block.exact]
     prose = "\n".join(line[:_NEAR] for line in (*above[-_NEAR:], *below[:_NEAR]))
-    mentions = {each.role: each for each in mentioned("\n".join([prose, *own]), typed)}
-    if not block.exact and typed.lines:
-        mentions = {each.role: each for each in _pointers(lines, typed)} | mentions
-    places = (
-        ()
-        if mentions or (block.exact and not block.sized)
-        else _bare_numbers(above, below, typed.symbols.shape)
-    )
-    evidence = {**_legend(prose, typed), **typed.evidence}
-    return replace(typed, evidence=evidence, mentions=tuple(mentions.values()), places=places)
-
-
-def doubts_of(typed: Typed, text: str) -> list[Doubt]:
-    """A doubt where a legend explains `E` and `S` in unknown words, as they may be the other way."""
-    said = {cell: word for cell, word in _LEGEND.findall(text[:_NEAR] + text[-_NEAR:]) if cell in ("E", "S")}
-    if len(said) < 2 or not said.keys() <= typed.counts.keys() or typed.role("E") or typed.role("S"):
-        return []
-    problem = f"the text calls E {said['E']!r} and S {said['S']!r}"
-    return [Doubt("ends", f"{problem}; S was taken as the start, and --start E --end S swaps them")]
+    own = [f"{lines[k - 1][:_NEAR]}\n{lines[k - 1][-_NEAR:]}" for k in (first, last) if block.exact]
+    named = list(dict.fromkeys(mentioned("\n".join([prose, *own]), typed)))
+    places: tuple[Point, ...] = ()
+    if len(named) > len({each.role for each in named}):  # Some may be another grid's.
+        named, places = [], tuple(each.at for each in named[:2])
+    elif not named and (block.sized or not block.exact):
+        places = _bare_numbers(above, below, typed.symbols.shape)
+    pointers = _pointers(lines, typed) if typed.lines and not block.exact else ()
+    mentions = tuple({each.role: each for each in (*pointers, *named)}.values())
+    typed = replace(typed, evidence=_legend(prose, typed), mentions=mentions, places=places)
+    # E and S are also the entrance and the exit, in Spanish and French.
+    said = {
+        cell: word for cell, word in _LEGEND.findall(prose) if cell in ("E", "S") and not typed.role(cell)
+    }
+    if len(said.keys() & typed.counts.keys()) < 2:
+        return replace(picture, typed=typed)
+    problem = f"the text calls E {said['E']!r} and S {said['S']!r}, and S was taken as the start"
+    doubt = Doubt("ends", f"{problem}; --start E --end S swaps them")
+    return replace(picture, typed=typed, doubts=(*picture.doubts, doubt))
 
 
 def _legend(prose: str, typed: Typed) -> dict[str, Evidence]:
     """The roles that lines such as `E = entrance` or `from S to #` give to the grid's symbols."""
-    said = [*_LEGEND.findall(prose), *(pair[::-1] for pair in _INVERTED.findall(prose))]
+    said = _LEGEND.findall(prose) + _LISTED.findall(prose) + [two[::-1] for two in _INVERTED.findall(prose)]
     said += [pair for ends in _FROM_TO.findall(prose) for pair in zip(ends, ("start", "end"), strict=True)]
     roles = {(cell, role) for cell, word in said if cell in typed.counts and (role := role_named(word))}
     # An end stands in few cells, and a symbol that is said to be two things is neither.
@@ -101,12 +103,8 @@ def _pointers(lines: list[str], typed: Typed) -> Iterator[Mention]:
                 y = min(range(height), key=lambda y: abs(typed.lines[y] - number))
                 yield Mention(role, (-1 if middle < left else width, y), "pointer")
             else:
-                near = line + "\n" + lines[first - 2 if number < first else last]
-                arrows = [
-                    m.start()
-                    for part in near.split("\n")
-                    for m in re.finditer(rf"(?<!\w){_ARROW}(?!\w)", part)
-                ]
+                near = line, lines[first - 2 if number < first else last]
+                arrows = [arrow.start() for part in near for arrow in _ARROW.finditer(part)]
                 middle = min(arrows, key=lambda x: abs(x - middle), default=middle)
                 x = round((middle - left) / (right - left) * (width - 1))
                 yield Mention(role, (x, -1 if number < first else height), "pointer")

@@ -98,30 +98,25 @@ def _runs(lines: list[Row]) -> Iterator[list[Row]]:
 
 def _is_caption(text: str) -> bool:
     """Whether a line has only words for the ends, and arrows."""
-    words = [word for word in text[:_SEEN].split() if not _POINTERS.issuperset(word)]
-    return 0 < len(words) < 3 and all(
-        word.rstrip(":!").isalpha() and role_named(word) in ("start", "end") for word in words
-    )
+    words = [word.rstrip(":!") for word in text[:_SEEN].split() if not _POINTERS.issuperset(word)]
+    return 0 < len(words) < 3 and all(w.isalpha() and role_named(w) in ("start", "end") for w in words)
 
 
 def _parted(run: list[Row]) -> Iterator[Block]:
     """The lines of each grid in a run. A blank line parts two where the evidence is for that."""
     held, last = Block([]), list[str]()
-    for is_blank, rows in itertools.groupby(run, lambda row: not row.text.strip(BLANK)):
+    for _, rows in itertools.groupby(run, lambda row: not row.text.strip(BLANK)):
         part = list(rows)
-        texts = [] if is_blank else [row.text.rstrip(SPACE) for row in part if row.text.strip(SPACE)]
+        texts = [row.text.rstrip(SPACE) for row in part if row.text.strip(SPACE)]
         evidence = _evidence_of_two(last, texts) if min(len(last), len(texts)) > 1 else -_SURE
-        taken = (
-            "to part two grids; remove it if not" if evidence > 0 else "for no row; a title parts two grids"
-        )
+        taken = "to part two grids; remove it if not" if evidence > 0 else "for no row; a title parts grids"
         doubts = [f"the empty line above line {part[0].line} was taken {taken}"] * (abs(evidence) < _SURE)
+        held = held.doubting(*doubts, kind="floors")
         if evidence > 0:
-            yield held.doubting(*doubts, kind="floors")
-            held = Block([])
-        held, last = (
-            held._replace(rows=held.rows + part).doubting(*doubts, kind="floors"),
-            texts if len(texts) > 1 else last,
-        )
+            yield held
+            held = Block([]).doubting(*doubts, kind="floors")
+        held.rows.extend(part)
+        last = texts if len(texts) > 1 else last
     yield held
 
 

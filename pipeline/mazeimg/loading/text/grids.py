@@ -11,7 +11,7 @@ from functools import lru_cache
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import FileError
 from mazeimg.core.picture import Picture
-from mazeimg.core.typed import ENDS, STARTS, look
+from mazeimg.core.typed import ENDS, STARTS
 from mazeimg.loading import folding, raster
 from mazeimg.loading.text import beside, blocks, cells, literals, rooms
 from mazeimg.loading.text.rows import UNSEEN, Block, census
@@ -52,9 +52,7 @@ def parse(text: str, frame: int = 0) -> Picture | None:
         if picture is None and len(block.rows) == 1 and "\n" in text.strip():
             return None  # One line among others that is no maze is a ruler, or a table of the program.
         picture = picture or cells.to_picture(block)
-        assert picture.typed is not None
-        typed = beside.described(picture.typed, block, text)
-        picture = replace(picture, typed=typed, doubts=(*picture.doubts, *beside.doubts_of(typed, text)))
+        picture = beside.described(picture, block, text)
     notes, doubts = (*_lines_read(block, text), *picture.notes), (*picture.doubts, *_of_floors(found))
     return replace(picture, frame=frame, frames=len(found), notes=notes, doubts=doubts)
 
@@ -63,26 +61,28 @@ def parse(text: str, frame: int = 0) -> Picture | None:
 def find(text: str) -> list[Block]:
     """The grids of a text in their order: the largest, and those like it."""
     coded = literals.find(text)
+    if 4 * sum(block.area for block in coded) > len(text):  # It is all one literal, such as JSON.
+        return _like_the_largest(coded, [])
     in_code = {row.line: block.area for block in coded for row in block.rows}
     plain = [
         block
-        for block in ([] if 4 * sum(each.area for each in coded) > len(text) else blocks.find(text))
+        for block in blocks.find(text)
         if sum(row.line in in_code for row in block.filled) < len(block.filled) / 2
         and 2 * max(in_code.get(row.line, 0) for row in block.rows) < block.area
     ]
-    if not (found := coded + plain):
-        return []
-    largest = max(found, key=lambda block: (_is_roomy(block), block.area))
+    return _like_the_largest(coded, plain) if coded or plain else []
+
+
+def _like_the_largest(coded: list[Block], plain: list[Block]) -> list[Block]:
+    largest = max(coded + plain, key=lambda block: (_is_roomy(block), block.area))
     own = {symbol for symbol, _ in census(largest.rows).most_common(2)}
 
     def is_like(block: Block) -> bool:
         if block.between != largest.between or (len(block.filled) > 1) != (len(largest.filled) > 1):
             return False
         counts = census(block.rows)
-        is_sibling = (
-            _is_roomy(block) and counts.keys() >= own and 2 * sum(counts[s] for s in own) > counts.total()
-        )
-        return is_sibling or block.area >= (1 if coded else _RIVAL) * largest.area
+        is_sibling = counts.keys() >= own and 2 * sum(counts[s] for s in own) > counts.total()
+        return (is_sibling and _is_roomy(block)) or block.area >= (1 if coded else _RIVAL) * largest.area
 
     return [block for block in (coded if largest in coded else plain) if block is largest or is_like(block)]
 
@@ -107,15 +107,10 @@ def _of_floors(found: list[Block]) -> list[Doubt]:
     """A doubt where grids of one size share one pair of ends between them."""
     if len(found) < 2 or len({(len(block.filled), block.area) for block in found}) > 1:
         return []
-    ends = [
-        [cell for cell in census(block.rows) if cell in STARTS + ENDS and not look(cell)] for block in found
-    ]
-    totals = sum((census(block.rows) for block in found), Counter[str]())
-    if sum(any(totals[cell] == 1 for cell in own) for own in ends) != 2 or max(map(len, ends)) > 3:
-        return []
-    if any(
-        sum(census(block.rows)[cell] == 1 for cell in own) > 1 for block, own in zip(found, ends, strict=True)
-    ):
+    counts = [census(block.rows) for block in found]
+    totals = sum(counts, Counter[str]())
+    ends = {cell for cell, count in totals.items() if count == 1 and cell in STARTS + ENDS}
+    if sorted(len(ends & each.keys()) for each in counts)[-2:] != [1, 1]:
         return []
     problem = f"the ends lie in different ones of {len(found)} grids of one size"
     return [Doubt("floors", f"{problem}; if those are floors, give --floors {len(found)}")]

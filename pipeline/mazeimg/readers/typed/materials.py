@@ -211,7 +211,9 @@ def _by_shape(own: Mask, walls: Mask, ends: Ends) -> dict[str, float]:
         has_way = (len(sides) > 1 and joined) or not connects(~own, corners)
         by_border = is_walled * (_SMALL_BORDER * (is_marked or (is_large and has_way)))
         by_border += _CARVED * (is_walled and joined and _is_carved(passable))
-    under = [own[y, x] for x, y in ends.given if 0 <= x < width and 0 <= y < height and (own | walls)[y, x]]
+    under = [
+        own[y, x] for x, y, *_ in ends.given if 0 <= x < width and 0 <= y < height and (own | walls)[y, x]
+    ]
     return {
         "by the border": by_border,
         "by the given ends": _GIVEN * (bool(under) and all(under)),
