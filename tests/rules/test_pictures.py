@@ -38,7 +38,8 @@ def blocks(grid=GRID, side=12):
 
 
 def lines():
-    image = Image.new("RGB", (280, 280), "white")
+    image = Image.new("RGB", (280, 280), "#fafafa")
+    image.paste("white", (20, 20, 260, 260))
     pen = ImageDraw.Draw(image)
     for x, y, symbol in sorted(cells_of(GRID), key=lambda cell: cell[2] == "#"):
         left, top = 20 + 24 * x, 20 + 24 * y
@@ -46,7 +47,7 @@ def lines():
             dx, dy = 24 * (x % 2), 24 * (y % 2)
             pen.line((left - dx, top - dy, left + dx, top + dy), COLOURS[symbol], 4 if symbol == "#" else 8)
         elif symbol in "SEa1":
-            pen.circle((left, top), 11, COLOURS[symbol])
+            pen.circle((left, top), 11, COLOURS[symbol], "black", 2 * (symbol in "a1"))
     return image
 
 

@@ -155,6 +155,12 @@ def _text(value: Any, flag: str) -> str:
     return str(value)
 
 
+def _some_text(value: Any, flag: str) -> str:
+    if not (text := _text(value, flag)):
+        raise UsageError(f"{flag} is empty")
+    return text
+
+
 def _cost(value: Any, flag: str) -> Any:
     if isinstance(value, str) and "=" in value:
         _costs_by_symbol(value)
@@ -331,14 +337,14 @@ class Options:
         None,
         _RULES,
         "SYMBOLS",
-        _text,
+        _some_text,
         "Visit all cells with these symbols, or of this colour, in the cheapest order.",
     )
     breaks: int = _option(0, _RULES, "N", _count(0), "The route may go through N walls.")
     one_way: bool = _switch(_RULES, "A cell with an arrow is left only that way.")
     wrap: bool = _switch(_RULES, "A step off one edge comes in at the other.")
     follow: str | None = _option(
-        None, _RULES, "MOVES|@FILE", _text, "Walk these moves from the start instead of searching."
+        None, _RULES, "MOVES|@FILE", _some_text, "Walk these moves from the start instead of searching."
     )
     radius: float = _option(0, _RULES, "R", _amount, "Keep this many pixels or cells from every wall.")
     metres: bool = _switch(_READING, "With a ROS map: the points and the radius are in the map's frame.")

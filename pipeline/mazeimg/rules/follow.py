@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -79,20 +79,23 @@ def walk(graph: Graph, maze: Maze, options: Options) -> tuple[Maze, Route]:
 def _read(text: str, style: str, graph: Graph) -> list[Move]:
     """The moves of a text, or none where it isn't in this style. Case counts only if the style has both."""
     words = vocabulary(style)
-    if len({word.lower() for word in words}) == len(words):
-        words, text = {word.lower(): step for word, step in words.items()}, text.lower()
+    folded: Callable[[str], str] = str.lower if len({word.lower() for word in words}) == len(words) else str
+    words = {folded(word): step for word, step in words.items()}
     ways = {step[:3]: way for way, step in enumerate(graph.steps)} | {(0, 0, 0): len(graph.steps)}
-    pattern = re.compile("|".join(map(re.escape, sorted(words, key=len, reverse=True))))
+    pattern = re.compile(
+        "|".join(map(re.escape, sorted(words, key=len, reverse=True))),
+        re.IGNORECASE if folded is not str else 0,
+    )
     moves = list[Move]()
     for group in re.split(_BETWEEN, text.strip().strip("\"'[]")):
         parts = pattern.findall(group)
         if pattern.sub("", group).strip("-\"'"):
             return []
-        total = tuple(map(sum, zip(*(words[part] for part in parts[:4]), strict=True)))
+        total = tuple(map(sum, zip(*(words[folded(part)] for part in parts[:4]), strict=True)))
         if total in ways and sum(map(abs, total)) == len(parts) > 1:  # A diagonal, or a leap.
             moves.append((group, ways[total[0], total[1], total[2]]))
         else:
-            moves += [(part, ways.get(words[part])) for part in parts]
+            moves += [(part, ways.get(words[folded(part)])) for part in parts]
     return moves
 
 

@@ -19,8 +19,8 @@ from mazeimg.core.texture import corridor_width
 MOST_COLOURS = 80
 """A picture with no more is exact, and each of its colours is meant."""
 
-_APART, _CUBE = 60, 16
-"""In any other, colours within this distance in RGB are one, and they are counted in cubes of this side."""
+APART, _CUBE = 60, 16
+"""In any other, colours within this distance in RGB are one, and are counted in cubes of this side."""
 _CLOSED, _OPEN = 0.97, 0.8
 """A closed wall covers this share of the rectangle round it, and even one with openings the second."""
 _SAMPLE = 1000
@@ -43,11 +43,11 @@ class Materials(NamedTuple):
         shown = np.ascontiguousarray(over(picture.colours()))
         some = shown[:: len(shown) // _SAMPLE + 1, :: shown.shape[1] // _SAMPLE + 1]
         is_exact = picture.format != "JPEG" and len(commonest(some.reshape(-1, 3), 0)) <= MOST_COLOURS
-        tolerance, (top, left) = 0 if is_exact else _APART, np.array(some.shape[:2]) // 8
+        tolerance, (top, left) = 0 if is_exact else APART, np.array(some.shape[:2]) // 8
         colours = commonest(
             some[top : len(some) - top, left : some.shape[1] - left].reshape(-1, 3), tolerance
         )
-        second = next(iter(colours[distances(colours, colours[0]) > tolerance]), 255 - colours[0])
+        second = [*colours[distances(colours, colours[0]) > APART], *colours[1:], 255 - colours[0]][0]
         dark, light = sorted((colours[0], second), key=lambda colour: int(channel(colour, "l")))
         masks = [distances(shown, colour) <= tolerance for colour in (light, dark)]
 

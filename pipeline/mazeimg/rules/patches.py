@@ -16,7 +16,8 @@ from mazeimg.core.options import Options
 from mazeimg.core.passable import parse_colour
 from mazeimg.core.picture import Array, Mask
 from mazeimg.core.points import rounded
-from mazeimg.rules.materials import MOST_COLOURS, Materials, commonest, distances
+from mazeimg.rules.keys import SMALLER
+from mazeimg.rules.materials import APART, MOST_COLOURS, Materials, commonest, distances
 
 _NAMED = 150
 """A colour's name, such as `green`, fits the nearest colour within this distance."""
@@ -24,12 +25,14 @@ _LONGEST = 5
 """In corridors. A colour with a longer patch is a margin's, a grid's or a second wall's."""
 _MOST_PATCHES = 2000
 """A colour with more is a pattern."""
-_ROUNDING = 2
-"""In RGB. A blend of two exact colours lies so near the line between them."""
 _SPECK = 0.08
 """In corridors. Where a picture is not exact, a thinner patch is the blurred edge of another."""
 _FRINGE = 2
 """So many pixels round such a patch are tinted by it."""
+_OUTLINE = 0.15
+"""A patch's outline is no thicker than this share of it."""
+_SMALLEST = 0.15
+"""In corridors. A shorter patch is dirt."""
 
 
 class Patch(NamedTuple):
@@ -77,17 +80,36 @@ def lifted(materials: Materials, options: Options) -> tuple[Array | None, tuple[
     counts = Counter(patch.name for patch in patches)
     of_ends = {named(place, [*counts]) for place in options.places if isinstance(place, str)}
     wanted = {named(text, [*counts]) for text in (options.collect or "").split(",")}
-    wanted |= {name for name, count in counts.items() if count > 1 and (options.keys or options.portals)}
+    for name, count in counts.items():
+        sides = [patch.side for patch in patches if patch.name == name]
+        if (options.portals and count > 1) or (options.keys and min(sides) < SMALLER * max(sides)):
+            wanted.add(name)
     patches = [patch for patch in patches if patch.name not in of_ends]
-    covered = np.zeros(materials.shown.shape[:2], np.uint8)
-    for name, pixels in patches:
-        covered[pixels[:, 1], pixels[:, 0]] |= name in wanted
-    if not covered.any():
-        return None, tuple(patches)
-    if materials.tolerance:
-        is_near = cv2.dilate(covered, np.ones((2 * _FRINGE + 1,) * 2, np.uint8)) > 0
-        covered[is_near & (distances(materials.shown, materials.wall) > 2 * materials.tolerance)] = 1
-    return np.where(covered[..., None], materials.floor, materials.shown), tuple(patches)
+    chosen = [patch for patch in patches if patch.name in wanted]
+    clean = materials.shown.copy() if chosen else None
+    for patch in chosen:
+        assert clean is not None
+        _paint_over(clean, patch, materials)
+    return clean, tuple(patches)
+
+
+def _paint_over(clean: Array, patch: Patch, materials: Materials) -> None:
+    """Put floor on a patch and its blurred edge, and on its outline where floor lies all round that."""
+    outline = max(_FRINGE, round(_OUTLINE * patch.side)) if patch.side >= WIDE else 0
+    (left, top), (right, bottom) = (
+        (patch.pixels.min(axis=0) - outline - 2).clip(0),
+        patch.pixels.max(axis=0) + outline + 3,
+    )
+    shown = materials.shown[top:bottom, left:right]
+    beyond = np.ones(shown.shape[:2], np.uint8)
+    beyond[patch.pixels[:, 1] - top, patch.pixels[:, 0] - left] = 0
+    away = cv2.distanceTransform(beyond, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    covered = away == 0
+    if (distances(shown[(away > outline) & (away <= outline + 1)], materials.floor) <= APART).all():
+        covered = away <= outline
+    elif materials.tolerance:
+        covered |= (away <= _FRINGE + 1) & (distances(shown, materials.wall) > 2 * APART)
+    clean[top:bottom, left:right][covered] = materials.floor
 
 
 def _is_blend(materials: Materials) -> Mask:
@@ -95,7 +117,7 @@ def _is_blend(materials: Materials) -> Mask:
     along = materials.wall.astype(np.float32) - materials.floor
     offsets = materials.shown.astype(np.float32) - materials.floor
     share = (offsets @ along / float(along @ along)).clip(0, 1)
-    return distances(offsets, share[..., None] * along) <= max(materials.tolerance, _ROUNDING)
+    return distances(offsets, share[..., None] * along) <= APART
 
 
 def find(materials: Materials) -> list[Patch]:
@@ -113,8 +135,11 @@ def find(materials: Materials) -> list[Patch]:
         colour, same = commonest(shown[solid], tolerance)[0], np.zeros_like(is_odd)
         same[is_odd] = distances(shown[is_odd], colour) <= tolerance
         is_odd = is_odd & ~same
-        _, labels, boxes, _ = cv2.connectedComponentsWithStats(same.view(np.uint8), connectivity=4)
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(
+            same.view(np.uint8), connectivity=4 if corridor < WIDE else 8
+        )
         kept = np.unique(labels[cv2.erode(same.view(np.uint8), speck).view(bool)])
+        kept = kept[boxes[kept, 2:4].max(axis=1) >= _SMALLEST * corridor]
         if len(kept) <= _MOST_PATCHES and boxes[kept, 2:4].max(initial=0) <= _LONGEST * corridor:
             for label, (x, y, width, height, _) in zip(kept, boxes[kept], strict=True):
                 pixels = np.argwhere(labels[y : y + height, x : x + width] == label)[:, ::-1] + (x, y)

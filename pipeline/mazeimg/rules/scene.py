@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from mazeimg import loading, rules, structure
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.board import Board
@@ -62,7 +64,7 @@ class Scene(NamedTuple):
         from mazeimg.rules.materials import Materials
 
         first, found = read(picture, options), tuple["Patch", ...]()
-        if first is not None and first.symbols is not None:  # Tiles have symbols of their own.
+        if first is not None and first.symbols is not None and _has_own_things(first, options):
             return cls(picture, options)
         materials = Materials.of(picture, options, first)
         if _asks_for_things(options):
@@ -134,6 +136,12 @@ class Scene(NamedTuple):
 
 def _asks_for_things(options: Options) -> bool:
     return bool(options.portals or options.keys or options.collect or options.one_way)
+
+
+def _has_own_things(board: Board, options: Options) -> bool:
+    """Whether tiles need no patches: they show more than floor and two ends, or none are asked for."""
+    assert board.symbols is not None
+    return not _asks_for_things(options) or len(np.unique(board.symbols[board.floor])) > 3
 
 
 def _needs_cells(options: Options) -> str | None:
