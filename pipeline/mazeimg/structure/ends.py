@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from mazeimg.structure.snapping import Placed
 _LISTED = 8
 _TIED, CLOSE_SECOND = 0.08, 0.55
 """Where the best pair leads by fewer points than the first we ask, and than the second we doubt."""
+_ITS_OWN = 2.5
+"""A marker within so many corridors of an end belongs to it."""
 _STRAY_MARKERS = 2
 """So many markers beside the ends may have been meant as ends. More are scenery."""
 
@@ -99,6 +102,8 @@ def _rivals(board: Board, ranked: list[Pair]) -> Iterator[tuple[str, Landmark]]:
         if place is not best.start and place is not best.end
     ]
     unused = list(dict.fromkeys(place.lead for place in others if place.strength("marker") >= GUESSED))
+    ends = (best.start.lead.at, best.end.lead.at)
+    unused = [each for each in unused if min(math.dist(each.at, at) for at in ends) > _ITS_OWN * board.span]
     are_marked = all(place.strength("marker") >= GUESSED or place.role for place in (best.start, best.end))
     if "too close" in best.evidence and best.end.lead.kind == "marker":
         yield "the ends lie side by side, and may be one", best.end.lead
