@@ -47,6 +47,12 @@ def test_a_stroke_across_the_only_way_is_no_path_or_a_doubt(colour, width, form)
         assert error.exit_code == 1
 
 
+def test_a_grey_block_of_any_shape_on_the_only_way_is_doubted():
+    pixels = painted(MAZE.mask)
+    pixels[tuple(PATH[30:35].T[::-1])] = 160
+    assert places(mazeimg.solve(enlarged(pixels, 12)), "faint_wall")
+
+
 @pytest.mark.parametrize("colour", [60, 150, 205])
 def test_a_route_goes_round_a_grey_line_where_it_can(colour):
     mask = mazeimg.generate("12x10", seed=3, loops=0.5).mask

@@ -26,6 +26,8 @@ class Reading:
 
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    trust: float = 1
+    """How often a reading of its sort is right when it looks right. Below 1, others are heard too."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -108,8 +110,6 @@ class DrawnReading(Reading):
     """What the ink is taken for: walls, obstacles in a field, a line to follow, or corridors' outlines."""
     ink: Array | None = None
     """With `outlines`, the probability of ink, markers included."""
-    trust: float = 1
-    """How often a reading of this sort is right when it looks right."""
 
 
 class Offer(NamedTuple):

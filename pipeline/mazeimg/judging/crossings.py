@@ -41,7 +41,7 @@ _FLAT = 12
 _BAR = 0.85
 """A door fills this share of the rectangle round it, which a disc or a triangle doesn't."""
 _BLOT = 0.7
-"""A patch of any shape bars the way if it is grey, and has this share of the walls' contrast."""
+"""A grey patch of any shape bars the way. In a drawing it needs this share of the walls' contrast."""
 _OFF_THE_INK = 0.3
 """A shade of the walls lies off the line from the floor's colour to theirs by less than this share."""
 _REACH, _DETAIL = 1.3, 24
@@ -169,7 +169,7 @@ def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
     is_flat = np.ptp(own[thickness // 4 : thickness - thickness // 4], axis=0).max() < _FLAT
     box = np.add(cv2.minAreaRect(covered.astype(np.float32))[1], step)
     is_bar = is_flat and len(covered) * step**2 >= _BAR * box.prod()
-    is_blot = (share or 0) > _BLOT and np.ptp(colour) < _CONTRAST
+    is_blot = (share or 0) > _BLOT * board.estimated and np.ptp(colour) < _CONTRAST
     is_faint = contrast < _BOLD and not jump.is_on_clean_floor
     if not (is_thin or is_bar or is_blot) or is_faint or (board.corridor < WIDE and not share):
         return None

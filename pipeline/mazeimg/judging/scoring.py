@@ -72,8 +72,8 @@ def among(attempt: Attempt, tried: Sequence[Attempt]) -> Score:
 
 
 def is_credible(rival: Attempt, attempt: Attempt) -> bool:
-    """Whether a rival has a say. One that swaps walls and floor, and then finds no ends, has none."""
-    if rival.maze is None and attempt.route is not None and is_swapped(attempt, rival):
+    """Whether a rival has a say. One that swaps walls and floor, and then has no route, has none."""
+    if rival.route is None and attempt.route is not None and is_swapped(attempt, rival):
         return False
     return alone(rival).plausibility >= _CREDIBLE * alone(attempt).plausibility
 

@@ -18,6 +18,8 @@ from mazeimg.structure.snapping import Placed
 _LISTED = 8
 _TIED, CLOSE_SECOND = 0.08, 0.55
 """Where the best pair leads by fewer points than the first we ask, and than the second we doubt."""
+_TOO_WEAK = 0.5
+"""Two places with fewer points than this together are smudges."""
 _ITS_OWN = 2.5
 """A marker within so many corridors of an end belongs to it."""
 _STRAY_MARKERS = 2
@@ -71,7 +73,11 @@ def choose(board: Board, start: Placed | None, end: Placed | None) -> Ends:
     if start is not None and end is not None:
         return Ends(start, end)
     ranked = pairs.ranked(board, start and start.at, end and end.at)
-    if not ranked or (len(ranked) > 1 and ranked[0].score - ranked[1].score < _TIED):
+    if (
+        not ranked
+        or ranked[0].evidence["places"] < _TOO_WEAK
+        or (len(ranked) > 1 and ranked[0].score - ranked[1].score < _TIED)
+    ):
         raise _ask(board, start, end)
     best = ranked[0]
     found = [place.lead for place, given in ((best.start, start), (best.end, end)) if given is None]

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from mazeimg.core import border
-from mazeimg.core.board import Board
+from mazeimg.core.board import Board, Likeness
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.landmark import LABELLED, Landmark, Role
 from mazeimg.core.options import Options
@@ -39,6 +39,7 @@ def board_of(reading: SymbolReading, options: Options) -> Board:
         bridges=reading.bridges,
         symbols=reading.symbols,
         roles=reading.roles,
+        likeness=Likeness(trust=reading.trust),
         notes=reading.notes,
         doubts=reading.doubts,
     )
