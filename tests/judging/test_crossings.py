@@ -49,7 +49,7 @@ def test_a_stroke_across_the_only_way_is_no_path_or_a_doubt(colour, width, form)
 
 def test_a_grey_block_of_any_shape_on_the_only_way_is_doubted():
     pixels = painted(MAZE.mask)
-    pixels[tuple(PATH[30:35].T[::-1])] = 160
+    pixels[tuple(PATH[30:33].T[::-1])] = 160
     assert places(mazeimg.solve(enlarged(pixels, 12)), "faint_wall")
 
 

@@ -20,8 +20,8 @@ from mazeimg.core.picture import Array, Point, describe_colour, over
 from mazeimg.core.points import around, join, rounded, show
 from mazeimg.judging.doubts import faint_wall
 
-_SAMPLES, _SAMPLES_A_CORRIDOR = 21, 4
-"""The floor's colour is the median of so many samples along the route, which a cell can't outvote."""
+_SAMPLES, _SAMPLES_A_CORRIDOR = 29, 4
+"""The floor's colour is the median of so many samples along the route, which three cells can't outvote."""
 _CONTRAST, _OVER_THE_GRAIN = 30, 4
 """To stand out, a channel must differ by the first, and by so many times as much as the floor's grain."""
 _AT_AN_END = 1.5
