@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import statistics
 import subprocess
+import sys
 import time
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 import mazeimg
-from measure import MAZEIMG, agree, duration, table
+from measure import MAZEIMG, agree, duration, table, times
+from solving import FLOOR
+from subjects import CORPUS
 
 
 def _drawing(cells: int) -> Image.Image:
@@ -32,6 +36,32 @@ def _rooms() -> Image.Image:
     return image.filter(ImageFilter.GaussianBlur(0.7))
 
 
+def _timed(*command: object) -> tuple[float, int]:
+    """A command's wall time and its exit code."""
+    began = time.perf_counter()
+    done = subprocess.run([str(word) for word in command], capture_output=True)
+    return time.perf_counter() - began, done.returncode
+
+
+def real(quick: bool) -> None:
+    """`mazeimg solve` on real pictures, beside the floor"""
+    files = [] if CORPUS is None else sorted((CORPUS / "further-pictures").glob("*.[jp][pn]*g"))
+    if not files:
+        print("This needs `MAZEIMG_CORPUS`.\n")
+        return
+    pairs = []
+    for file in files[: 2 if quick else None]:
+        commands = (*MAZEIMG, "solve", file), (sys.executable, "-c", FLOOR, file)
+        pairs.append([min(_timed(*command)[0] for _ in range(2)) for command in commands])
+    ours, floors = zip(*pairs, strict=True)
+    ratios = [own / floor for own, floor in pairs]
+    rows = [
+        [name, duration(pick(ours)), duration(pick(floors)), times(pick(ratios))]
+        for name, pick in (("median", statistics.median), ("worst", max))
+    ]
+    table([f"{len(pairs)} pictures", "mazeimg solve", "floor", "times the floor"], rows)
+
+
 def drawings(quick: bool) -> None:
     """`mazeimg solve` on drawings, and on pictures that are no maze"""
     pictures = {
@@ -44,11 +74,7 @@ def drawings(quick: bool) -> None:
     rows = []
     for name, (image, is_maze) in pictures.items():
         image.save("picture.jpg", quality=90)
-        seconds = []
-        for _ in range(1 if quick else 3):
-            began = time.perf_counter()
-            done = subprocess.run([*MAZEIMG, "solve", "picture.jpg", "--strict"], capture_output=True)
-            seconds.append(time.perf_counter() - began)
-            agree(f"whether {name} is solved", done.returncode == 0, is_maze)
-        rows.append([name, "solved" if is_maze else "declined", duration(min(seconds))])
+        runs = [_timed(*MAZEIMG, "solve", "picture.jpg", "--strict") for _ in range(1 if quick else 3)]
+        agree(f"whether {name} is solved", is_maze, *(code == 0 for _, code in runs))
+        rows.append([name, "solved" if is_maze else "declined", duration(min(runs)[0])])
     table(["picture", "outcome", "mazeimg solve"], rows)

@@ -48,6 +48,7 @@ SECTIONS = {
         solving.solve,
         solving.memory,
         solving.photo,
+        pictures.real,
         pictures.drawings,
         scaling.scaling,
         batches.batch,

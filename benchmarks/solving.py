@@ -14,7 +14,7 @@ import subjects
 from measure import MAZEIMG, agree, duration, fastest, megabytes, run, table, timed, times
 
 _PEER = Path(__file__).resolve().with_name("peer.py")
-_FLOOR = """
+FLOOR = """
 import sys, zlib
 from PIL import Image
 Image.MAX_IMAGE_PIXELS = None
@@ -35,7 +35,7 @@ def solve(quick: bool) -> None:
         commands = [
             (*MAZEIMG, "solve", maze.file),
             (sys.executable, _PEER, maze.file, maze.floor, *maze.start, *maze.end),
-            (sys.executable, "-c", _FLOOR, maze.file),
+            (sys.executable, "-c", FLOOR, maze.file),
         ]
         record = run(*commands[0], "--json").record
         ours, peer, floor = (each.seconds for each in fastest(commands, 1 if quick else rounds))
@@ -54,7 +54,7 @@ def memory(quick: bool) -> None:
     mask = subjects.tiled(tiles, tiles)
     side = len(mask)
     Image.fromarray(mask).save("huge.png", compress_level=1)
-    ours, floor = run(*MAZEIMG, "solve", "huge.png", "--json"), run(sys.executable, "-c", _FLOOR, "huge.png")
+    ours, floor = run(*MAZEIMG, "solve", "huge.png", "--json"), run(sys.executable, "-c", FLOOR, "huge.png")
     agree("the length", ours.record["length"], len(mazeimg.find_path(mask, (1, 0), (side - 2, side - 1))))
     agree("the overlay's size", mazeimg.load(ours.record["files"]["overlay"]).size, (side, side))
     rows = [
@@ -114,6 +114,6 @@ def photo(quick: bool) -> None:
     centres = cv2.perspectiveTransform(np.float32([cells * (corridor + wall) + wall + corridor / 2]), tilt)[0]
     astray = KDTree(np.load("path.npy")).query(centres)[0].max()
     agree("the route passes through every cell of the solution", bool(astray < 0.75 * corridor), True)
-    ours, floor = fastest([command, (sys.executable, "-c", _FLOOR, "photo.jpg")], 1 if quick else 3)
+    ours, floor = fastest([command, (sys.executable, "-c", FLOOR, "photo.jpg")], 1 if quick else 3)
     row = ["4000x3000 JPEG", duration(ours.seconds), duration(floor.seconds), megabytes(ours.peak)]
     table(["picture", "mazeimg solve", "floor", "peak"], [row])

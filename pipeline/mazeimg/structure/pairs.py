@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from heapq import nlargest
 from itertools import combinations
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ _SAME_PLACE, _SAME_PLACE_DRAWN = 1.5, 2.0
 """Landmarks within so many corridors are one place. A drawn marker lies less exactly in its opening."""
 _WIDEST_DOORWAY = 4
 """In corridors."""
-_MOST_PLACES = 12
+_MOST_PLACES = 8
 """Only the strongest are paired."""
 
 
@@ -87,8 +88,9 @@ def ranked(board: Board, start: Point | None = None, end: Point | None = None) -
         given, places = _with_given(board, places, at, "start" if start else "end")
         places = sorted(places, key=points, reverse=True)[:_MOST_PLACES]
         couples = [(given, other) if start else (other, given) for other in places]
+    strongest = {kind: nlargest(3, places, key=lambda place: place.strength(kind)) for kind in _OF_A_KIND}
     pairs = [
-        Pair(one, other, {"places": points(one) + points(other), **_together(board, one, other, places)})
+        Pair(one, other, {"places": points(one) + points(other), **_together(board, one, other, strongest)})
         for one, other in couples
         if one.lead.at != other.lead.at
     ]
@@ -151,14 +153,14 @@ def _with_given(board: Board, places: list[Place], at: Point, role: Role) -> tup
     return Place((Landmark(at, "given", role, strength=0), *roleless)), places
 
 
-def _together(board: Board, one: Place, other: Place, places: list[Place]) -> dict[str, float]:
-    """The evidence that two places belong to each other."""
+def _together(board: Board, one: Place, other: Place, strongest: dict[str, list[Place]]) -> dict[str, float]:
+    """The evidence that two places belong to each other. `strongest` has each kind's three best places."""
     evidence = {}
     for kind, bonus in _OF_A_KIND.items():
-        third = max(
-            (place.strength(kind) for place in places if place is not one and place is not other), default=0
-        )
         if both := min(one.strength(kind), other.strength(kind), 1):
+            third = next(
+                (each.strength(kind) for each in strongest[kind] if each is not one and each is not other), 0
+            )
             evidence[f"two {kind}s"] = bonus * both * (1 - _RIVALLED * min(third / both, 1))
     if {one.role, other.role} == {"start", "end"}:
         strengths = [
