@@ -31,8 +31,12 @@ _MOST = 0.6
 """A line of numbers with at most this share of the rows' length is no row."""
 _FEW, _FEW_FILL = 5, 0.8
 """Ragged lines are a grid only where so few symbols fill so much of them. More symbols are text or codes."""
-_THIN = 0.1
-"""In a trail of letters, at most this share of them are the corner of a square of four."""
+_ONE_FILL = 0.9
+"""A long line that one symbol fills to this share is a ruler, and no maze."""
+_SCRAP = 10
+"""Rows that are under one in so many of a text's lines must be plainly a grid."""
+_THIN = 1.2
+"""A trail of letters has about one link between two lines for each stroke along one. Prose has far more."""
 _SURE = 2
 """With less evidence than this for or against, a blank line between two grids is a doubt."""
 
@@ -44,7 +48,9 @@ def find(text: str) -> list[Block]:
     if len(filled) == 1 and len(parts := rows_in(filled[0].text)) > 1:
         return [best_cut([Row(filled[0].line, part) for part in parts], exact=True)]
     paragraphs = [list(rows) for _, rows in itertools.groupby(lines, lambda row: not row.text.strip(SPACE))]
-    if trails := [Block(rows, exact=True) for rows in paragraphs if _is_trail(rows)]:
+    if trails := [
+        Block(rows, exact=True) for rows in paragraphs if _SCRAP * len(rows) > len(filled) and _is_trail(rows)
+    ]:
         return trails
     found = [block for run in _runs(lines) for part in _parted(run) for block in _grids_in(part)]
     grids = [block for block in found if _is_grid(block, len(filled))]
@@ -58,11 +64,11 @@ def _is_trail(rows: list[Row]) -> bool:
     if len(rows) < 3 or not all(re.search(r"\w", row.text[:_SEEN]) for row in rows):
         return False
     ink = [{x for x, char in enumerate(row.text[:_SEEN]) if char != BLANK} for row in rows[:_SEEN]]
-    links = [upper & lower for upper, lower in itertools.pairwise(ink)]
+    links = sum(len(upper & lower) for upper, lower in itertools.pairwise(ink))
+    strokes = sum(x - 1 not in row for row in ink for x in row)
     letters = Counter(filter(str.isalpha, "".join(row.text[:_SEEN] for row in rows[:_SEEN])))
-    cells, squares = sum(map(len, ink)), sum(x + 1 in link for link in links for x in link)
-    is_written = len(letters) > _FEW and letters.total() - max(letters.values()) > cells / 2
-    return is_written and all(links) and squares <= _THIN * cells and 2 * sum(map(len, links)) < cells
+    is_written = len(letters) > _FEW and letters.total() - max(letters.values()) > sum(map(len, ink)) / 2
+    return is_written and strokes - 1 <= links <= _THIN * strokes
 
 
 def _is_wordy(text: str) -> bool:
@@ -271,10 +277,15 @@ def _is_grid(block: Block, lines: int) -> bool:
     if len(rows) == 1:
         width = len(rows[0].cells) if known and len(block.rows) > 1 else width
         is_alone = lines == 1 and (known or len(counts) <= 3) and not _is_wordy(rows[0].text)
-        return (is_alone and width >= _LEAST_SIDE) or (width >= LONG and few and len(counts) > 1)
-    if min(len(rows), width) < _LEAST_SIDE and (lines > 10 * len(rows) or not (known or len(rows) == lines)):
+        return (is_alone and width >= _LEAST_SIDE) or (
+            width >= LONG and few and len(counts) > 1 and max(counts.values()) < _ONE_FILL * width
+        )
+    is_small, is_even = min(len(rows), width) < _LEAST_SIDE, len({row.length for row in rows}) == 1
+    if lines > _SCRAP * len(rows):
+        return not is_small and (known or (few and is_even) or (is_even and bool(block.between)))
+    if is_small and not (known or len(rows) == lines):
         return False
-    return known or few or bool(block.between) or (len({row.length for row in rows}) == 1 and len(rows) > 2)
+    return known or few or bool(block.between) or (is_even and not is_small)
 
 
 def _checked(block: Block, filled: list[Row], taken: set[int], scraps: dict[int, Row]) -> Block:
