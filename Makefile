@@ -48,7 +48,7 @@ sanitize: $(VENV)/.installed-dev
 		-o build/sanitize/mazeimg/searching/_kernel.abi3.so
 	PYTHONPATH=build/sanitize PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
-		$(BIN)/python -m pytest -q tests/searching
+		$(BIN)/python -m pytest -q tests/searching tests/rules
 
 # Installs the last commit in every way that a user might, and solves the sample with each.
 check-install: $(VENV)/.installed-dev
