@@ -46,7 +46,7 @@ sanitize: $(VENV)/.installed-dev
 	gcc -g -O1 -Wall -Wextra -Werror -shared -fPIC $(SANITIZERS) $(KERNEL) \
 		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
 		-o build/sanitize/mazeimg/searching/_kernel.abi3.so
-	PYTHONPATH=build/sanitize PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
+	PYTHONPATH="$(CURDIR)/build/sanitize" PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 		$(BIN)/python -m pytest -q tests/searching tests/rules
 
