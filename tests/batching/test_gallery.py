@@ -169,6 +169,14 @@ def test_ten_thousand_files_are_drawn_a_page_at_a_time(page, tmp_path):
     assert page.inner_text("#range") == "No match"
 
 
+def test_a_title_has_only_the_folders_that_tell_it_apart(page, tmp_path):
+    paths = ["/home/a/x/m.png", "/home/b/x/m.png", "m.png", "/home/b/n.png"]
+    records = ({"input": path, "status": "solved", "files": {}, "batch": {}} for path in paths)
+    files.write(tmp_path / "report.html", gallery.page(records, tmp_path, 4))
+    page.goto((tmp_path / "report.html").as_uri())
+    assert names(page) == ["a/x/m.png", "b/x/m.png", "m.png", "n.png"]
+
+
 def test_a_large_maze_s_thumbnail_still_shows_its_route():
     solution = mazeimg.solve(mazeimg.generate((800, 100), algorithm="prim", seed=1).image())
     small = Image.open(io.BytesIO(thumbnail.encode(solution.drawn(), solution)))
