@@ -106,7 +106,7 @@ def _inferred(typed: Typed, options: Options) -> _Found:
     """The roles by a legend and the rules, then of the two materials, the markers and the rest."""
     counts, named, costs, doubts = typed.counts, flags.named(typed, options), flags.costs(typed, options), []
     roles = {s: role for s in counts.keys() - named if (role := typed.role(s)) and role not in markers.ROLES}
-    reason = "by the legend" if roles and not typed.pictured else "by their looks"
+    reason = "as the file says" if roles and not typed.pictured else "by their looks"
     if costs and not typed.pictured:  # The numbers are the floor, so whatever else looks like a wall is one.
         roles = _as("wall", (s for s in counts.keys() - named if counts[s] > 1 and typed.look(s) > 0)) | roles
     roles |= _as("floor", costs) | _as("item", flags.items(typed, options))
