@@ -212,3 +212,11 @@ def test_the_line_passes_behind_the_letters_that_are_the_text(scale):
         assert np.array_equal(
             drawn[y - 6 : y + 6, x - 4 : x + 4], drawing.pixels[y - 6 : y + 6, x - 4 : x + 4]
         )
+
+
+@pytest.mark.parametrize("title", ["Help  us  find  the  exit", "Start  at  the  top  and  hurry"])
+@pytest.mark.parametrize("shift", [-60, 60])
+def test_a_word_of_the_title_is_no_caption(title, shift):
+    drawing = drawings.draw(size=(7, 6), pitch=PITCH, margin=6)
+    sheet = stamped(drawing, (word(title, size=16), np.add(drawing.route[0], (shift, -40))))
+    assert "guessed" in " ".join(mazeimg.solve(sheet.pixels).notes)

@@ -39,6 +39,8 @@ _MOST_FIGURES, _MOST_LINES, _MOST_WORDS = 8, 40, 8
 """So many figures are looked at for a place and on a whole page, and so many of the latter are read."""
 _LONGEST_LINE = 10
 """A line that is more than this many times as long as high is a sentence."""
+_PERHAPS = 0.25
+"""A row of pieces, and a figure right on the place, are read from this probability of lettering on."""
 _PLAINLY = 0.9
 """A figure far from any end is read only if it is lettering with this probability."""
 
@@ -137,8 +139,8 @@ def _signs_of(rgb: Array, figures: list[Figure], neighbours: list[Figure], way_i
         if any(sign.text or not figure.in_line for sign in wholes) or figure.slenderness > _LONGEST_LINE:
             continue
         verdict, sign = kinds.classify(figure.crop(rgb)), Sign()
-        is_on_the_place = not figure.box.distance(way_in[0])
-        if verdict.kind == "lettering" or (is_on_the_place and not verdict.kind):
+        is_suggestive = figure.pieces > 2 or not figure.box.distance(way_in[0])
+        if verdict.chances["lettering"] > (_PERHAPS if is_suggestive else kinds.LIKELY):
             sign = labels.read(rgb, labels.off_its_badge(rgb, figure, neighbours))._replace(box=figure.box)
             is_one_of_many = (
                 sign.lean and not sign.is_word and labels.is_in_crowd(rgb, figure.box, neighbours)

@@ -28,6 +28,8 @@ _MOST_PIECES, _MOST_NEAR = 300, 50
 """So many pieces are looked at: in a whole picture the largest, and round a place the nearest."""
 _LETTER_GAP, _LETTER_RATIO, _LETTER_OVERLAP = 0.6, 2.1, 0.35
 """Neighbours in a line are this close and this alike, and overlap this much, all against their heights."""
+_WORD_GAP, _SENTENCE = 1.2, 7
+"""Words so many heights apart, with so many letters, are a sentence. Its `exit` is no caption."""
 _WALL_PIECE, _ON_WALL, _HALO = 1.3, 0.6, 0.05
 """A piece of so many corridors is a wall if this share of its outline is within so many corridors of one.
 A shorter one may be a letter that was taken for a wall."""
@@ -182,7 +184,7 @@ def figures_in(
                 for piece, share in zip(pieces, shares, strict=True)
                 if share <= _ON_WALL or piece.box.size < _WALL_PIECE * walls.corridor
             ]
-        found += _joined(pieces) if in_lines and pieces else pieces
+        found += _joined(pieces) if in_lines else pieces
     found = [figure for figure in found if figure.box.size <= largest and min(figure.box.sides) >= 3 * step]
     return sorted(found, key=lambda figure: -sum(figure.box.sides))
 
@@ -193,19 +195,29 @@ def _figure(outline: Array, step: int = 1) -> Figure:
 
 
 def _joined(pieces: list[Figure]) -> Iterator[Figure]:
-    """The lines of pieces. Their large pieces follow, as they may be an arrow and a sprite side by side."""
-    lines = defaultdict(list)
-    for number, piece in zip(_lines(np.array([piece.box for piece in pieces])).tolist(), pieces, strict=True):
-        lines[number].append(piece)
-    for line in lines.values():
-        if len(line) == 1:
-            yield line[0]
-        else:
-            whole = _figure(np.concatenate([piece.outline for piece in line]))
-            yield whole._replace(pieces=len(line), on_wall=all(piece.on_wall for piece in line))
-            yield from (
-                piece._replace(in_line=True) for piece in line if piece.box.size > _PART * whole.box.size
-            )
+    """The pieces as words, and the words as sentences.
+
+    A word's large pieces follow it, since they may be an arrow and a sprite side by side.
+    """
+    words = [(_whole(line), line) for line in _lines(pieces, _LETTER_GAP)]
+    level = [word for word, _ in words if word.box.sides[0] > word.box.sides[1]]
+    sentences = [_whole(line) for line in _lines(level, _WORD_GAP, in_columns=False) if len(line) > 1]
+    sentences = [sentence for sentence in sentences if sentence.pieces >= _SENTENCE]
+    yield from sentences
+    for word, line in words:
+        if not any(word.box.is_within(sentence.box) for sentence in sentences):
+            yield word
+            large = (piece for piece in line if piece is not word and piece.box.size > _PART * word.box.size)
+            yield from (piece._replace(in_line=True) for piece in large)
+
+
+def _whole(line: list[Figure]) -> Figure:
+    if len(line) == 1:
+        return line[0]
+    whole = _figure(np.concatenate([piece.outline for piece in line]))
+    return whole._replace(
+        pieces=sum(piece.pieces for piece in line), on_wall=all(piece.on_wall for piece in line)
+    )
 
 
 def distinct(figures: list[Figure]) -> Iterator[Figure]:
@@ -254,23 +266,27 @@ def _pieces(edges: Mask, cut: Array, largest: float) -> tuple[list[Array], Array
     return [outlines[index] for index in kept], boxes[kept]
 
 
-def _lines(boxes: Array) -> Array:
-    """For each box the number of its line, which is a row or, for those that are in no row, a column."""
+def _lines(figures: list[Figure], gap: float, in_columns: bool = True) -> list[list[Figure]]:
+    """The figures in rows, with gaps of at most so many heights. Those in no row may form columns."""
+    boxes = np.array([figure.box for figure in figures], np.intp).reshape(-1, 4)
     low, high = boxes[:, :2], boxes[:, 2:]
     sides = high - low
     overlap = np.minimum(high[:, None], high) - np.maximum(low[:, None], low)  # A gap is below 0.
     lesser, greater = np.minimum(sides[:, None], sides), np.maximum(sides[:, None], sides)
     nested = (overlap >= lesser).all(axis=2)
     in_row, in_column = (
-        (-overlap[..., along] < _LETTER_GAP * greater[..., across])
+        (-overlap[..., along] < gap * greater[..., across])
         & (overlap[..., across] > _LETTER_OVERLAP * lesser[..., across])
         & (greater[..., across] < _LETTER_RATIO * lesser[..., across])
         & ~nested
         for along, across in ((0, 1), (1, 0))
     )
-    alone = ~in_row.any(axis=1)
+    alone = ~in_row.any(axis=1) & in_columns
     linked = in_row | (in_column & alone & alone[:, None]) | np.eye(len(boxes), dtype=bool)
     groups, before = np.arange(len(boxes)), np.zeros(0, np.intp)
     while not np.array_equal(groups, before):  # Each takes its neighbours' lowest number.
         groups, before = np.where(linked, groups[groups], len(boxes)).min(axis=1), groups
-    return groups
+    lines = defaultdict(list)
+    for group, figure in zip(groups.tolist(), figures, strict=True):
+        lines[group].append(figure)
+    return list(lines.values())

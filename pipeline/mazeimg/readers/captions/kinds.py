@@ -17,10 +17,10 @@ SIDE = 96
 SPRITES = ("creature", "vehicle", "goal")
 KINDS = ("nothing", "lettering", "arrow", *SPRITES)
 """`nothing` is a piece of wall, a texture or a plain marker. A `goal` is food, a house or any other thing."""
-_LIKELY = 0.5
+LIKELY = 0.5
 """From this probability on, a figure is taken for lettering, an arrow or a sprite."""
-_UPRIGHT = 1.3
-"""A sprite that is this much higher than wide may be someone standing, who is known by the head."""
+_UPRIGHT, _SURE = 1.3, 0.9
+"""A sprite this much higher than wide may be someone standing, unless it is this surely a goal."""
 _MOST_GAIN = 4
 """Contrast is raised by no more than this, lest the paper's grain become a figure."""
 _ANGLES = np.arange(12) * np.pi / 6
@@ -40,7 +40,7 @@ class Verdict(NamedTuple):
     def kind(self) -> str:
         """`lettering`, `arrow`, `sprite`, `nothing`, or an empty string where none of them is likely."""
         chances = self.chances | {"sprite": sum(self.chances[kind] for kind in SPRITES)}
-        return next((kind for kind in ("sprite", *KINDS[:3]) if chances[kind] > _LIKELY), "")
+        return next((kind for kind in ("sprite", *KINDS[:3]) if chances[kind] > LIKELY), "")
 
     @property
     def travels(self) -> float:
@@ -56,7 +56,8 @@ def classify(crop: Array | None) -> Verdict:
     if whole.kind != "sprite" or len(crop) < _UPRIGHT * crop.shape[1]:
         return whole
     head = _verdict(crop[: crop.shape[1]])  # Most creatures among the emoji are faces, or seen from the side.
-    return head if head.chances["creature"] > max(whole.chances["creature"], head.chances["goal"]) else whole
+    is_a_face = max(SPRITES, key=lambda kind: head.chances[kind]) == "creature"
+    return head if is_a_face and head.travels > whole.travels > -_SURE else whole
 
 
 def _verdict(crop: Array) -> Verdict:

@@ -11,7 +11,7 @@ _AS_READ = {"CTAPT": 1, "APXH": 1}
 """The recogniser has no Cyrillic, and prefers Latin to Greek. It spells those words for the start so."""
 _EITHER = {"salida": -0.4}
 """The way out after `entrada`, but the start before `meta`. Those outweigh it."""
-_LETTERS = {"Ss": 0.7, "A": 0.4, "BEeTX": -0.4, "FGgZz": -0.7}
+_LETTERS = {"Ss": 0.7, "A": 0.5, "BEeTX": -0.5, "FGgZz": -0.7}
 """A letter that has other meanings too leans less."""
 _FILLER = ("the", "here", "way", "point", "line", "maze", "hier", "ici", "aqui", "qui", "la", "el")
 _LOOKALIKES = str.maketrans("015l\N{LATIN SMALL LETTER DOTLESS I}", "oisii")
