@@ -178,8 +178,8 @@ def test_a_maze_that_shows_no_ends_waits_for_clicks(desk, tmp_path):
 
 def test_the_window_answers_during_a_solve_and_ctrl_c_ends_it(desk, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "import signal, threading, mazeimg.driver\n"
-        "mazeimg.driver.search = lambda *args: threading.Event().wait()\n"
+        "import signal, threading, mazeimg.driver.attempts\n"
+        "mazeimg.driver.attempts.search = lambda *args: threading.Event().wait()\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it ignored.\n"
     )
     desk.env["PYTHONPATH"] = os.pathsep.join([str(tmp_path), *sys.path])

@@ -112,7 +112,7 @@ def _jumps(maze: Maze, path: Array) -> Iterator[_Jump]:
     stands_out = departures > max(_CONTRAST, _OVER_THE_GRAIN * grain)
     runs = _runs(stands_out, corridor)
     for place in (path[0], path[-1], *map(maze.board.pixel, maze.via)):
-        runs = runs[np.hypot(*(path[runs - (0, 1)] - place).T).min(axis=0) > _AT_AN_END * corridor]
+        runs = runs[np.hypot(*(path[np.column_stack([runs[:, 0], runs[:, 1] - 1])] - place).T).min(axis=0) > _AT_AN_END * corridor]
     if not len(runs) or (corridor < WIDE and np.diff(runs).sum() > _MOST_ODD_CELLS * corridor):
         return
     peaks = np.maximum.reduceat(departures, runs.ravel())[::2]
@@ -126,7 +126,7 @@ def _runs(flags: Array, corridor: float) -> Array:
     """Where each run of true values begins and ends. Those close together, as across hatching, are one."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     is_gap = np.diff(edges)[1::2] > _THIN * corridor
-    return edges[np.r_[True, is_gap.repeat(2), True][: len(edges)]].reshape(-1, 2)
+    return np.asarray(edges[np.r_[True, is_gap.repeat(2), True][: len(edges)]].reshape(-1, 2))
 
 
 def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
