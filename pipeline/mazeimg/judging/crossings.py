@@ -112,7 +112,8 @@ def _jumps(maze: Maze, path: Array) -> Iterator[_Jump]:
     stands_out = departures > max(_CONTRAST, _OVER_THE_GRAIN * grain)
     runs = _runs(stands_out, corridor)
     for place in (path[0], path[-1], *map(maze.board.pixel, maze.via)):
-        runs = runs[np.hypot(*(path[np.column_stack([runs[:, 0], runs[:, 1] - 1])] - place).T).min(axis=0) > _AT_AN_END * corridor]
+        tips = np.stack([path[runs[:, 0]], path[runs[:, 1] - 1]])
+        runs = runs[np.linalg.norm(tips - place, axis=2).min(axis=0) > _AT_AN_END * corridor]
     if not len(runs) or (corridor < WIDE and np.diff(runs).sum() > _MOST_ODD_CELLS * corridor):
         return
     peaks = np.maximum.reduceat(departures, runs.ravel())[::2]
