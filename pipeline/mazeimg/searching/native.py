@@ -16,7 +16,7 @@ _OPEN_GROUND = 0.65
 """With more floor than this a mask is no maze of one-pixel corridors, and heading for the end pays."""
 _BUDGET = 1 / 8
 """The share of the mask that may be spent on that, since it is wasted where it fails."""
-_MOST_STATES, _MOST_STATES_BETWEEN_PLACES = 120_000_000, 40_000_000
+_MOST_STATES, _MOST_STATES_BETWEEN_PLACES = 120_000_000, 15_000_000
 """Either is reached within seconds. A state takes 8 bytes, and between places the time for its bound."""
 
 

@@ -125,7 +125,12 @@ static int expand(Search *search, Entry entry)
         if (!APPEND(search->goals, entry.state))
             return 0;
     }
-    for (unsigned ways = graph->cells[at.cell] & ((1u << graph->count) - 1); ways; ways &= ways - 1)
+    unsigned ways = graph->cells[at.cell] & ((1u << graph->count) - 1);
+    /* Where only the heading is carried, whoever came here for less can make every turn for less. */
+    const int may_turn = !graph->momentum && !(graph->cells[at.cell] & BRIDGE), carries = graph->marks || graph->via_count;
+    if (graph->headed && may_turn && !carries && cost > search->query.field[at.cell])
+        ways &= cost > search->query.field[at.cell] + graph->turn ? 0 : 1u << at.heading;
+    for (; ways; ways &= ways - 1)
         if (!offer(search, &at, layer, cost, link_of_step(graph, at.cell, lowest_bit(ways))))
             return 0;
     for (Index k = first_link(graph, at.cell, 0); k < graph->link_count && graph->links[k].from == at.cell; k++)
