@@ -2,24 +2,12 @@
  *
  * It goes between states: a cell, with the heading and what the walker carries. Where neither matters, a state is just
  * a cell, and the costs lie in the caller's field. In a graph of a few places it is A*, with the bounds of bounds.c.
+ *
+ * `expand` serves every graph. The three functions after it do the same more quickly for the commonest kinds.
  */
-#include "queue.h"
-#include "states.h"
+#include "search.h"
 
 enum { LOOKAHEAD = 8 };
-
-typedef struct {
-    Graph graph;
-    Query query;
-    int stateless;
-    States states;
-    uint32_t *richest;     /* For each cell, 1 + the layer that last left it. NULL where more isn't always better. */
-    uint8_t *seen;         /* A bit for each cell that has its cost, where all steps cost the same. Else NULL. */
-    Indices goals;
-    Entries buckets[RING]; /* As a heap, it uses the first alone. */
-    double scale;          /* Buckets to a unit of cost, or 0 for the heap. */
-    Index waiting, last;   /* The ring is no longer than it need be, so that it stays in the cache. */
-} Search;
 
 INLINE int enqueue(Search *search, Entry entry)
 {
@@ -29,27 +17,6 @@ INLINE int enqueue(Search *search, Entry entry)
     search->waiting++;
     return APPEND(*bucket, entry);
 }
-
-/* ---- States, with or without anything carried ---- */
-
-INLINE double *cost_of(const Search *search, Index state)
-{
-    return (search->stateless ? search->query.field : search->states.costs.items) + state;
-}
-
-INLINE Walker walker_in(const Search *search, Index state)
-{
-    return search->stateless ? (Walker){state, any_heading(&search->graph), {0, 0, 0}} : walker_at(&search->states, state);
-}
-
-/* The state of a walker, or NONE where the search never came near it. */
-INLINE Index known_state(Search *search, const Walker *at)
-{
-    States *states = &search->states;
-    return search->stateless ? at->cell : state_of(states, layer_of(states, &search->graph, at->carry, 0), at, 0);
-}
-
-/* ---- The search ---- */
 
 /* Of two states that promise the same, A* is to take the one that has come further. So the bound weighs a little more,
  * by less than two routes' costs could differ. */
@@ -81,6 +48,15 @@ INLINE unsigned is_first_sight(uint8_t *seen, Index cell, unsigned open)
     return (~byte & bit) != 0;
 }
 
+/* Where only the heading is carried: whether a walker has left this cell for less by more than `margin`. That one can
+ * make every turn for less. */
+INLINE int is_outturned(const Search *search, Index cell, double cost, double margin)
+{
+    const Graph *graph = &search->graph;
+    const int only_turns = graph->headed && !graph->momentum && !graph->marks && !graph->via_count;
+    return only_turns && cost > search->query.field[cell] + margin && !(graph->cells[cell] & BRIDGE);
+}
+
 /* Offers the state that a step or a link leads to. */
 INLINE int offer(Search *search, const Walker *at, Index layer, double cost, Link link)
 {
@@ -88,6 +64,8 @@ INLINE int offer(Search *search, const Walker *at, Index layer, double cost, Lin
     const double step = take(&search->graph, at, link, &next);
     /* By the ring, whoever has left a cell did so for no more than any step into it costs now. */
     if (step < 0 || (step > 0 && search->scale > 0 && rival_of(search, &next) != NONE))
+        return 1;
+    if (is_outturned(search, next.cell, cost + step, search->graph.turn))
         return 1;
     if (search->seen && !is_first_sight(search->seen, next.cell, 1))
         return 1;
@@ -126,10 +104,8 @@ static int expand(Search *search, Entry entry)
             return 0;
     }
     unsigned ways = graph->cells[at.cell] & ((1u << graph->count) - 1);
-    /* Where only the heading is carried, whoever came here for less can make every turn for less. */
-    const int may_turn = !graph->momentum && !(graph->cells[at.cell] & BRIDGE), carries = graph->marks || graph->via_count;
-    if (graph->headed && may_turn && !carries && cost > search->query.field[at.cell])
-        ways &= cost > search->query.field[at.cell] + graph->turn ? 0 : 1u << at.heading;
+    if (is_outturned(search, at.cell, cost, 0))
+        ways &= 1u << at.heading;
     for (; ways; ways &= ways - 1)
         if (!offer(search, &at, layer, cost, link_of_step(graph, at.cell, lowest_bit(ways))))
             return 0;
@@ -141,7 +117,8 @@ static int expand(Search *search, Entry entry)
 
 /* The same for a plain cell of a graph without state, and about twice as fast. `count` is the graph's, as a constant.
  * Which neighbours gain is found without branches, since varied costs make that unpredictable. */
-INLINE int expand_cell(Search *search, const Graph *graph, const Step *steps, double *field, Entry entry, const int count)
+INLINE int expand_cell(Search *search, const Graph *graph, const Step *steps, double *field, Entry entry,
+                       const int count)
 {
     const unsigned cell = graph->cells[entry.state];
     if (cell & (LINK_OUT | END))
@@ -231,9 +208,11 @@ INLINE void look_ahead(const Search *search, Index soon, Index later)
     PREFETCH(states->pages.items + later / PAGE), PREFETCH(states->costs.items + later);
     const Walker at = walker_at(states, soon);
     PREFETCH(search->graph.cells + at.cell), PREFETCH(search->query.field + at.cell);
-    for (int way = 0; way < search->graph.count && search->richest; way += 3) {
-        const Index next = at.cell + (search->graph.cells[at.cell] >> way & 1 ? (Index)search->graph.steps[way].offset : 0);
-        PREFETCH(search->richest + next), PREFETCH(states->directories.items + layer_at(states, soon) * states->runs + next / PAGE);
+    const uint32_t *directory = states->directories.items + layer_at(states, soon) * states->runs;
+    for (int way = 0; way < search->graph.count && search->richest; way += 3) { /* Of four: up and down. */
+        const Index open = search->graph.cells[at.cell] >> way & 1;
+        const Index next = at.cell + ((Index)search->graph.steps[way].offset & -open);
+        PREFETCH(search->richest + next), PREFETCH(directory + next / PAGE);
     }
 }
 
@@ -253,7 +232,7 @@ INLINE int by_ring(Search *search, const int count)
             if (count && k + LOOKAHEAD < bucket->size) { /* A wide front outgrows the cache. */
                 const Index soon = bucket->items[k + LOOKAHEAD].state;
                 PREFETCH(graph.cells + soon), PREFETCH(field + soon);
-                for (int way = 0; way < count && !is_even; way += count == 8 ? 3 : 1) { /* Three of eight share a row. */
+                for (int way = 0; way < count && !is_even; way += count == 8 ? 3 : 1) { /* Three share a row. */
                     PREFETCH((uintptr_t)field + (uintptr_t)(soon + steps[way].offset) * sizeof *field);
                     if (graph.costs)
                         PREFETCH((uintptr_t)graph.costs + (uintptr_t)(soon + steps[way].offset) * sizeof *field);
@@ -275,85 +254,16 @@ static int run(Search *search)
 {
     const int count = search->stateless ? search->graph.count : 0;
     if (search->scale > 0)
-        return count == 4 ? by_ring(search, 4) : count == 6 ? by_ring(search, 6) : count == 8 ? by_ring(search, 8) : by_ring(search, 0);
+        return count == 4   ? by_ring(search, 4)
+               : count == 6 ? by_ring(search, 6)
+               : count == 8 ? by_ring(search, 8)
+                            : by_ring(search, 0);
     /* Dijkstra's search goes on to find the ties. For A* they would be all orders of the items that cost the same. */
     Entries *heap = search->buckets;
     while (heap->size > 0 && heap->items[0].key <= search->query.cost && !(search->graph.apart && search->goals.size))
         if (!expand(search, heap_pop(heap)))
             return 0;
     return 1;
-}
-
-/* ---- The steps that lie on a cheapest route, for straightest.c ---- */
-
-/* Adds the edge from `tail` by a link, if it adds just its own cost. Where `head` is given, it must lead there. */
-INLINE int add_if_tight(Search *search, Index tail, Link link, Index head, Edges *edges)
-{
-    if (tail == NONE || *cost_of(search, tail) == INFINITY)
-        return 1;
-    const Walker at = walker_in(search, tail);
-    Walker next;
-    const double step = take(&search->graph, &at, link, &next);
-    const Index reached = step < 0 ? NONE : known_state(search, &next);
-    if (reached == NONE || (head != NONE && reached != head) || *cost_of(search, tail) + step != *cost_of(search, reached))
-        return 1;
-    return APPEND(*edges, ((Edge){head == NONE ? reached : tail, (int)link.way, step > 0}));
-}
-
-static int departures(void *context, Index state, Edges *edges)
-{
-    Search *search = context;
-    const Graph *graph = &search->graph;
-    const Index cell = walker_in(search, state).cell;
-    int fits = 1;
-    for (int way = 0; way < graph->count; way++)
-        if (graph->cells[cell] >> way & 1)
-            fits = fits && add_if_tight(search, state, link_of_step(graph, cell, way), NONE, edges);
-    for (Index k = first_link(graph, cell, 0); k < graph->link_count && graph->links[k].from == cell; k++)
-        fits = fits && add_if_tight(search, state, graph->links[k], NONE, edges);
-    return fits;
-}
-
-/* Tries each walker that could have come by a link: with any heading, and with or without what the cell gave it. */
-INLINE int add_arrivals_by(Search *search, Index state, const Walker *at, Link link, Edges *edges)
-{
-    const Graph *graph = &search->graph;
-    if (search->stateless) {
-        const double *field = search->query.field, step = cost_of_entering(graph, state, link.factor);
-        return field[link.from] + step != field[state] || APPEND(*edges, ((Edge){(Index)link.from, (int)link.way, step > 0}));
-    }
-    const Effect effect = effect_at(graph, at->cell);
-    const uint32_t stages = at->carry.stage && graph->via[at->carry.stage - 1] == at->cell ? 2 : 1;
-    uint64_t gained = 0;
-    do {
-        for (uint32_t back = 0; back < stages; back++) {
-            const Carry carry = {at->carry.held ^ gained, at->carry.budget + (uint32_t)effect.toll, at->carry.stage - back};
-            const Index layer = layer_of(&search->states, graph, carry, 0);
-            for (int k = 0; k < search->states.headings; k++) {
-                const Walker before = {(Index)link.from, graph->headed ? k : any_heading(graph), carry};
-                if (!add_if_tight(search, state_of(&search->states, layer, &before, 0), link, state, edges))
-                    return 0;
-            }
-        }
-    } while ((gained = (gained - effect.gives) & effect.gives));
-    return 1;
-}
-
-static int arrivals(void *context, Index state, Edges *edges)
-{
-    Search *search = context;
-    const Graph *graph = &search->graph;
-    const Walker at = walker_in(search, state);
-    int fits = 1;
-    for (int way = 0; way < graph->count; way++) {
-        const Index from = at.cell - (Index)graph->steps[way].offset;
-        if (from >= 0 && from < graph->size && graph->cells[from] >> way & 1)
-            fits = fits && add_arrivals_by(search, state, &at, link_of_step(graph, from, way), edges);
-    }
-    for (Index k = first_link(graph, at.cell, 1); k < graph->link_count && graph->backlinks[k].to == at.cell; k++)
-        if (graph->cells[graph->backlinks[k].from] & LINK_OUT)
-            fits = fits && add_arrivals_by(search, state, &at, graph->backlinks[k], edges);
-    return fits;
 }
 
 /* ---- From the start to the route ---- */
@@ -398,16 +308,8 @@ Outcome cheapest(const Graph *graph, Query *query, Route *route, Indices *cells)
     Outcome outcome = start != NONE && run(search) ? NO_PATH : search->states.too_many ? DECLINED : NO_MEMORY;
     for (int k = 0; k < RING; k++)
         free(search->buckets[k].items);
-    if (outcome == NO_PATH && search->goals.size) {
-        double lengths[MOST_STEPS + 1];
-        for (int way = 0; way <= graph->count; way++)
-            lengths[way] = way < graph->count ? graph->steps[way].length : 1;
-        const Index states = search->stateless ? graph->size : search->states.costs.size;
-        const Cheapest routes = {search, arrivals, departures, lengths, states, start, query->any_will_do};
-        outcome = straightest(&routes, &search->goals, route, cells);
-        for (Index k = 0; k < cells->size; k++)
-            cells->items[k] = walker_in(search, cells->items[k]).cell;
-    }
+    if (outcome == NO_PATH && search->goals.size)
+        outcome = trace_route(search, start, route, cells);
     query->cost = outcome == FOUND ? search->query.cost : INFINITY;
     free_states(&search->states), free(search->richest), free(search->seen), free(search->goals.items), free(search);
     return outcome;

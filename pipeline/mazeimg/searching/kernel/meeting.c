@@ -29,7 +29,8 @@ INLINE Progress advance(uint8_t *rooms, const Onward *onward, const Index *steps
         return SPENT;
     if (mark == FROM_END) {
         const int begins = side->head == side->next_level;
-        side->level = begins ? side->head : side->level, side->next_level = begins ? side->queue.size : side->next_level;
+        side->level = begins ? side->head : side->level;
+        side->next_level = begins ? side->queue.size : side->next_level;
     }
     const uint32_t door = queue[side->head], room = door >> 2, k = door & 3, cell = rooms[room];
     if (cell <= DOORS) {
@@ -151,8 +152,9 @@ Outcome from_both_ends(const Maze *maze, uint8_t *rooms, Route *route)
     const Index steps[4] = {-plan.stride, -1, 1, plan.stride};
     Side sides[2];
     memset(sides, 0, sizeof sides);
-    Outcome outcome = RESERVE(sides[0].queue, FIRST_CAPACITY) && RESERVE(sides[1].queue, FIRST_CAPACITY) ? DECLINED : NO_MEMORY;
-    if (outcome == DECLINED && set_out(rooms, &onward, start, sides, FROM_START) &&
+    const int fits = RESERVE(sides[0].queue, FIRST_CAPACITY) && RESERVE(sides[1].queue, FIRST_CAPACITY);
+    Outcome outcome = fits ? DECLINED : NO_MEMORY;
+    if (fits && set_out(rooms, &onward, start, sides, FROM_START) &&
         set_out(rooms, &onward, end, sides + 1, FROM_END))
         outcome = meet(rooms, &onward, steps, sides);
     if (outcome == FOUND)

@@ -259,7 +259,8 @@ FUNCTION(cheapest)
     PyObject *result = NULL;
     if (!PyArg_ParseTuple(args, "(y*y*y*y*y*y*y*y*y*w*)(dddppIK)(nddppn)", a, a + 1, a + 2, a + 3, a + 4, a + 5, a + 6,
                           a + 7, a + 8, a + 9, &graph.unit, &graph.move, &graph.turn, &graph.momentum, &graph.headed,
-                          &graph.budget, &wanted, &start, &query.least, &query.most, &query.at_rest, &query.any_will_do, &most_states))
+                          &graph.budget, &wanted, &start, &query.least, &query.most, &query.at_rest,
+                          &query.any_will_do, &most_states))
         return NULL;
     graph.wanted = wanted, query.start = start, query.most_states = most_states, query.field = a[FIELD].buf;
     if (read_graph(&graph, a, start)) {
@@ -268,11 +269,12 @@ FUNCTION(cheapest)
         Outcome outcome;
         WITHOUT_GIL(outcome = cheapest(&graph, &query, &route, &cells));
         const Index steps = outcome == FOUND ? route.ways.size : 0;
-        result = outcome == NO_MEMORY  ? PyErr_NoMemory()
-                 : outcome == DECLINED ? Py_NewRef(Py_None)
-                                       : Py_BuildValue("dNNN", query.cost, PyBool_FromLong(route.tied),
-                                                       PyByteArray_FromStringAndSize((char *)cells.items, steps * (Index)sizeof(Index)),
-                                                       PyByteArray_FromStringAndSize((char *)route.ways.items, steps));
+        if (outcome == NO_MEMORY || outcome == DECLINED)
+            result = outcome == DECLINED ? Py_NewRef(Py_None) : PyErr_NoMemory();
+        else
+            result = Py_BuildValue("dNNN", query.cost, PyBool_FromLong(route.tied),
+                                   PyByteArray_FromStringAndSize((char *)cells.items, steps * (Index)sizeof(Index)),
+                                   PyByteArray_FromStringAndSize((char *)route.ways.items, steps));
         free(route.ways.items), free(cells.items);
     }
     for (int k = 0; k < ARRAYS; k++)

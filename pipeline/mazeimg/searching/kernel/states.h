@@ -108,7 +108,8 @@ INLINE Index layer_at(const States *states, Index state) { return states->pages.
 INLINE Walker walker_at(const States *states, Index state)
 {
     const Page page = states->pages.items[(size_t)state / PAGE];
-    return (Walker){page.first_cell + (Index)((size_t)state % PAGE), page.heading, states->layers.items[page.layer].carry};
+    const Index cell = page.first_cell + (Index)((size_t)state % PAGE);
+    return (Walker){cell, page.heading, states->layers.items[page.layer].carry};
 }
 
 INLINE void free_states(States *states)

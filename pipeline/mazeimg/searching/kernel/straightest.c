@@ -113,7 +113,7 @@ Outcome straightest(const Cheapest *routes, const Indices *goals, Route *route, 
         if ((fits = goal != NULL && APPEND(buckets[0], ((Entry){0, goals->items[k]}))))
             goal->ways = ANY_WAY;
     }
-    for (int at = 0; fits && (buckets[0].size || buckets[1].size || buckets[2].size || buckets[3].size); at = (at + 1) & 3) {
+    for (int at = 0; fits && buckets[0].size + buckets[1].size + buckets[2].size + buckets[3].size; at = (at + 1) % 4) {
         for (Index k = 0; fits && k < buckets[at].size; k++)
             fits = go_back(routes, &table, buckets, buckets[at].items[k], &edges);
         buckets[at].size = 0;
