@@ -232,6 +232,10 @@ def test_ends_that_may_be_another_grid_s_are_not_taken():
     assert solved(text) == ((5, 4), ROUTE, True)
 
 
+def test_a_last_row_of_text_is_a_row():
+    assert mazeimg.solve("Sfl#\n##a#\n##g#\nE}{z\n", walls="#").text == "Sflag{}E"
+
+
 def test_a_title_is_no_legend():
     assert solved("Example 1 path\n" + lines(FIELD)) == ((5, 4), ROUTE, False)
 

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any, Protocol, runtime_checkable
 
@@ -95,9 +95,18 @@ def count_frames(source: Any) -> int:
         for each in (content, _unwrap_base64(content) or b""):
             if count := raster.count(each) or documents.count(each):
                 return count
-        return len(grids.find(grids.as_text(content) or "")) or 1
+        return len(grids.of(grids.as_text(content) or "").found) or 1
     except FileError:
         return 1
+
+
+def later_frames(source: Any, first: Picture, load_one: Callable[..., Picture]) -> Iterator[Picture]:
+    """The frames after the first of a path or of a file's bytes. A text is cut into its grids only once."""
+    from mazeimg.loading.text import grids
+
+    found = grids.of(grids.as_text(read_bytes(source)) or "") if first.format == "text" else None
+    for frame in range(1, first.frames):
+        yield (found and found.picture(frame)) or load_one(source, frame=frame)
 
 
 def is_path(source: object) -> bool:
@@ -177,7 +186,7 @@ def _grid(content: bytes, folder: Path | None, frame: int, max_pixels: int) -> P
             or ros.from_yaml(text, folder, lambda image: raster.decode(image, 0, max_pixels))
             or tiled.parse(text, max_pixels)
             or tables.parse(text)
-            or grids.parse(text, frame)
+            or grids.of(text).picture(frame)
         )
     if picture is not None:
         raster.check_frame(frame, picture.frames)

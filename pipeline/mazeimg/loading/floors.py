@@ -13,7 +13,7 @@ import numpy as np
 from mazeimg.core.errors import UsageError
 from mazeimg.core.picture import Mask, Picture
 from mazeimg.core.typed import BLANK
-from mazeimg.loading import raster, read_bytes
+from mazeimg.loading import later_frames, raster, read_bytes
 
 _NPY = b"\x93NUMPY"
 _LABELS = 0.5
@@ -40,7 +40,7 @@ def stacked(source: Any, count: int, load: Callable[..., Picture], max_pixels: i
     if first.frames == 1:
         return _joined(_parts(first, count), max_pixels)
     raster.check_size((first.size[0], first.size[1] * count), max_pixels)
-    return _joined([first, *(load(source, frame=frame) for frame in range(1, count))], max_pixels)
+    return _joined([first, *later_frames(source, first, load)], max_pixels)
 
 
 def _layers(source: Any, count: int) -> Any:

@@ -34,21 +34,24 @@ _NEAR = 1000
 """A grid in JSON may fill one long line. The other keys are within so many characters of its two ends."""
 
 
-def described(picture: Picture, block: Block, text: str) -> Picture:
+def near(lines: list[str]) -> str:
+    """As much of the lines outside the grids as may be about them."""
+    return "\n".join(line[:_NEAR] for line in lines[:_NEAR] + lines[_NEAR:][-_NEAR:])
+
+
+def described(picture: Picture, block: Block, lines: list[str], prose: str) -> Picture:
     """A grid's picture with what the rest of its text says."""
     if (typed := picture.typed) is None:
         return picture
-    lines, rows = text.split("\n"), block.filled or block.rows
+    rows = block.filled or block.rows
     first, last = rows[0].line, rows[-1].line
-    above, below = lines[: max(first - 1, 0)], lines[last:]
-    prose = "\n".join(line[:_NEAR] for line in (*above[-_NEAR:], *below[:_NEAR]))
     own = [f"{lines[k - 1][:_NEAR]}\n{lines[k - 1][-_NEAR:]}" for k in (first, last) if block.exact]
     named = list(dict.fromkeys(mentioned("\n".join([prose, *own]), typed)))
     places: tuple[Point, ...] = ()
     if len(named) > len({each.role for each in named}):  # Some may be another grid's.
         named, places = [], tuple(each.at for each in named[:2])
     elif not named and (block.sized or not block.exact):
-        places = _bare_numbers(above, below, typed.symbols.shape)
+        places = _bare_numbers(lines[: first - 1], lines[last:], typed.symbols.shape)
     pointers = _pointers(lines, typed) if typed.lines and not block.exact else ()
     mentions = tuple({each.role: each for each in (*pointers, *named)}.values())
     typed = replace(typed, evidence=_legend(prose, typed), mentions=mentions, places=places)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from bisect import bisect
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
@@ -263,6 +263,10 @@ def _new_symbols(cells: list[str], others: set[str], is_full: bool, gaps: bool) 
         expected |= {cell for cell in cells if cell.lstrip("-")[:1].isdecimal()}
     if is_full and sum(map(str.isalnum, others)) > _FEW and any(map(str.isalpha, others)):
         expected |= {cell for cell in cells if len(cell) == 1 and cell.isalnum()}
+    if is_full and any(cells.count(mark) == 1 and mark not in others for mark in "SE"):
+        expected |= {
+            cell for cell in cells if len(cell) == 1 and not "".join(cells).isalpha()
+        }  # An end in a text.
     new = [cell for cell in cells if cell not in expected and abs(look(cell)) != WALL]
     may_mark = (gaps or is_full) and len(set(new)) <= 2
     return [cell for cell in new if not (may_mark and plain(cell) in (*STARTS, *ENDS, *ARROWS))]
@@ -292,9 +296,7 @@ def _checked(block: Block, filled: list[Row], taken: set[int], scraps: dict[int,
     """The grid, with a doubt where a line beside it may hold a row. One that cuts it in two is an error."""
     own, rows = census(block.rows).keys(), block.filled
     width = usual(row.length - row.indent for row in rows)
-    top, bottom = (
-        bisect(filled, line, key=lambda row: row.line) for line in (rows[0].line - 1, rows[-1].line)
-    )
+    top, bottom = (bisect_left(filled, Row(line, "")) for line in (rows[0].line, rows[-1].line + 1))
     for near in (filled[max(top - 2, 0) : top][::-1], filled[bottom : bottom + 2]):
         if not near or near[0].line in taken or width < _LEAST_SIDE:
             continue
@@ -306,6 +308,9 @@ def _checked(block: Block, filled: list[Row], taken: set[int], scraps: dict[int,
                 "it. Mend or remove it"
             )
         runs = [len(list(run)) for is_own, run in itertools.groupby(text, own.__contains__) if is_own]
-        if not block.between and width >= _FEW and runs.count(width) == 1 and _is_wordy(text):
+        may_hold_row = width >= _FEW and runs.count(width) == 1 and _is_wordy(text)
+        is_level = abs(line - rows[0].line) == 1 or line == rows[-1].line + 1
+        may_be_row = is_level and len(text) == width and BLANK not in text and own & set(text) - _RULERS
+        if not block.between and (may_hold_row or (may_be_row and not text.isdecimal())):
             block = block.doubting(f"line {line} was left out; if it holds a row, give that its own line")
     return block

@@ -46,7 +46,7 @@ _JOINER = "\u200d"
 def best_cut(lines: Sequence[Row], exact: bool = False) -> Block:
     """The lines as rows of symbols.
 
-    >>> [row.cells for row in best_cut([Row(1, "0, 1"), Row(2, "0, 0")]).rows]
+    >>> [list(row.cells) for row in best_cut([Row(1, "0, 1"), Row(2, "0, 0")]).rows]
     [['0', '1'], ['0', '0']]
     """
     some = sample([row for row in lines if row.text.strip(SPACE)])

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import FileError
@@ -32,33 +33,45 @@ def as_text(content: bytes) -> str | None:
     return re.sub(r"(?<!\r)\r+\n", "\n", text).replace("\r", "\n") if "\r" in text else text
 
 
-def parse(text: str, frame: int = 0) -> Picture | None:
-    """A grid of a text, or None where it holds none. Where it holds several, they are its frames.
+class Grids(NamedTuple):
+    """The grids of a text, which are its frames, with what they share."""
 
-    >>> parse("maze = [[1, 0, 1],\\n        [1, 0, 0]]").data.tolist()
-    [[1, 0, 1], [1, 0, 0]]
-    """
+    lines: list[str]
+    found: list[Block]
+    prose: str
+    """The lines that are in no grid."""
+    doubts: list[Doubt]
+
+    def picture(self, frame: int) -> Picture | None:
+        """One of the grids, or None where the text holds none.
+
+        >>> of("maze = [[1, 0, 1],\\n        [1, 0, 0]]").picture(0).data.tolist()
+        [[1, 0, 1], [1, 0, 0]]
+        """
+        if not self.found:
+            return None
+        raster.check_frame(frame, len(self.found))
+        block = self.found[frame]
+        if (picture := rooms.from_codes(block, self.lines)) is None:
+            picture = folding.folded(block) if len(block.filled) == 1 else None
+            if picture is None and len(block.rows) == 1 and self.prose.strip():
+                return None  # One line among others that is no maze is a ruler, or a table of the program.
+            picture = beside.described(picture or cells.to_picture(block), block, self.lines, self.prose)
+        notes, doubts = (*_lines_read(block, self.lines), *picture.notes), (*picture.doubts, *self.doubts)
+        return replace(picture, frame=frame, frames=len(self.found), notes=notes, doubts=doubts)
+
+
+@lru_cache(maxsize=1)  # Each frame may be loaded by itself.
+def of(text: str) -> Grids:
     if "..." in text and _SHORTENED.search(text):
-        raise FileError(
-            "NumPy shortened this array with '...' in printing it. Save it whole with np.save or np.savetxt"
-        )
-    if not (found := find(text)):
-        return None
-    raster.check_frame(frame, len(found))
-    block = found[frame]
-    picture = rooms.from_codes(block, text)
-    if picture is None:
-        picture = folding.folded(block) if len(block.filled) == 1 else None
-        if picture is None and len(block.rows) == 1 and "\n" in text.strip():
-            return None  # One line among others that is no maze is a ruler, or a table of the program.
-        picture = picture or cells.to_picture(block)
-        picture = beside.described(picture, block, text)
-    notes, doubts = (*_lines_read(block, text), *picture.notes), (*picture.doubts, *_of_floors(found))
-    return replace(picture, frame=frame, frames=len(found), notes=notes, doubts=doubts)
+        raise FileError("NumPy shortened this array with '...'. Save it whole with np.save or np.savetxt")
+    lines, found = text.split("\n"), _find(text)
+    taken = {row.line for block in found for row in block.rows}
+    prose = beside.near([line for k, line in enumerate(lines, 1) if k not in taken and line])
+    return Grids(lines, found, prose, _of_floors(found))
 
 
-@lru_cache(maxsize=1)  # Each frame is loaded by itself.
-def find(text: str) -> list[Block]:
+def _find(text: str) -> list[Block]:
     """The grids of a text in their order: the largest, and those like it."""
     coded = literals.find(text)
     if 4 * sum(block.area for block in coded) > len(text):  # It is all one literal, such as JSON.
@@ -75,14 +88,15 @@ def find(text: str) -> list[Block]:
 
 def _like_the_largest(coded: list[Block], plain: list[Block]) -> list[Block]:
     largest = max(coded + plain, key=lambda block: (_is_roomy(block), block.area))
-    own = {symbol for symbol, _ in census(largest.rows).most_common(2)}
+    own, area = {symbol for symbol, _ in census(largest.rows).most_common(2)}, largest.area
+    is_tall = len(largest.filled) > 1
 
     def is_like(block: Block) -> bool:
-        if block.between != largest.between or (len(block.filled) > 1) != (len(largest.filled) > 1):
+        if block.between != largest.between or (len(block.filled) > 1) != is_tall:
             return False
         counts = census(block.rows)
         is_sibling = counts.keys() >= own and 2 * sum(counts[s] for s in own) > counts.total()
-        return (is_sibling and _is_roomy(block)) or block.area >= (1 if coded else _RIVAL) * largest.area
+        return (is_sibling and _is_roomy(block)) or block.area >= (1 if coded else _RIVAL) * area
 
     return [block for block in (coded if largest in coded else plain) if block is largest or is_like(block)]
 
@@ -91,9 +105,9 @@ def _is_roomy(block: Block) -> bool:
     return len(block.rows) > 2 and block.area > 2 * len(block.rows)
 
 
-def _lines_read(block: Block, text: str) -> list[str]:
+def _lines_read(block: Block, lines: list[str]) -> list[str]:
     """A note, unless the grid is all of the text."""
-    rows, lines = block.filled or block.rows, text.split("\n")
+    rows = block.filled or block.rows
     first, last = rows[0].line, rows[-1].line
     starts = [lines[row.line - 1][: row.indent] for row in rows[:3] if not block.between and not block.exact]
     has_labels = block.left or "".join(starts).strip()

@@ -82,7 +82,7 @@ def rim_share(walls: Mask) -> float:
     return float(np.concatenate([walls[0, :, 0], walls[:, -1, 1], walls[-1, :, 2], walls[:, 0, 3]]).mean())
 
 
-def from_codes(block: Block, text: str) -> Picture | None:
+def from_codes(block: Block, lines: list[str]) -> Picture | None:
     """Rows of numbers up to 15, or hex digits, where neighbours agree on the walls between them.
 
     That agreement also tells which bit is which side. Two lines of `x,y` below are the start and the end.
@@ -97,7 +97,7 @@ def from_codes(block: Block, text: str) -> Picture | None:
         return for_mouse(columns)
     if (walls := _walls_of(np.array(numbers))) is None:
         return None
-    below = _ENDS.match("\n".join(text.split("\n")[rows[-1].line :]) + "\n")
+    below = _ENDS.match("\n".join(lines[rows[-1].line :]) + "\n")
     x0, y0, x1, y1 = map(int, below.groups()) if below else (0, 0, 0, 0)
     if (x0, y0) != (x1, y1) and max(x0, x1) < walls.shape[1] and max(y0, y1) < len(walls):
         return drawn(walls, (x0, y0), [(x1, y1)])
