@@ -151,6 +151,7 @@ def test_a_rule_is_never_assumed_but_its_flag_is_named(grid, flag):
         ({"follow": "R", "via": "top"}, "--follow can't be combined with --via"),
         ({"floors": 7}, "needs 7 frames"),
         ({"floors": 3, "start": "0,1,0"}, "outside the maze"),
+        ({"floors": 3, "start": "1,0,2"}, "1,0,2 is on a wall"),
         ({"start": (1, 1, 0)}, "needs --floors"),
         ({"collect": "$"}, "fits nothing"),
         ({"one_way": True}, "needs a grid with arrows"),

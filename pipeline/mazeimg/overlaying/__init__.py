@@ -10,18 +10,35 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from mazeimg.core.board import WIDE, Board
+from mazeimg.core.board import WIDE
 from mazeimg.core.errors import FileError, UsageError, at_least
 from mazeimg.core.graph import Route
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import MAX_PIXELS
 from mazeimg.core.passable import parse_colour
-from mazeimg.core.picture import Array, Mask, Picture, bands, grey_palette, over
+from mazeimg.core.picture import Array, Mask, Picture, bands, over
 from mazeimg.core.points import join
 from mazeimg.loading import Source, load
+from mazeimg.overlaying.canvas import GREEN, backdrop, backdrop_of, paint, true_colour
+
+__all__ = [
+    "GREEN",
+    "RING",
+    "Colour",
+    "as_rgb",
+    "backdrop",
+    "backdrop_of",
+    "draw",
+    "enlarge",
+    "overlay",
+    "paint",
+    "ring_size",
+    "side_by_side",
+    "tint",
+    "true_colour",
+]
 
 Colour = str | Sequence[int]
-GREEN = (0, 255, 0)
 RING = (255, 150, 0)
 """The colour of the ring round a doubt's place."""
 
@@ -66,18 +83,6 @@ def enlarge(picture: Picture, scale: int | None) -> Picture:
     if scale > 1 and width * height > MAX_PIXELS:
         raise FileError(f"--scale {scale} would make a picture of {width}x{height}. Choose a smaller scale")
     return picture.enlarged(scale)
-
-
-def backdrop_of(picture: Picture, board: Board) -> Picture:
-    """What to draw on: a typed grid's walls are black, whichever symbol they were."""
-    if not picture.typed or picture.typed.pictured:
-        return picture
-    floor = board.map.spread(board.floor, picture.size)
-    return replace(picture, data=floor.view(np.uint8), palette=grey_palette(2))
-
-
-def backdrop(maze: Maze) -> Picture:
-    return backdrop_of(maze.picture, maze.board)
 
 
 def draw(maze: Maze, route: Route, colour: Colour | None, scale: int | None) -> Picture:
@@ -180,35 +185,6 @@ def _ringed(drawn: Picture, maze: Maze) -> Picture:
     ring = offsets[abs(np.hypot(*offsets.T) - radius) <= thickness / 2]
     points = (((np.array(places) + 0.5) * scale).astype(np.intp)[:, None] + ring).reshape(-1, 2)
     return paint(drawn, _within(drawn, points), RING)
-
-
-def paint(picture: Picture, points: Array, rgb: Sequence[int]) -> Picture:
-    """Set the given pixels. An indexed picture stays indexed while it has an index to spare."""
-    xs, ys = points.T
-    if picture.palette is not None:
-        palette, spare = picture.palette, len(picture.palette)
-        if spare == 256:
-            used = Image.fromarray(picture.data).histogram()
-            spare = used.index(0) if 0 in used else 256
-        if spare < 256:
-            palette = np.vstack([palette[:spare], np.array([[*rgb, 255]], np.uint8), palette[spare + 1 :]])
-            data = picture.data.copy()
-            data[ys, xs] = spare
-            return replace(picture, data=data, palette=palette)
-    data = true_colour(picture)
-    data[ys, xs] = np.array([*rgb, 255][: data.shape[2]]) * (257 if data.dtype == np.uint16 else 1)
-    return replace(picture, data=data, palette=None)
-
-
-def true_colour(picture: Picture) -> Array:
-    """A copy in RGB, or in RGBA where the picture needs that."""
-    if picture.palette is None:
-        return picture.data.copy()
-    palette = picture.palette if picture.palette[:, 3].min() < 255 else picture.palette[:, :3]
-    data = np.empty((*picture.data.shape, palette.shape[1]), np.uint8)
-    for rows in bands(*picture.data.shape):
-        data[rows] = palette.take(picture.data[rows], axis=0)
-    return data
 
 
 def tint(maze: Maze, regions: Sequence[Mask]) -> Picture:

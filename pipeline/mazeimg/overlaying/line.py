@@ -14,7 +14,7 @@ from mazeimg.core.board import WIDE, Board
 from mazeimg.core.graph import Route
 from mazeimg.core.maze import Maze
 from mazeimg.core.picture import Array, Mask, Picture, eight_bit, over
-from mazeimg.overlaying import GREEN, backdrop, true_colour
+from mazeimg.overlaying.canvas import GREEN, backdrop, true_colour
 
 _COLOURS = np.array([(230, 20, 40), (0, 100, 255), (0, 220, 70), (255, 0, 220), (255, 220, 0), (0, 225, 255)])
 _END_COLOURS = ((0, 175, 60), (225, 25, 35))

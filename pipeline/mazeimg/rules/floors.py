@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from mazeimg.core.attempt import Attempt
+from mazeimg.core.board import Board
 from mazeimg.core.errors import UsageError
 from mazeimg.core.graph import Graph
 from mazeimg.core.maze import Maze
@@ -27,6 +28,14 @@ def in_pixels(picture: Picture, options: Options) -> Options:
         return x, z * height + y
 
     return options.with_places(pixel)
+
+
+def check_places(picture: Picture, board: Board, options: Options) -> None:
+    """Raise a UsageError for a given point on a wall. It names the point as it was given, with its floor."""
+    for x, y in (place for place in options.places if isinstance(place, tuple) and board.map.covers(place)):
+        if not board.floor[y, x]:
+            z, row = divmod(y, picture.size[1] // picture.floors)
+            raise UsageError(f"{x},{row},{z} is on a wall. Points are X,Y,Z: column, row and floor, from 0")
 
 
 def apply(graph: Graph, maze: Maze, options: Options) -> Graph:

@@ -11,9 +11,6 @@ from mazeimg.core.maze import Maze, Thing
 from mazeimg.core.options import Options
 from mazeimg.rules import things
 
-SMALLER = 0.85
-"""A patch is a key where its longer side is under this share of a door's, or else of a corridor's width."""
-
 
 def locks(maze: Maze) -> dict[str, tuple[list[Thing], list[Thing]]]:
     """The keys and the doors of each letter or colour."""
@@ -22,8 +19,8 @@ def locks(maze: Maze) -> dict[str, tuple[list[Thing], list[Thing]]]:
         if group[0].cells is not None:
             group = [each for each in group if not _holds_an_end(each, maze)]
             sides = [each.side for each in group]
-            are_alike = not sides or min(sides) >= SMALLER * max(sides)
-            door = SMALLER * (maze.board.corridor if are_alike else max(sides))
+            are_alike = not sides or min(sides) >= things.SMALLER * max(sides)
+            door = things.SMALLER * (maze.board.corridor if are_alike else max(sides))
             found[name] = [t for t in group if t.side < door], [t for t in group if t.side >= door]
         elif len(name) == 1 and name.lower() != name.upper():
             found.setdefault(name.lower(), ([], []))[name.isupper()].extend(group)
@@ -67,9 +64,11 @@ def reviewed(maze: Maze, route: Route, options: Options) -> Maze:
 
 def hint(attempt: Attempt) -> str | None:
     """Capitals that each have their small letter, or a colour with a small patch and a larger one."""
-    for colour, sides in things.paired_colours(attempt).items():
-        if min(sides) < SMALLER * max(sides):
-            return f"if the small patch of {colour} opens the doors of that colour, give --keys"
+    if attempt.picture is not None and attempt.picture.typed is None:
+        from mazeimg.rules import patches
+
+        colour = patches.paired_colour(attempt, of_keys=True)
+        return colour and f"if the small patch of {colour} opens the doors of that colour, give --keys"
     rare = things.rare_symbols(attempt)
     doors = sorted(name for name in rare if len(name) == 1 and name.isupper())
     if not doors or not all(door.lower() in rare for door in doors) or not all(map(str.isalnum, rare)):

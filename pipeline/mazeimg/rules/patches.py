@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from mazeimg.core import texture
+from mazeimg.core.attempt import Attempt
 from mazeimg.core.board import WIDE
 from mazeimg.core.errors import UsageError
 from mazeimg.core.maze import Maze, Thing
@@ -16,8 +17,8 @@ from mazeimg.core.options import Options
 from mazeimg.core.passable import parse_colour
 from mazeimg.core.picture import Array, Mask
 from mazeimg.core.points import rounded
-from mazeimg.rules.keys import SMALLER
 from mazeimg.rules.materials import APART, MOST_COLOURS, Materials, commonest, distances
+from mazeimg.rules.things import SMALLER
 
 _NAMED = 150
 """A colour's name, such as `green`, fits the nearest colour within this distance."""
@@ -71,18 +72,35 @@ def named(text: str, names: list[str]) -> str | None:
     return min((name for name in names if apart[name] <= _NAMED), key=apart.__getitem__, default=None)
 
 
+def paired_colour(attempt: Attempt, of_keys: bool) -> str | None:
+    """For an exact picture that failed: a colour with two or three patches, unlike for keys or else alike."""
+    if attempt.picture is None or attempt.error is None or attempt.board is None:
+        return None
+    materials = Materials.of(attempt.picture, attempt.options, attempt.board)
+    for name, sides in _sides([] if materials.tolerance else find(materials)).items():
+        if 2 <= len(sides) <= 3 and (min(sides) < SMALLER * max(sides)) == of_keys:
+            return name
+    return None
+
+
+def _sides(patches: list[Patch]) -> dict[str, list[float]]:
+    sides = defaultdict(list)
+    for patch in patches:
+        sides[patch.name].append(patch.side)
+    return sides
+
+
 def lifted(materials: Materials, options: Options) -> tuple[Array | None, tuple[Patch, ...]]:
     """The picture's RGB with floor in the place of its patches, or None where it has none; and the patches.
 
     A patch that may mark an end stays in the picture.
     """
     patches = find(materials)
-    counts = Counter(patch.name for patch in patches)
-    of_ends = {named(place, [*counts]) for place in options.places if isinstance(place, str)}
-    wanted = {named(text, [*counts]) for text in (options.collect or "").split(",")}
-    for name, count in counts.items():
-        sides = [patch.side for patch in patches if patch.name == name]
-        if (options.portals and count > 1) or (options.keys and min(sides) < SMALLER * max(sides)):
+    colours = _sides(patches)
+    of_ends = {named(place, [*colours]) for place in options.places if isinstance(place, str)}
+    wanted = {named(text, [*colours]) for text in (options.collect or "").split(",")}
+    for name, sides in colours.items():
+        if (options.portals and len(sides) > 1) or (options.keys and min(sides) < SMALLER * max(sides)):
             wanted.add(name)
     patches = [patch for patch in patches if patch.name not in of_ends]
     chosen = [patch for patch in patches if patch.name in wanted]

@@ -50,7 +50,8 @@ def apply(graph: Graph, maze: Maze, options: Options) -> Graph:
 def reviewed(maze: Maze, route: Route, options: Options) -> Maze:
     if groups(maze, options):
         return maze
-    doubt = Doubt("rules", "--portals found no two cells with the same symbol, label or colour")
+    advice = "; if they were taken for wall, --walls names the real ones" * (maze.board.symbols is not None)
+    doubt = Doubt("rules", f"--portals found no two cells with the same symbol, label or colour{advice}")
     return replace(maze, doubts=(*maze.doubts, doubt))
 
 
@@ -90,9 +91,11 @@ def with_labels(board: Board) -> Board:
 
 def hint(attempt: Attempt) -> str | None:
     """Labels, rare symbols that all come in pairs, or two like patches of a colour."""
-    for colour, sides in things.paired_colours(attempt).items():
-        if min(sides) >= keys.SMALLER * max(sides):
-            return f"if the patches of {colour} are one step apart, give --portals"
+    if attempt.picture is not None and attempt.picture.typed is None:
+        from mazeimg.rules import patches
+
+        colour = patches.paired_colour(attempt, of_keys=False)
+        return colour and f"if the patches of {colour} are one step apart, give --portals"
     rare, board = things.rare_symbols(attempt), attempt.board
     if board is not None and board.symbols is not None and rare and (found := labels(board.symbols)):
         rare = {label: count for label, count in Counter(found.values()).items() if count > 1}

@@ -105,6 +105,10 @@ class Scene(NamedTuple):
         options = self.options
         if board.wall_chance is not None and (flag := _needs_cells(options)):
             raise UsageError(f"{flag} goes by cells, and none were found. --cell N gives their size")
+        if self.picture.floors > 1 and board.is_pixels:
+            from mazeimg.rules import floors
+
+            floors.check_places(self.picture, board, options)
         if options.end is None and (options.collect or options.follow):
             maze = self._with_any_end(board)
         else:
@@ -114,7 +118,8 @@ class Scene(NamedTuple):
 
         from mazeimg.rules import things
 
-        return replace(maze, things=things.on(maze, options, self.patches))
+        found = [thing for patch in self.patches if (thing := patch.on(maze))]
+        return replace(maze, things=things.on(maze, options, found))
 
     def _with_any_end(self, board: Board) -> Maze:
         """The maze with the end that it plainly shows, or else with none."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,17 +14,16 @@ from mazeimg.core.options import Options
 from mazeimg.core.picture import Array
 from mazeimg.core.typed import FLOOR, among, counted, look
 
-if TYPE_CHECKING:
-    from mazeimg.rules.patches import Patch
+SMALLER = 0.85
+"""A patch is a key where its longer side is under this share of a door's, or else of a corridor's width."""
 
 _MOST_THINGS = 1_000_000
 _RARE, _FEW = 0.3, 4
 """Symbols that hint at a rule cover at most this share of the floor, or are so few."""
 
 
-def on(maze: Maze, options: Options, patches: Sequence[Patch] = ()) -> tuple[Thing, ...]:
-    """The things of a maze. Its plain floor is none, nor are the symbols that mark its ends."""
-    found = [thing for patch in patches if (thing := patch.on(maze))]
+def on(maze: Maze, options: Options, found: Sequence[Thing] = ()) -> tuple[Thing, ...]:
+    """The patches that were `found`, and the maze's symbols but for its plain floor and its ends' markers."""
     if (symbols := maze.board.symbols) is None:
         return tuple(found)
     counts = counted(symbols[maze.mask])
@@ -61,20 +59,6 @@ def index(things: Iterable[Thing], whole: bool = False) -> tuple[Array, Array]:
     cells = [thing.cells if whole and thing.cells is not None else [thing.at] for thing in things]
     xs, ys = np.vstack([np.empty((0, 2), np.intp), *cells]).T
     return ys, xs
-
-
-def paired_colours(attempt: Attempt) -> dict[str, list[float]]:
-    """For a hint: the patches' sides, for each colour of an exact picture that has two or three."""
-    if attempt.picture is None or attempt.picture.typed or attempt.error is None or attempt.board is None:
-        return {}
-
-    from mazeimg.rules import patches
-    from mazeimg.rules.materials import Materials
-
-    materials, sides = Materials.of(attempt.picture, attempt.options, attempt.board), defaultdict(list)
-    for patch in [] if materials.tolerance else patches.find(materials):
-        sides[patch.name].append(patch.side)
-    return {name: each for name, each in sides.items() if 2 <= len(each) <= 3}
 
 
 def rare_symbols(attempt: Attempt) -> dict[str, int]:
