@@ -27,20 +27,24 @@ class Period(NamedTuple):
     """The profile's correlation with itself at the first multiples of the pitch, up to 1."""
 
 
-def periods(profile: Array, *, least: float, most: float, trend: int = 15) -> list[Period]:
-    """The periods from `least` to `most`, the best first. A multiple is listed only if it scores higher.
+def autocorrelation(profile: Array, trend: int) -> Array:
+    """How like itself a profile is at each shift, up to 1.
 
-    What the profile does over more indices than `trend`, which is odd, is the page's layout and is taken off.
-
-    >>> [round(period.pitch) for period in periods(np.tile([9, 0, 0, 4, 1, 0, 0], 12), least=3, most=30)][:1]
-    [7]
+    What it does over more indices than `trend`, which is odd, is the page's layout and is taken off.
     """
     detail = profile - np.convolve(np.pad(profile, trend // 2, "edge"), np.full(trend, 1 / trend), "valid")
     detail = np.convolve(detail, (1, 2, 1), "same")  # A fractional pitch puts each line off by half a pixel.
-    if not detail.any():
-        return []
     alike = np.fft.irfft(abs(np.fft.rfft(detail, 2 * len(detail))) ** 2)[: len(detail)]
-    alike /= alike[0]
+    return np.asarray(alike / max(alike[0], 1e-9))
+
+
+def periods(alike: Array, *, least: float, most: float) -> list[Period]:
+    """An autocorrelation's periods in a range, the best first. A multiple is listed only if it scores higher.
+
+    >>> alike = autocorrelation(np.tile([9.0, 0, 0, 4, 1, 0, 0], 12), trend=15)
+    >>> round(periods(alike, least=3, most=30)[0].pitch)
+    7
+    """
     lags, heights = peaks(alike)
     tried = np.flatnonzero((lags >= least) & (lags <= most))
     pitches = lags[np.sort(tried[np.argsort(-heights[tried])[:_MOST_TRIED]])]

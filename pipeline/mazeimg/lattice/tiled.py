@@ -7,12 +7,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from mazeimg.core.picture import Array, Mask, Picture, over
-from mazeimg.lattice.repeats import periods
+from mazeimg.lattice.repeats import autocorrelation, periods
 
 FEWEST = 3
 """A field has at least so many tiles a side."""
@@ -23,8 +24,8 @@ _SCAN_LINES, _GOLDEN = 160, 0.618
 _NOISE, _FULL_STEP, _FAINT = 4, 40, 0.01
 """A step between pixels counts from the first size, and no more beyond the second, since a dim line is a
 line. A profile's root is taken above the last, which keeps it from raising the noise."""
-_PLAINLY_PERIODIC, _WIDEST_GLYPH = 0.3, 25
-"""Unless a profile's period has this score, that of its glyphs is tried, which are so many pixels wide."""
+_LINE_TREND, _BLUR = 15, 130
+"""Lines are narrower than so many pixels. The blur for texture is the picture's side over the second."""
 _LEAST_PERIODIC, _RIVAL, _MOST_TRIED = 0.12, 0.6, 4
 """A pitch is tried from this score on, if it has this share of the best one's, and is among so many best."""
 _OTHER_SIZES = ((0.5, 0.5), (0.5, 1), (1, 0.5), (2, 2), (2, 1), (1, 2))
@@ -32,7 +33,7 @@ _OTHER_SIZES = ((0.5, 0.5), (0.5, 1), (1, 0.5), (2, 2), (2, 1), (1, 2))
 SQUARE, _MOST_OBLONG, _IF_OBLONG = 0.04, 4.5, 0.8
 """A square's pitches differ by less than this share. An oblong's differ by less than this factor, as those of
 a spreadsheet do, and it has this share of its score."""
-_BUDGET, _CELL_COST = 7_000_000, 500
+_BUDGET, _CELL_COST = 5_000_000, 500
 """After two lattices, more are offered until their pixels add up to this. A cell counts as so many."""
 _LEAST_INK, _THIN, _IN_STEP = 40, 0.4, 0.6
 """Ink is so many levels off the ground. A drawing's lines are thinner than this share of the pitch, and their
@@ -40,6 +41,8 @@ places are this near to even, where 1 is exactly."""
 _PLATEAU, _SHAPELESS = 0.96, 0.85
 """Cuts that keep the first share of the best contrast between tiles are as good: they run through a gap.
 Where the worst cut keeps the second share, there are no tiles."""
+_GAP = 0.55
+"""In a gap between figures, the scan lines differ less than this share as often as across the figures."""
 _RULED = 0.6
 """A cut lies on a grid line where this share of the scan lines has a step there."""
 _FLUSH, _VISIBLE = 0.15, 0.7
@@ -91,7 +94,8 @@ def _pitches(widths: dict[float, float], heights: dict[float, float]) -> list[tu
     return best[:1] + more[:1] + best[1:] + more[1:]
 
 
-class _Scan(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Scan:
     """Some of the picture's rows, or of its columns."""
 
     places: Array
@@ -110,17 +114,27 @@ class _Scan(NamedTuple):
         steps = abs(np.diff(lines, prepend=lines[..., :1])).max(axis=0).clip(_NOISE, _FULL_STEP) - _NOISE
         return cls(places, lines, steps / np.float32(_FULL_STEP - _NOISE))
 
+    @cached_property
+    def unlike(self) -> Array:
+        """At each place, the share of the lines that differ from the next."""
+        return np.asarray((abs(np.diff(self.lines, axis=1)).max(axis=0) > _LEAST_INK).mean(axis=0))
+
     def pitches(self) -> dict[float, float]:
         """The likely pitches along the lines, with their scores."""
-        most = self.steps.shape[1] / FEWEST + 1
-        found = periods(np.sqrt(self.steps.mean(axis=0) + _FAINT), least=_SMALLEST, most=most)
-        if not found or found[0].score < _PLAINLY_PERIODIC:
-            # A window's borders can drown a small field of glyphs, but are alike from one line to the next.
-            glyphs = abs(np.diff(self.steps, axis=0)).mean(axis=0)
-            glyphs = glyphs.clip(max=np.sort(glyphs)[-len(glyphs) // 8])
-            more = periods(np.sqrt(glyphs + _FAINT), least=_SMALLEST, most=most, trend=_WIDEST_GLYPH)
-            found += [new for new in more if all(abs(new.pitch / old.pitch - 1) > 0.01 for old in found)]
-        return dict(sorted(found, key=lambda period: -period.score)[:_MOST_TRIED])
+        length = self.steps.shape[1]
+        width = max(3, length // _BLUR)
+        lines = autocorrelation(np.sqrt(self.steps.mean(axis=0) + _FAINT), _LINE_TREND)
+        # Fine texture repeats sooner than its tile does, and a window's borders drown a small field.
+        blots = autocorrelation(np.sqrt(self._contrast(width)[:length]), 8 * width + 1)
+        return dict(periods((lines + blots) / 2, least=_SMALLEST, most=length / FEWEST + 1)[:_MOST_TRIED])
+
+    def _contrast(self, width: int) -> Array:
+        """At each place, the squared difference between the means of so many pixels before and after it."""
+        padded = np.pad(self.lines[:, ::2], ((0, 0), (0, 0), (width + 1, width)), "edge")
+        sums = padded.cumsum(axis=2, dtype=np.float32)
+        change = sums[..., 2 * width :] - 2 * sums[..., width:-width] + sums[..., : -2 * width]
+        change -= change.mean(axis=1, keepdims=True)  # A bar across the whole picture is no tile.
+        return np.asarray(np.einsum("clx,clx->x", change, change))
 
     def shows_lines(self, along: float, between: float) -> bool:
         """Whether the ink is thin and runs along a few evenly spaced lines, as the walls of a drawing do."""
@@ -153,17 +167,20 @@ class _Scan(NamedTuple):
         A mean over a whole pitch cancels the tiles' texture, so mortar can't be taken for a tile's edge.
         """
         width, length = round(pitch), self.steps.shape[1]
-        padded = np.pad(self.lines[:, ::2], ((0, 0), (0, 0), (width + 1, width)), "edge")
-        sums = padded.cumsum(axis=2, dtype=np.float32)
-        change = sums[..., 2 * width :] - 2 * sums[..., width:-width] + sums[..., : -2 * width]
-        change -= change.mean(axis=1, keepdims=True)  # A bar across the whole picture is no tile.
-        contrast = np.einsum("clx,clx->x", change, change)
+        contrast = self._contrast(width)
         phases = np.arange(2 * width) * pitch / (2 * width)
         places = phases[:, None] + pitch * np.arange(length / pitch)
         folded = np.interp(places, np.arange(len(contrast)), contrast, right=0).sum(axis=1)
-        if folded.min() >= _SHAPELESS * folded.max():
-            return None
-        good = _plateau(folded >= _PLATEAU * folded.max(), int(folded.argmax()))
+        # Between glyphs or sprites all lines are alike, which shows even where a window has more contrast.
+        unlike = np.interp(places[:, :-1], np.arange(length), self.unlike).sum(axis=1)
+        good = _plateau(unlike <= unlike.min() + 0.1 * np.ptp(unlike), int(unlike.argmin()))
+        if (
+            unlike.min() >= _GAP * unlike.max()
+            or folded[good % len(phases)].min() < _SHAPELESS * folded.max()
+        ):
+            if folded.min() >= _SHAPELESS * folded.max():
+                return None
+            good = _plateau(folded >= _PLATEAU * folded.max(), int(folded.argmax()))
         ruled = np.interp(places[good % len(phases)], np.arange(length), (self.steps > 0).mean(0), right=0)
         ruled = np.sort(ruled)[:, -FEWEST:].mean(axis=1)
         on_a_line = good[ruled >= max(_RULED, 0.8 * ruled.max())]

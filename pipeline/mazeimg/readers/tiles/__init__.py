@@ -19,6 +19,9 @@ from mazeimg.core.reading import SymbolReading
 from mazeimg.readers.tiles.choosing import Tiles
 from mazeimg.readers.tiles.cutting import Cut
 
+_UNCLEAR = 0.8
+"""The trust in a field that isn't plain. The reader of drawings is then heard too."""
+
 
 def offer(picture: Picture, options: Options, tiles: Tiles | None) -> Iterator[SymbolReading]:
     """The reading of the picture's field, if it has one. Raises UsageError for `--walls` without one."""
@@ -51,7 +54,8 @@ def offer(picture: Picture, options: Options, tiles: Tiles | None) -> Iterator[S
         doubt._replace(at=doubt.at and tuple(field.to_pixels(np.array([doubt.at]))[0].tolist()))
         for doubt in (*reading.doubts, *named.doubts)
     )
-    yield replace(reading, notes=(*named.notes[:1], *reading.notes, *named.notes[1:]), doubts=tuple(doubts))
+    notes = *named.notes[:1], *reading.notes, *named.notes[1:]
+    yield replace(reading, notes=notes, doubts=tuple(doubts), trust=1 if named.is_plain else _UNCLEAR)
 
 
 def _map_of(cut: Cut, size: tuple[int, int]) -> Edges:

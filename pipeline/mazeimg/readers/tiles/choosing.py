@@ -17,11 +17,16 @@ from mazeimg.readers.tiles.cutting import LINE, Cut
 _FEWEST_TILES, _MOST_GROUPS, _MOST_LONE = 12, 24, 4
 _MAIN_TWO, _MAIN_THREE, _MOST_MIXED = 0.7, 0.88, 0.12
 """A field's commonest two groups have the first share of it, and three with a few lone tiles the second."""
-_CLEAR_GROUPS, _CLEAR_SHARE = 6, 0.8
-"""No other cut is tried after one with so few groups, and its ends, whose main two groups have this share."""
+FEW_GROUPS, TWO_MATERIALS = 6, 0.85
+"""A plain field has so few groups, of which the main two have this share."""
 _MINOR, _MIXED, _ENDLESS, _UNUSUAL = 10, 30, 5, 1.5
 """As how many more groups these count against a cut: tiles outside the main two groups and mixed groups (each
 by its share), having no ends, and being oblong or not the likeliest lattice."""
+_STROKES, _ONE_WALL = 0.12, 0.8
+"""A piece of a line leaves this share of its tile blank, and a drawing has this share of such tiles. Unless
+the second share of them is alike, they are no tile of wall."""
+_LOPSIDED = 4
+"""Where every other cut parts so many times as many unlike tiles as the rest, only those are cuts."""
 _BOLD, _FEW_WALLS = 50, 0.03
 """A wall is twice as strong as a grid's line, and so many levels more. Fewer than this share are noise."""
 
@@ -42,6 +47,10 @@ class Tiles:
     def lone(self) -> list[int]:
         """The groups of one tile."""
         return [int(group) for group in np.flatnonzero(self.counts == 1)]
+
+    @property
+    def is_oblong(self) -> bool:
+        return not math.isclose(*self.cut.pitch, rel_tol=SQUARE)
 
     @property
     def main_share(self) -> float:
@@ -66,10 +75,22 @@ class Tiles:
 
     def lines_within(self, group: int) -> list[Array]:
         """The strengths of the level and the upright lines between two tiles of a group. Elsewhere, -1."""
-        both = (self.cut.levels[1:-1], self.labels), (self.cut.uprights[:, 1:-1].T, self.labels.T)
-        return [
-            np.where((rows[1:] == group) & (rows[:-1] == group), lines, np.int16(-1)) for lines, rows in both
-        ]
+        cut, found = self.cut, []
+        shades = np.where(self.labels == group, cut.cells[:, :, 1:-1:2, 1:-1:2, 1].mean(axis=(2, 3)), np.nan)
+        for lines, rows in (cut.levels[1:-1], shades), (cut.uprights[:, 1:-1].T, shades.T):
+            found.append(np.where(abs(np.diff(rows, axis=0)) < _BOLD / 2, lines, np.int16(-1)))
+        return found
+
+    @property
+    def is_cut_too_fine(self) -> bool:
+        """Whether the lone tiles lie together, as a sprite's pieces do, or all rows or columns come twice."""
+        is_lone = self.counts[self.labels] == 1
+        touching = (is_lone[1:] & is_lone[:-1]).sum() + (is_lone[:, 1:] & is_lone[:, :-1]).sum()
+        for lines, first in itertools.product((self.labels, self.labels.T), (0, 1)):
+            changes = (lines[1:] != lines[:-1]).sum(axis=1)
+            if changes[first::2].sum() > _FEWEST_TILES + _LOPSIDED * changes[1 - first :: 2].sum():
+                return True
+        return bool(2 * touching > max(len(self.lone), 2))
 
     @property
     def has_texture(self) -> bool:
@@ -78,7 +99,7 @@ class Tiles:
         is_ruled = any((each >= LINE).sum() > (each >= 0).sum() / 2 for each in lines)
         return is_ruled or bool(self.patterns.max() > likeness.FLAT / 4)
 
-    @property
+    @cached_property
     def has_walls_between(self) -> bool:
         """Whether bold lines part some plain tiles and not others. Those are walls, and no grid."""
         for group in np.flatnonzero(self.patterns < likeness.FLAT).tolist():
@@ -87,6 +108,31 @@ class Tiles:
                 if (lines > 2 * faintest + _BOLD).sum() >= max(2, _FEW_WALLS * (lines >= 0).sum()):
                     return True
         return False
+
+    @cached_property
+    def has_strokes(self) -> bool:
+        """Whether ink runs out of many tiles, in many ways, as the lines of a maze do.
+
+        A wall's tile may show the floor too, but is the same each time.
+        """
+        tiles = likeness.tones(self.cut.cells[self.counts[self.labels] > 1])
+        some = tiles[:, 1::3, 1::3].reshape(-1, 3)
+        ground = some[np.argsort(some.sum(axis=1))[len(some) // 2]]
+        off = likeness.apart(some, ground)
+        if not len(far := some[off > max(likeness.FLAT, np.sort(off)[-len(off) // 50] / 2)]):
+            return False
+        ink = np.sort(far, axis=0)[len(far) // 2] - ground
+        is_ink = (tiles - ground) @ ink > 0.5 * ink @ ink
+        has_ground = (likeness.apart(tiles, ground) < likeness.FLAT / 2).mean(axis=(1, 2)) > _STROKES
+        pieces = is_ink[
+            has_ground & (is_ink[:, [0, -1]].any(axis=(1, 2)) | is_ink[..., [0, -1]].any(axis=(1, 2)))
+        ]
+        through = (pieces.all(axis=axis).any(axis=1).sum() for axis in (1, 2))  # No glyph runs both ways.
+        if len(pieces) < _STROKES * len(tiles) or min(through) < _FEW_WALLS * len(tiles):
+            return False
+        usual = pieces.mean(axis=0) > 0.5
+        is_usual = (pieces != usual).sum(axis=(1, 2)) < usual.sum() / 3
+        return bool(is_usual.mean() < _ONE_WALL)
 
     @property
     def is_a_field(self) -> bool:
@@ -98,7 +144,19 @@ class Tiles:
             and self.main_share >= _MAIN_TWO
             and common[:3].sum() + min(len(self.lone), _MOST_LONE) >= _MAIN_THREE * size
             and self.mixed <= _MOST_MIXED
-            and not self.has_walls_between
+            and not (self.has_walls_between or self.is_cut_too_fine or self.has_strokes)
+        )
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has few groups, and is mostly two of them."""
+        return len(self.counts) <= FEW_GROUPS and self.main_share >= TWO_MATERIALS
+
+    @property
+    def is_a_drawing(self) -> bool:
+        """Whether it is so unlike a field that no other cut will make one of it."""
+        return len(self.counts) > 1.5 * _MOST_GROUPS or (
+            self.has_walls_between and len(self.counts) < FEW_GROUPS
         )
 
     @property
@@ -106,26 +164,36 @@ class Tiles:
         """Whether no other cut can be better."""
         if len(self.counts) == 2:
             return bool(self.counts[1] > 4 * _FEWEST_TILES)
-        has_ends = 2 <= len(self.lone) <= _MOST_LONE
-        return has_ends and len(self.counts) <= _CLEAR_GROUPS and self.main_share >= _CLEAR_SHARE
+        has_ends = 2 <= len(self.lone) <= np.clip(self.labels.size // 10, 2, _MOST_LONE)
+        return bool(has_ends) and not self.is_oblong and self.is_plain
 
     @property
     def disorder(self) -> float:
         """About the number of groups. A wrong cut mixes tiles, or cuts the lone ones to pieces."""
         minor = 1 - self.main_share + len(self.counts) / self.labels.size
-        is_oblong = not math.isclose(*self.cut.pitch, rel_tol=SQUARE)
-        faults = _MINOR * minor + _MIXED * self.mixed + _ENDLESS * (len(self.lone) < 2) + _UNUSUAL * is_oblong
+        faults = (
+            _MINOR * minor + _MIXED * self.mixed + _ENDLESS * (len(self.lone) < 2) + _UNUSUAL * self.is_oblong
+        )
         return len(self.counts) + faults
 
 
 def tiles_of(picture: Picture) -> Tiles | None:
     """The picture's field. None for a photo, a drawing of lines, and whatever else has none."""
     found: list[Tiles] = []
-    for cut in cutting.cuts(picture):
-        if (part := field.field_of(cut)) is not None and (tiles := _grouped(part)).is_a_field:
+    for tried, cut in enumerate(cutting.cuts(picture)):
+        if (part := field.field_of(cut)) is None:
+            continue
+        tiles = _grouped(part)
+        # Tiles that go on beyond a mixed field were too unlike to take in, as those of a photo are.
+        goes_on = (
+            np.sum((cut.levels[:-1] > _BOLD) & (cut.uprights[:, :-1] > _BOLD)) > 1.25 * tiles.labels.size
+        )
+        if tiles.is_a_field and not (goes_on and tiles.main_share < TWO_MATERIALS):
             found.append(tiles)
             if tiles.is_clear:
                 break
+        elif not found and tried < 2 and tiles.is_a_drawing:
+            break
     return min(found, key=lambda tiles: tiles.disorder + _UNUSUAL * (tiles is not found[0]), default=None)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,9 +14,9 @@ from mazeimg.lattice import tiled
 
 LINE = 6
 """The least step in a channel that is a line or an edge."""
-_SAMPLES = 14
-"""A cell is shrunk to at most so many samples a side, which still tells one glyph from another."""
-_LINE_REACH = 0.06
+_SAMPLES, _SAMPLE_PIXELS = (5, 14), 1.6
+"""A cell is shrunk to so many samples a side. At so many pixels each, the outer ones hold the grid lines."""
+_LINE_REACH = 0.08
 """How far from a cut a grid line's edge may lie, as a share of the pitch."""
 _ALONG = np.array([0.25, 0.5, 0.75])
 """The places along a cell's side at all of which a line must show."""
@@ -63,7 +64,7 @@ def cuts(picture: Picture) -> Iterator[Cut]:
 
 def _shrunk(image: Image.Image, xs: Array, ys: Array) -> Array:
     """The cells' samples. What lies beyond the picture repeats its edge."""
-    side = int(min(_SAMPLES, max(xs[1] - xs[0], ys[1] - ys[0])))
+    side = int(np.clip(max(xs[1] - xs[0], ys[1] - ys[0]) / _SAMPLE_PIXELS, *_SAMPLES))
     inside, beyond = [], []
     for edges, length in zip((ys, xs), image.size[::-1], strict=True):
         fine = np.linspace(edges[0], edges[-1], side * (len(edges) - 1) + 1)
@@ -79,10 +80,10 @@ def _shrunk(image: Image.Image, xs: Array, ys: Array) -> Array:
 def _lines(rgb: Array, xs: Array, ys: Array) -> Array:
     """How strong a line or step runs down each upright cut, beside each row. The picture's edge is one."""
     height, width = rgb.shape[:2]
-    reach = max(2, round(_LINE_REACH * (xs[1] - xs[0])))
+    reach = max(2, math.ceil(_LINE_REACH * (xs[1] - xs[0])))
     columns = (xs.round().astype(np.intp) + np.arange(-reach, reach)[:, None]).clip(0, width - 1)
     rows = (ys[:-1] + (ys[1] - ys[0]) * _ALONG[:, None]).astype(np.intp).clip(0, height - 1)
     spread = np.ptp(rgb[rows.ravel(), columns[..., None]], axis=0).max(axis=2)
     strength: Array = spread.T.reshape(*rows.shape, -1).min(axis=0)
-    strength[:, (abs(xs) <= reach) | (abs(xs - width) <= reach)] = 255
+    strength[:, (abs(xs) <= 2) | (abs(xs - width) <= 2)] = 255
     return strength

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options
 from mazeimg.core.typed import LIKELY_FLOOR, Evidence, Role, Typed
+from mazeimg.readers.tiles.groups import RARE
 from mazeimg.readers.tiles.looks import BEHIND, Looks
-from mazeimg.readers.typed import materials, roles
+from mazeimg.readers.typed import roles
 
 _SPECK, _SMALL, _LARGE, _WHOLE = 0.15, 0.3, 0.5, 0.75
 """Shares of its tile that a thing hides. A speck lies on the floor, and a small thing likely does. A large
@@ -19,8 +21,10 @@ _WIDESPREAD = 0.25
 _SHADE, _FAR_SHADE = 0.45, 0.6
 """A group is a shade of the floor or the wall within this share of their distance, or perhaps within that."""
 _MOSTLY = 0.6
-"""Of two plain materials, one with this share is likelier the floor. Else the lighter is."""
+"""Of two plain materials, the lighter is likelier the floor, unless the other has this share of them."""
 _CLEARLY_LESS = 0.7
+_STARK, _FEW_STROKES = 0.18, 0.05
+"""No texture's tones vary so much. A drawing has more than this share of tiles with a line in them."""
 
 
 class Verdict(NamedTuple):
@@ -33,14 +37,17 @@ def floor_of(looks: Looks, ends: list[int], options: Options) -> tuple[int, bool
     if looks.floor is not None:
         return looks.floor, True
     pair = looks.materials[:2]
-    is_commoner = looks.counts[pair[0]] >= _MOSTLY * looks.counts[pair].sum()
-    likely = pair[0] if is_commoner else max(pair, key=lambda group: looks.colour(group).min())
+    lighter = max(pair, key=lambda group: looks.colour(group).min())
+    likely = lighter if looks.counts[lighter] >= (1 - _MOSTLY) * looks.counts[pair].sum() else None
     names = [f"group{group}" for group in looks.groups]
     said = {name: Evidence(role="marker" if group in ends else "item") for group, name in enumerate(names)}
     said |= {names[group]: Evidence(LIKELY_FLOOR * (group == likely)) for group in pair}
     start, end = (place if isinstance(place, tuple) else None for place in (options.start, options.end))
     grid = Typed(np.array(names)[looks.tiles.labels], pictured=True, evidence=said)
-    legend = roles.read(grid, Options(start=start, end=end))
+    try:
+        legend = roles.read(grid, Options(start=start, end=end))
+    except UsageError:  # Either is as likely.
+        return pair[0], False
     return pair[legend.roles[names[pair[0]]] != "floor"], not legend.doubts
 
 
@@ -64,16 +71,20 @@ def verdicts(looks: Looks, floor: int, ends: list[int], options: Options) -> dic
             found[group] = Verdict("floor")
         else:
             found[group] = _variant(looks, group, floor, wall) or _thing(looks, group, floor, wall)
-    return found | _let_through(looks, found, ends, options)
+    return found
 
 
 def are_lines(looks: Looks, floor: int) -> bool:
     """Whether the common groups are pieces of a drawing's lines, which run on to the edges of their cells."""
+    if looks.tiles.patterns.min() > _STARK:  # Even the floor has a line in it.
+        return True
     cover, rim = looks.cover(floor), 1 - looks.behind(floor)
-    strokes = [
-        cover[g] for g in looks.materials if _SPECK / 2 < cover[g] < min(_WHOLE, rim[g] / _CLEARLY_LESS)
-    ]
-    return looks.is_flat(floor) and (len(strokes) > 1 or min(strokes, default=1) < _LARGE)
+    ink = np.array([looks.off(group, floor).max() for group in looks.groups])
+    is_stroke = (cover < np.minimum(_WHOLE, rim / _CLEARLY_LESS)) & (ink > ink[looks.materials].max() / 2)
+    strokes = np.flatnonzero(is_stroke & (looks.counts > RARE))
+    is_one_wall = len(strokes) == 1 and cover[strokes[0]] >= _LARGE
+    is_common = looks.counts[strokes].sum() > _FEW_STROKES * looks.tiles.labels.size
+    return looks.is_flat(floor) and bool(is_common) and not is_one_wall
 
 
 def _variant(looks: Looks, group: int, floor: int, wall: int | None) -> Verdict | None:
@@ -98,23 +109,7 @@ def _thing(looks: Looks, group: int, floor: int, wall: int | None) -> Verdict:
     if size < _SPECK or (is_golden and cover[group] < _WHOLE):
         return Verdict("item")
     if size < _LARGE or (cover[group] < _WHOLE and looks.behind(floor)[group] > BEHIND):
-        return Verdict("item" if size < _SMALL or looks.counts[group] == 1 else "hazard", is_sure=False)
+        if looks.counts[group] == 1:  # A piece, such as a second player.
+            return Verdict("item", size < _WHOLE)
+        return Verdict("item" if size < _SMALL else "hazard", is_sure=False)
     return Verdict("hazard", looks.counts[group] < _WIDESPREAD * looks.tiles.labels.size)
-
-
-def _let_through(
-    looks: Looks, found: dict[int, Verdict], ends: list[int], options: Options
-) -> dict[int, Verdict]:
-    """The hazards that were a guess, as items, if they alone keep the ends apart."""
-    guesses = [group for group, verdict in found.items() if verdict == Verdict("hazard", is_sure=False)]
-    if not guesses:
-        return {}
-    labels = looks.tiles.labels
-    points = [(at[0], at[1]) for at in options.given] or [looks.cell(group) for group in ends]
-    floor = ~np.isin(
-        labels, [group for group, verdict in found.items() if verdict.role in ("wall", "hazard")]
-    )
-    is_cut = not materials.connects(floor, points) and materials.connects(
-        floor | np.isin(labels, guesses), points
-    )
-    return dict.fromkeys(guesses * is_cut, Verdict("item", is_sure=False))

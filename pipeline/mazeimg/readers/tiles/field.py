@@ -15,6 +15,8 @@ _FAINT = 0.01
 """A layout that varies by less shows nothing."""
 _TWIN = 0.5
 """Two figures are the same if they differ by less than this share of a figure's own contrast."""
+_PAGE = 0.55
+"""Writing leaves this share of a cell blank."""
 _WHOLE, _OPEN = 0.9, 0.6
 """A line or a wall along the first share of a side closes it. Walls fill less than the second within."""
 _WRITING = 3
@@ -43,7 +45,8 @@ class _Cells(NamedTuple):
         for axis, between in enumerate((levels[1:-1], uprights[:, 1:-1])):  # A wide gap may hide the step.
             between |= abs(np.diff(plain, axis=axis)).max(axis=2) > 2 * likeness.FLAT
         sides = np.stack([levels[:-1], uprights[:, :-1], levels[1:], uprights[:, 1:]], axis=2)
-        inked = likeness.on_plain_ground(likeness.palettes(tiles)) & (contrast > _FAINT)
+        inked = likeness.are_figures(tiles, _PAGE) & (contrast > _FAINT / 3)
+        contrast = np.where(inked, contrast.clip(1.01 * _FAINT), contrast)
         return cls(layouts, contrast, inked, sides)
 
     def cornered(self) -> Mask:
@@ -88,18 +91,28 @@ def _top_margin(cells: _Cells, top: int, left: int, bottom: int, right: int) -> 
     """The top margin, in cells, once the rows above that belong to the field are taken in."""
     columns = slice(left, cells.contrast.shape[1] - right)
     known = cells.layouts[top : len(cells.layouts) - bottom, columns].reshape(-1, *cells.layouts.shape[2:])
+    has_blanks = (cells.contrast[top : len(cells.inked) - bottom, columns] <= _FAINT).any()
     known = known[:: (1 + len(known) // _MOST_COMPARED) | 1]
     for number in reversed(range(top)):
         layouts, contrast, inked, sides = row = _Cells(*(values[number, columns] for values in cells))
         near = np.where(inked, _TWIN * contrast, likeness.FLAT + contrast)[:, None]
-        is_known = (likeness.distances(layouts, known) < near).any(axis=1)
+        is_known = (likeness.distances(layouts, known) < near).any(axis=1) & (
+            (contrast > _FAINT) | has_blanks
+        )
+        is_alike = abs(layouts - cells.layouts[number + 1, columns]).mean(axis=(1, 2, 3)) < 2 * likeness.FLAT
+        is_known |= is_alike & (contrast > _FAINT) & ~inked  # The light may fade across a field.
         is_rare = (likeness.distances(layouts, layouts) < near).sum(axis=1) < _WRITING
         is_blank = (contrast <= _FAINT) & ~sides.any(axis=1)
         strange = (~is_known & (is_blank | (inked & is_rare))).sum()
         tiles = (is_known & (row.cornered() | (contrast > _FAINT))).sum()
         is_framed = sides[:, 0].mean() >= _WHOLE or (sides[0, 1] and sides[-1, 3])
-        is_past_the_frame = sides[:, 2].mean() >= _WHOLE and not is_framed and 2 * tiles < len(sides)
-        if is_past_the_frame or strange >= max(_WRITING, tiles):
+        if strange >= max(min(_WRITING, len(sides) / 2), tiles):
+            break
+        # Beyond a frame comes the page, or else a row of another colour, such as the outer wall.
+        is_another = is_framed and (
+            is_alike.mean() < 0.5 or sides[1:, 1].mean() > 0.5 if len(sides) > 1 else True
+        )
+        if sides[:, 2].mean() >= _WHOLE and not is_another and 2 * tiles < len(sides):
             break
         if tiles or is_framed or row.cornered().any():
             top = number
@@ -141,10 +154,14 @@ def _walled_in(walls: Mask, is_lone: Mask) -> tuple[slice, slice] | None:
         return None
     within = walls[box][1:-1, 1:-1]
     closed = (walls[box].sum() - within.sum()) / (walls[box].size - within.size)
-    is_inside_a_wall = box == (slice(1, len(walls) - 1), slice(1, walls.shape[1] - 1))
-    has_the_ends = is_lone[box].sum() >= min(2, is_lone.sum())
+    is_inside_a_wall = closed < 1 and box == (slice(1, len(walls) - 1), slice(1, walls.shape[1] - 1))
+    has_the_ends = is_lone[box].sum() >= min(2, is_lone.sum()) or (
+        closed == 1 and within.size > walls.size / 2
+    )
     return (
-        box if closed >= _WHOLE and within.mean() < _OPEN and has_the_ends and not is_inside_a_wall else None
+        box
+        if closed >= _WHOLE and 0 < within.mean() < _OPEN and has_the_ends and not is_inside_a_wall
+        else None
     )
 
 
@@ -154,4 +171,4 @@ def _is_foreign(labels: Array, is_lone: Mask, main: Array) -> bool:
         return False
     is_new, has_main = ~np.isin(labels[0], labels[1:]), np.isin(main, labels[0])
     is_writing = len(set(labels[0, is_new])) >= _WRITING or (is_new[1:] & is_new[:-1] & is_lone[0, 1:]).any()
-    return bool(not has_main.any() or (is_writing and (not has_main.all() or is_new.mean() > 0.5)))
+    return bool(not has_main.any() or is_new.mean() > _OPEN or (is_writing and not has_main.all()))

@@ -6,43 +6,41 @@ import numpy as np
 
 from mazeimg.core.picture import Array
 from mazeimg.core.typed import BLANK
-from mazeimg.readers.tiles import likeness
 from mazeimg.readers.tiles.looks import Looks
 
 _MOST_INK = 0.45
 """A glyph's strokes darken at most this share of its cell. A disc or a block darkens more."""
 _ONE_INK = 0.25
 """A glyph's colours lie on the line from its ground to its ink, but for this share of their spread."""
-_DOT = 0.2
-"""A glyph whose ink spreads less than this share of the cell's width, both ways, is a dot."""
+_FAINT = 0.2
+"""A tile with less than this share of the strongest ink is blank."""
+_THIN, _SMALL_LETTER = 0.3, 0.85
+"""A dot or a dash spreads over less than the first share of a line's height. A small letter has less than the
+second share of the tallest glyph's."""
+_SMALL = dict(zip("0OXSWVZC", "ooxswvzc", strict=True))
+"""The characters that differ from a small letter by their size alone."""
 
 
 def characters(looks: Looks) -> list[str] | None:
     """Each group's character. None unless the tiles are glyphs, and all were read."""
-    tiles = np.array([looks.samples[group][0] for group in looks.groups])
-    grounds = np.median(tiles[:, :, [0, -1]], axis=(1, 2))
-    ground = np.median(grounds[looks.materials], axis=0)
-    inks = [tile - ground for tile in tiles]
-    is_blank = [abs(ink).max() < likeness.FLAT for ink in inks]
-    if all(is_blank[group] for group in looks.materials) or not all(
-        blank or _is_a_stroke(ink) for blank, ink in zip(is_blank, inks, strict=True)
-    ):
+    tiles = np.array([samples[0] for samples in looks.samples])
+    inks = tiles - np.median(tiles[looks.materials], axis=(0, 1, 2))
+    inked = [group for group in looks.groups if abs(inks[group]).max() > _FAINT * abs(inks).max()]
+    if not set(inked) & set(looks.materials) or not all(_is_a_stroke(inks[group]) for group in inked):
         return None
 
     from mazeimg.readers import captions
 
-    names = [
-        BLANK if blank else "." if _is_a_dot(ink, looks) else ""
-        for blank, ink in zip(is_blank, inks, strict=True)
-    ]
-    unread = [group for group in looks.groups if not names[group]]
-    for group, name in zip(
-        unread, captions.name_glyphs([looks.crop(looks.cell(group)) for group in unread]), strict=True
-    ):
-        names[group] = name
-    lone = [name for name, count in zip(names, looks.counts, strict=True) if count == 1]
-    loses_an_end = sum(names.count(name) == 1 for name in lone) < min(2, len(lone))
-    return None if "" in names or loses_an_end else names
+    crops = {group: looks.crop(looks.cell(group)) for group in inked}
+    spans = {group: _span(crop) for group, crop in crops.items()}
+    names = dict.fromkeys(looks.groups, BLANK) | {group: _by_outline(*spans[group]) for group in inked}
+    unread, tallest = [group for group in inked if not names[group]], max(high for _, high in spans.values())
+    for group, name in zip(unread, captions.name_glyphs([crops[group] for group in unread]), strict=True):
+        names[group] = _SMALL.get(name, name) if spans[group][1] < _SMALL_LETTER * tallest else name
+    found = list(names.values())
+    ends = [group for group in looks.tiles.lone if found.count(found[group]) == 1]
+    is_misread = "" in found or ("|" in found and not {"-", "+"} & set(found))
+    return None if is_misread or len(ends) < min(2, len(looks.tiles.lone)) else found
 
 
 def _is_a_stroke(ink: Array) -> bool:
@@ -52,10 +50,15 @@ def _is_a_stroke(ink: Array) -> bool:
     return bool(strength.mean() < _MOST_INK * strength.max() and second < _ONE_INK * strongest)
 
 
-def _is_a_dot(ink: Array, looks: Looks) -> bool:
-    strength = abs(ink).max(axis=2)
-    rows, columns = np.nonzero(strength > strength.max() / 2)
-    width, height = looks.tiles.cut.pitch
-    return bool(
-        max((np.ptp(rows) + 1) * height, (np.ptp(columns) + 1) * width) / len(ink) < 1.5 * _DOT * height
-    )
+def _span(crop: Array) -> tuple[float, float]:
+    """The width and height of a glyph's ink, as shares of the line's height."""
+    off = abs(crop - np.median(crop, axis=(0, 1))).max(axis=2)
+    rows, columns = np.nonzero(off >= off.max() / 2)
+    return (np.ptp(columns) + 1) / len(crop), (np.ptp(rows) + 1) / len(crop)
+
+
+def _by_outline(wide: float, high: float) -> str:
+    """The dot, dash or bar that has this span, which a recogniser can't read alone. Else nothing."""
+    if high < _THIN:
+        return "-" if wide > 2 * high else "."
+    return "|" if wide < _THIN * high and high > 2 * _THIN else ""

@@ -19,13 +19,15 @@ _SAME, _MOST_LEADERS = 0.015, 100
 _ALWAYS, _NEVER, _VARIANT = 0.035, 0.085, 0.45
 """Groups always merge below the first distance, and never above the second. Between, they do if they are
 nearer than this share of the field's main contrast, which is that of its floor and its wall."""
-_OUTLIER, _SMALL_MARK = 2.5, 0.022
+_OUTLIER, _SMALL_MARK = 2.5, 0.014
 """A tile stands out if it is so many times as far from its group's middle as the others, and this far."""
-_SAME_FIGURE, _OTHER_RARE_FIGURE, _OTHER_FIGURE, _LEAST_FIGURE = 0.2, 0.25, 0.35, 0.012
+_SAME_FIGURE, _OTHER_RARE_FIGURE, _OTHER_FIGURE, _LEAST_FIGURE = 0.2, 0.4, 0.45, 0.012
 """By these shares of their contrast, figures stand for each other, a rare one differs from the others, and a
 common one does. No two differ by less than the last distance."""
-_LEAST_CHEQUERED = 0.1
-"""Each shade of a chequered floor has at least this share of the field."""
+_GROUND = 0.3
+"""Even a dense glyph leaves this share of its cell blank."""
+_COMMON = 0.1
+"""Each shade of a chequered floor, and a speck that is a glyph, has at least this share of the field."""
 _VEILS, _VEIL_FIT, _MOST_VEILED = (0.3, 0.9), 4, 8
 """The shares of a colour that a veil leaves, how many levels a colour may be off that, and how many groups
 are looked at for one."""
@@ -35,7 +37,7 @@ def grouped(cells: Array) -> Array:
     """The label of each of a field's cells."""
     tiles = likeness.tones(cells.reshape(-1, *cells.shape[2:]))
     palettes = likeness.palettes(tiles)
-    labels = _by_figures(_without_outliers(_by_colours(palettes), palettes), palettes, tiles)
+    labels = _by_figures(_without_outliers(_by_colours(palettes), palettes), tiles)
     labels = _unveiled(_unchequered(labels.reshape(cells.shape[:2]), palettes), cells)
     counts = np.bincount(labels.ravel())
     if (counts == 1).sum() < 2:  # Then two tiles that look alike may be the ends.
@@ -102,13 +104,13 @@ def _without_outliers(labels: Array, palettes: Array) -> Array:
     return _ranked(np.where(stands_out, len(labels) + np.arange(len(labels)), labels))
 
 
-def _by_figures(labels: Array, palettes: Array, tiles: Array) -> Array:
+def _by_figures(labels: Array, tiles: Array) -> Array:
     """The labels, with the figures on the field's plain ground grouped by their shapes, as glyphs must be."""
-    grounds = palettes[..., palettes.shape[-1] // 2]
-    has_the_ground = (
-        abs(grounds - np.sort(grounds, axis=0)[len(grounds) // 2]).max(axis=1) < 2 * likeness.FLAT
-    )
-    is_figure = (means(likeness.on_plain_ground(palettes) & has_the_ground, labels) > 0.5)[labels]
+    grounds = likeness.grounds(tiles)
+    has_the_ground = likeness.apart(grounds, np.sort(grounds, axis=0)[len(grounds) // 2]) < 2 * likeness.FLAT
+    is_inked = likeness.are_figures(tiles, _GROUND) & has_the_ground
+    is_of_figures = (means(is_inked, labels) > 0.5)[labels]
+    is_figure = is_of_figures | is_inked
     if is_figure.sum() <= RARE:
         return labels
     shapes, ink = likeness.shapes(tiles[is_figure])
@@ -119,15 +121,17 @@ def _by_figures(labels: Array, palettes: Array, tiles: Array) -> Array:
     )
     reach = np.maximum(shares * means(ink, parts), _LEAST_FIGURE)
     into = (likeness.distances(centres, centres) < reach[:, None]).argmax(axis=1)
-    labels = labels.copy()
-    labels[is_figure] = len(labels) + into[into][parts]
-    return _ranked(labels)
+    figures = np.zeros_like(labels)
+    figures[is_figure] = 1 + into[into][parts]
+    # A speck that the floor often has, such as a full stop, parts it from a blank. Tufts all differ.
+    is_common = is_figure & (np.bincount(figures) > _COMMON * len(labels))[figures]
+    return _ranked(np.where(is_of_figures | is_common, len(labels) + figures, labels))
 
 
 def _unchequered(labels: Array, palettes: Array) -> Array:
     """The labels, with the two shades of a chequered floor as one."""
     on_odd = means(np.indices(labels.shape).sum(axis=0).ravel() % 2, labels.ravel())
-    is_common = np.bincount(labels.ravel()) > max(_LEAST_CHEQUERED * labels.size, RARE)
+    is_common = np.bincount(labels.ravel()) > max(_COMMON * labels.size, RARE)
     even, odd = (np.flatnonzero(is_common & (on_odd == side))[:1] for side in (0, 1))
     centres = means(palettes, labels.ravel())
     if len(even) and len(odd) and likeness.distances(centres[even], centres[odd]) < 2 * _NEVER:

@@ -15,6 +15,10 @@ _RANKS = np.array([0, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97, 1])
 _FINEST_WAVE = 4.5
 """In cycles a tile. Finer ones depend on how a glyph falls on the pixels."""
 
+
+_CLEAR_ROW = 0.8
+"""A figure leaves this share of its top or bottom row blank, which mortar does not."""
+
 FLAT = 0.04
 """Tones that differ by less are one colour. Black to white is 1."""
 
@@ -32,11 +36,31 @@ def palettes(tiles: Array) -> Array:
     return np.asarray(samples[..., (_RANKS * (samples.shape[-1] - 1)).round().astype(np.intp)])
 
 
-def on_plain_ground(palettes: Array) -> Mask:
-    """Whether half of each tile is one colour, and the rest is not."""
-    lowest, middle, highest = (palettes[..., at] for at in (1, len(_RANKS) // 2, -2))
-    is_plain = np.minimum(middle - lowest, highest - middle).max(axis=-1) < FLAT * 0.7
-    return np.asarray(is_plain & (np.ptp(palettes, axis=-1).max(axis=-1) > 2 * FLAT))
+def middles(samples: Array, axis: int) -> Array:
+    """The middle part of tiles whose rows are on this axis, which no neighbour or shadow reaches."""
+    rim = (samples.shape[axis] + 1) // 6
+    within = slice(rim, samples.shape[axis] - rim)
+    return np.asarray(samples[(slice(None),) * (axis % samples.ndim) + (within, within)])
+
+
+def apart(one: Array, other: Array) -> Array:
+    """How far tones are from each other, in the channel that differs most."""
+    off = abs(one - other)
+    return np.asarray(np.maximum(np.maximum(off[..., 0], off[..., 1]), off[..., 2]))
+
+
+def grounds(tiles: Array) -> Array:
+    """The middle tone of each tile's top and bottom rows."""
+    rows = np.sort(tiles[..., [0, -1], ::2, :].reshape(*tiles.shape[:-3], -1, 3), axis=-2)
+    return np.asarray(rows[..., rows.shape[-2] // 2, :])
+
+
+def are_figures(tiles: Array, ground: float) -> Mask:
+    """Whether each tile is a figure, such as a glyph, on a plain ground that has this share of it."""
+    off = apart(tiles, grounds(tiles)[..., None, None, :])
+    rows = (off < FLAT * 0.7).mean(axis=-1)
+    is_plain = (rows.mean(axis=-1) > ground) & (rows[..., [0, -1]].max(axis=-1) > _CLEAR_ROW)
+    return np.asarray(is_plain & (middles(off, -2).max(axis=(-2, -1)) > 2 * FLAT))
 
 
 def layouts(tiles: Array, side: int = 5) -> Array:

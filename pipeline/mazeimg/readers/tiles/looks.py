@@ -84,7 +84,7 @@ class Looks:
 
     def off(self, group: int, material: int) -> Array:
         """How far each place in a group's typical tile is from the material."""
-        return np.asarray(abs(self.samples[group][0] - self.samples[material].mean(axis=0)).max(axis=-1))
+        return likeness.apart(self.samples[group][0], self.samples[material].mean(axis=0))
 
     def is_flat(self, group: int) -> bool:
         """Whether a group's tiles are of one colour."""
@@ -100,11 +100,15 @@ class Looks:
     def _shown(self) -> dict[int, Array]:
         """For each material, how often each place in each group's tiles shows it."""
         own = [self.samples[material] for material in self.materials]
-        varies = [np.sort(_apart(tiles, tiles), axis=1)[:, min(1, len(tiles) - 1)] for tiles in own]
+        varies = [
+            np.sort(likeness.apart(tiles[:, None], tiles), axis=1)[:, min(1, len(tiles) - 1)] for tiles in own
+        ]
         leeways = likeness.FLAT + np.array([np.sort(each, axis=None)[each.size * 3 // 4] for each in varies])
         shown = []
         for group, tiles in enumerate(self.samples):
-            off = np.array([_apart(tiles[:_COMPARED], material).min(axis=1) for material in own])
+            off = np.array(
+                [likeness.apart(tiles[:_COMPARED, None], material).min(axis=1) for material in own]
+            )
             shows = off < leeways[:, None, None, None]
             if group not in self.materials:  # Dark textures are near enough to pass for each other.
                 shows &= off < off.min(axis=0) + likeness.FLAT / 4
@@ -125,21 +129,18 @@ class Looks:
         """The material that the sprites stand on. None where they fill their tiles."""
         if len(self.materials) == 1:
             return self.materials[0]
-        votes = {}
+        votes, holds_a_sprite = {}, {}
         for material in self.materials:
             stands = (self.behind(material) >= BEHIND) & (np.arange(len(self.counts)) != material)
+            stands &= self.behind(material) + self.cover(material) >= 1  # Else it is a rim or a shadow on it.
             shows = (self.behind(material) + 1 - self.cover(material)) / 2
             votes[material] = np.where(self.counts == 1, 1, 0.5) @ (stands * shows)
+            holds_a_sprite[material] = (stands & (self.counts == 1) & (self.cover(material) > BEHIND)).any()
         best, second = sorted(votes, key=votes.__getitem__, reverse=True)[:2]
-        if votes[best] - votes[second] >= _PLAIN_LEAD:
-            return best
-        # Where both are figures on one ground, as crumbs and crosses are, the smaller lies on the floor.
-        ink = {group: self.samples[group].std(axis=(1, 2)).mean() for group in (best, second)}
-        plainer, other = sorted(ink, key=ink.__getitem__)
-        return plainer if votes[second] > 0 and ink[plainer] < _PLAINER * ink[other] else None
-
-
-def _apart(some: Array, others: Array) -> Array:
-    """How far each of some tiles is from each of the others at each place, in the farthest channel."""
-    off = abs(some[:, None] - others)
-    return np.asarray(np.maximum(np.maximum(off[..., 0], off[..., 1]), off[..., 2]))
+        if min(self.behind(best)[second], self.behind(second)[best]) >= 2 * BEHIND:
+            # Both are figures on one ground, as crumbs and crosses are. The smaller lies on the floor.
+            ink = {group: self.samples[group].std(axis=(1, 2)).mean() for group in (best, second)}
+            plainer, other = sorted(ink, key=ink.__getitem__)
+            return plainer if ink[plainer] < _PLAINER * ink[other] else None
+        is_split = holds_a_sprite[second] and self.cover(best)[second] > 1 - BEHIND  # An ore lies in a wall.
+        return best if votes[best] - votes[second] >= _PLAIN_LEAD and not is_split else None

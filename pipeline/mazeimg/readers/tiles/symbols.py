@@ -9,21 +9,22 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeimg.core.doubt import Doubt
-from mazeimg.core.options import Options
-from mazeimg.core.picture import describe_colour
+from mazeimg.core.options import Options, Place
+from mazeimg.core.picture import Point, describe_colour
 from mazeimg.core.shell import quoted
 from mazeimg.core.typed import Evidence, Role, Typed
-from mazeimg.readers.tiles import ends, evidence, glyphs, ruled
+from mazeimg.readers.tiles import ends, evidence, glyphs, guesses, ruled
+from mazeimg.readers.tiles.choosing import FEW_GROUPS, TWO_MATERIALS
 from mazeimg.readers.tiles.evidence import Verdict
 from mazeimg.readers.tiles.looks import Looks
 
 _SYMBOLS: dict[Role, str] = {"floor": ".:;", "wall": "#%&", "hazard": "~!?=", "item": "*$@+"}
 _SYMBOLS |= {"start": "S", "end": "G"}
 """The symbols for each role, from the commonest group on. Further groups share the last."""
+_RULES = "via connectivity cost turn_cost slide keys portals collect breaks wrap floors follow strokes"
+"""The options with which a route is not simply the shortest way."""
 _PAPER, _CLOSED = 235, 0.8
 """A colour with so much in every channel is white. An outer wall has this share of the border."""
-_TWO_MATERIALS, _MANY_GROUPS = 0.85, 6
-"""A plain field's main two groups have this share of it, and it has no more groups than so many."""
 
 
 class Named(NamedTuple):
@@ -31,6 +32,8 @@ class Named(NamedTuple):
     notes: tuple[str, ...]
     doubts: tuple[Doubt, ...] = ()
     """Their places are cells."""
+    is_plain: bool = True
+    """Whether nothing about the field calls for a second opinion."""
 
 
 def named(looks: Looks, options: Options) -> Named | None:
@@ -49,19 +52,29 @@ def named(looks: Looks, options: Options) -> Named | None:
     if is_free and _is_far_fetched(looks, floor, verdicts, found):
         return None
     verdicts |= dict.fromkeys(locks, Verdict("item")) | {g: Verdict(role) for g, role in found.roles.items()}
+    points = _plain_way(looks, found, options)
+    verdicts = guesses.let_through(labels, verdicts, points)
     symbol_of = _symbols(verdicts) | locks
     symbols = np.array([symbol_of[group] for group in looks.groups])[labels]
     if options.one_way:
         things = [group for group, verdict in verdicts.items() if verdict.role in ("item", "hazard")]
         symbols = ruled.with_arrows(looks, symbols, things)
     said = {symbol_of[group]: Evidence(role=verdict.role) for group, verdict in verdicts.items()}
-    doubts = list(_doubts(looks, verdicts, symbol_of, is_sure)) if is_free else []
+    doubts = list(_doubts(looks, verdicts, symbol_of, is_sure, points)) if is_free else []
     if found.rival is not None and None in (options.start, options.end):
         message = f"the tile {symbol_of[found.rival]!r} may be an end instead; --start and --end choose"
         doubts.append(Doubt("ends", message, looks.cell(found.rival)))
+    ends_are_given = None not in (options.start, options.end)
+    for end in [end for end in found.found if end.salience < ends.FAINT and not ends_are_given]:
+        message = (
+            f"took {symbol_of[end.group]!r} as an end, though it hardly stands out; --start and --end choose"
+        )
+        doubts.append(Doubt("ends", message, looks.cell(end.group)))
+    is_marked = ends_are_given or (len(found.found) == 2 and all(end.salience == 1 for end in found.found))
+    is_plain = not is_free or (is_marked and not doubts and looks.tiles.is_plain)
     direction = [found.note] if len(found.found) == 2 and options.start is options.end is None else []
     notes = f"{size}: {_described(looks, floor, symbol_of)}", *direction
-    return Named(Typed(symbols, pictured=True, evidence=said), notes, tuple(doubts))
+    return Named(Typed(symbols, pictured=True, evidence=said), notes, tuple(doubts), is_plain)
 
 
 def _is_a_field_without_ends(looks: Looks) -> bool:
@@ -73,15 +86,24 @@ def _is_a_field_without_ends(looks: Looks) -> bool:
     rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
     is_on_paper = any(looks.colour(group).min() > _PAPER for group in pair) and all(map(looks.is_flat, pair))
     is_walled = np.bincount(rim).max() > _CLOSED * len(rim)
-    return len(pair) == 2 and looks.tiles.main_share >= _TWO_MATERIALS and not (is_on_paper and is_walled)
+    return len(pair) == 2 and looks.tiles.main_share >= TWO_MATERIALS and not (is_on_paper and is_walled)
 
 
 def _is_far_fetched(looks: Looks, floor: int, verdicts: dict[int, Verdict], found: ends.Ends) -> bool:
     """Whether the groups are rather the pieces of a drawing's lines, or too much about them is a guess."""
     has_a_guess = not all(verdicts[group].is_sure for group in looks.materials)
-    oddities = not found.are_plain, len(looks.counts) > _MANY_GROUPS, looks.tiles.main_share < _TWO_MATERIALS
+    oddities = not found.are_plain, len(looks.counts) > FEW_GROUPS, looks.tiles.main_share < TWO_MATERIALS
     is_unclear = sum(oddities) + has_a_guess > 2 or (has_a_guess and not found.has_direction)
     return is_unclear or evidence.are_lines(looks, floor)
+
+
+def _plain_way(looks: Looks, found: ends.Ends, options: Options) -> list[Point]:
+    """The cells of the ends, if the route is simply the shortest way between them. Else nothing."""
+    cells: dict[Role, Place | None] = {role: looks.cell(group) for group, role in found.roles.items()}
+    places = options.start or cells.get("start"), options.end or cells.get("end")
+    bare = Options()
+    is_plain = all(np.array_equal(getattr(options, name), getattr(bare, name)) for name in _RULES.split())
+    return [(at[0], at[1]) for at in places if isinstance(at, tuple) and is_plain]
 
 
 def _symbols(verdicts: dict[int, Verdict]) -> dict[int, str]:
@@ -96,9 +118,9 @@ def _symbols(verdicts: dict[int, Verdict]) -> dict[int, str]:
 
 
 def _doubts(
-    looks: Looks, verdicts: dict[int, Verdict], symbol_of: dict[int, str], is_sure: bool
+    looks: Looks, verdicts: dict[int, Verdict], symbol_of: dict[int, str], is_sure: bool, ends: list[Point]
 ) -> Iterator[Doubt]:
-    """A doubt for each role that is a guess. `is_sure` is about which material is the floor."""
+    """A doubt for each guess that matters. `is_sure` is about which material is the floor."""
     walls = {symbol_of[group] for group, verdict in verdicts.items() if verdict.role in ("wall", "hazard")}
 
     def flipping(*symbols: str) -> str:
@@ -106,7 +128,9 @@ def _doubts(
 
     if not is_sure:
         yield Doubt("symbols", f"little tells the floor from the wall; {flipping('.', '#')} swaps them")
-    for symbol, group in {symbol_of[g]: g for g, verdict in verdicts.items() if not verdict.is_sure}.items():
+    for symbol, group in {
+        symbol_of[g]: g for g in guesses.that_matter(looks.tiles.labels, verdicts, ends)
+    }.items():
         effect = "lets the route cross" if symbol in walls else "keeps the route off"
         message = f"the tiles {symbol!r} may or may not bar the way; {flipping(symbol)} {effect} them"
         yield Doubt("symbols", message, looks.cell(group))
