@@ -57,7 +57,8 @@ def search(layout: Layout, start: int, via: list[int], ends: list[int]) -> Found
     field[places] = tour.field
     for source, target in zip([start, *places[tour.cells]], places[tour.cells], strict=False):
         leg = from_place(source, target)
-        np.minimum(field, leg.field + so_far, out=field, where=leg.field <= leg.cost)
+        near = np.flatnonzero(leg.field <= leg.cost)
+        field[near] = np.minimum(field[near], leg.field[near] + so_far)
         entered, ways, so_far = [*entered, leg.cells], [*ways, leg.ways], so_far + leg.cost
     cost = so_far if tour.cost < math.inf else math.inf
     return Found(cost, False, np.concatenate(entered), np.concatenate(ways), field)
