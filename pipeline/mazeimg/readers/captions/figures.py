@@ -178,7 +178,7 @@ def figures_in(
             kept = np.argsort(np.hypot(*(centres - around[0]).T) - sizes, kind="stable")[:_MOST_NEAR].tolist()
         pieces = [_figure(outlines[index][:, 0] * step + window[:2], step) for index in kept]
         if walls is not None:
-            shares = (near_wall[*outlines[index].T[::-1]].mean() for index in kept)
+            shares = (np.count_nonzero(near_wall[*outlines[i].T[::-1]]) / len(outlines[i]) for i in kept)
             pieces = [
                 piece._replace(on_wall=share > _ON_WALL)
                 for piece, share in zip(pieces, shares, strict=True)
