@@ -27,10 +27,12 @@ _VAST = 200
 """On a page that is more corridors across, captions are read only at landmarks."""
 DECIDES, _BEATS_COLOUR = 0.45, 0.8
 """Two ends' leans must differ by the first to tell the direction, and by the second to overrule colours."""
+_MARKS = 0.5
+"""A sign that leans so much marks an end, as a letter or an arrow does. A sprite may be decoration."""
 _BESIDE = 2.5
 """A caption outside the maze, at no opening, may mean the floor within so many corridors."""
-_CENTRED = 0.1
-"""Where the floor round a place has its middle within so many corridors of it, it shows no way on."""
+_CENTRED = 0.15
+"""Where the maze round a place has its middle within so many corridors of it, it shows no way on."""
 
 
 @dataclass
@@ -130,20 +132,20 @@ def _has_a_clear_leader(ranked: list[Pair]) -> bool:
 
 
 def _inward(board: Board, place: Place) -> Array:
-    """The direction that leads on from a place: in at its opening, along its corridor, or to the middle."""
+    """The direction that leads on from a place: from the outer wall, along its corridor, or to the middle."""
     from mazeimg.core.masks import labels_of
 
-    opening = next((each for each in place.landmarks if each.kind == "opening"), None)
-    x, y = at = (opening or place.lead).at
+    x, y = at = next((each for each in place.landmarks if each.kind == "opening"), place.lead).at
     window = around(at, 1.5 * board.span)
-    ahead = board.inside()[window]
-    if opening is None:
-        parts = labels_of(ahead & board.floor[window])
-        ahead = (parts == parts[y - window[0].start, x - window[1].start]) & (parts > 0)
-    way = points_in(ahead, window).mean(axis=0) - at if ahead.any() else np.zeros(2)
-    if np.hypot(*way) <= _CENTRED * board.span:
-        way = np.divide(board.floor.shape[::-1], 2) - at
-    return np.asarray(way)
+    inside = board.inside()[window]
+    parts = labels_of(inside & board.floor[window])
+    for ahead in (inside, (parts == parts[y - window[0].start, x - window[1].start]) & (parts > 0)):
+        if (
+            ahead.any()
+            and np.hypot(*(way := points_in(ahead, window).mean(axis=0) - at)) > _CENTRED * board.span
+        ):
+            return np.asarray(way)
+    return np.asarray(np.divide(board.floor.shape[::-1], 2) - at)
 
 
 def _marker(board: Board, caption: Sign) -> Landmark | None:
@@ -172,12 +174,12 @@ def _by_difference(signs: dict[Place, Sign]) -> dict[Place, Role]:
 def _each_by_itself(signs: dict[Place, Sign]) -> dict[Place, Role]:
     """The roles of places among which the ends are still to be chosen. A word overrules the other signs."""
     named = {sign.role for sign in signs.values() if sign.is_word}
-    return {
-        place: sign.role
-        for place, sign in signs.items()
-        if sign.is_word
-        or (sign.role not in named and sign.strength >= (_BEATS_COLOUR if place.role else DECIDES))
-    }
+    roles = {}
+    for place, sign in signs.items():
+        needed = DECIDES if place.role in ("", sign.role) else _BEATS_COLOUR
+        if sign.is_word or (sign.role not in named and sign.strength >= needed):
+            roles[place] = sign.role
+    return roles
 
 
 def _with_roles(board: Board, signs: dict[Place, Sign], roles: dict[Place, Role]) -> Board:
@@ -188,7 +190,7 @@ def _with_roles(board: Board, signs: dict[Place, Sign], roles: dict[Place, Role]
         changed |= {each: each._replace(role=role) for each in place.landmarks}
         if (sign := signs[place]).lean:
             reasons[place.lead.at] = f"{sign.reason} shows the {role}"
-        if sign.lean and sign.text:
+        if sign.strength >= _MARKS:
             strength = LABELLED if sign.is_word else max(place.lead.strength, 1)
             changed[place.lead] = changed[place.lead]._replace(word=sign.text, strength=strength)
     if not changed:

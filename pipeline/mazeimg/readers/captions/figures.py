@@ -180,7 +180,7 @@ def figures_in(
         if walls is not None:
             shares = (np.count_nonzero(near_wall[*outlines[i].T[::-1]]) / len(outlines[i]) for i in kept)
             pieces = [
-                piece._replace(on_wall=share > _ON_WALL)
+                piece._replace(on_wall=bool(share > _ON_WALL))
                 for piece, share in zip(pieces, shares, strict=True)
                 if share <= _ON_WALL or piece.box.size < _WALL_PIECE * walls.corridor
             ]
