@@ -176,7 +176,7 @@ def _each_by_itself(signs: dict[Place, Sign]) -> dict[Place, Role]:
     named = {sign.role for sign in signs.values() if sign.is_word}
     roles = {}
     for place, sign in signs.items():
-        needed = DECIDES if place.role in ("", sign.role) else _BEATS_COLOUR
+        needed = _MARKS if place.role else DECIDES  # A green B is the end all the same.
         if sign.is_word or (sign.role not in named and sign.strength >= needed):
             roles[place] = sign.role
     return roles
