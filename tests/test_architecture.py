@@ -1,6 +1,7 @@
 """The direction of the imports, and the names that users may rely on."""
 
 import ast
+import graphlib
 import inspect
 import os
 import re
@@ -91,3 +92,17 @@ assert not heavy & set(sys.modules), heavy & set(sys.modules)
         subprocess.run([sys.executable, "-c", script], env=os.environ | {"MAZEIMG_ENGINE": ""}).returncode
         == 0
     )
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    root = Path(mazeimg.__file__).parent
+    paths = {".".join(p.relative_to(root.parent).with_suffix("").parts): p for p in root.rglob("*.py")}
+    paths = {name.removesuffix(".__init__"): path for name, path in paths.items()}
+    needs = {}
+    for module, path in paths.items():
+        names = set(imports(ast.parse(path.read_text(encoding="utf-8"))))
+        needs[module] = {name if name in paths else name.rpartition(".")[0] for name in names} - {
+            module,
+            "mazeimg",
+        }
+    assert len(list(graphlib.TopologicalSorter(needs).static_order())) >= len(paths)

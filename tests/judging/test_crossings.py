@@ -71,9 +71,30 @@ def test_a_route_goes_round_a_grey_line_where_it_can(colour):
 def test_a_dark_cell_closes_a_one_pixel_maze():
     pixels, (x, y) = painted(MAZE.mask), PATH[len(PATH) // 2]
     pixels[y, x] = 70
-    with pytest.raises(mazeimg.NoPathError, match=f"at {x},{y} for a wall"):
+    with pytest.raises(mazeimg.NoPathError, match=f"at {x},{y}, for a wall"):
         mazeimg.solve(pixels)
     assert np.array_equal(mazeimg.solve(pixels, clear=(x, y, x, y)).path, PATH)
+
+
+@pytest.mark.parametrize("colour", [(140, 70, 20), 150])
+@pytest.mark.parametrize("seed", range(3))
+def test_many_walls_in_another_colour_are_walls(seed, colour):
+    pixels, rng = picture(), np.random.default_rng(seed)
+    for y, x in np.argwhere(~MAZE.mask[1:-1, 1:-1]) + 1:
+        if (x + y) % 2 and rng.random() < 0.3:
+            stroke(pixels, (x, y), colour, WALL)
+    assert np.array_equal(mazeimg.solve(pixels, cell="auto").cells, PATH)
+
+
+def test_a_closed_exit_is_seen_and_clearing_another_place_hides_nothing():
+    pixels = stroke(picture(), PATH[-1], 150, WALL)
+    assert places(mazeimg.solve(pixels, clear=(10, 10, 12, 12)), "faint_wall")
+
+
+def test_a_few_grey_bytes_on_the_route_are_no_wall():
+    pixels = painted(MAZE.mask)
+    pixels[tuple(PATH[30:33].T[::-1])] = np.array([60, 75, 90])[:, None]
+    assert np.array_equal(mazeimg.solve(pixels).path, PATH)
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -31,6 +31,25 @@ def test_a_marker_that_is_left_unused_is_a_doubt():
     assert [(doubt.kind, doubt.at) for doubt in solution.doubts] == [("ends", (11, 9))]
 
 
+@pytest.mark.parametrize("scale", [1, 10])
+@pytest.mark.parametrize(
+    "colours", [[(0, 255, 0), (255, 0, 0), (0, 0, 255)], [(190, 255, 190), (255, 190, 195)]]
+)
+def test_green_and_red_beat_the_openings_beside_a_third_dot_or_in_pastel(scale, colours):
+    pixels = painted(MAZE.mask)
+    for (x, y), colour in zip([(5, 5), (17, 13), (11, 9)], colours, strict=False):
+        pixels[y, x] = colour
+    solution = mazeimg.solve(enlarged(pixels, scale))
+    assert (solution.path[[0, -1]] // scale).tolist() == [[5, 5], [17, 13]]
+
+
+@pytest.mark.parametrize("scale", [1, 10])
+def test_two_exact_mazes_side_by_side_are_each_solved(scale):
+    page = np.hstack([np.pad(MAZE.mask, 3, constant_values=True)] * 2)
+    attempts = driver.each_maze(driver.attempt(enlarged(painted(page), scale), Options(cell="auto")))
+    assert [len(each.route.cells) for each in attempts] == [len(PATH)] * 2
+
+
 def test_a_guessed_direction_is_a_note():
     plain, marked = drawings.draw(), drawings.marked(drawings.closed(1))
     assert "guessed" in mazeimg.solve(plain.pixels).notes[-1]

@@ -32,6 +32,7 @@ POOR = 0.75
 """Below this quality a board may be no maze, or have walls and floor swapped."""
 
 Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, as `--crop` takes them."""
 
 
 class Likeness(NamedTuple):
@@ -46,7 +47,7 @@ class Likeness(NamedTuple):
     seen_as_maze: float = 1
     """How far the network agrees on what is inside."""
     trust: float = 1
-    """How often a reading of its sort is right."""
+    """The weight of the way in which it was read."""
 
 
 _PLAINLY_A_MAZE = Likeness()
@@ -94,7 +95,7 @@ class Board:
     """The elements that are hidden, or as much like a wall as like a way."""
     likeness: Likeness = _PLAINLY_A_MAZE
     mazes: tuple[Box, ...] = ()
-    """Where a page seems to hold several mazes, the pixels of each as `--crop` takes them."""
+    """Where a page seems to hold several mazes, the part of the picture that each is in."""
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
 

@@ -11,7 +11,7 @@ from mazeimg.core import texture
 from mazeimg.core.landmark import Landmark
 from mazeimg.core.picture import Array, Mask
 
-Box = tuple[slice, slice]
+Window = tuple[slice, slice]
 """Rows and columns."""
 
 _THICKEST_FRAME = 8
@@ -40,7 +40,7 @@ _STRAY_SQUARES = 1 / 20
 class Border:
     """A rectangle of a mask, seen as an outer wall."""
 
-    box: Box
+    box: Window
     is_open: Mask
     """For each element on the way round, clockwise from the top left."""
 
@@ -89,7 +89,7 @@ def _rows_with_walls(mask: Mask) -> slice:
     return slice(int(walled[0]), int(walled[-1]) + 1) if len(walled) else slice(0, len(mask))
 
 
-def box_of_walls(mask: Mask, within: Box | None = None) -> Box:
+def box_of_walls(mask: Mask, within: Window | None = None) -> Window:
     """The smallest rectangle that holds every wall, or every wall `within` a box."""
     rows, columns = within or (slice(0, None), slice(0, None))
     part = mask[rows, columns]
@@ -100,7 +100,7 @@ def box_of_walls(mask: Mask, within: Box | None = None) -> Box:
     )
 
 
-def within_frame(mask: Mask, box: Box) -> Box | None:
+def within_frame(mask: Mask, box: Window) -> Window | None:
     """What lies in a frame along `box`: a closed line with floor all round its inner side."""
     inner = mask[box]
     for inset in range(1, max(_THICKEST_FRAME, int(_FRAME_SHARE * min(inner.shape))) + 1):
@@ -127,7 +127,7 @@ def around_picture(mask: Mask) -> Border:
     return along(mask, (slice(0, mask.shape[0]), slice(0, mask.shape[1])))
 
 
-def along(mask: Mask, box: Box) -> Border:
+def along(mask: Mask, box: Window) -> Border:
     """The border that runs round a rectangle."""
     upper, lower, first, last = sides(mask[box])
     is_tall, is_wide = len(first) > 1, len(upper) > 1

@@ -64,9 +64,9 @@ class Stroke(NamedTuple):
             )
         return cls(kind, (numbers[0], numbers[1]), (numbers[2], numbers[3]), *numbers[4:])
 
-    def is_near(self, point: Point) -> bool:
-        """Whether a point lies in the rectangle round the stroke."""
-        reach = (self.width or 1) / 2
+    def is_near(self, point: Point, margin: float = 0) -> bool:
+        """Whether a point lies in the rectangle round the stroke, with a margin."""
+        reach = (self.width or 1) / 2 + margin
         sides = zip(point, self.start, self.end, strict=True)
         return all(min(a, b) - reach <= at <= max(a, b) + reach for at, a, b in sides)
 

@@ -1,4 +1,4 @@
-"""What a reader reports: evidence, with no ends, no outside and no verdict on itself."""
+"""What a reader reports: evidence, with no ends and no outside."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Reading:
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     trust: float = 1
-    """How often a reading of its sort is right when it looks right. Below 1, others are heard too."""
+    """A weight for this way of reading, whatever it shows. Below 1, other readings are heard too."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -12,7 +12,6 @@ from mazeimg.core.errors import (
     DoubtError,
     MazeError,
     NeedsEndsError,
-    NoMazeError,
     NoPathError,
     memory_guard,
 )
@@ -23,9 +22,12 @@ from mazeimg.driver.attempts import of_each_reading, on_board, search
 from mazeimg.loading import Source, read_bytes
 from mazeimg.rules.scene import Scene, load
 from mazeimg.solution import Solution
-from mazeimg.structure import corners, names
+from mazeimg.structure import corners, cropping, names
 
 __all__ = ["attempt", "board", "each_frame", "each_maze", "nested", "read_ahead", "search", "solve"]
+
+_MOST_MAZES = 100
+"""More parts than this on one page are obstacles or letters."""
 
 
 def solve(source: Source, options: Options) -> Solution:
@@ -110,11 +112,21 @@ def each_frame(source: Source, options: Options) -> Iterator[Attempt]:
 
 def each_maze(first: Attempt) -> list[Attempt]:
     """An attempt for each maze in the picture of `first`, in the order of reading. Each has its `crop`."""
-    options, boxes = first.options, first.board.mazes if first.board and first.picture else ()
-    if first.picture is None or options.given or options.strokes:
+    options, board = first.options, first.board
+    if (
+        first.picture is None
+        or board is None
+        or board.symbols is not None
+        or options.given
+        or options.strokes
+    ):
         return [first]
-    attempts = (attempt(first.picture, replace(options, crop=box)) for box in boxes)
-    mazes = [each for each in attempts if not isinstance(each.error, NoMazeError)]
+    is_sure = first.error is None and first.maze is not None and not first.maze.doubts
+    crops = board.mazes if board.estimated or is_sure else cropping.panels(board)
+    if not 1 < len(crops) <= _MOST_MAZES:
+        return [first]
+    attempts = (attempt(first.picture, replace(options, crop=crop)) for crop in crops)
+    mazes = [each for each in attempts if each.board is not None and (each.route or each.board.outside)]
     return mazes if len(mazes) > 1 else [first]
 
 

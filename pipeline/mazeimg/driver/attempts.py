@@ -21,8 +21,8 @@ from mazeimg.judging import crossings
 from mazeimg.rules.scene import Scene
 from mazeimg.structure import corrections, signs
 
-_MOST_CROSSINGS = 4
-"""A reading that misses more walls than this on one route is doubted, and not mended."""
+_MOST_DETOURS = 12
+"""A reading whose route still crosses walls after so many detours is doubted."""
 
 
 def of_each_reading(
@@ -49,18 +49,20 @@ def on_board(scene: Scene, board: Board) -> Attempt:
     """The attempt on one board. A wall that its route crosses is drawn in, if there is a way round."""
     board = structure.corrected(board, scene.options)
     found = _solve(scene, board)
-    for turns_left in reversed(range(_MOST_CROSSINGS)):
+    for turns_left in reversed(range(_MOST_DETOURS)):
         if (maze := found.maze) is None or found.route is None:
             break
-        if (crossing := crossings.first(maze, found.route, scene.options)) is None:
+        if not (crossed := crossings.find(maze, found.route, scene.options)):
             break
-        if crossing.is_wall and turns_left:
-            board = corrections.with_wall(board, crossing.at, crossing.pixels)
-            if (detour := _solve(scene, board)).route is not None or crossing.is_certain:
+        if (walls := [each for each in crossed if each.is_wall]) and turns_left:
+            for wall in walls:
+                board = corrections.with_wall(board, wall.at, wall.pixels)
+            detour = _solve(scene, board)
+            if detour.route is not None or all(wall.is_certain for wall in walls):
                 found = detour
                 continue
-        others = (doubt for doubt in maze.doubts if doubt.kind != crossing.doubt.kind)
-        return replace(found, maze=replace(maze, doubts=(*others, crossing.doubt)))
+        others = (doubt for doubt in maze.doubts if doubt.kind != crossed[0].doubt.kind)
+        return replace(found, maze=replace(maze, doubts=(*others, crossed[0].doubt)))
     return found
 
 

@@ -6,7 +6,8 @@ to wall, the route crosses something: a wall that the reading missed, or a door.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from mazeimg.core.doubt import Doubt
 from mazeimg.core.graph import Route
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import Options
-from mazeimg.core.picture import Array, Point, describe_colour, over
+from mazeimg.core.picture import Array, Mask, Point, describe_colour, over
 from mazeimg.core.points import around, join, rounded, show
 from mazeimg.judging.doubts import faint_wall
 
@@ -24,16 +25,16 @@ _SAMPLES, _SAMPLES_A_CORRIDOR = 29, 4
 """The floor's colour is the median of so many samples along the route, which three cells can't outvote."""
 _CONTRAST, _OVER_THE_GRAIN = 30, 4
 """To stand out, a channel must differ by the first, and by so many times as much as the floor's grain."""
-_AT_AN_END = 1.5
-"""This near an end, a colour is its marker."""
+_AT_AN_END, _ON_AN_END = 1.5, 0.6
+"""This near a marked end, a colour is its marker. So is a patch on any end."""
+_NEAR_A_STROKE = 0.5
+"""This near a line of `--clear`, the user has said that there is no wall."""
 _ALIKE, _FEWEST_RULES = 0.55, 4
 """Lines with this share of one's contrast are like it. So many on one route rule the floor."""
-_TILED = 3
+_TILED = 1.5
 """Patches that follow each other more closely than this are the floor's own pattern."""
 _CLEAN, _BOLD = 2, 0.45
 """On a floor with more grain than the first, a line is a wall only with this share of the walls' contrast."""
-_MOST_ODD_CELLS = 3
-"""In narrow corridors, more pixels of another colour than this are data."""
 _THIN, _HAIRLINE = 0.4, 0.2
 """A stroke is no thicker than the first. Below the second it is a wall in any colour, and no door."""
 _FLAT = 12
@@ -46,13 +47,15 @@ _OFF_THE_INK = 0.3
 """A shade of the walls lies off the line from the floor's colour to theirs by less than this share."""
 _REACH, _DETAIL = 1.3, 24
 """How far round a crossing the walls are looked for, and with how many samples to a corridor."""
-_MOST = 8
+_MOST_EXAMINED = 24
+_LIKE_THE_WALLS = 0.7
+"""Lines with this share of the walls' thickness are walls in another shade, however many they are."""
 
 
 class Crossing(NamedTuple):
     at: Point
     pixels: Array
-    """The `x, y` of what lies across the corridor."""
+    """The `x, y` of what lies across the corridor. On a lattice, one pixel for each cell."""
     is_wall: bool
     """Whether it looks like a wall, so that a way round it is the better route."""
     is_certain: bool
@@ -69,32 +72,29 @@ class _Jump(NamedTuple):
     is_one_of_many: bool
 
 
-def first(maze: Maze, route: Route, options: Options) -> Crossing | None:
-    """What the route crosses that looks most like a wall, if it crosses anything."""
+def find(maze: Maze, route: Route, options: Options) -> list[Crossing]:
+    """What a route crosses, with what looks like a wall first."""
     board, picture = maze.board, maze.picture
     has_two_colours = picture.palette is not None and len(picture.palette) <= 2
-    is_meant = options.cost is not None or any(stroke.kind == "clear" for stroke in options.strokes)
-    if (
-        board.as_given
-        or board.symbols is not None
-        or board.bridges is not None
-        or has_two_colours
-        or is_meant
-    ):
-        return None
-    if maze.things or route.broken or len(route.gaps()):  # A rule has given the colours their meaning.
-        return None
+    is_exact_by_choice = board.as_given or board.symbols is not None or board.bridges is not None
+    have_meaning = options.cost is not None or maze.things or route.broken or len(route.gaps())
+    if has_two_colours or is_exact_by_choice or have_meaning:
+        return []
     path = board.map.to_pixels(route.cells)
     if board.corridor < WIDE:
         values = picture.at(path[:: len(path) // _SAMPLES**2 + 1])
-        if (
-            np.count_nonzero((values[1:] != values[:-1]).reshape(len(values) - 1, values[0].size).any(1))
-            > _SAMPLES
-        ):
-            return None  # The floor carries data.
+        changes = (values[1:] != values[:-1]).reshape(len(values) - 1, values[0].size).any(axis=1)
+        if np.count_nonzero(changes) > _SAMPLES:
+            return []  # The floor carries data.
     path = path if board.is_pixels else join(path, diagonal=True)
-    found = (_examined(maze, path, jump) for jump in _jumps(maze, path))
-    return max(filter(None, found), key=lambda each: each.is_wall, default=None)
+    cleared = [stroke for stroke in options.strokes if stroke.kind == "clear"]
+    found = [
+        crossing
+        for jump in _jumps(maze, path)
+        if (crossing := _examined(maze, path, jump))
+        and not any(stroke.is_near(crossing.at, _NEAR_A_STROKE * board.corridor) for stroke in cleared)
+    ]
+    return sorted(found, key=lambda each: not each.is_wall)
 
 
 def _jumps(maze: Maze, path: Array) -> Iterator[_Jump]:
@@ -109,18 +109,39 @@ def _jumps(maze: Maze, path: Array) -> Iterator[_Jump]:
     floor = np.sort(windows, axis=2)[..., _SAMPLES // 2].repeat(step, axis=0)[: len(path)]
     departures = abs(colours - floor).max(axis=1)
     grain = np.sort(departures)[len(path) * 2 // 3]
-    stands_out = departures > max(_CONTRAST, _OVER_THE_GRAIN * grain)
-    runs = _runs(stands_out, corridor)
-    for place in (path[0], path[-1], *map(maze.board.pixel, maze.via)):
-        tips = np.stack([path[runs[:, 0]], path[runs[:, 1] - 1]])
-        runs = runs[np.linalg.norm(tips - place, axis=2).min(axis=0) > _AT_AN_END * corridor]
-    if not len(runs) or (corridor < WIDE and np.diff(runs).sum() > _MOST_ODD_CELLS * corridor):
+    runs = _runs(departures > max(_CONTRAST, _OVER_THE_GRAIN * grain), corridor)
+    runs = runs[~_are_markers(maze, path, runs)]
+    if not len(runs):
         return
-    peaks = np.maximum.reduceat(departures, runs.ravel())[::2]
-    for k in np.argsort(-peaks)[:_MOST]:
+    if corridor < WIDE and np.ptp(np.vstack([colours[first:after] for first, after in runs]), axis=0).any():
+        return  # Pixels of several colours are data.
+    peaks = np.maximum.reduceat(np.append(departures, 0), runs.ravel())[::2]
+    for k in np.argsort(-peaks)[:_MOST_EXAMINED]:
         alike = len(_runs(departures > _ALIKE * peaks[k], corridor))
-        if alike < max(_MOST, len(path) / (_TILED * corridor)):
+        if alike < max(2 * _FEWEST_RULES, len(path) / (_TILED * corridor)):
             yield _Jump(slice(*runs[k]), floor[runs[k, 0]], grain <= _CLEAN, bool(alike >= _FEWEST_RULES))
+
+
+def _are_markers(maze: Maze, path: Array, runs: Array) -> Mask:
+    """Which stretches of a path belong to a marker: those near a known one, and thick ones at the ends."""
+    board = maze.board
+    tips = np.stack([path[runs[:, 0]], path[runs[:, 1] - 1]])
+
+    def are_near(places: Iterable[Point], reach: float) -> Mask:
+        near = np.zeros(len(runs), bool)
+        for place in places:
+            near |= np.linalg.norm(tips - board.pixel(place), axis=2).min(axis=0) <= reach * board.corridor
+        return near
+
+    ends, is_thick = (maze.start, *maze.via, *maze.ends[:1]), np.diff(runs)[:, 0] > _THIN * board.corridor
+    marked = [
+        at
+        for at in ends
+        if any(math.dist(at, mark.at) <= 2 * _AT_AN_END * board.span for mark in board.landmarks_of("marker"))
+    ]
+    return are_near(marked, _AT_AN_END) | (
+        is_thick & are_near(ends, _AT_AN_END if board.estimated else _ON_AN_END)
+    )
 
 
 def _runs(flags: Array, corridor: float) -> Array:
@@ -134,7 +155,7 @@ def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
     """What lies on a stretch of the path, if the floor before it and after it don't join round it."""
     import cv2
 
-    from mazeimg.core.masks import Components, labels_of
+    from mazeimg.core.masks import Components, clearance, labels_of, ridge
 
     board, picture, run, floor = maze.board, maze.picture, jump.run, jump.floor
     thickness = run.stop - run.start
@@ -158,7 +179,8 @@ def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
         return int(next(filter(None, labels[ys, xs]), 0))
 
     before, after = side(path[: run.start][::-1]), side(path[run.stop :])
-    if before == after or not before or not after or not walls.any():
+    is_in_the_doorway = run.start == 0 or run.stop == len(path)
+    if before == after or (not (before and after) and not is_in_the_doorway) or not walls.any():
         return None
     patches, (x, y) = Components.of(differs > walls), (path[run.start + boldest] - origin) // step
     if not patches.labels[y, x]:  # The reading has a wall there itself, and says so.
@@ -175,10 +197,29 @@ def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
     if not (is_thin or is_bar or is_blot) or is_faint or (board.corridor < WIDE and not share):
         return None
     is_wall = share is not None or not is_bar or thickness <= _HAIRLINE * board.corridor
-    if is_wall and jump.is_one_of_many:
+    wall_thickness = 2 * step * np.median(clearance(walls)[ridge(clearance(walls))]) - step
+    is_like_the_walls = contrast >= _BOLD or thickness >= _LIKE_THE_WALLS * wall_thickness
+    if is_wall and jump.is_one_of_many and not (jump.is_on_clean_floor and is_like_the_walls):
         return None
+    if is_in_the_doorway and (not jump.is_on_clean_floor or not is_bar or box.max() < _BAR * board.corridor):
+        return None
+    is_certain = (
+        not board.estimated and (share or 0) > 0.5 and (board.corridor >= WIDE or thickness <= board.corridor)
+    )
+    if board.is_lattice:
+        covered = np.array([at])
+    if board.is_lattice and is_thin and is_flat and jump.is_on_clean_floor:
+        covered = np.vstack([covered, _cells_like(maze, at)])
     doubt = faint_wall(at) if is_wall else _door(at, picture.rgba(np.array([at]))[0])
-    return Crossing(at, covered, is_wall, not board.estimated and (share or 0) > 0.5, doubt)
+    may_be_a_shade = jump.is_one_of_many and not (is_thin and board.corridor >= WIDE)  # As of visited cells.
+    return Crossing(at, covered, is_wall and not may_be_a_shade, is_certain, doubt)
+
+
+def _cells_like(maze: Maze, at: Point) -> Array:
+    """The middles of a lattice's open cells that have a pixel's colour, and so are more walls of its kind."""
+    middles = maze.board.map.to_pixels(np.argwhere(maze.board.floor)[:, ::-1])
+    colours = over(maze.picture.rgba(np.vstack([at, middles]))).astype(np.int16)
+    return np.asarray(middles[abs(colours[1:] - colours[0]).max(axis=1) < _FLAT])
 
 
 def _share_of_ink(own: Array, wall: Array) -> float | None:

@@ -17,7 +17,7 @@ Known = dict[Role, Point | None]
 """The ends that are marked or given, each with its cell, or with None where it is given by name."""
 
 
-def landmarks(floor: Mask, box: border.Box, known: Known) -> list[Landmark]:
+def landmarks(floor: Mask, box: border.Window, known: Known) -> list[Landmark]:
     """The missing ends at the top left and the bottom right of a box. None at all unless they are floor."""
     rows, columns = box
     first, last = (columns.start, rows.start), (columns.stop - 1, rows.stop - 1)
@@ -32,7 +32,12 @@ def of_closed_picture(board: Board, options: Options) -> Board | None:
 
     They come with a doubt, since a picture may show its ends in a way that was missed.
     """
-    if options.places or board.quality < POOR or not all(each.spare for each in board.landmarks):
+    if (
+        options.start
+        or options.end
+        or board.quality < POOR
+        or not all(each.spare for each in board.landmarks)
+    ):
         return None
     cells: Board | None = board
     if board.span > 1:

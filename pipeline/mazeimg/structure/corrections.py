@@ -15,6 +15,7 @@ from mazeimg.core.options import Stroke
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import points_in, rounded, show, straight
 
+_STROKE = "took a stroke across a corridor"
 _WIDTHS = {"block": 0.3, "clear": 0.8}
 """The default widths, in corridors: a wall leaves the next corridor open, and a way can be walked."""
 
@@ -36,17 +37,18 @@ def with_strokes(board: Board, strokes: Sequence[Stroke]) -> Board:
 
 
 def with_wall(board: Board, at: Point, pixels: Array) -> Board:
-    """The board with a wall on these pixels. On a lattice it is the one cell `at` the crossing."""
+    """The board with a wall on these pixels. A note names the first such place, `at`."""
     covered = np.zeros_like(board.floor)
-    xs, ys = board.map.to_cells(np.array([at]) if board.is_lattice else pixels).T
+    xs, ys = board.map.to_cells(pixels).T
     covered[ys, xs] = True
     if board.span > 1:  # The pixels are samples, and may be sparser than the elements.
         from mazeimg.core.masks import dilate
 
         covered = dilate(covered, max(1.5, board.floor.shape[1] / board.map.size[0]))
     chance = None if board.wall_chance is None else np.maximum(board.wall_chance, covered)
-    note = f"took the stroke across the corridor at {show(at)} for a wall; --clear rubs it out"
-    return replace(board, floor=board.floor > covered, wall_chance=chance, notes=(*board.notes, note))
+    note = f"{_STROKE}, as at {show(at)}, for a wall; --clear rubs it out"
+    notes = board.notes if any(each.startswith(_STROKE) for each in board.notes) else (*board.notes, note)
+    return replace(board, floor=board.floor > covered, wall_chance=chance, notes=notes)
 
 
 def default_width(board: Board, kind: str) -> int:

@@ -5,12 +5,17 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from mazeimg.core.board import Board
+import numpy as np
+
+from mazeimg.core.board import Board, Box
 from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options, Place
 from mazeimg.core.passable import given_floor
-from mazeimg.core.picture import Picture, Point
+from mazeimg.core.picture import Array, Picture, Point
 from mazeimg.core.points import show
+
+_PANEL, _SMALLEST = 0.25, 48
+"""A maze among others has this share of the largest one's elements, and more than this many: 3x3 rooms."""
 
 
 class Part(NamedTuple):
@@ -56,3 +61,30 @@ class Part(NamedTuple):
         mazes = ((x0 + left, y0 + top, x1 + left, y1 + top) for x0, y0, x1, y1 in board.mazes)
         moved = board.map.moved_to((board.map.origin[0] + left, board.map.origin[1] + top))
         return replace(board, map=moved, doubts=tuple(doubts), mazes=tuple(mazes))
+
+
+def panels(board: Board) -> list[Box]:
+    """The large parts of an exact board that strips of bare floor set apart, in the order of reading."""
+    parts = [
+        (columns, rows)
+        for rows in _strips(board.floor.all(axis=1))
+        for columns in _strips(board.floor[rows].all(axis=0))
+    ]
+    areas = [board.floor[rows, columns].size for columns, rows in parts]
+    corners = np.array(
+        [[(across.start, down.start), (across.stop - 1, down.stop - 1)] for across, down in parts]
+    )
+    large = [
+        each for each, area in zip(corners, areas, strict=True) if area > max(_PANEL * max(areas), _SMALLEST)
+    ]
+    last = np.subtract(board.floor.shape[::-1], 1)
+    widened = (
+        board.map.to_pixels(np.add(each, [[-1], [1]]).clip(0, last)).ravel().tolist() for each in large
+    )
+    return [(left, top, right, bottom) for left, top, right, bottom in widened]
+
+
+def _strips(is_bare: Array | np.bool_) -> list[slice]:
+    """The runs of lines that hold a wall."""
+    edges = np.flatnonzero(np.diff(~is_bare, prepend=False, append=False)).reshape(-1, 2)
+    return [slice(first, after) for first, after in edges.tolist()]

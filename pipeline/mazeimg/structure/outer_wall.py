@@ -91,7 +91,7 @@ def find(floor: Mask, corridor: int = 1, ends: Sequence[Point] = ()) -> OuterWal
     return shaped or (of_rectangle(floor, rectangle) if is_wall else None)
 
 
-def of_any_shape(floor: Mask, corridor: int, box: border.Box = np.s_[:, :]) -> OuterWall | None:
+def of_any_shape(floor: Mask, corridor: int, box: border.Window = np.s_[:, :]) -> OuterWall | None:
     """The outline of the walls in `box`, if they close round a maze's floor but for a few openings."""
     from mazeimg.core.masks import Components, labels_of
     from mazeimg.structure import outline
@@ -135,7 +135,7 @@ def _has_margin(floor: Mask) -> bool:
     )
 
 
-def _walls_beside(floor: Mask, corridor: int, ends: Sequence[Point]) -> border.Box | None:
+def _walls_beside(floor: Mask, corridor: int, ends: Sequence[Point]) -> border.Window | None:
     """The box of the long walls at the ends, unless it reaches the picture's edge."""
     if not ends:
         return None

@@ -21,6 +21,14 @@ _LONG_WALL = 2.2
 _ON_A_WALL = 0.28
 """The outline is open where it is farther than this from a wall."""
 _MOST_TRIALS = 14
+_KEPT, _FRAMED = 0.7, 0.4
+"""The share of the corridors that stays without clutter, and without a frame, whose margin counted too."""
+_DWARFED = 0.3
+"""A piece beside which all others are smaller than this share is the maze itself."""
+_AMONG, _APART = 0.4, 0.1
+"""A piece belongs to the maze with more than these shares of it in the others' hull, or in their outline."""
+_RAGGED, _MENDED = 0.08, 0.6
+"""An outline with the first share open takes in small pieces, if that leaves only the second of its gaps."""
 _CLOSED = 0.2
 """An outline with less open than this has no opening."""
 _FEW_OPENINGS = 7
@@ -29,6 +37,10 @@ _PARTLY, _WHOLLY, _CLIP_ART = 0.25, 0.9, 6
 """The share of a wall that must lie in the region, and that share for a piece no larger than clip art is."""
 _MUCH_FLOOR = 4
 """An area that is more than a corner of the maze."""
+_ROUND_A_MAZE = 0.2
+"""What a frame adds runs this share of the way round at least. Less is clip art, or an outer corridor."""
+_AN_OPENING = 1.0
+"""How much more of the outline is open without clip art that stood in an opening."""
 _CUT_OFF = 1.6
 """With so much of its outline open along the picture's edge, a maze has that edge for its outer wall."""
 
@@ -54,7 +66,10 @@ def find(walls: Mask, region: Mask, corridor: float, markers: Mask | None = None
     if np.count_nonzero(whole.inside & ~region & ~walls) < _MUCH_FLOOR * corridor**2:
         return whole
     cut = _outline(walls & region, corridor, markers)
-    return cut if cut.open_length <= max(_FEW_OPENINGS, whole.open_length) else whole
+    ring = np.count_nonzero(rim_of(cut.inside)) * corridor
+    is_frame = np.count_nonzero(whole.inside > cut.inside) > _ROUND_A_MAZE * ring
+    allowed = max(_FEW_OPENINGS, whole.open_length) if is_frame else whole.open_length + _AN_OPENING
+    return cut if cut.open_length <= allowed else whole
 
 
 def _outline(walls: Mask, corridor: float, markers: Mask | None) -> Outline:
@@ -176,7 +191,7 @@ def _main_walls(pieces: Components, corridor: float, markers: Mask | None) -> Ma
     best, tried = sketch.trial(large), np.zeros_like(large)
     if (large & (sizes < _CLIP_ART * corridor)).any() and best.open_length > 0:  # Many small figures.
         trial = sketch.trial(sizes >= min(_CLIP_ART * corridor, sizes.max()))
-        if trial.open_length < best.open_length - 1 and trial.corridors > 0.7 * best.corridors:
+        if trial.open_length < best.open_length - _AN_OPENING and trial.corridors > _KEPT * best.corridors:
             best = trial
     whole = np.maximum(sketch.count_in(np.ones(sketch.shape, bool)), 1)
     for _ in range(_MOST_TRIALS):
@@ -186,18 +201,18 @@ def _main_walls(pieces: Components, corridor: float, markers: Mask | None) -> Ma
         suspect = int(np.where(outer, sizes, 0).argmax())
         tried[suspect] = True
         rest = best.chosen & (np.arange(len(sizes)) != suspect)
-        is_nearly_all = sizes[rest].max() < 0.3 * sizes[suspect]
-        if is_nearly_all or sketch.count_in(sketch.hull(rest))[suspect] > 0.4 * whole[suspect]:
+        is_nearly_all = sizes[rest].max() < _DWARFED * sizes[suspect]
+        if is_nearly_all or sketch.count_in(sketch.hull(rest))[suspect] > _AMONG * whole[suspect]:
             continue
         trial = sketch.trial(rest)
-        lies_apart = sketch.count_in(trial.inside)[suspect] < 0.1 * whole[suspect]
         if markers is not None and sketch.has_marker_between(best, trial, markers):
             continue
+        lies_apart = sketch.count_in(trial.inside)[suspect] < _APART * whole[suspect]
         if lies_apart and _is_dispensable(pieces.boxes[suspect] / sketch.step, trial, best):
             best = trial
-    if best.open_share > 0.08:  # The outer wall may be in small pieces.
+    if best.open_share > _RAGGED:  # The outer wall may be in small pieces.
         trial = sketch.trial(best.chosen | ((sizes > 0) & ~large))
-        if trial.open_length < 0.6 * best.open_length:
+        if trial.open_length < _MENDED * best.open_length:
             best = trial
     return best.chosen
 
@@ -207,6 +222,8 @@ def _is_dispensable(box: Array, without: _Trial, best: _Trial) -> bool:
     left, top, width, height = box
     x, y, across, down = cv2.boundingRect(without.inside.view(np.uint8))
     surrounds = sum([left < x, top < y, left + width > x + across, top + height > y + down]) >= 3
-    if surrounds and without.open_length < _FEW_OPENINGS and without.corridors >= 0.4 * best.corridors:
+    if surrounds and without.open_length < _FEW_OPENINGS and without.corridors >= _FRAMED * best.corridors:
         return best.open_length < _CLOSED or without.open_length > _CLOSED
-    return without.open_length <= best.open_length + 0.1 and without.corridors > 0.7 * best.corridors
+    return (
+        without.open_length <= best.open_length + _CLOSED / 2 and without.corridors > _KEPT * best.corridors
+    )

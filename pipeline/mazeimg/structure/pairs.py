@@ -139,7 +139,7 @@ def _with_given(board: Board, places: list[Place], at: Point, role: Role) -> tup
         places = [place for place in places if place is not own]
     else:
         own = Place(())
-    if not own.strength("marker"):
+    if not own.strength("marker") and not own.role:
         places = [
             Place(
                 tuple(

@@ -47,7 +47,7 @@ def find(picture: Picture, found: Census) -> tuple[Floor, Edges] | None:
     return None
 
 
-def _outer(walls: Mask, box: border.Box) -> Mask:
+def _outer(walls: Mask, box: border.Window) -> Mask:
     """The outer wall, with all that joins it."""
     from mazeimg.core.masks import labels_of
 

@@ -24,7 +24,8 @@ from mazeimg.structure.drawn.floor_plan import FloorPlan
 
 _MOST_MAZES = 24
 _BELIEVED, _DISBELIEVED = (0.4, 0.85), 0.6
-"""Between these shares of corridors that the network sees as inside, the quality grows from that to all."""
+"""A plan counts in full where the network sees the second share of its corridors as inside, and for only the
+last where it sees the first."""
 _MISSED = 0.15
 """What a plan loses for leaving out all that the network sees as maze. Little, since pages hold several."""
 _FELLOW = 0.25
@@ -35,6 +36,8 @@ _STILL_JOINED = 0.9
 """Closing true breaks leaves this share of the floor in one piece. A freehand maze has narrow doors."""
 _ROUND_A_MAZE = 3
 """Within so many corridors of a maze lie its arrows and captions."""
+_OWN_GAP = 0.6
+"""Each maze takes this share of the gap to the next, so that what stands midway is in both."""
 _MEASURED_PIXELS = 1_200_000
 """A larger exact floor is measured at this area."""
 _TRACE = 235
@@ -146,7 +149,9 @@ def _mazes(reading: DrawnReading, plan: FloorPlan) -> tuple[Box, ...]:
     lows, highs = boxes[:, :2], boxes[:, :2] + boxes[:, 2:] - 1
     gaps = np.maximum(lows[:, None] - highs, lows - highs[:, None]).max(axis=2)
     np.fill_diagonal(gaps, max(inside.shape))
-    margins = (gaps.min(axis=1, keepdims=True) * 0.6).clip(plan.corridor / 2, _ROUND_A_MAZE * plan.corridor)
+    margins = (gaps.min(axis=1, keepdims=True) * _OWN_GAP).clip(
+        plan.corridor / 2, _ROUND_A_MAZE * plan.corridor
+    )
     last = np.subtract(inside.shape[::-1], 1)
     corners = [
         reading.map.to_pixels(each.clip(0, last).astype(np.intp))

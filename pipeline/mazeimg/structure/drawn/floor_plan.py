@@ -20,6 +20,7 @@ _OPEN_FIELD = 0.42
 _MAIN_SHARE = 0.12
 """A part of the floor with less than this share of the largest part's corridors is a nook."""
 _SECOND_REGION = 0.8
+"""A floor in two parts is a blocked maze, and counts for nearly as much as a whole one."""
 _IN_THE_MIDDLE = 0.25
 """A middle line counts as corridor where it is this far from the walls, in corridors."""
 _SMALLEST_MAZE = 15
@@ -30,12 +31,14 @@ _UNSURE = (0.2, 0.8)
 _USUAL_UNSURE, _HOPELESS = 0.01, 0.35
 """The share of unsure pixels off the walls' edges that does no harm, and that leaves nothing to believe."""
 _STRAY_PIECES = 8
-"""Openings and loops part a maze's walls into a few pieces. Many more, for its size, are grain."""
+"""Openings and loops part a maze's walls into up to so many pieces. Only those beyond count against it."""
 _PIECES_A_WIDTH, _SPANNED, _IN_CRUMBS = (0.15, 0.75), (0.15, 0.35), 0.4
 """Walls count for only the last share where there are so many pieces for each width of corridor, or where
 none spans so much of the outline both ways, as among words."""
 _LEAST_FLOOR = 0.28
 """Even where walls are wider than corridors, this much of a maze is floor."""
+_HALF_WIDTHS = (0.18, 0.85)
+"""Middle lines this far from the walls are corridors'. Nearer ones are cracks', and farther ones rooms'."""
 _PERSPECTIVE = (0.55, 1.2)
 """The limits of the correction for perspective."""
 
@@ -106,7 +109,9 @@ def _without_dirt(chance: Array, corridor: float) -> Array:
 
 def _perspective(distances: Array, middle: Mask, corridor: float) -> Array | None:
     """How wide corridors are at each place against their usual width: a plane through the measured widths."""
-    ys, xs = np.nonzero(middle & (distances > 0.18 * corridor) & (distances < 0.85 * corridor))
+    ys, xs = np.nonzero(
+        middle & (distances > _HALF_WIDTHS[0] * corridor) & (distances < _HALF_WIDTHS[1] * corridor)
+    )
     if len(xs) < 4 * _SMALLEST_MAZE * corridor:
         return None
     ys, xs = ys[:: len(ys) // 3000 + 1], xs[:: len(xs) // 3000 + 1]

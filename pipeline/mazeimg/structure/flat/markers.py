@@ -17,13 +17,15 @@ _MOST_AREA = 32
 """More strong colour than so many squares, a corridor or 2 pixels wide, is walls or data."""
 _BAR = 2
 """A patch across a corridor that is so many times as long as it is thick may be a door."""
+_MOST_MARKERS = 4
+"""Two ends and two strays. More colours than this are data or decoration."""
 _FLOOR_COLOURS = 4
 """Bare floor, a painted route and two markers. A row with more colours carries data."""
 
 
 def find(picture: Picture, board: Board) -> list[Landmark]:
-    """One or two small patches of strong colour, where the floor otherwise has none."""
-    if picture.palette is not None and not is_strong(picture.palette).any():
+    """A few small patches of strong colour, each of its own hue, where the floor otherwise has none."""
+    if picture.palette is not None and not np.ptp(picture.palette[:, :3], axis=1).any():
         return []
     most = _MOST_AREA * max(board.corridor, 2) ** 2
     if picture.palette is None and np.count_nonzero(is_strong(picture.data[::_GLANCE])) > most:
@@ -43,7 +45,10 @@ def find(picture: Picture, board: Board) -> list[Landmark]:
     # A hue is the set of channels that lie above the middle of the colour's range, as three bits.
     hues = (colours * 2 > colours.max(axis=1, keepdims=True) + colours.min(axis=1, keepdims=True)) @ (4, 2, 1)
     patches = [(places[hues == hue], colours[hues == hue].mean(axis=0)) for hue in np.unique(hues)]
-    return _as_markers(patches, board) or (_odd_cells(picture, board) if len(patches) > 2 else [])
+    markers = _as_markers(patches, board)
+    if len(markers) > 2 and not {mark.role for mark in markers} >= {"start", "end"}:
+        markers = []
+    return markers if len(markers) >= 2 else _odd_cells(picture, board) or markers
 
 
 def _odd_cells(picture: Picture, board: Board) -> list[Landmark]:
@@ -66,11 +71,16 @@ def _odd_cells(picture: Picture, board: Board) -> list[Landmark]:
         return []
     places = board.map.to_pixels(np.argwhere(odd)[:, ::-1])
     found = _as_markers(list(zip(places[:, None], eight_bit(picture.rgba(places)), strict=True)), board)
-    return found if not is_painted or {landmark.role for landmark in found} == {"start", "end"} else []
+    is_tinted = all(np.ptp(mark.colour or 0) for mark in found)  # A grey cell is more likely a wall.
+    return (
+        found
+        if (is_tinted and not is_painted) or {landmark.role for landmark in found} == {"start", "end"}
+        else []
+    )
 
 
 def _as_markers(patches: list[tuple[Array, Array]], board: Board) -> list[Landmark]:
-    if len(patches) > 2 or any(
+    if len(patches) > _MOST_MARKERS or any(
         np.ptp(places, axis=0).max() >= _WIDEST * board.corridor for places, _ in patches
     ):
         return []
