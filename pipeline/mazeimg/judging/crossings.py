@@ -45,8 +45,9 @@ _BLOT = 0.7
 """A grey patch of any shape bars the way. In a drawing it needs this share of the walls' contrast."""
 _OFF_THE_INK = 0.3
 """A shade of the walls lies off the line from the floor's colour to theirs by less than this share."""
-_REACH, _DETAIL = 1.3, 24
-"""How far round a crossing the walls are looked for, and with how many samples to a corridor."""
+_REACH, _REACH_ON_A_LATTICE, _DETAIL = 1.3, 0.6, 24
+"""How far round a crossing the walls are looked for, which is less where the path keeps to the middle, and
+with how many samples to a corridor."""
 _MOST_EXAMINED = 24
 _LIKE_THE_WALLS = 0.7
 """Lines with this share of the walls' thickness are walls in another shade, however many they are."""
@@ -65,11 +66,34 @@ class Crossing(NamedTuple):
 
 
 class _Jump(NamedTuple):
+    """A stretch of the path whose colour stands out."""
+
     run: slice
     floor: Array
     """The floor's colour round it."""
     is_on_clean_floor: bool
     is_one_of_many: bool
+
+    @property
+    def thickness(self) -> int:
+        return int(self.run.stop - self.run.start)
+
+    @property
+    def middle(self) -> int:
+        return int(self.run.start + self.thickness // 2)
+
+    def is_at_an_end(self, path: Array) -> bool:
+        return bool(self.run.start == 0 or self.run.stop == len(path))
+
+
+class _Patch(NamedTuple):
+    pixels: Array
+    fill: float
+    length: float
+    """The share that it fills of the rectangle round it, and that rectangle's longer side."""
+    ink: Array
+    wall_thickness: float
+    """The colour and the thickness of the walls beside it."""
 
 
 def find(maze: Maze, route: Route, options: Options) -> list[Crossing]:
@@ -151,68 +175,76 @@ def _runs(flags: Array, corridor: float) -> Array:
     return np.asarray(edges[np.r_[True, is_gap.repeat(2), True][: len(edges)]].reshape(-1, 2))
 
 
-def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
-    """What lies on a stretch of the path, if the floor before it and after it don't join round it."""
+def _patch_across(maze: Maze, path: Array, jump: _Jump, colour: Array) -> _Patch | None:
+    """The patch of about this colour on a stretch, unless the floor before and after it joins round it."""
     import cv2
 
     from mazeimg.core.masks import Components, clearance, labels_of, ridge
 
-    board, picture, run, floor = maze.board, maze.picture, jump.run, jump.floor
-    thickness = run.stop - run.start
-    own = over(picture.rgba(path[run])).astype(np.int16)
-    boldest = int(abs(own - floor).max(axis=1).argmax())
-    colour, at = own[boldest], rounded(path[run.start + thickness // 2])
-    window, step = around(at, _REACH * board.corridor + thickness / 2), max(1, int(board.corridor / _DETAIL))
-    rgb, origin = np.ascontiguousarray(over(picture.colours(window))), (window[1].start, window[0].start)
-    differs = cv2.absdiff(rgb, np.array([*floor, 0.0])).max(axis=2) > abs(colour - floor).max() / 2
+    board, run = maze.board, jump.run
+    reach = (_REACH_ON_A_LATTICE if board.is_lattice else _REACH) * board.corridor + jump.thickness / 2
+    window, step = around(rounded(path[jump.middle]), reach), max(1, int(board.corridor / _DETAIL))
+    rgb, origin = np.ascontiguousarray(over(maze.picture.colours(window))), (window[1].start, window[0].start)
+    differs = cv2.absdiff(rgb, np.array([*jump.floor, 0.0])).max(axis=2) > abs(colour - jump.floor).max() / 2
     differs = cv2.dilate(differs.view(np.uint8), np.ones((step, step), np.uint8))[::step, ::step].view(bool)
     pixels = np.moveaxis(np.indices(differs.shape)[::-1], 0, -1) * step + origin
     xs, ys = board.map.to_cells(pixels.reshape(-1, 2)).T
     walls = ~board.floor[ys, xs].reshape(differs.shape)
-    labels = labels_of(~(differs | walls))
 
-    def side(points: Array) -> int:
-        """The piece of floor in which a part of the path begins."""
-        xs, ys = (
-            ((points[: round(board.corridor)] - origin) // step).clip(0, np.subtract(labels.shape[::-1], 1)).T
-        )
+    def first_label(labels: Array, points: Array) -> int:
+        xs, ys = ((points - origin) // step).clip(0, np.subtract(labels.shape[::-1], 1)).T
         return int(next(filter(None, labels[ys, xs]), 0))
 
-    before, after = side(path[: run.start][::-1]), side(path[run.stop :])
-    is_in_the_doorway = run.start == 0 or run.stop == len(path)
-    if before == after or (not (before and after) and not is_in_the_doorway) or not walls.any():
-        return None
-    patches, (x, y) = Components.of(differs > walls), (path[run.start + boldest] - origin) // step
-    if not patches.labels[y, x]:  # The reading has a wall there itself, and says so.
-        return None
-    covered = pixels[patches.labels == patches.labels[y, x]]
-    ink = np.median(rgb[::step, ::step][walls], axis=0) - floor
-    share, contrast = _share_of_ink(colour - floor, ink), abs(colour - floor).max() / max(abs(ink).max(), 1)
-    is_thin = thickness <= max(1, _THIN * board.corridor)
-    is_flat = np.ptp(own[thickness // 4 : thickness - thickness // 4], axis=0).max() < _FLAT
-    box = np.add(cv2.minAreaRect(covered.astype(np.float32))[1], step)
-    is_bar = is_flat and len(covered) * step**2 >= _BAR * box.prod()
-    is_blot = (share or 0) > _BLOT * board.estimated and np.ptp(colour) < _CONTRAST
-    is_faint = contrast < _BOLD and not jump.is_on_clean_floor
-    if not (is_thin or is_bar or is_blot) or is_faint or (board.corridor < WIDE and not share):
-        return None
-    is_wall = share is not None or not is_bar or thickness <= _HAIRLINE * board.corridor
-    wall_thickness = 2 * step * np.median(clearance(walls)[ridge(clearance(walls))]) - step
-    is_like_the_walls = contrast >= _BOLD or thickness >= _LIKE_THE_WALLS * wall_thickness
-    if is_wall and jump.is_one_of_many and not (jump.is_on_clean_floor and is_like_the_walls):
-        return None
-    if is_in_the_doorway and (not jump.is_on_clean_floor or not is_bar or box.max() < _BAR * board.corridor):
-        return None
-    is_certain = (
-        not board.estimated and (share or 0) > 0.5 and (board.corridor >= WIDE or thickness <= board.corridor)
+    floors, patches, near = (
+        labels_of(~(differs | walls)),
+        Components.of(differs > walls),
+        round(board.corridor),
     )
-    if board.is_lattice:
-        covered = np.array([at])
-    if board.is_lattice and is_thin and is_flat and jump.is_on_clean_floor:
-        covered = np.vstack([covered, _cells_like(maze, at)])
-    doubt = faint_wall(at) if is_wall else _door(at, picture.rgba(np.array([at]))[0])
-    may_be_a_shade = jump.is_one_of_many and not (is_thin and board.corridor >= WIDE)  # As of visited cells.
-    return Crossing(at, covered, is_wall and not may_be_a_shade, is_certain, doubt)
+    before, after = (first_label(floors, part[:near]) for part in (path[: run.start][::-1], path[run.stop :]))
+    is_parted = before != after and ((before and after) or jump.is_at_an_end(path))
+    if not is_parted or not walls.any() or not (label := first_label(patches.labels, path[run])):
+        return None
+    covered, depths = pixels[patches.labels == label], clearance(np.pad(walls, 1))
+    box = np.add(cv2.minAreaRect(covered.astype(np.float32))[1], step)
+    ink, thickness = (
+        np.median(rgb[::step, ::step][walls], axis=0),
+        step * (2 * np.median(depths[ridge(depths)]) - 1),
+    )
+    return _Patch(covered, len(covered) * step**2 / box.prod(), box.max(), ink, float(thickness))
+
+
+def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
+    """What a stretch of the path crosses: a stroke, a bar or a blot. None for a sprite, a rule or grain."""
+    board, floor, thickness, at = maze.board, jump.floor, jump.thickness, rounded(path[jump.middle])
+    own = over(maze.picture.rgba(path[jump.run])).astype(np.int16)
+    colour = own[abs(own - floor).max(axis=1).argmax()]
+    if (patch := _patch_across(maze, path, jump, colour)) is None:
+        return None
+    share = _share_of_ink(colour - floor, patch.ink - floor)
+    is_bold = abs(colour - floor).max() >= _BOLD * abs(patch.ink - floor).max()
+    is_flat = np.ptp(own[thickness // 4 : thickness - thickness // 4], axis=0).max() < _FLAT
+    is_stroke = board.corridor >= WIDE and thickness <= _THIN * board.corridor
+    is_bar = is_flat and patch.fill >= _BAR and (board.corridor >= WIDE or share > 0)
+    is_blot = share > _BLOT * board.estimated and np.ptp(colour) < _CONTRAST
+    if not (is_stroke or is_bar or is_blot) or not (is_bold or jump.is_on_clean_floor):
+        return None
+    if jump.is_at_an_end(path) and not (
+        jump.is_on_clean_floor and is_bar and patch.length >= _BAR * board.corridor
+    ):
+        return None
+    if is_bar and not share and thickness > _HAIRLINE * board.corridor:
+        return Crossing(at, patch.pixels, False, False, _door(at, maze.picture.rgba(np.array([at]))[0]))
+    is_like_the_walls = is_bold or thickness >= _LIKE_THE_WALLS * patch.wall_thickness
+    if jump.is_one_of_many and not (jump.is_on_clean_floor and is_like_the_walls):
+        return None
+    pixels = np.array([at]) if board.is_lattice else patch.pixels
+    if board.is_lattice and is_stroke and is_flat and jump.is_on_clean_floor:
+        pixels = np.vstack([pixels, _cells_like(maze, at)])
+    is_wall = is_stroke or not jump.is_one_of_many  # Many whole cells may be a shade, as of visited ones.
+    is_certain = (
+        not board.estimated and share > 0.5 and (board.corridor >= WIDE or thickness <= board.corridor)
+    )
+    return Crossing(at, pixels, is_wall, is_certain, faint_wall(at))
 
 
 def _cells_like(maze: Maze, at: Point) -> Array:
@@ -222,15 +254,11 @@ def _cells_like(maze: Maze, at: Point) -> Array:
     return np.asarray(middles[abs(colours[1:] - colours[0]).max(axis=1) < _FLAT])
 
 
-def _share_of_ink(own: Array, wall: Array) -> float | None:
-    """How far a colour lies from the floor's towards the walls', or None if it has a hue of its own."""
-    own = own.astype(float)
+def _share_of_ink(own: Array, wall: Array) -> float:
+    """How far a colour lies from the floor's towards the walls', or 0 if it has a hue of its own."""
     share = float(own @ wall / max(wall @ wall, 1))
-    return (
-        share
-        if share > 0 and np.linalg.norm(own - share * wall) < _OFF_THE_INK * np.linalg.norm(own)
-        else None
-    )
+    is_a_shade = np.linalg.norm(own - share * wall) < _OFF_THE_INK * np.linalg.norm(own)
+    return max(share, 0) if is_a_shade else 0
 
 
 def _door(at: Point, colour: Array) -> Doubt:

@@ -57,7 +57,7 @@ def locate(picture: Picture, board: Board, options: Options) -> Maze:
     if options.cell != 1 and not board.by_cell:
         raise no_grid()
     mask = sealed(board, options)
-    if board.symbols is not None:  # A crop or a damaged row can leave a marker or an opening on a wall.
+    if board.wall_chance is None:  # A crop, a damaged row or a wall that was found later can cover one.
         board = replace(
             board, landmarks=tuple(landmark for landmark in board.landmarks if mask[landmark.at[::-1]])
         )
