@@ -234,7 +234,7 @@ def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
         return None
     if is_bar and not share and thickness > _HAIRLINE * board.corridor:
         return Crossing(at, patch.pixels, False, False, _door(at, maze.picture.rgba(np.array([at]))[0]))
-    is_like_the_walls = is_bold or thickness >= _LIKE_THE_WALLS * patch.wall_thickness
+    is_like_the_walls = is_bold or (is_bar and thickness >= _LIKE_THE_WALLS * patch.wall_thickness)
     if jump.is_one_of_many and not (jump.is_on_clean_floor and is_like_the_walls):
         return None
     pixels = np.array([at]) if board.is_lattice else patch.pixels
