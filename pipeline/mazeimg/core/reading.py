@@ -45,6 +45,8 @@ class SymbolReading(Reading):
     marks: tuple[Landmark, ...] = ()
     """The markers, each with its role and its symbol as `word`. One that is a guess has a `doubt`."""
     bridges: Mask | None = None
+    is_enlarged: bool = False
+    """Whether the cells are plain blocks, so that the path goes by pixel unless cells are asked for."""
     may_show_ends: bool = True
     """False for a map in a format that holds no ends, whose gaps and corners mean nothing."""
     named_places: tuple[Point, ...] = ()

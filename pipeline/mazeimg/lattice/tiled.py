@@ -25,11 +25,11 @@ _NOISE, _FULL_STEP, _FAINT = 4, 40, 0.01
 """A step between pixels counts from the first size, and no more beyond the second, since a dim line is a
 line. A profile's root is taken above the last, which keeps it from raising the noise."""
 _LINE_TREND, _BLUR = 15, 130
-"""Lines are narrower than so many pixels. The blur for texture is the picture's side over the second."""
+"""Lines are narrower than so many pixels. Texture is finer than the picture's side over the second number."""
 _LEAST_PERIODIC, _RIVAL, _MOST_TRIED = 0.12, 0.6, 4
 """A pitch is tried from this score on, if it has this share of the best one's, and is among so many best."""
-_OTHER_SIZES = ((0.5, 0.5), (0.5, 1), (1, 0.5), (2, 2), (2, 1), (1, 2))
-"""Where rooms and walls take turns, two tiles repeat better than one. In brickwork, half a tile may."""
+_OTHER_SIZES = ((0.5, 0.5), (0.5, 1), (1, 0.5), (2, 2), (2, 1), (1, 2), (4, 4))
+"""Where rooms and walls take turns, two tiles repeat better than one. In brickwork, a part of a tile may."""
 SQUARE, _MOST_OBLONG, _IF_OBLONG = 0.04, 4.5, 0.8
 """A square's pitches differ by less than this share. An oblong's differ by less than this factor, as those of
 a spreadsheet do, and it has this share of its score."""
@@ -41,8 +41,10 @@ places are this near to even, where 1 is exactly."""
 _PLATEAU, _SHAPELESS = 0.96, 0.85
 """Cuts that keep the first share of the best contrast between tiles are as good: they run through a gap.
 Where the worst cut keeps the second share, there are no tiles."""
+_BENT = 0.4
+"""A period may be off by so many tiles over the whole picture."""
 _GAP = 0.55
-"""In a gap between figures, the scan lines differ less than this share as often as across the figures."""
+"""In a gap, the scan lines differ less than this share as often as they do across figures."""
 _RULED = 0.6
 """A cut lies on a grid line where this share of the scan lines has a step there."""
 _FLUSH, _VISIBLE = 0.15, 0.7
@@ -151,8 +153,9 @@ class _Scan:
 
     def edges(self, pitch: float) -> Array | None:
         """The cuts at this pitch, from one side of the picture to the other. None if it has no such tiles."""
-        length = self.steps.shape[1]
-        if (phase := self._phase(pitch)) is None:
+        length, contrast = self.steps.shape[1], self._contrast(round(pitch))
+        pitch = _sharpened(contrast, self.steps.mean(axis=0), pitch)
+        if (phase := self._phase(contrast, pitch)) is None:
             return None
         if abs(math.remainder(length, pitch)) < 1 and abs(math.remainder(phase, pitch)) < _FLUSH * pitch:
             phase = 0
@@ -161,16 +164,13 @@ class _Scan:
         count = math.floor((length + hidden - first) / pitch)
         return first + pitch * np.arange(count + 1) if count >= FEWEST else None
 
-    def _phase(self, pitch: float) -> float | None:
+    def _phase(self, contrast: Array, pitch: float) -> float | None:
         """Where to cut so that neighbouring tiles differ most. Any other cut mixes them.
 
         A mean over a whole pitch cancels the tiles' texture, so mortar can't be taken for a tile's edge.
         """
-        width, length = round(pitch), self.steps.shape[1]
-        contrast = self._contrast(width)
-        phases = np.arange(2 * width) * pitch / (2 * width)
-        places = phases[:, None] + pitch * np.arange(length / pitch)
-        folded = np.interp(places, np.arange(len(contrast)), contrast, right=0).sum(axis=1)
+        length, places = self.steps.shape[1], _cuts(pitch, len(contrast) - 1)
+        phases, folded = places[:, 0], _folded(contrast, pitch)
         # Between glyphs or sprites all lines are alike, which shows even where a window has more contrast.
         unlike = np.interp(places[:, :-1], np.arange(length), self.unlike).sum(axis=1)
         good = _plateau(unlike <= unlike.min() + 0.1 * np.ptp(unlike), int(unlike.argmin()))
@@ -185,6 +185,26 @@ class _Scan:
         ruled = np.sort(ruled)[:, -FEWEST:].mean(axis=1)
         on_a_line = good[ruled >= max(_RULED, 0.8 * ruled.max())]
         return float((on_a_line if len(on_a_line) else good).mean() * phases[1])
+
+
+def _cuts(pitch: float, length: int) -> Array:
+    """The places of the cuts at a pitch, with a row for each phase, about half a pixel apart."""
+    phases = np.linspace(0, pitch, 2 * round(pitch), endpoint=False)
+    return np.asarray(phases[:, None] + pitch * np.arange(length / pitch))
+
+
+def _folded(contrast: Array, pitch: float) -> Array:
+    """For each phase, the contrast at all its cuts."""
+    at_cuts = np.interp(_cuts(pitch, len(contrast) - 1), np.arange(len(contrast)), contrast, right=0)
+    return np.asarray(at_cuts.sum(axis=1))
+
+
+def _sharpened(contrast: Array, steps: Array, pitch: float) -> float:
+    """The pitch near this one whose cuts have more contrast and more steps, if any. Strays bend a period."""
+    near = pitch * (1 + _BENT * pitch / len(contrast) * np.linspace(-1, 1, 13))
+    best = float(max(near, key=lambda each: _folded(contrast, each).max()))
+    gains = [_folded(each, best).max() / max(_folded(each, pitch).max(), 1e-9) for each in (contrast, steps)]
+    return best if _PLATEAU * min(gains) > 1 else pitch
 
 
 def _plateau(is_high: Mask, top: int) -> Array:

@@ -35,7 +35,7 @@ def board_of(reading: SymbolReading, options: Options) -> Board:
         reading.rule,
         reading.map.size[0] / reading.floor.shape[1],
         reading.marks,
-        by_cell=True,
+        by_cell=not reading.is_enlarged or options.cell != 1,
         bridges=reading.bridges,
         symbols=reading.symbols,
         roles=reading.roles,

@@ -54,8 +54,9 @@ def offer(picture: Picture, options: Options, tiles: Tiles | None) -> Iterator[S
         doubt._replace(at=doubt.at and tuple(field.to_pixels(np.array([doubt.at]))[0].tolist()))
         for doubt in (*reading.doubts, *named.doubts)
     )
+    trust = 1 if named.is_plain else _UNCLEAR
     notes = *named.notes[:1], *reading.notes, *named.notes[1:]
-    yield replace(reading, notes=notes, doubts=tuple(doubts), trust=1 if named.is_plain else _UNCLEAR)
+    yield replace(reading, notes=notes, doubts=tuple(doubts), trust=trust, is_enlarged=named.is_enlarged)
 
 
 def _map_of(cut: Cut, size: tuple[int, int]) -> Edges:

@@ -81,6 +81,18 @@ class Tiles:
             found.append(np.where(abs(np.diff(rows, axis=0)) < _BOLD / 2, lines, np.int16(-1)))
         return found
 
+    def ruled_part(self) -> tuple[slice, slice]:
+        """The rows and columns without those at the border that lack the lines of a ruled floor."""
+        found = []
+        for lines, labels in zip(self.lines_within(0)[::-1], (self.labels, self.labels.T), strict=True):
+            ruled, pairs = (lines >= LINE).sum(axis=0), (lines >= 0).sum(axis=0)
+            is_page = (
+                (4 * ruled < pairs) & (2 * pairs > labels.shape[1]) & (3 * ruled.sum() > 2 * pairs.sum())
+            )
+            first, last = np.flatnonzero(~is_page)[[0, -1]].tolist()
+            found.append(slice(first, last + 1) if last - first >= FEWEST else slice(0, len(labels)))
+        return found[0], found[1]
+
     @property
     def is_cut_too_fine(self) -> bool:
         """Whether the lone tiles lie together, as a sprite's pieces do, or all rows or columns come twice."""
@@ -88,9 +100,12 @@ class Tiles:
         touching = (is_lone[1:] & is_lone[:-1]).sum() + (is_lone[:, 1:] & is_lone[:, :-1]).sum()
         for lines, first in itertools.product((self.labels, self.labels.T), (0, 1)):
             changes = (lines[1:] != lines[:-1]).sum(axis=1)
-            if changes[first::2].sum() > _FEWEST_TILES + _LOPSIDED * changes[1 - first :: 2].sum():
+            if (
+                np.count_nonzero(changes) > 1
+                and changes[first::2].sum() > 2 * FEWEST + _LOPSIDED * changes[1 - first :: 2].sum()
+            ):
                 return True
-        return bool(2 * touching > max(len(self.lone), 2))
+        return bool(2 * touching > max(len(self.lone), 2) or (touching, len(self.lone)) == (1, 2))
 
     @property
     def has_texture(self) -> bool:
@@ -140,6 +155,7 @@ class Tiles:
         size, common = self.labels.size, self.counts[self.counts > 1]
         return bool(
             size >= _FEWEST_TILES
+            and (min(self.labels.shape) > FEWEST or len(self.lone) > 1)
             and 2 <= len(self.counts) <= min(_MOST_GROUPS, size / 2)
             and self.main_share >= _MAIN_TWO
             and common[:3].sum() + min(len(self.lone), _MOST_LONE) >= _MAIN_THREE * size
@@ -201,6 +217,9 @@ def _grouped(cut: Cut) -> Tiles:
     """The field's groups, once they have shown what else is not of it, such as the spaces between glyphs."""
     labels = groups.grouped(cut.cells)
     while labels.max() < 2 * _MOST_GROUPS and labels[box := field.trimmed(labels)].size < labels.size:
+        cut = cut.part(*box)
+        labels = groups.grouped(cut.cells)
+    if labels[box := Tiles(cut, labels).ruled_part()].size < labels.size:
         cut = cut.part(*box)
         labels = groups.grouped(cut.cells)
     for axis, first in itertools.product((0, 1), repeat=2):

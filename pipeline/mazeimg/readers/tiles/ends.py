@@ -15,9 +15,9 @@ from mazeimg.core.typed import Role
 from mazeimg.readers.tiles.likeness import FLAT, middles
 from mazeimg.readers.tiles.looks import BEHIND, Looks
 
-_LEANS = {"blue": 0.6, "green": 0.5, "red": -0.5, "gold": -0.5}
+_LEANS = {"blue": 0.6, "green": 0.5, "red": -0.5, "gold": -0.4, "orange": -0.15}
 """How a marker of one colour leans. A blue agent goes to a green goal, and green goes to red."""
-_HUES, _VIVID = {"blue": (0.5, 0.72), "gold": (0.08, 0.18)}, 0.4
+_HUES, _VIVID = {"blue": (0.5, 0.72), "gold": (0.11, 0.18), "orange": (0.06, 0.11)}, 0.4
 """Their hues and least saturation."""
 _ONE_COLOUR, _FILL = 40, 15
 """Most of a marker is within so many levels of one colour, and half of a filled tile within so many."""
@@ -136,7 +136,7 @@ def _by_colour(looks: Looks, end: End, has_a_square: bool) -> End:
     rgb = looks.colour(end.group, floor)
     hue, saturation, _ = colorsys.rgb_to_hsv(*rgb)
     names = [name for name, (low, high) in _HUES.items() if low < hue < high and saturation > _VIVID]
-    name = {"start": "green", "end": "red"}.get(role_of(rgb.tolist()), "".join(names))
+    name = "".join(names) or {"start": "green", "end": "red"}.get(role_of(rgb.tolist()), "")
     is_plain = _oneness(looks, end.group, floor, _ONE_COLOUR) >= (0.5 if floor is None else 0.7)
     lean = _LEANS.get(name, 0) * (1 if is_plain else _MOTLEY)
     if floor is not None and not is_plain and _stands_upright(looks.off(end.group, floor)):

@@ -133,7 +133,8 @@ def trimmed(labels: Array) -> tuple[slice, slice]:
         labels != near for near in (padded[2:, 1:-1], padded[:-2, 1:-1], padded[1:-1, 2:], padded[1:-1, :-2])
     )
     main = np.argsort(-np.bincount(labels.ravel(), np.ravel(borders)))[:2]
-    kept = np.ones(labels.shape, bool)
+    is_main = np.isin(labels, main)
+    kept = np.outer(*(_main_run(is_main.sum(axis=axis), is_lone.any(axis=axis)) for axis in (1, 0)))
     while min(labels[box := _box_of(kept)].shape) > FEWEST:
         views = ([np.rot90(values[box], turns) for values in (labels, is_lone, kept)] for turns in range(4))
         foreign = next((keep[0] for part, lone, keep in views if _is_foreign(part, lone, main)), None)
@@ -141,6 +142,16 @@ def trimmed(labels: Array) -> tuple[slice, slice]:
             break
         foreign[:] = False
     return box
+
+
+def _main_run(tiles: Array, has_an_end: Mask) -> Mask:
+    """The rows up to a gap without floor or wall, if little lies beyond it, such as a colour bar."""
+    runs = np.cumsum(tiles == 0)
+    is_kept = (runs == np.bincount(runs, tiles).argmax()) & (tiles > 0)
+    is_enough = tiles[is_kept].sum() > _OPEN * tiles.sum() and has_an_end[is_kept].sum() >= min(
+        2, has_an_end.sum()
+    )
+    return np.asarray(is_kept | ~is_enough | (is_kept.sum() < FEWEST))
 
 
 def _box_of(cells: Mask) -> tuple[slice, slice]:

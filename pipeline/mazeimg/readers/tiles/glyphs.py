@@ -6,6 +6,7 @@ import numpy as np
 
 from mazeimg.core.picture import Array
 from mazeimg.core.typed import BLANK
+from mazeimg.readers.tiles import likeness
 from mazeimg.readers.tiles.looks import Looks
 
 _MOST_INK = 0.45
@@ -24,7 +25,10 @@ _SMALL = dict(zip("0OXSWVZC", "ooxswvzc", strict=True))
 def characters(looks: Looks) -> list[str] | None:
     """Each group's character. None unless the tiles are glyphs, and all were read."""
     tiles = np.array([samples[0] for samples in looks.samples])
-    inks = tiles - np.median(tiles[looks.materials], axis=(0, 1, 2))
+    grounds = likeness.grounds(tiles)
+    if likeness.apart(grounds[looks.materials], grounds[0]).max() > 2 * likeness.FLAT:
+        return None
+    inks = tiles - grounds[0]
     inked = [group for group in looks.groups if abs(inks[group]).max() > _FAINT * abs(inks).max()]
     if not set(inked) & set(looks.materials) or not all(_is_a_stroke(inks[group]) for group in inked):
         return None
@@ -39,7 +43,9 @@ def characters(looks: Looks) -> list[str] | None:
         names[group] = _SMALL.get(name, name) if spans[group][1] < _SMALL_LETTER * tallest else name
     found = list(names.values())
     ends = [group for group in looks.tiles.lone if found.count(found[group]) == 1]
-    is_misread = "" in found or ("|" in found and not {"-", "+"} & set(found))
+    is_misread = (
+        "" in found or not any(looks.counts[unread] > 1) or ("|" in found and not {"-", "+"} & set(found))
+    )
     return None if is_misread or len(ends) < min(2, len(looks.tiles.lone)) else found
 
 

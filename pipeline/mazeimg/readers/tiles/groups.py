@@ -24,8 +24,8 @@ _OUTLIER, _SMALL_MARK = 2.5, 0.014
 _SAME_FIGURE, _OTHER_RARE_FIGURE, _OTHER_FIGURE, _LEAST_FIGURE = 0.2, 0.4, 0.45, 0.012
 """By these shares of their contrast, figures stand for each other, a rare one differs from the others, and a
 common one does. No two differ by less than the last distance."""
-_GROUND = 0.3
-"""Even a dense glyph leaves this share of its cell blank."""
+_GROUND, _ONE_GROUND = 0.3, 0.7
+"""Even a dense glyph leaves the first share of its cell blank. The second share of glyphs has one ground."""
 _COMMON = 0.1
 """Each shade of a chequered floor, and a speck that is a glyph, has at least this share of the field."""
 _VEILS, _VEIL_FIT, _MOST_VEILED = (0.3, 0.9), 4, 8
@@ -111,7 +111,7 @@ def _by_figures(labels: Array, tiles: Array) -> Array:
     is_inked = likeness.are_figures(tiles, _GROUND) & has_the_ground
     is_of_figures = (means(is_inked, labels) > 0.5)[labels]
     is_figure = is_of_figures | is_inked
-    if is_figure.sum() <= RARE:
+    if is_figure.sum() <= RARE or has_the_ground.mean() < _ONE_GROUND:
         return labels
     shapes, ink = likeness.shapes(tiles[is_figure])
     parts = _leaders(shapes, _SAME_FIGURE * np.sort(ink)[len(ink) // 2])

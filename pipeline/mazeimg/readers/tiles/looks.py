@@ -129,18 +129,21 @@ class Looks:
         """The material that the sprites stand on. None where they fill their tiles."""
         if len(self.materials) == 1:
             return self.materials[0]
-        votes, holds_a_sprite = {}, {}
+        votes = {}
         for material in self.materials:
             stands = (self.behind(material) >= BEHIND) & (np.arange(len(self.counts)) != material)
             stands &= self.behind(material) + self.cover(material) >= 1  # Else it is a rim or a shadow on it.
             shows = (self.behind(material) + 1 - self.cover(material)) / 2
             votes[material] = np.where(self.counts == 1, 1, 0.5) @ (stands * shows)
-            holds_a_sprite[material] = (stands & (self.counts == 1) & (self.cover(material) > BEHIND)).any()
         best, second = sorted(votes, key=votes.__getitem__, reverse=True)[:2]
         if min(self.behind(best)[second], self.behind(second)[best]) >= 2 * BEHIND:
             # Both are figures on one ground, as crumbs and crosses are. The smaller lies on the floor.
             ink = {group: self.samples[group].std(axis=(1, 2)).mean() for group in (best, second)}
             plainer, other = sorted(ink, key=ink.__getitem__)
             return plainer if ink[plainer] < _PLAINER * ink[other] else None
-        is_split = holds_a_sprite[second] and self.cover(best)[second] > 1 - BEHIND  # An ore lies in a wall.
+        # An ore may lie in the wall, while the player stands on the floor.
+        lies_in_second = (self.behind(second) > self.behind(best).clip(BEHIND)) & (
+            self.cover(second) > BEHIND
+        )
+        is_split = (lies_in_second & (self.behind(second) + self.cover(second) >= 1))[self.tiles.lone].any()
         return best if votes[best] - votes[second] >= _PLAIN_LEAD and not is_split else None

@@ -10,9 +10,10 @@ import numpy as np
 
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.options import Options, Place
-from mazeimg.core.picture import Point, describe_colour
+from mazeimg.core.picture import Array, Point, describe_colour
 from mazeimg.core.shell import quoted
 from mazeimg.core.typed import Evidence, Role, Typed
+from mazeimg.lattice.tiled import FEWEST
 from mazeimg.readers.tiles import ends, evidence, glyphs, guesses, ruled
 from mazeimg.readers.tiles.choosing import FEW_GROUPS, TWO_MATERIALS
 from mazeimg.readers.tiles.evidence import Verdict
@@ -23,6 +24,8 @@ _SYMBOLS |= {"start": "S", "end": "G"}
 """The symbols for each role, from the commonest group on. Further groups share the last."""
 _RULES = "via connectivity cost turn_cost slide keys portals collect breaks wrap floors follow strokes"
 """The options with which a route is not simply the shortest way."""
+_ONE_THING = 0.1
+"""Groups of one role whose colours are nearer than this show the same thing."""
 _PAPER, _CLOSED = 235, 0.8
 """A colour with so much in every channel is white. An outer wall has this share of the border."""
 
@@ -34,14 +37,19 @@ class Named(NamedTuple):
     """Their places are cells."""
     is_plain: bool = True
     """Whether nothing about the field calls for a second opinion."""
+    is_enlarged: bool = False
+    """Whether it is a walled maze of flat blocks with no rule, which goes by pixel as an exact one does."""
 
 
 def named(looks: Looks, options: Options) -> Named | None:
     """The grid of a field. None where it is rather a drawing. The places in `options` are cells."""
     labels = looks.tiles.labels
     size = f"a field of {labels.shape[1]}x{len(labels)} tiles"
-    if (characters := glyphs.characters(looks)) is not None:
-        return Named(Typed(np.array(characters)[labels], pictured=True), (f"{size}, each a character",))
+    if min(labels.shape) > FEWEST and (characters := glyphs.characters(looks)) is not None:
+        grid = Typed(np.array(characters)[labels], pictured=True)
+        return Named(
+            grid, (f"{size}, each a character",), is_plain=looks.tiles.is_plain and len(looks.tiles.lone) > 1
+        )
     is_free = options.walls is None and options.rule is None
     locks = ruled.locks(looks) if options.keys else {}
     found = ends.ends_of(looks, [group for group in looks.tiles.lone if group not in locks])
@@ -54,7 +62,7 @@ def named(looks: Looks, options: Options) -> Named | None:
     verdicts |= dict.fromkeys(locks, Verdict("item")) | {g: Verdict(role) for g, role in found.roles.items()}
     points = _plain_way(looks, found, options)
     verdicts = guesses.let_through(labels, verdicts, points)
-    symbol_of = _symbols(verdicts) | locks
+    symbol_of = _symbols(looks, verdicts) | locks
     symbols = np.array([symbol_of[group] for group in looks.groups])[labels]
     if options.one_way:
         things = [group for group, verdict in verdicts.items() if verdict.role in ("item", "hazard")]
@@ -70,11 +78,15 @@ def named(looks: Looks, options: Options) -> Named | None:
             f"took {symbol_of[end.group]!r} as an end, though it hardly stands out; --start and --end choose"
         )
         doubts.append(Doubt("ends", message, looks.cell(end.group)))
-    is_marked = ends_are_given or (len(found.found) == 2 and all(end.salience == 1 for end in found.found))
-    is_plain = not is_free or (is_marked and not doubts and looks.tiles.is_plain)
+    is_marked = ends_are_given or len(found.found) == 2
+    stand_out = all(end.salience >= ends.FAINT for end in found.found)
+    is_tidy = len(said) <= FEW_GROUPS + 1 and np.isin(symbols, list(".#~*")).mean() >= TWO_MATERIALS
+    is_plain = not is_free or bool(is_marked and is_sure and stand_out and is_tidy)
+    is_flat = not looks.tiles.has_texture and said.keys() <= set(".#SG")
+    is_enlarged = is_free and is_flat and _is_walled(labels) and _has_no_rule(options)
     direction = [found.note] if len(found.found) == 2 and options.start is options.end is None else []
     notes = f"{size}: {_described(looks, floor, symbol_of)}", *direction
-    return Named(Typed(symbols, pictured=True, evidence=said), notes, tuple(doubts), is_plain)
+    return Named(Typed(symbols, pictured=True, evidence=said), notes, tuple(doubts), is_plain, is_enlarged)
 
 
 def _is_a_field_without_ends(looks: Looks) -> bool:
@@ -82,11 +94,19 @@ def _is_a_field_without_ends(looks: Looks) -> bool:
 
     Those are left to the reader of drawings, which also looks for captions and arrows outside them.
     """
-    labels, pair = looks.tiles.labels, looks.materials[:2]
-    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    pair = looks.materials[:2]
     is_on_paper = any(looks.colour(group).min() > _PAPER for group in pair) and all(map(looks.is_flat, pair))
-    is_walled = np.bincount(rim).max() > _CLOSED * len(rim)
-    return len(pair) == 2 and looks.tiles.main_share >= TWO_MATERIALS and not (is_on_paper and is_walled)
+    is_drawn = is_on_paper and _is_walled(looks.tiles.labels)
+    return len(pair) == 2 and looks.tiles.main_share >= TWO_MATERIALS and not is_drawn
+
+
+def _is_walled(labels: Array) -> bool:
+    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    return bool(np.bincount(rim).max() > _CLOSED * len(rim))
+
+
+def _has_no_rule(options: Options) -> bool:
+    return all(np.array_equal(getattr(options, name), getattr(Options(), name)) for name in _RULES.split())
 
 
 def _is_far_fetched(looks: Looks, floor: int, verdicts: dict[int, Verdict], found: ends.Ends) -> bool:
@@ -101,19 +121,22 @@ def _plain_way(looks: Looks, found: ends.Ends, options: Options) -> list[Point]:
     """The cells of the ends, if the route is simply the shortest way between them. Else nothing."""
     cells: dict[Role, Place | None] = {role: looks.cell(group) for group, role in found.roles.items()}
     places = options.start or cells.get("start"), options.end or cells.get("end")
-    bare = Options()
-    is_plain = all(np.array_equal(getattr(options, name), getattr(bare, name)) for name in _RULES.split())
-    return [(at[0], at[1]) for at in places if isinstance(at, tuple) and is_plain]
+    return [(at[0], at[1]) for at in places if isinstance(at, tuple) and _has_no_rule(options)]
 
 
-def _symbols(verdicts: dict[int, Verdict]) -> dict[int, str]:
-    """A symbol for each group. What is surely more of the floor or the wall shares its symbol."""
+def _symbols(looks: Looks, verdicts: dict[int, Verdict]) -> dict[int, str]:
+    """A symbol for each group. More of the floor, the wall or one thing shares its symbol."""
     used: Counter[Role] = Counter()
-    found = {}
-    for group, (role, is_sure) in verdicts.items():
-        is_more = is_sure and role in ("floor", "wall") and used[role] > 0
-        found[group] = _SYMBOLS[role][0 if is_more else min(used[role], len(_SYMBOLS[role]) - 1)]
-        used[role] += not is_more
+    found: dict[int, str] = {}
+    for group, verdict in verdicts.items():
+        role, is_material = verdict.role, verdict in (Verdict("floor"), Verdict("wall"))
+        same = [
+            s
+            for g, s in found.items()
+            if verdicts[g] == verdict and (is_material or looks.apart[g, group] < _ONE_THING)
+        ]
+        found[group] = same[0] if same else _SYMBOLS[role][min(used[role], len(_SYMBOLS[role]) - 1)]
+        used[role] += not same
     return found
 
 
