@@ -214,18 +214,25 @@ def tiles_of(picture: Picture) -> Tiles | None:
 
 
 def _grouped(cut: Cut) -> Tiles:
-    """The field's groups, once they have shown what else is not of it, such as the spaces between glyphs."""
-    labels = groups.grouped(cut.cells)
-    while labels.max() < 2 * _MOST_GROUPS and labels[box := field.trimmed(labels)].size < labels.size:
-        cut = cut.part(*box)
-        labels = groups.grouped(cut.cells)
-    if labels[box := Tiles(cut, labels).ruled_part()].size < labels.size:
-        cut = cut.part(*box)
-        labels = groups.grouped(cut.cells)
+    """The field's groups, once they have shown what else is not of it."""
+    tiles = Tiles(cut, groups.grouped(cut.cells))
+    while len(tiles.counts) <= 2 * _MOST_GROUPS and (smaller := _smaller(tiles)) is not None:
+        tiles = Tiles(smaller, groups.grouped(smaller.cells))
+    return tiles
+
+
+def _smaller(tiles: Tiles) -> Cut | None:
+    """The field without its labels, the page round its lines or the spaces between its glyphs, if any."""
+    cut, labels = tiles.cut, tiles.labels
+    for box in field.trimmed(labels), tiles.ruled_part():
+        if labels[box].size < labels.size:
+            return cut.part(*box)
     for axis, first in itertools.product((0, 1), repeat=2):
         lines = np.moveaxis(labels, axis, 0)
-        gaps = lines[1 - first :: 2]
-        if len(gaps) >= FEWEST and not np.ptp(gaps) and gaps[0, 0] not in lines[first::2]:
-            cut = cut.every_other(axis, first)
-            labels = groups.grouped(cut.cells)
-    return Tiles(cut, labels)
+        gaps, fewest = (
+            lines[1 - first :: 2],
+            _FEWEST_TILES if lines[1 - first, 0] in lines[first::2] else FEWEST,
+        )
+        if len(gaps) >= fewest and len(lines[first::2]) >= FEWEST and not np.ptp(gaps):
+            return cut.every_other(axis, first)
+    return None

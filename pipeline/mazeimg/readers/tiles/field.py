@@ -11,8 +11,8 @@ from mazeimg.lattice.tiled import FEWEST
 from mazeimg.readers.tiles import likeness
 from mazeimg.readers.tiles.cutting import LINE, Cut
 
-_FAINT = 0.01
-"""A layout that varies by less shows nothing."""
+_FAINT, _GRAIN = 0.01, 0.005
+"""A layout that varies by less than the first shows nothing. A texture's samples differ by the second."""
 _TWIN = 0.5
 """Two figures are the same if they differ by less than this share of a figure's own contrast."""
 _PAGE = 0.55
@@ -32,6 +32,8 @@ class _Cells(NamedTuple):
     """How much the layout varies both across and down. A stripe, such as a window's border, has none."""
     inked: Mask
     """Whether it is a figure, such as a letter, on a plain ground."""
+    grainy: Mask
+    """Whether most of it is texture, which a page is not."""
     sides: Array
     """Whether a line runs along the top, left, bottom and right."""
 
@@ -47,7 +49,9 @@ class _Cells(NamedTuple):
         sides = np.stack([levels[:-1], uprights[:, :-1], levels[1:], uprights[:, 1:]], axis=2)
         inked = likeness.are_figures(tiles, _PAGE) & (contrast > _FAINT / 3)
         contrast = np.where(inked, contrast.clip(1.01 * _FAINT), contrast)
-        return cls(layouts, contrast, inked, sides)
+        steps = abs(np.diff(tiles[:, :, ::3, :, 1], axis=3))
+        grainy = (steps > _GRAIN).mean(axis=(2, 3)) > 0.5
+        return cls(layouts, contrast, inked, grainy, sides)
 
     def cornered(self) -> Mask:
         """The cells with a line along an upright side and a level one. A margin's have one at most."""
@@ -65,8 +69,8 @@ class _Cells(NamedTuple):
 
     def turned(self) -> _Cells:
         """The cells after a quarter turn, which brings the left side to the top."""
-        layouts, contrast, inked, sides = (np.rot90(values, -1) for values in self)
-        return _Cells(layouts, contrast, inked, np.roll(sides, -1, axis=2))
+        layouts, contrast, inked, grainy, sides = (np.rot90(values, -1) for values in self)
+        return _Cells(layouts, contrast, inked, grainy, np.roll(sides, -1, axis=2))
 
 
 def field_of(cut: Cut) -> Cut | None:
@@ -94,7 +98,7 @@ def _top_margin(cells: _Cells, top: int, left: int, bottom: int, right: int) -> 
     has_blanks = (cells.contrast[top : len(cells.inked) - bottom, columns] <= _FAINT).any()
     known = known[:: (1 + len(known) // _MOST_COMPARED) | 1]
     for number in reversed(range(top)):
-        layouts, contrast, inked, sides = row = _Cells(*(values[number, columns] for values in cells))
+        layouts, contrast, inked, grainy, sides = row = _Cells(*(values[number, columns] for values in cells))
         near = np.where(inked, _TWIN * contrast, likeness.FLAT + contrast)[:, None]
         is_known = (likeness.distances(layouts, known) < near).any(axis=1) & (
             (contrast > _FAINT) | has_blanks
@@ -106,13 +110,13 @@ def _top_margin(cells: _Cells, top: int, left: int, bottom: int, right: int) -> 
         strange = (~is_known & (is_blank | (inked & is_rare))).sum()
         tiles = (is_known & (row.cornered() | (contrast > _FAINT))).sum()
         is_framed = sides[:, 0].mean() >= _WHOLE or (sides[0, 1] and sides[-1, 3])
-        if strange >= max(min(_WRITING, len(sides) / 2), tiles):
+        # Beyond a frame comes the page, unless the row is ruled, of another colour or of known textures.
+        is_another = is_framed and (is_alike.mean() < 0.5 or 2 * sides[1:, 1].sum() >= len(sides) - 1)
+        is_textured = (is_known & grainy).mean() > 0.5
+        is_beyond = sides[:, 2].mean() >= _WHOLE
+        if is_beyond and not (is_another or is_textured) and 2 * tiles < len(sides):
             break
-        # Beyond a frame comes the page, or else a row of another colour, such as the outer wall.
-        is_another = is_framed and (
-            is_alike.mean() < 0.5 or sides[1:, 1].mean() > 0.5 if len(sides) > 1 else True
-        )
-        if sides[:, 2].mean() >= _WHOLE and not is_another and 2 * tiles < len(sides):
+        if strange >= max(min(_WRITING, len(sides) / 2), tiles):
             break
         if tiles or is_framed or row.cornered().any():
             top = number
