@@ -87,6 +87,13 @@ def are_lines(looks: Looks, floor: int) -> bool:
     return looks.is_flat(floor) and bool(is_common) and not is_one_wall
 
 
+def has_slivers(looks: Looks, floor: int, found: dict[int, Verdict]) -> bool:
+    """Whether the floor or some items are the edges of a wall off the lattice, at the rims of their tiles."""
+    items = [group for group, (role, _) in found.items() if role == "item" and looks.counts[group] > RARE]
+    is_at_the_rim = looks.behind(floor) + looks.cover(floor) < 1 - _FEW_STROKES
+    return bool(is_at_the_rim[items].any() or looks.samples[floor][0].std(axis=(0, 1)).max() > _STARK)
+
+
 def _variant(looks: Looks, group: int, floor: int, wall: int | None) -> Verdict | None:
     """The floor or the wall, for a group that is a cracked, mossy or shaded kind of it."""
     if wall is None:

@@ -81,7 +81,9 @@ def named(looks: Looks, options: Options) -> Named | None:
     is_marked = ends_are_given or len(found.found) == 2
     stand_out = all(end.salience >= ends.FAINT for end in found.found)
     is_tidy = len(said) <= FEW_GROUPS + 1 and np.isin(symbols, list(".#~*")).mean() >= TWO_MATERIALS
-    is_plain = not is_free or bool(is_marked and is_sure and stand_out and is_tidy)
+    is_plain = not is_free or bool(
+        is_marked and is_sure and stand_out and is_tidy and not evidence.has_slivers(looks, floor, verdicts)
+    )
     is_flat = not looks.tiles.has_texture and said.keys() <= set(".#SG")
     is_enlarged = is_free and is_flat and _is_walled(labels) and _has_no_rule(options)
     direction = [found.note] if len(found.found) == 2 and options.start is options.end is None else []
