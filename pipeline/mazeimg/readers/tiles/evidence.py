@@ -20,6 +20,8 @@ _WIDESPREAD = 0.25
 """With this share of the tiles, a small thing is the wall, and a third material may be a second floor."""
 _SHADE, _FAR_SHADE = 0.45, 0.6
 """A group is a shade of the floor or the wall within this share of their distance, or perhaps within that."""
+ONE_THING = 0.06
+"""Groups whose colours are nearer than this show the same thing."""
 _MOSTLY = 0.6
 """Of two plain materials, the lighter is likelier the floor, unless the other has this share of them."""
 _CLEARLY_LESS = 0.7
@@ -113,10 +115,12 @@ def _thing(looks: Looks, group: int, floor: int, wall: int | None) -> Verdict:
     size = cover[group] / (1 if wall is None else max(cover[wall], _LARGE))
     red, green, blue = looks.colour(group, floor)
     is_golden = 0.68 * red < green < 1.1 * red and blue < 0.6 * green
-    if size < _SPECK or (is_golden and cover[group] < _WHOLE):
+    off = looks.off(group, floor)
+    is_centred = off[[0, -1]].mean() < _LARGE * off.max()
+    if size < _SPECK or (is_golden and (cover[group] < _WHOLE or is_centred)):
         return Verdict("item")
     if size < _LARGE or (cover[group] < _WHOLE and looks.behind(floor)[group] > BEHIND):
-        if looks.counts[group] == 1:  # A piece, such as a second player.
+        if looks.counts[looks.apart[group] < ONE_THING].sum() == 1:  # A piece, such as a second player.
             return Verdict("item", size < _WHOLE)
         return Verdict("item" if size < _SMALL else "hazard", is_sure=False)
     return Verdict("hazard", looks.counts[group] < _WIDESPREAD * looks.tiles.labels.size)

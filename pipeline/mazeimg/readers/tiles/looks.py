@@ -17,6 +17,8 @@ _MATERIAL = 0.08
 """A floor or a wall has at least this share of the tiles, unless nothing else has."""
 _PLAIN_LEAD, _PLAINER = 0.15, 0.7
 """The floor shows behind the sprites by so much more than the wall does, or has this share of its ink."""
+_MARK = 0.15
+"""A figure with less contrast is a blemish, and says nothing about the floor."""
 _EXAMPLES, _COMPARED = 12, 3
 """So many tiles stand for a group, from its darkest to its lightest. So many are looked into."""
 
@@ -133,6 +135,7 @@ class Looks:
         for material in self.materials:
             stands = (self.behind(material) >= BEHIND) & (np.arange(len(self.counts)) != material)
             stands &= self.behind(material) + self.cover(material) >= 1  # Else it is a rim or a shadow on it.
+            stands &= np.array([self.off(group, material).max() > _MARK for group in self.groups])
             shows = (self.behind(material) + 1 - self.cover(material)) / 2
             votes[material] = np.where(self.counts == 1, 1, 0.5) @ (stands * shows)
         best, second = sorted(votes, key=votes.__getitem__, reverse=True)[:2]

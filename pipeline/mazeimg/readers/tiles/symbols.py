@@ -24,8 +24,6 @@ _SYMBOLS |= {"start": "S", "end": "G"}
 """The symbols for each role, from the commonest group on. Further groups share the last."""
 _RULES = "via connectivity cost turn_cost slide keys portals collect breaks wrap floors follow strokes"
 """The options with which a route is not simply the shortest way."""
-_ONE_THING = 0.1
-"""Groups of one role whose colours are nearer than this show the same thing."""
 _PAPER, _CLOSED = 235, 0.8
 """A colour with so much in every channel is white. An outer wall has this share of the border."""
 
@@ -78,6 +76,8 @@ def named(looks: Looks, options: Options) -> Named | None:
             f"took {symbol_of[end.group]!r} as an end, though it hardly stands out; --start and --end choose"
         )
         doubts.append(Doubt("ends", message, looks.cell(end.group)))
+    if len(found.found) == 1 and options.start is options.end is None and not _is_walled(labels):
+        doubts.append(Doubt("ends", "only one tile stands out as an end; --start and --end choose"))
     is_marked = ends_are_given or len(found.found) == 2
     stand_out = all(end.salience >= ends.FAINT for end in found.found)
     is_tidy = len(said) <= FEW_GROUPS + 1 and np.isin(symbols, list(".#~*")).mean() >= TWO_MATERIALS
@@ -135,7 +135,7 @@ def _symbols(looks: Looks, verdicts: dict[int, Verdict]) -> dict[int, str]:
         same = [
             s
             for g, s in found.items()
-            if verdicts[g] == verdict and (is_material or looks.apart[g, group] < _ONE_THING)
+            if verdicts[g] == verdict and (is_material or looks.apart[g, group] < 2 * evidence.ONE_THING)
         ]
         found[group] = same[0] if same else _SYMBOLS[role][min(used[role], len(_SYMBOLS[role]) - 1)]
         used[role] += not same
