@@ -14,7 +14,7 @@ _BLOCKED, _NO_ENDS = 0.7, 0.55
 """What is left of a score where the ends are apart, and where none were found."""
 _MOVED = 0.85
 """What is left for each given end that had to move."""
-_DOUBTED = {"faint_wall": 0.72, "ends": 0.82, "no_outer_wall": 0.9}
+_DOUBTED = {"faint_wall": 0.72, "ends": 0.82, "symbols": 0.82, "no_outer_wall": 0.9}
 """What is left with a doubt of these kinds: little more than with no route."""
 _OUTVOTED = 0.8
 """What is left where most credible attempts object, for each after the first."""

@@ -41,6 +41,8 @@ _STRENGTHS = (NOTICED, 0.5, SURE, 0.85), (0.08, 0.2, 0.6, 1)
 """A mark's strength at these probabilities."""
 _PICK_UP, _SMALL, _IN_A_NOOK = 0.15, 0.6, 0.7
 """What is left of that for one of many alike, one much smaller than two others, and one in a nook."""
+_A_SCENE, _IN_A_SCENE = 4, 0.75
+"""Among more different marks than this, each keeps so much, which no longer beats two openings."""
 _CROWD, _MOST = 20, 40
 
 
@@ -62,6 +64,7 @@ def markers(plan: FloorPlan, rgb: Array, chance: Array, openings: list[Landmark]
     has_two_ways = sum(not opening.spare for opening in openings) <= 2
     lone = [mark for mark in sure if (mark.at_opening and has_two_ways) or not _is_one_of_many(mark, sure)]
     second_area = sorted(mark.area for mark in lone)[-2] if len(lone) > 2 else 0
+    roles = [mark.landmark.role for mark in sure]
 
     def strength(mark: Mark) -> float:
         value = float(np.interp(mark.chance, *_STRENGTHS))
@@ -69,6 +72,9 @@ def markers(plan: FloorPlan, rgb: Array, chance: Array, openings: list[Landmark]
             value *= _PICK_UP
         if not mark.at_opening and mark.area < second_area:
             value *= max(_SMALL, _SMALL ** math.log(second_area / mark.area, _STANDS_OUT))
+        is_the_only_one = mark.landmark.role and roles.count(mark.landmark.role) == 1
+        if len(lone) > _A_SCENE and not mark.at_opening and not is_the_only_one:
+            value *= _IN_A_SCENE
         return value if mark.on_main_floor or mark.at_opening else value * _IN_A_NOOK
 
     return [mark.landmark._replace(strength=strength(mark)) for mark in marks]
