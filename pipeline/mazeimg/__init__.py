@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from mazeimg.searching import distances, find_path
     from mazeimg.solution import Solution
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Blueprint",
