@@ -37,7 +37,7 @@ _MOST_PLACES = 8
 """Only the strongest are paired."""
 
 
-class Place(NamedTuple):
+class Site(NamedTuple):
     """The landmarks that stand together, such as an arrow and its opening. The first one stands for all."""
 
     landmarks: tuple[Landmark, ...]
@@ -56,8 +56,8 @@ class Place(NamedTuple):
 
 
 class Pair(NamedTuple):
-    start: Place
-    end: Place
+    start: Site
+    end: Site
     evidence: dict[str, float]
 
     @property
@@ -76,7 +76,7 @@ def ranked(board: Board, start: Point | None = None, end: Point | None = None) -
     sides = Counter(each.side for each in board.landmarks if each.side and not each.spare)
     lone_sides = {side for side, count in sides.items() if count == 1 and sides.total() > 2}
 
-    def points(place: Place) -> float:
+    def points(place: Site) -> float:
         own = sum(weight * place.strength(kind) for kind, weight in _POINTS.items() if kind != "centre")
         is_alone = any(each.side in lone_sides and not each.spare for each in place.landmarks)
         return max(own, _POINTS["centre"] * place.strength("centre")) + _ALONE_ON_ITS_SIDE * is_alone
@@ -97,7 +97,7 @@ def ranked(board: Board, start: Point | None = None, end: Point | None = None) -
     return sorted(pairs, key=lambda pair: -pair.score)
 
 
-def _places(board: Board) -> list[Place]:
+def _places(board: Board) -> list[Site]:
     """The landmarks that may be ends, each marker together with the opening or the centre that it is at."""
     usable = [each for each in board.landmarks if each.strength > 0]
     sites = [[each] for each in usable if each.kind != "marker"]
@@ -117,7 +117,7 @@ def _places(board: Board) -> list[Place]:
         """A grid's marker is its own cell, and keeps its doubt. A drawn one yields to a sure opening."""
         return each.spare, bool(each.doubt) and board.symbols is None, each.kind != "marker"
 
-    return [Place(tuple(sorted(group, key=order))) for group in alone + sites]
+    return [Site(tuple(sorted(group, key=order))) for group in alone + sites]
 
 
 def _distance(board: Board, landmark: Landmark, point: Point) -> float:
@@ -126,10 +126,10 @@ def _distance(board: Board, landmark: Landmark, point: Point) -> float:
     return 0 if is_small and point in landmark.extent else math.dist(landmark.at, point)
 
 
-def _with_given(board: Board, places: list[Place], at: Point, role: Role) -> tuple[Place, list[Place]]:
+def _with_given(board: Board, places: list[Site], at: Point, role: Role) -> tuple[Site, list[Site]]:
     """The place of a given end, with the evidence of the one that it is on, and the other places."""
 
-    def distance(place: Place) -> float:
+    def distance(place: Site) -> float:
         near = (each for each in place.landmarks if board.symbols is None or each.kind == "opening")
         is_on = _distance(board, place.lead, at) == 0
         return 0 if is_on else min((_distance(board, each, at) for each in near), default=math.inf)
@@ -138,10 +138,10 @@ def _with_given(board: Board, places: list[Place], at: Point, role: Role) -> tup
     if own is not None and distance(own) <= same_place(board):
         places = [place for place in places if place is not own]
     else:
-        own = Place(())
+        own = Site(())
     if not own.strength("marker") and not own.role:
         places = [
-            Place(
+            Site(
                 tuple(
                     each._replace(strength=each.strength * _REPLACED) if each.role == role else each
                     for each in place.landmarks
@@ -150,10 +150,10 @@ def _with_given(board: Board, places: list[Place], at: Point, role: Role) -> tup
             for place in places
         ]
     roleless = (each._replace(role="") for each in own.landmarks)
-    return Place((Landmark(at, "given", role, strength=0), *roleless)), places
+    return Site((Landmark(at, "given", role, strength=0), *roleless)), places
 
 
-def _together(board: Board, one: Place, other: Place, strongest: dict[str, list[Place]]) -> dict[str, float]:
+def _together(board: Board, one: Site, other: Site, strongest: dict[str, list[Site]]) -> dict[str, float]:
     """The evidence that two places belong to each other. `strongest` has each kind's three best places."""
     evidence = {}
     for kind, bonus in _OF_A_KIND.items():
@@ -174,11 +174,11 @@ def _together(board: Board, one: Place, other: Place, strongest: dict[str, list[
     return evidence
 
 
-def _in_order(board: Board, one: Place, other: Place) -> tuple[Place, Place]:
+def _in_order(board: Board, one: Site, other: Site) -> tuple[Site, Site]:
     """The start and the end: by their roles, else from an opening inwards, else from the top or the left."""
     is_level = board.estimated and abs(one.lead.at[1] - other.lead.at[1]) < board.span / 2
 
-    def key(place: Place) -> tuple[int, bool, int, int]:
+    def key(place: Site) -> tuple[int, bool, int, int]:
         x, y = place.lead.at
         return ("start", "", "end").index(place.role), not place.strength("opening"), 0 if is_level else y, x
 

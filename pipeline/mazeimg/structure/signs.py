@@ -15,7 +15,7 @@ from mazeimg.core.picture import Array, Mask, Picture, Point
 from mazeimg.core.points import around, nearest, points_in, rounded
 from mazeimg.structure import pairs
 from mazeimg.structure.ends import CLOSE_SECOND
-from mazeimg.structure.pairs import Pair, Place
+from mazeimg.structure.pairs import Pair, Site
 
 if TYPE_CHECKING:
     from mazeimg.readers.captions import Sign
@@ -61,12 +61,12 @@ class Signs:
         places = list(
             dict.fromkeys(place for pair in ranked[: 1 if is_clear else None] for place in pair[:2])
         )
-        places = places[:_MOST_PLACES] or [Place((each,)) for each in board.landmarks if each.strength][:1]
+        places = places[:_MOST_PLACES] or [Site((each,)) for each in board.landmarks if each.strength][:1]
         signs = dict(zip(places, self._at(board, places), strict=True))
         named = {sign.role for sign in signs.values() if sign.is_word}
         if len(named) == 1 or not (named or is_clear):
             captions = [sign for sign in self._captions(board) if sign.role not in named]
-            markers = {Place((marker,)): sign for sign in captions if (marker := _marker(board, sign))}
+            markers = {Site((marker,)): sign for sign in captions if (marker := _marker(board, sign))}
             if is_clear or len(named | {sign.role for sign in markers.values()}) < 2:
                 markers = {place: sign for place, sign in markers.items() if not place.lead.doubt}
             board = replace(board, landmarks=(*board.landmarks, *(place.lead for place in markers)))
@@ -84,7 +84,7 @@ class Signs:
         if len(openings) != 2 or all(each.spare for each in inner):
             return board
         some = sorted(inner, key=lambda each: -each.strength)[:_MOST_PLACES]
-        signs = zip(some, self._at(board, [Place((each,)) for each in some]), strict=True)
+        signs = zip(some, self._at(board, [Site((each,)) for each in some]), strict=True)
         letters = {each: sign for each, sign in signs if len(sign.text) == 1}
         if len(letters) > 2:
             text = [each for each in inner if each in letters or each not in some]
@@ -93,7 +93,7 @@ class Signs:
         marks = (each._replace(strength=0) if each in text else each for each in board.landmarks)
         return replace(board, landmarks=tuple(marks))
 
-    def _at(self, board: Board, places: list[Place]) -> list[Sign]:
+    def _at(self, board: Board, places: list[Site]) -> list[Sign]:
         from mazeimg.readers import captions
         from mazeimg.readers.drawing.canvas import opaque
 
@@ -131,7 +131,7 @@ def _has_a_clear_leader(ranked: list[Pair]) -> bool:
     return len(ranked) == 1 or ranked[0].score - ranked[1].score >= CLOSE_SECOND
 
 
-def _inward(board: Board, place: Place) -> Array:
+def _inward(board: Board, place: Site) -> Array:
     """The direction that leads on from a place: from the outer wall, along its corridor, or to the middle."""
     from mazeimg.core.masks import labels_of
 
@@ -161,7 +161,7 @@ def _marker(board: Board, caption: Sign) -> Landmark | None:
     return Landmark(cell, "marker", doubt="" if is_inside else f"{caption.reason} stands at no opening")
 
 
-def _by_difference(signs: dict[Place, Sign]) -> dict[Place, Role]:
+def _by_difference(signs: dict[Site, Sign]) -> dict[Site, Role]:
     """The roles of two places that are plainly the ends: the one that leans more starts."""
     end, start = sorted(signs, key=lambda place: signs[place].lean)
     # A carrot's or an arrow's own colour says nothing, and nor do two markers of one colour.
@@ -171,7 +171,7 @@ def _by_difference(signs: dict[Place, Sign]) -> dict[Place, Role]:
     return {start: "start", end: "end"} if signs[start].lean - signs[end].lean >= needed else {}
 
 
-def _each_by_itself(signs: dict[Place, Sign]) -> dict[Place, Role]:
+def _each_by_itself(signs: dict[Site, Sign]) -> dict[Site, Role]:
     """The roles of places among which the ends are still to be chosen. A word overrules the other signs."""
     named = {sign.role for sign in signs.values() if sign.is_word}
     roles = {}
@@ -182,7 +182,7 @@ def _each_by_itself(signs: dict[Place, Sign]) -> dict[Place, Role]:
     return roles
 
 
-def _with_roles(board: Board, signs: dict[Place, Sign], roles: dict[Place, Role]) -> Board:
+def _with_roles(board: Board, signs: dict[Site, Sign], roles: dict[Site, Role]) -> Board:
     """The board whose landmarks have those roles, with a note on the signs at the ends that now lead."""
     changed: dict[Landmark, Landmark] = {}
     reasons = {}
