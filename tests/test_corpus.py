@@ -81,7 +81,7 @@ def test_the_pictures_reach_their_scores(corpus, folder, shares):
         assert counts.get("wrong", 0) <= 1, scored
 
 
-@pytest.mark.parametrize("group", ["faults", "typed", "maps", "rules", "hidden"])
+@pytest.mark.parametrize("group", ["faults", "typed", "maps", "rules", "hidden", "drawn", "contests"])
 def test_the_reported_cases_are_right(corpus, group):
     done = run(corpus, "cases.py", group)
     assert done.returncode == 0, done.stdout

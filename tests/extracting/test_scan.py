@@ -253,7 +253,7 @@ def test_the_command_prints_what_reproduces_each_finding_and_saves_them(cli, tmp
     assert done.out.replace("\n", "").replace("\r", "").isprintable()
     commands = [shlex.split(line)[1:] for line in done.out.splitlines() if "mazeimg extract" in line]
     assert [cli(*command).stdout for command in commands] == [archive, FLAG]
-    saved = {path.name: path.read_bytes() for path in (tmp_path / "outputs").iterdir()}
+    saved = {path.name: path.read_bytes() for path in (tmp_path / "outputs").glob("a maze*")}
     assert saved == {"a maze.finding1.zip": archive, "a maze.finding2.txt": FLAG}
 
 

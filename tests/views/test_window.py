@@ -166,6 +166,7 @@ def test_one_key_shows_the_mask_and_one_plays_the_search(desk):
 
 def test_a_maze_that_shows_no_ends_waits_for_clicks(desk, tmp_path):
     closed = np.pad(MAZE.mask[1:-1, 1:-1], 1)
+    closed[0, [5, 9, 13]] = True
     Image.fromarray(np.array([WALL, FLOOR], np.uint8)[closed.astype(int)]).save(tmp_path / "closed.png")
     desk.open("view", "closed.png")
     desk.box()

@@ -64,7 +64,9 @@ def attempt(
                     break
             best = judging.best(tried, scene.options)
             if isinstance(best.error, NeedsEndsError) and best.board is not None:
-                closed = corners.of_closed_picture(best.board, asked.options)
+                closed = corners.of_closed_picture(
+                    best.board, [each.board for each in tried if each.board], asked.options
+                )
                 best = best if closed is None else replace(on_board(asked, closed), read_as=best.read_as)
             if weigh_all:
                 done = {each.read_as for each in tried}

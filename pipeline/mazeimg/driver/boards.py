@@ -46,6 +46,8 @@ def offered(
         for each in known[key] if offer.is_reusable else map(boards, offer.read(seen)):
             seen += itertools.islice(copy.copy(each), 1)
             yield offer.name, copy.copy(each)
+        if offer.name == options.read_as:
+            return
     if options.read_as:
         one_of("--read-as", options.read_as, names)
 

@@ -218,8 +218,8 @@ def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
     board, floor, thickness, at = maze.board, jump.floor, jump.thickness, rounded(path[jump.middle])
     own = over(maze.picture.rgba(path[jump.run])).astype(np.int16)
     colour = own[abs(own - floor).max(axis=1).argmax()]
-    if (patch := _patch_across(maze, path, jump, colour)) is None:
-        return None
+    if (patch := _patch_across(maze, path, jump, colour)) is None or abs(patch.ink - floor).max() < _CONTRAST:
+        return None  # The latter is a line of data, in the walls' colour.
     share = _share_of_ink(colour - floor, patch.ink - floor)
     is_bold = abs(colour - floor).max() >= _BOLD * abs(patch.ink - floor).max()
     is_flat = np.ptp(own[thickness // 4 : thickness - thickness // 4], axis=0).max() < _FLAT
@@ -227,6 +227,8 @@ def _examined(maze: Maze, path: Array, jump: _Jump) -> Crossing | None:
     is_bar = is_flat and patch.fill >= _BAR and (board.corridor >= WIDE or share > 0)
     is_blot = share > _BLOT * board.estimated and np.ptp(colour) < _CONTRAST
     if not (is_stroke or is_bar or is_blot) or not (is_bold or jump.is_on_clean_floor):
+        return None
+    if jump.is_at_an_end(path) and not is_stroke:
         return None
     if jump.is_at_an_end(path) and not (
         jump.is_on_clean_floor and is_bar and patch.length >= _BAR * board.corridor

@@ -76,7 +76,8 @@ def best(tried: Sequence[Attempt], options: Options) -> Attempt:
         return Attempt(options, chosen.picture, error=_no_maze(options)) if is_poor else chosen
     seconded = any(agree(chosen, other) for other in tried if other is not chosen and _score(other) > _FAIR)
     seconded |= options.read_as is not None
-    if _is_no_maze(chosen, seconded) and not options.strokes:
+    is_by_chance = not options.places and not seconded and _is_hardly_a_maze(chosen, tried)
+    if (is_by_chance or _is_no_maze(chosen, seconded)) and not options.strokes:
         return Attempt(options, chosen.picture, error=_no_maze(options))
     raised = [doubt.kind for doubt in chosen.maze.doubts]
     more = [doubt for doubt in _doubts(chosen, tried, seconded) if doubt.kind not in raised]

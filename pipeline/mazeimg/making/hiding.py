@@ -221,8 +221,8 @@ def _bases(host: Solution, recipe: Recipe) -> Iterator[Picture]:
 def _solved_alike(picture: Picture, floor: Mask, path: Array) -> Solution | None:
     """The solution with no flags, if it is the intended one and no floor has turned into wall."""
     try:
-        solution = api.solve(picture)
-        kept = not (floor & ~_floor(solution)).any()
+        solution = api.solve(picture, read_as="exact")  # No other reading keeps each pixel.
+        kept = solution.maze.board.quality == 1 and not (floor & ~_floor(solution)).any()
     except FileError:
         raise
     except MazeError:

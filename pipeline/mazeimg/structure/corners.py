@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -27,17 +28,14 @@ def landmarks(floor: Mask, box: border.Window, known: Known) -> list[Landmark]:
     return corners if all(floor[corner.at[::-1]] for corner in corners) else []
 
 
-def of_closed_picture(board: Board, options: Options) -> Board | None:
+def of_closed_picture(board: Board, others: Sequence[Board], options: Options) -> Board | None:
     """The board of a plain, closed maze with ends in its corner rooms, as in a typed one. Else None.
 
-    They come with a doubt, since a picture may show its ends in a way that was missed.
+    No other good reading may show an end. They come with a doubt, since one may
+    have been missed.
     """
-    if (
-        options.start
-        or options.end
-        or board.quality < POOR
-        or not all(each.spare for each in board.landmarks)
-    ):
+    seen = (each for other in others if other.quality >= POOR for each in other.landmarks)
+    if options.start or options.end or board.quality < POOR or not all(each.spare for each in seen):
         return None
     cells: Board | None = board
     if board.span > 1:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mazeimg.core.board import WIDE, Board
+from mazeimg.core.census import census
 from mazeimg.core.landmark import LABELLED, Landmark, Role
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Mask, Picture, Point
@@ -55,6 +56,8 @@ class Signs:
             or board.quality < _POOREST
         ):
             return board
+        if board.is_lattice and not board.estimated and len(census(self.picture).colours) <= 2:
+            return board  # All of it is walls and floor.
         board = self._without_text(board)
         ranked = pairs.ranked(board)
         is_clear = _has_a_clear_leader(ranked)

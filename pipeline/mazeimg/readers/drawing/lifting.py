@@ -61,6 +61,8 @@ def lifted(chance: Array, view: View) -> tuple[Array, Mask]:
                 hidden |= body
                 hidden |= halo & (chance[window] >= 0.5)
             rim = halo & (shown >= 0.5) & ~dilate((shown >= 0.5) > halo, _HALO + 1)  # It leads to no wall.
+            # Along a square marker, which fills its cell, such ink may well be a wall.
+            rim &= np.count_nonzero(body) < _DISC[1] * np.prod(cv2.boundingRect(body.view(np.uint8))[2:])
             chance[window] = np.where(rim | (hidden & (shown < HIDDEN)), HIDDEN, shown)
             dots[window] |= body
     return chance, dots

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeimg.core import texture
 from mazeimg.core.errors import UsageError
+from mazeimg.core.masks import labels_of
 from mazeimg.core.options import Options
 from mazeimg.core.typed import LIKELY_FLOOR, Evidence, Role, Typed
 from mazeimg.readers.tiles.groups import RARE
@@ -67,13 +69,20 @@ def verdicts(looks: Looks, floor: int, ends: list[int], options: Options) -> dic
     given = {looks.tiles.labels[at[1], at[0]] for at in options.given}
     on_the_floor = looks.behind(floor)[ends].clip(BEHIND)
     for group in [group for group in rest if group != wall]:
-        if group in given and looks.counts[group] == 1:
+        if (group in given and looks.counts[group] == 1) or _is_a_route(looks, group, ends):
             found[group] = Verdict("item")
         elif group in looks.materials and (looks.behind(group)[ends] > on_the_floor).any():
             found[group] = Verdict("floor")
         else:
             found[group] = _variant(looks, group, floor, wall) or _thing(looks, group, floor, wall)
     return found
+
+
+def _is_a_route(looks: Looks, group: int, ends: list[int]) -> bool:
+    """Whether a group is a route that is already drawn in: one thin line of tiles from end to end."""
+    cells = np.isin(looks.tiles.labels, [group, *ends])
+    is_one_piece = len(ends) == 2 and labels_of(cells).max() == 1
+    return bool(is_one_piece and looks.counts[group] > RARE and not texture.flaws(cells).squares)
 
 
 def are_lines(looks: Looks, floor: int) -> bool:

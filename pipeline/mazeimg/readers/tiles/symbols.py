@@ -26,6 +26,8 @@ _RULES = "via connectivity cost turn_cost slide keys portals collect breaks wrap
 """The options with which a route is not simply the shortest way."""
 _PAPER, _CLOSED = 235, 0.8
 """A colour with so much in every channel is white. An outer wall has this share of the border."""
+_FEW_OBSTACLES = 0.04
+"""Many kinds of obstacle, each on less of a field than this, are shapes that a chance lattice has cut up."""
 
 
 class Named(NamedTuple):
@@ -53,6 +55,8 @@ def named(looks: Looks, options: Options) -> Named | None:
     found = ends.ends_of(looks, [group for group in looks.tiles.lone if group not in locks])
     if is_free and len(found.found) < 2 and not _is_a_field_without_ends(looks):
         return None
+    if is_free and len(looks.counts) > FEW_GROUPS and looks.counts[1] < _FEW_OBSTACLES * labels.size:
+        return None
     floor, is_sure = evidence.floor_of(looks, list(found.roles), options)
     verdicts = evidence.verdicts(looks, floor, list(found.roles), options)
     if is_free and _is_far_fetched(looks, floor, verdicts, found):
@@ -78,7 +82,7 @@ def named(looks: Looks, options: Options) -> Named | None:
         doubts.append(Doubt("ends", message, looks.cell(end.group)))
     if len(found.found) == 1 and options.start is options.end is None and not _is_walled(labels):
         doubts.append(Doubt("ends", "only one tile stands out as an end; --start and --end choose"))
-    is_marked = ends_are_given or len(found.found) == 2
+    is_marked = len(found.found) == 2
     stand_out = all(end.salience >= ends.FAINT for end in found.found)
     is_tidy = len(said) <= FEW_GROUPS + 1 and np.isin(symbols, list(".#~*")).mean() >= TWO_MATERIALS
     is_plain = not is_free or bool(
