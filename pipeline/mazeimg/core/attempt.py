@@ -12,7 +12,7 @@ from mazeimg.core.options import Options
 from mazeimg.core.picture import Picture
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Attempt:
     """A try at solving a picture, as far as it got: with a route, or else with the error that stopped it."""
 

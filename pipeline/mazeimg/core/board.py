@@ -53,7 +53,7 @@ class Likeness(NamedTuple):
 _PLAINLY_A_MAZE = Likeness()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Board:
     """What the structure stage makes of a reading.
 

@@ -36,7 +36,7 @@ _STRAY_SQUARES = 1 / 20
 """Likewise for 2x2 blocks of floor, of which a solid obstacle consists."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Border:
     """A rectangle of a mask, seen as an outer wall."""
 

@@ -49,7 +49,7 @@ class Threshold(NamedTuple):
         return f"{self.channel}{'>=' if above else '<'}{self.level}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Census:
     """A picture's colours as RGBA rows, commonest first, and the share of each in a sample."""
 

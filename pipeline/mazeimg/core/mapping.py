@@ -15,7 +15,7 @@ import numpy as np
 from mazeimg.core.picture import Array, Point
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class PixelMap(ABC):
     """A kind of map fills in `size` and the four private methods, which know nothing of a crop."""
 
@@ -69,7 +69,7 @@ class PixelMap(ABC):
         return replace(self, origin=origin)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Identity(PixelMap):
     """Each element is a pixel."""
 
@@ -92,7 +92,7 @@ class Identity(PixelMap):
         return values
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Edges(PixelMap):
     """Upright rows and columns, by the positions of their edges from 0 to the part's width and height.
 

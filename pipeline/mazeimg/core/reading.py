@@ -20,7 +20,7 @@ NOTICED, SURE = 0.3, 0.6
 """The probabilities from which a mark or a wall may be there, and from which it is believed."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Reading:
     """One way to see a picture. Its kinds differ in the evidence that they hold."""
 
@@ -30,7 +30,7 @@ class Reading:
     """A weight for this way of reading, whatever it shows. Below 1, other readings are heard too."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SymbolReading(Reading):
     """Cells that each hold a symbol: a typed grid, a map, or a field of tiles."""
 
@@ -68,7 +68,7 @@ class Tone(NamedTuple):
         return bool(floor >= wall)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class FlatReading(Reading):
     """A picture in flat colours, whose every pixel counts. Either of its tones may be the floor."""
 
@@ -80,7 +80,7 @@ class FlatReading(Reading):
     """Computes the bitmap of a picture of three colours with both ends given on one, if it is one."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class PixelReading(Reading):
     """A floor that the user chose, pixel for pixel: by a rule, or by giving both ends on one flat colour."""
 
@@ -91,7 +91,7 @@ class PixelReading(Reading):
     """In a picture of two colours, the other one as the floor."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class DrawnReading(Reading):
     """A drawing or a photo, resampled so that its corridors are about a dozen elements wide."""
 

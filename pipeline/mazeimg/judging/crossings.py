@@ -106,7 +106,9 @@ def find(maze: Maze, route: Route, options: Options) -> list[Crossing]:
         return []
     path = board.map.to_pixels(route.cells)
     if board.corridor < WIDE:
-        values = picture.at(path[:: len(path) // _SAMPLES**2 + 1])
+        values = picture.at(
+            path[:: len(path) // _SAMPLES**2 | 1]
+        )  # Odd, as data may be in every other pixel.
         changes = (values[1:] != values[:-1]).reshape(len(values) - 1, values[0].size).any(axis=1)
         if np.count_nonzero(changes) > _SAMPLES:
             return []  # The floor carries data.

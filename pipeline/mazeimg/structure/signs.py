@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _NARROWEST, _POOREST = WIDE, 0.5
 """A board with corridors of fewer pixels, or of a lower quality, is not worth the time."""
+_RIVAL = 0.8
+"""Nor is one with less than this share of the best one's quality."""
 _MOST_PLACES = 6
 _VAST = 200
 """On a page that is more corridors across, captions are read only at landmarks."""
@@ -45,15 +47,18 @@ class Signs:
     _read: dict[tuple[Point, float], Sign] = field(default_factory=dict)
     """The sign at each pixel that was looked at, and the corridors' width that went with it."""
     _on_the_page: list[Sign] | None = None
+    _best: float = 0
+    """The quality of the best board so far."""
 
     def labelled(self, board: Board) -> Board:
         """The board with what the picture says about its ends, and a note on that."""
+        self._best = max(self._best, board.quality)
         is_needed = self.options.start is None or self.options.end is None
         if (
             not is_needed
             or board.symbols is not None
             or board.corridor < _NARROWEST
-            or board.quality < _POOREST
+            or board.quality < max(_POOREST, _RIVAL * self._best)
         ):
             return board
         if board.is_lattice and not board.estimated and len(census(self.picture).colours) <= 2:
