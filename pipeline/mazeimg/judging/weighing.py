@@ -127,6 +127,9 @@ def _doubts(chosen: Attempt, tried: Sequence[Attempt], seconded: bool) -> list[D
     lines = (each for each in tried if _follows_a_line(each) and each is not chosen)
     if alone(chosen).ends_on_the_floor < 1 and any(alone(line).ends_on_the_floor == 1 for line in lines):
         return [Doubt("polarity", "both ends lie on one line, which was read as a wall and may be the way")]
+    fields = (each for each in tried if each is not chosen and _is_a_sound_field(each))
+    if dispute := next(filter(None, (_dispute(chosen, each) for each in fields)), None):
+        return [dispute]
     credible = [each for each in tried if is_credible(each, chosen)]
     endless = sum(isinstance(each.error, NeedsEndsError) for each in credible)
     if 2 * endless >= len(credible) or (endless and not seconded):
@@ -134,6 +137,13 @@ def _doubts(chosen: Attempt, tried: Sequence[Attempt], seconded: bool) -> list[D
     credible = [each for each in credible if each.maze]
     disputes = [doubt for each in credible if each is not chosen and (doubt := _dispute(chosen, each))]
     return disputes[:1] if 2 * len(disputes) >= len(credible) else []
+
+
+def _is_a_sound_field(attempt: Attempt) -> bool:
+    """Whether a reading as tiles has a route with no doubt. It errs unlike the others, so it counts alone."""
+    if attempt.maze is None or attempt.route is None or board_of(attempt).symbols is None:
+        return False
+    return all(doubt.kind == "tie" for doubt in attempt.maze.doubts)
 
 
 def _follows_a_line(attempt: Attempt) -> bool:

@@ -13,6 +13,8 @@ from mazeimg.core.landmark import Landmark, Role
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Mask, Point
 
+_AS_GOOD = 0.95
+"""A board with walls and floor swapped has less than this share of the true one's quality."""
 ROLES: tuple[Role, Role] = ("start", "end")
 Known = dict[Role, Point | None]
 """The ends that are marked or given, each with its cell, or with None where it is given by name."""
@@ -31,10 +33,10 @@ def landmarks(floor: Mask, box: border.Window, known: Known) -> list[Landmark]:
 def of_closed_picture(board: Board, others: Sequence[Board], options: Options) -> Board | None:
     """The board of a plain, closed maze with ends in its corner rooms, as in a typed one. Else None.
 
-    No other good reading may show an end. They come with a doubt, since one may
+    No reading as good may show an end. They come with a doubt, since one may
     have been missed.
     """
-    seen = (each for other in others if other.quality >= POOR for each in other.landmarks)
+    seen = (each for other in others if other.quality >= _AS_GOOD * board.quality for each in other.landmarks)
     if options.start or options.end or board.quality < POOR or not all(each.spare for each in seen):
         return None
     cells: Board | None = board

@@ -26,6 +26,8 @@ _RULES = "via connectivity cost turn_cost slide keys portals collect breaks wrap
 """The options with which a route is not simply the shortest way."""
 _PAPER, _CLOSED = 235, 0.8
 """A colour with so much in every channel is white. An outer wall has this share of the border."""
+_BARE_RIM = 0.9
+"""With this share of its rim bare white, a field may be a drawing with its margin."""
 _FEW_OBSTACLES = 0.04
 """Many kinds of obstacle, each on less of a field than this, are shapes that a chance lattice has cut up."""
 
@@ -88,6 +90,12 @@ def named(looks: Looks, options: Options) -> Named | None:
     is_plain = not is_free or bool(
         is_marked and is_sure and stand_out and is_tidy and not evidence.has_slivers(looks, floor, verdicts)
     )
+    rim = np.concatenate([symbols[0], symbols[-1], symbols[:, 0], symbols[:, -1]])
+    has_a_margin = (
+        looks.colour(floor).min() > _PAPER and looks.is_flat(floor) and (rim == ".").mean() > _BARE_RIM
+    )
+    if is_free and (doubts or looks.tiles.is_oblong or has_a_margin):
+        is_plain = False  # A chance lattice on a drawing gives these.
     is_flat = not looks.tiles.has_texture and said.keys() <= set(".#SG")
     is_enlarged = is_free and is_flat and _is_walled(labels) and _has_no_rule(options)
     direction = [found.note] if len(found.found) == 2 and options.start is options.end is None else []
