@@ -94,8 +94,8 @@ def named(looks: Looks, options: Options) -> Named | None:
     has_a_margin = (
         looks.colour(floor).min() > _PAPER and looks.is_flat(floor) and (rim == ".").mean() > _BARE_RIM
     )
-    if is_free and (doubts or looks.tiles.is_oblong or has_a_margin):
-        is_plain = False  # A chance lattice on a drawing gives these.
+    if is_free and _has_no_rule(options) and (doubts or looks.tiles.is_oblong or has_a_margin):
+        is_plain = False  # A chance lattice on a drawing gives these. A rule speaks for the symbols.
     is_flat = not looks.tiles.has_texture and said.keys() <= set(".#SG")
     is_enlarged = is_free and is_flat and _is_walled(labels) and _has_no_rule(options)
     direction = [found.note] if len(found.found) == 2 and options.start is options.end is None else []
