@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from mazeimg import searching
+from mazeimg.core import border
 from mazeimg.core.blueprint import Blueprint
 from mazeimg.core.errors import UsageError
 from mazeimg.core.graph import Graph
@@ -54,8 +55,7 @@ class Sketch:
 
     @cached_property
     def _is_framed(self) -> bool:
-        floor = self.blueprint.floor
-        return bool(np.r_[floor[0], floor[-1], floor[:, 0], floor[:, -1]].mean() > _MOST_OPEN)
+        return bool(border.rim_values(self.blueprint.floor).mean() > _MOST_OPEN)
 
     @cached_property
     def grid(self) -> grids.Grid:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from mazeimg.core import border
 from mazeimg.core.board import WIDE, Board
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import UsageError
@@ -56,8 +57,7 @@ class Blueprint:
             for lines, floor in ((kept, board.floor & kept), (kept.T, (board.floor & kept).T)):
                 first, last = np.flatnonzero(floor.any(axis=1))[[0, -1]]
                 lines[: max(first - 1, 0)] = lines[last + 2 :] = False
-        rows, columns = (np.flatnonzero(kept.any(axis=axis)).tolist() for axis in (1, 0))
-        return np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        return border.box_of_walls(~kept)
 
     @cached_property
     def inside(self) -> Mask:

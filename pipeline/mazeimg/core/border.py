@@ -82,6 +82,11 @@ def sides(mask: Mask) -> tuple[Mask, ...]:
     return mask[0], mask[-1], mask[:, 0], mask[:, -1]
 
 
+def rim_values(values: Array) -> Array:
+    """What lies along the four sides, with each corner twice."""
+    return np.concatenate(sides(values))
+
+
 def _rows_with_walls(mask: Mask) -> slice:
     if not mask[0].all() and not mask[-1].all():
         return slice(0, len(mask))

@@ -86,7 +86,7 @@ def retraced(board: Board, path: Array, via: Sequence[Point]) -> tuple[Graph, li
         return None
     visited = np.zeros_like(cells.floor)
     visited[tuple(cells.map.to_cells(path).T[::-1])] = True
-    floor = cells.floor if cells.outside is None else cells.floor > cells.outside()
+    floor = cells.floor & cells.inside()
     beside = cv2.dilate(visited.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool) & floor
     costs = np.where(floor, np.where(visited, 1, _BESIDE), _GRAZED)
     gates = np.zeros_like(floor)
@@ -147,8 +147,7 @@ def _moved(landmark: Landmark, board: Board, cells: Board, outside: Mask) -> Lan
 
 def _with_both_openings(cells: Board) -> tuple[Landmark, ...]:
     """The landmarks. Where the only one is the gap that two openings side by side make, they are both."""
-    assert cells.outside is not None
-    gaps = [rounded(at) for at in np.argwhere(cells.floor & rim_of(~cells.outside()))[:, ::-1]]
+    gaps = [rounded(at) for at in np.argwhere(cells.floor & rim_of(cells.inside()))[:, ::-1]]
     ends = [landmark for landmark in cells.landmarks if not landmark.spare and landmark.kind != "centre"]
     if len(gaps) != 2 or math.dist(*gaps) != 2 or [end.kind for end in ends] != ["opening"]:
         return cells.landmarks

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from mazeimg.core import border
 from mazeimg.core.errors import FileError
 from mazeimg.core.picture import Array, Picture
 from mazeimg.core.typed import BLANK, Evidence, Mention, Role, Typed
@@ -125,8 +126,7 @@ def _grid(root: _Node, max_pixels: int) -> Picture:
 
 def _encloses(filled: Array) -> bool:
     """Whether a layer's tiles run round the map, and leave room inside."""
-    rim = np.concatenate([filled[0], filled[-1], filled[:, 0], filled[:, -1]])
-    return bool(rim.mean() >= _CLOSED and not filled[1:-1, 1:-1].all())
+    return bool(border.rim_values(filled).mean() >= _CLOSED and not filled[1:-1, 1:-1].all())
 
 
 def _role_in(name: str) -> Role | None:

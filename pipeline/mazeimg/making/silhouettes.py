@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
+from mazeimg.core import border
 from mazeimg.core.errors import UsageError
 from mazeimg.core.picture import Array, Mask, channel, eight_bit, over
 from mazeimg.making import figures, grids, lettering
@@ -155,9 +156,9 @@ def _ink(source: Source) -> tuple[Mask, Mask]:
     stride = max(max(picture.size) // _SIDE, 1)
     colours = eight_bit(picture.colours(np.s_[::stride, ::stride]))
     contrast = channel(colours, "a")
-    if np.median(_rim(contrast)) > 127:
+    if np.median(border.rim_values(contrast)) > 127:
         rgb = over(colours).astype(np.int16)
-        rim = _rim(rgb)
+        rim = border.rim_values(rgb)
         ground = rim[np.argsort(rim.sum(axis=1))[len(rim) // 2]]
         corners = rgb[[0, 0, -1, -1], [0, -1, 0, -1]]
         if (corners > 200).all():  # A shape that is cropped tight may take most of the rim.
@@ -176,7 +177,7 @@ def _pale_parts(contrast: Array, ink: Mask) -> Mask:
     """The flat, pale areas of clip art, which one threshold takes for ground beside its dark lines."""
     from scipy import ndimage
 
-    faint = contrast > _FAINTEST + np.median(_rim(contrast))
+    faint = contrast > _FAINTEST + np.median(border.rim_values(contrast))
     # Opening drops the halo that blur and JPEG leave round the dark parts.
     pale = ndimage.binary_opening(faint & ~ink, np.ones((5, 5)))
     if not pale.any():
@@ -184,7 +185,3 @@ def _pale_parts(contrast: Array, ink: Mask) -> Mask:
     half = np.median(contrast[pale]) / 2
     edge = np.count_nonzero(~ink & (abs(contrast - half) < half / 2))
     return np.asarray((contrast > half) & (edge < _SOFT * np.count_nonzero(pale)))
-
-
-def _rim(pixels: Array) -> Array:
-    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])

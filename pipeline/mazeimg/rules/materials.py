@@ -97,7 +97,5 @@ def _walls_in(walls: Mask, floor: Mask) -> int:
     """1 where the one mask plainly is an outer wall round the other, and no margin. Else 0."""
     if not (walls.any() and floor.any()):
         return 0
-    outer, inner = (
-        np.concatenate(border.sides(each[border.box_of_walls(~each)])).mean() for each in (walls, floor)
-    )
+    outer, inner = (border.rim_values(each[border.box_of_walls(~each)]).mean() for each in (walls, floor))
     return int(outer >= _CLOSED and inner < _OPEN and corridor_width(walls) <= corridor_width(floor))

@@ -77,7 +77,8 @@ def with_labels(board: Board) -> Board:
     """The board with each label as the symbol of its cell. Two labels that have no twin are its ends."""
     if board.symbols is None or not (found := labels(board.symbols)):
         return board
-    symbols, counts = board.symbols.astype("U2"), Counter(found.values())
+    floor, symbols = board.symbols == _LABELLED_FLOOR, board.symbols.astype("U2")
+    counts = Counter(found.values())
     for (x, y), label in found.items():
         symbols[y, x] = label
     lone = sorted((label, at) for at, label in found.items() if counts[label] == 1)
@@ -85,7 +86,6 @@ def with_labels(board: Board) -> Board:
         (first, start), (last, end) = lone
         marks = Landmark(start, "marker", "start", word=first), Landmark(end, "marker", "end", word=last)
         board = replace(board, landmarks=marks)
-    floor = board.symbols == _LABELLED_FLOOR if board.symbols is not None else board.floor
     return replace(board, floor=floor, symbols=symbols, outside=None, notes=(), doubts=())
 
 

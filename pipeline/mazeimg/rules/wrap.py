@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mazeimg import rules, searching
+from mazeimg.core import border
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.graph import Graph
 from mazeimg.core.maze import Maze
@@ -51,9 +52,9 @@ def _box(maze: Maze, height: int) -> tuple[Array, Array]:
     """The first element of a floor, and its size."""
     if maze.board.outside is None or maze.picture.floors > 1:
         return np.zeros(2, np.intp), np.array([maze.mask.shape[1], height])
-    within = ~maze.board.outside()
-    columns, rows = (np.flatnonzero(within.any(axis=axis)) for axis in (0, 1))
-    return np.array([columns[0], rows[0]]), np.array([np.ptp(columns), np.ptp(rows)]) + 1
+    rows, columns = border.box_of_walls(maze.board.outside())
+    first = np.array([columns.start, rows.start])
+    return first, (columns.stop, rows.stop) - first
 
 
 def hint(attempt: Attempt) -> str | None:

@@ -130,9 +130,7 @@ def _has_margin(floor: Mask) -> bool:
     if min(floor.shape) < 2 * _LEAST_SIDE:
         return False
     insets = (floor[k : len(floor) - k, k : -k or None] for k in range(_MARGIN))
-    return bool(
-        np.concatenate([side for part in insets for side in border.sides(part)]).mean() >= _OPEN_MARGIN
-    )
+    return bool(np.concatenate([border.rim_values(part) for part in insets]).mean() >= _OPEN_MARGIN)
 
 
 def _walls_beside(floor: Mask, corridor: int, ends: Sequence[Point]) -> border.Window | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -107,13 +108,14 @@ class Signs:
 
         pixels, signs = [board.pixel(place.lead.at) for place in places], []
         is_vast = max(self.picture.size) >= _VAST * board.corridor
+        all_walls = cache(lambda: self._walls(board))  # It has the picture's size, and may not be needed.
         for at, place in zip(pixels, places, strict=True):
             same = (key for key in self._read if math.dist(at, key[0]) < min(key[1], board.corridor))
             if (key := next(same, (at, board.corridor))) not in self._read:
                 rows, columns = around(at, captions.WIDEST_VIEW * board.corridor + 1)
                 rgb, origin = opaque(self.picture.cropped(rows, columns)), (columns.start, rows.start)
                 here, *others = map(rounded, np.subtract([at, *pixels], origin))
-                walls = None if is_vast else self._walls(board)[rows, columns]
+                walls = None if is_vast else all_walls()[rows, columns]
                 inward = _inward(board, place)
                 self._read[key] = captions.sign_at(rgb, here, board.corridor, inward, others, walls)
             signs.append(self._read[key])

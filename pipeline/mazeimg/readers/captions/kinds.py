@@ -8,6 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from mazeimg.core import border
 from mazeimg.core.picture import Array
 from mazeimg.readers.captions.networks import run
 
@@ -82,6 +83,6 @@ def squared(crop: Array) -> Array:
 
 def rim_colour(crop: Array) -> Array:
     """The median colour along a crop's four sides, which is that of the background."""
-    rim = np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]])
+    rim = border.rim_values(crop)
     middle: Array = np.sort(rim, axis=0)[len(rim) // 2]
     return middle

@@ -21,8 +21,8 @@ _HUES, _VIVID = {"blue": (0.5, 0.72), "gold": (0.11, 0.18), "orange": (0.06, 0.1
 """Their hues and least saturation."""
 _ONE_COLOUR, _FILL = 40, 15
 """Most of a marker is within so many levels of one colour, and half of a filled tile within so many."""
-_MOTLEY, _SPRITE = 0.6, 0.5
-"""A sprite's main colour counts for this share of that. A recognised sprite leans this far at most."""
+_MOTLEY = 0.6
+"""A sprite's main colour counts for this share of that."""
 _UPRIGHT, _PIECE = 0.7, 1.2
 """The lean of a figure like a person, and what is added for a piece while the other end fills its tile."""
 _TALL, _LEANING = 1.3, 0.06
@@ -163,7 +163,7 @@ def _by_sign(looks: Looks, end: End) -> End:
     from mazeimg.readers import captions
 
     sign = captions.sign_on(looks.crop(looks.cell(end.group)))
-    if sign.reason == "an arrow" or abs(sign.lean) > _SPRITE:
-        return end._replace(lean=sign.lean + math.copysign(_SPRITE, sign.lean), reason=sign.reason)
+    if sign.reason == "an arrow" or abs(sign.lean) > captions.SPRITE:
+        return end._replace(lean=sign.lean + math.copysign(captions.SPRITE, sign.lean), reason=sign.reason)
     reason = sign.reason if abs(sign.lean) > abs(end.lean) else end.reason
     return end._replace(lean=end.lean + sign.lean, reason=reason)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeimg.core import border
 from mazeimg.core.picture import Array, Mask
 from mazeimg.lattice.tiled import FEWEST
 from mazeimg.readers.tiles import likeness
@@ -139,7 +140,7 @@ def trimmed(labels: Array) -> tuple[slice, slice]:
     main = np.argsort(-np.bincount(labels.ravel(), np.ravel(borders)))[:2]
     is_main = np.isin(labels, main)
     kept = np.outer(*(_main_run(is_main.sum(axis=axis), is_lone.any(axis=axis)) for axis in (1, 0)))
-    while min(labels[box := _box_of(kept)].shape) > FEWEST:
+    while min(labels[box := border.box_of_walls(~kept)].shape) > FEWEST:
         views = ([np.rot90(values[box], turns) for values in (labels, is_lone, kept)] for turns in range(4))
         foreign = next((keep[0] for part, lone, keep in views if _is_foreign(part, lone, main)), None)
         if foreign is None:
@@ -158,14 +159,9 @@ def _main_run(tiles: Array, has_an_end: Mask) -> Mask:
     return np.asarray(is_kept | ~is_enough | (is_kept.sum() < FEWEST))
 
 
-def _box_of(cells: Mask) -> tuple[slice, slice]:
-    rows, columns = (slice(int(at.min()), int(at.max()) + 1) for at in np.nonzero(cells))
-    return rows, columns
-
-
 def _walled_in(walls: Mask, is_lone: Mask) -> tuple[slice, slice] | None:
     """The box of these tiles, if they close it round the ends. The floor just inside a wall may too."""
-    if not walls.any() or min(walls[box := _box_of(walls)].shape) <= FEWEST:
+    if not walls.any() or min(walls[box := border.box_of_walls(~walls)].shape) <= FEWEST:
         return None
     within = walls[box][1:-1, 1:-1]
     closed = (walls[box].sum() - within.sum()) / (walls[box].size - within.size)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeimg.core import border
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.options import Options, Place
 from mazeimg.core.picture import Array, Point, describe_colour
@@ -90,7 +91,7 @@ def named(looks: Looks, options: Options) -> Named | None:
     is_plain = not is_free or bool(
         is_marked and is_sure and stand_out and is_tidy and not evidence.has_slivers(looks, floor, verdicts)
     )
-    rim = np.concatenate([symbols[0], symbols[-1], symbols[:, 0], symbols[:, -1]])
+    rim = border.rim_values(symbols)
     has_a_margin = (
         looks.colour(floor).min() > _PAPER and looks.is_flat(floor) and (rim == ".").mean() > _BARE_RIM
     )
@@ -98,7 +99,7 @@ def named(looks: Looks, options: Options) -> Named | None:
         is_plain = False  # A chance lattice on a drawing gives these. A rule speaks for the symbols.
     is_flat = not looks.tiles.has_texture and said.keys() <= set(".#SG")
     is_enlarged = is_free and is_flat and _is_walled(labels) and _has_no_rule(options)
-    direction = [found.note] if len(found.found) == 2 and options.start is options.end is None else []
+    direction = [found.note] if is_marked and options.start is options.end is None else []
     notes = f"{size}: {_described(looks, floor, symbol_of)}", *direction
     return Named(Typed(symbols, pictured=True, evidence=said), notes, tuple(doubts), is_plain, is_enlarged)
 
@@ -115,12 +116,12 @@ def _is_a_field_without_ends(looks: Looks) -> bool:
 
 
 def _is_walled(labels: Array) -> bool:
-    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    rim = border.rim_values(labels)
     return bool(np.bincount(rim).max() > _CLOSED * len(rim))
 
 
 def _has_no_rule(options: Options) -> bool:
-    return all(np.array_equal(getattr(options, name), getattr(Options(), name)) for name in _RULES.split())
+    return all(np.array_equal(getattr(options, name), getattr(Options, name)) for name in _RULES.split())
 
 
 def _is_far_fetched(looks: Looks, floor: int, verdicts: dict[int, Verdict], found: ends.Ends) -> bool:
