@@ -129,11 +129,10 @@ class Components:
         lows[:, 0] = 0
         return np.vstack([lows, highs - lows]).T
 
-    @property
+    @cached_property
     def sizes(self) -> Array:
         """The longer side of each box."""
-        sizes: Array = self.boxes[:, 2:].max(axis=1)
-        return sizes
+        return np.asarray(np.maximum(self.boxes[:, 2], self.boxes[:, 3]))
 
     def select(self, chosen: Mask) -> Mask:
         """The elements of the components that are true in `chosen`."""
@@ -144,6 +143,14 @@ class Components:
     def count_in(self, where: Mask) -> Array:
         """How many elements of each component lie in `where`."""
         return np.bincount(self.labels[where & self.mask], minlength=self.count)
+
+    def tips(self, chosen: Array) -> list[Array]:
+        """For each of some components, the `x, y` at both ends of its runs. They have its convex hull."""
+        labels, xs, ys, lengths = self._runs
+        order = np.argsort(labels, kind="stable")
+        points = np.column_stack([xs, ys, xs + lengths - 1, ys])[order].reshape(-1, 2)
+        stops = 2 * np.bincount(labels, minlength=self.count).cumsum()
+        return [points[stops[label - 1] : stops[label]] for label in chosen]
 
     def window(self, label: int, margin: int = 0) -> tuple[slice, slice]:
         left, top, width, height = self.boxes[label].tolist()

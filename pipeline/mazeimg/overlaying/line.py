@@ -18,9 +18,12 @@ from mazeimg.overlaying.canvas import GREEN, backdrop, true_colour
 
 _COLOURS = np.array([(230, 20, 40), (0, 100, 255), (0, 220, 70), (255, 0, 220), (255, 220, 0), (0, 225, 255)])
 _END_COLOURS = ((0, 175, 60), (225, 25, 35))
-_ROUNDS, _ROUNDS_A_SAMPLING = 32, 4
-"""A line has settled after so many rounds. As it leaves the walls, it is sampled anew with fewer points."""
-_SAMPLED_SIDE = 150
+_SAMPLINGS, _ROUNDS = 8, 4
+"""As a line leaves the walls it is sampled anew so often, with fewer points, and moves for so many rounds."""
+_WAYS = np.array([[1], [-1], [1j], [-1j]])
+"""Right, left, down and up. While a line is smoothed, its points are the complex numbers `x + 1j * y`."""
+_SAMPLED_SIDE = 64
+"""The picture's colours are judged from so many pixels a side."""
 _ROW = 256
 _SHIFT = 4  # OpenCV draws between pixels with this many fractional bits.
 
@@ -62,24 +65,21 @@ def _legs(path: Array, places: Array) -> list[Array]:
 def _smoothed(path: Array, board: Board) -> Array:
     """A path with round corners, in the middle of its corridors."""
     if board.span == 1:
-        points = _resample(path, board.corridor / 6)
-        for _ in range(3):
-            points = _smooth(points)
-        return points
+        points = _smooth(_smooth(_smooth(_resample(path @ (1, 1j), board.corridor / 6))))
+        return np.column_stack([points.real, points.imag])
     scale = np.array(board.floor.shape[::-1]) / board.map.size
-    within = (path - board.map.origin + 0.5) * scale - 0.5
-    return np.asarray((_centre(within, board.floor, board.span) + 0.5) / scale - 0.5 + board.map.origin)
+    points = _centre(((path - board.map.origin + 0.5) * scale - 0.5) @ (1, 1j), board.floor, board.span)
+    return np.asarray((np.column_stack([points.real, points.imag]) + 0.5) / scale - 0.5 + board.map.origin)
 
 
 def _resample(points: Array, spacing: float | Array) -> Array:
     """Points along a line at one spacing, or at one for each of its segments."""
-    along = np.r_[0, (np.hypot(*np.diff(points, axis=0).T) / np.maximum(spacing, 0.5)).cumsum()]
-    stops = np.linspace(0, along[-1], int(along[-1]) + 2)
-    return np.column_stack([np.interp(stops, along, points[:, k]) for k in (0, 1)])
+    along = np.append(0, (abs(np.diff(points)) / np.maximum(spacing, 0.5)).cumsum())
+    return np.asarray(np.interp(np.linspace(0, along[-1], int(along[-1]) + 2), along, points))
 
 
 def _smooth(points: Array) -> Array:
-    return np.vstack([points[:1], (points[:-2] + 2 * points[1:-1] + points[2:]) / 4, points[-1:]])
+    return np.concatenate([points[:1], (points[:-2] + 2 * points[1:-1] + points[2:]) / 4, points[-1:]])
 
 
 def _centre(points: Array, floor: Mask, corridor: float) -> Array:
@@ -90,28 +90,28 @@ def _centre(points: Array, floor: Mask, corridor: float) -> Array:
     """
     padded = np.pad(floor, 1, mode="edge").view(np.uint8)
     clearance = np.minimum(cv2.distanceTransform(padded, cv2.DIST_L2, 5)[1:-1, 1:-1], 0.55 * corridor)
-    limit = np.array(floor.shape[::-1]) - 1
+    height, width = floor.shape
 
     def at(places: Array) -> Array:
         """The clearance between pixels. OpenCV takes the places as rows of a limited length."""
-        rows = np.resize(places.astype(np.float32), (-(-len(places) // _ROW), _ROW, 2))
-        xs, ys = cv2.split(rows)
-        values = cv2.remap(clearance, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return np.asarray(values.ravel()[: len(places)])
+        rows = np.zeros((2, -(-places.size // _ROW), _ROW), np.float32)
+        rows.reshape(2, -1)[:, : places.size] = places.real.ravel(), places.imag.ravel()
+        values = cv2.remap(clearance, *rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return np.asarray(values.ravel()[: places.size].reshape(places.shape))
 
-    for turn in range(_ROUNDS):
-        if turn % _ROUNDS_A_SAMPLING == 0:
-            room = at(points)
-            points = _resample(points, np.minimum(np.minimum(room[1:], room[:-1]) * 0.7, corridor / 5))
-        room = at(points)[:, None]
-        probe = np.clip(room, 1, max(1, corridor / 8))
-        push = np.column_stack([at(points + probe * way) - at(points - probe * way) for way in np.eye(2)])
-        push[[0, -1]] = 0
-        move = _smooth(points + 0.35 * push) - points
-        moved = (points + move * np.minimum(1, 0.7 * room / (np.hypot(*move.T)[:, None] + 1e-9))).clip(
-            0, limit
-        )
-        points = np.where(at(moved)[:, None] >= np.minimum(room, corridor / 4), moved, points)
+    for _ in range(_SAMPLINGS):
+        room = at(points)
+        points = _resample(points, np.minimum(np.minimum(room[1:], room[:-1]) * 0.7, corridor / 5))
+        room = at(points)
+        for _ in range(_ROUNDS):
+            right, left, below, above = at(points + _WAYS * room.clip(1, max(1, corridor / 8)))
+            push = right - left + 1j * (below - above)
+            push[[0, -1]] = 0
+            move = _smooth(points + 0.35 * push) - points
+            moved = points + move * np.minimum(1, 0.7 * room / (abs(move) + 1e-9))
+            moved = moved.real.clip(0, width - 1) + 1j * moved.imag.clip(0, height - 1)
+            is_free = (ahead := at(moved)) >= np.minimum(room, corridor / 4)
+            points, room = np.where(is_free, moved, points), np.where(is_free, ahead, room)
     return points
 
 

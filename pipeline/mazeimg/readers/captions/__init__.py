@@ -18,9 +18,9 @@ from mazeimg.readers.captions import kinds, labels, ocr
 from mazeimg.readers.captions.figures import Box, Figure, Walls, distinct, figures_in
 from mazeimg.readers.captions.sign import Sign
 
-__all__ = ["SPRITE", "WIDEST_VIEW", "Sign", "find_captions", "name_glyphs", "sign_at", "sign_on"]
+__all__ = ["WIDEST_VIEW", "Sign", "find_captions", "name_glyphs", "sign_at", "sign_on"]
 
-_ARROW, SPRITE = 0.7, 0.5
+_ARROW, _SPRITE = 0.7, 0.5
 """How far a sure arrow and a sure sprite lean. A word leans by 1."""
 _SURE_OF_ARROW = 0.65
 """An arrow counts from this probability on."""
@@ -146,7 +146,7 @@ def _signs_of(rgb: Array, figures: list[Figure], neighbours: list[Figure], way_i
 
 def _sprite(verdict: kinds.Verdict, box: Box) -> Sign:
     reason = "what looks like " + ("a creature or vehicle" if verdict.travels > 0 else "a goal")
-    return Sign(SPRITE * verdict.travels, reason, box)
+    return Sign(_SPRITE * verdict.travels, reason, box)
 
 
 def _arrow(verdict: kinds.Verdict, box: Box, way_in: Array) -> Sign:

@@ -32,7 +32,7 @@ _LETTER_GAP, _LETTER_RATIO, _LETTER_OVERLAP = 0.6, 2.1, 0.35
 _WORD_GAP, _SENTENCE = 1.2, 7
 """Words so many heights apart, with so many letters, are a sentence. Its `exit` is no caption."""
 _WALL_PIECE, _ON_WALL, _HALO = 1.3, 0.6, 0.05
-"""A piece of so many corridors is a wall if this share of its outline is within so many corridors of one.
+"""A piece of so many corridors is a wall if this share of its edge is within so many corridors of one.
 A shorter one may be a letter that was taken for a wall."""
 _PART = 0.3
 """A piece that has this share of its line's length is also offered by itself."""
@@ -164,27 +164,27 @@ def figures_in(
     # What the window cuts off is no figure, but one may touch the picture's own edge.
     cut = np.array([window.left > 0, window.top > 0, window.right < rgb.shape[1], window.bottom < len(rgb)])
     maps = list(_edge_maps(_shrunk(window.of(rgb), step)))
+    near_wall, wall_piece = np.zeros_like(maps[0]), 0.0
     if walls is not None:
         halo = np.ones((2 * round(1.5 + _HALO * walls.corridor / step) + 1,) * 2, np.uint8)
         near_wall = cv2.dilate(_shrunk(window.of(walls.mask) * np.uint8(255), step), halo) > 0
+        wall_piece = _WALL_PIECE * walls.corridor / step
         maps.append(maps[0] > near_wall)  # What touches a wall in the wall's colour comes free only so.
     found: list[Figure] = []
     near = None if around is None else np.subtract(around[0], window[:2]) / step
-    for edges in maps:
-        pieces = []
-        for outline in _outlines(edges, cut, largest / step, near):
-            piece = _figure(outline * step + window[:2], step)
-            on_wall = walls is not None and bool(near_wall[*outline.T[::-1]].mean() > _ON_WALL)
-            if walls is None or not on_wall or piece.box.size < _WALL_PIECE * walls.corridor:
-                pieces.append(piece._replace(on_wall=on_wall))
+    for parts in map(Components.of, maps):
+        labels = _candidates(parts, cut, largest / step, near)
+        on_wall = parts.count_in(near_wall) > _ON_WALL * parts.areas
+        labels = labels[~on_wall[labels] | (parts.sizes[labels] < wall_piece)]
+        lows = parts.boxes[labels, :2] * step + window[:2]
+        boxes = np.hstack([lows, lows + parts.boxes[labels, 2:] * step]).tolist()
+        pieces = [
+            Figure(Box(*box), 1, tips * step + window[:2], is_on_wall)
+            for box, tips, is_on_wall in zip(boxes, parts.tips(labels), on_wall[labels].tolist(), strict=True)
+        ]
         found += _joined(pieces) if in_lines else pieces
     found = [figure for figure in found if figure.box.size <= largest and min(figure.box.sides) >= 3 * step]
     return sorted(found, key=lambda figure: -sum(figure.box.sides))
-
-
-def _figure(outline: Array, step: int = 1) -> Figure:
-    left, top, width, height = cv2.boundingRect(outline)
-    return Figure(Box(left, top, left + width + step - 1, top + height + step - 1), 1, outline)
 
 
 def _joined(pieces: list[Figure]) -> Iterator[Figure]:
@@ -207,19 +207,22 @@ def _joined(pieces: list[Figure]) -> Iterator[Figure]:
 def _whole(line: list[Figure]) -> Figure:
     if len(line) == 1:
         return line[0]
-    whole = _figure(np.concatenate([piece.outline for piece in line]))
-    return whole._replace(
-        pieces=sum(piece.pieces for piece in line), on_wall=all(piece.on_wall for piece in line)
-    )
+    outline = np.concatenate([piece.outline for piece in line])
+    left, top, width, height = cv2.boundingRect(outline)
+    box, count = Box(left, top, left + width, top + height), sum(piece.pieces for piece in line)
+    return Figure(box, count, outline, all(piece.on_wall for piece in line))
 
 
 def distinct(figures: list[Figure]) -> Iterator[Figure]:
     """The figures without those that repeat an earlier one."""
-    seen: list[Box] = []
-    for figure in figures:
-        if not any(figure.box.share_in(box) * box.share_in(figure.box) > _SAME for box in seen):
-            seen.append(figure.box)
+    boxes = np.array([figure.box for figure in figures], np.int64).reshape(-1, 4)
+    (lows, highs), is_repeat = np.split(boxes.T.copy(), 2), np.zeros(len(figures), bool)
+    areas = (highs - lows).prod(axis=0, dtype=float)
+    for index, figure in enumerate(figures):
+        if not is_repeat[index]:
             yield figure
+            shared = np.minimum(highs, highs[:, [index]]) - np.maximum(lows, lows[:, [index]])
+            is_repeat |= shared.clip(0).prod(axis=0, dtype=float) ** 2 > _SAME * areas * areas[index]
 
 
 def _shrunk(rgb: Array, step: int) -> Array:
@@ -245,40 +248,33 @@ def _edge_maps(rgb: Array) -> Iterator[Mask]:
         yield faint & (cv2.erode(cv2.max(cv2.max(red, green), blue), square) < _DARK)
 
 
-def _outlines(edges: Mask, cut: Array, largest: float, near: Array | None) -> Iterator[Array]:
-    """The outlines of the pieces of edge that may be a figure or a letter: the largest, or those `near`."""
-    pieces = Components.of(edges)
+def _candidates(pieces: Components, cut: Array, largest: float, near: Array | None) -> Array:
+    """The labels of the pieces of edge that may be a figure or a letter: the largest, or those `near`."""
     lows, sides, sizes = pieces.boxes[:, :2], pieces.boxes[:, 2:], pieces.sizes
-    at_rim = np.hstack([lows <= 1, lows + sides >= edges.shape[::-1]])
+    at_rim = np.hstack([lows <= 1, lows + sides >= pieces.mask.shape[::-1]])
     fit = np.flatnonzero((sizes >= _SMALLEST) & (sizes <= largest) & ~(at_rim & cut).any(axis=1))[::-1]
     remoteness = -sizes if near is None else np.hypot(*(lows + sides / 2 - near).T) - sizes
-    for label in fit[np.argsort(remoteness[fit], kind="stable")][
-        : _MOST_PIECES if near is None else _MOST_NEAR
-    ]:
-        piece = (pieces.labels[pieces.window(label)] == label).view(np.uint8)
-        yield cv2.findContours(piece, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0][:, 0] + lows[label]
+    return fit[np.argsort(remoteness[fit], kind="stable")][: _MOST_PIECES if near is None else _MOST_NEAR]
 
 
 def _lines(figures: list[Figure], gap: float, in_columns: bool = True) -> list[list[Figure]]:
     """The figures in rows, with gaps of at most so many heights. Those in no row may form columns."""
-    boxes = np.array([figure.box for figure in figures], np.intp).reshape(-1, 4)
-    low, high = boxes[:, :2], boxes[:, 2:]
+    if len(figures) < 2:
+        return [[figure] for figure in figures]
+    low, high = np.split(np.array([figure.box for figure in figures], np.int32).T.copy()[..., None], 2)
     sides = high - low
-    overlap = np.minimum(high[:, None], high) - np.maximum(low[:, None], low)  # A gap is below 0.
-    lesser, greater = np.minimum(sides[:, None], sides), np.maximum(sides[:, None], sides)
-    nested = (overlap >= lesser).all(axis=2)
+    overlap = np.minimum(high, high.mT) - np.maximum(low, low.mT)  # A gap is below 0.
+    lesser, greater = np.minimum(sides, sides.mT), np.maximum(sides, sides.mT)
     in_row, in_column = (
-        (-overlap[..., along] < gap * greater[..., across])
-        & (overlap[..., across] > _LETTER_OVERLAP * lesser[..., across])
-        & (greater[..., across] < _LETTER_RATIO * lesser[..., across])
-        & ~nested
-        for along, across in ((0, 1), (1, 0))
+        (-overlap < gap * greater[::-1])
+        & ((overlap > _LETTER_OVERLAP * lesser) & (greater < _LETTER_RATIO * lesser))[::-1]
+        & (overlap < lesser).any(axis=0)  # Neither lies within the other.
     )
     alone = ~in_row.any(axis=1) & in_columns
-    linked = in_row | (in_column & alone & alone[:, None]) | np.eye(len(boxes), dtype=bool)
-    groups, before = np.arange(len(boxes)), np.zeros(0, np.intp)
+    linked = in_row | (in_column & alone & alone[:, None]) | np.eye(len(figures), dtype=bool)
+    groups, before = np.arange(len(figures)), np.zeros(0, np.intp)
     while not np.array_equal(groups, before):  # Each takes its neighbours' lowest number.
-        groups, before = np.where(linked, groups[groups], len(boxes)).min(axis=1), groups
+        groups, before = np.where(linked, groups[groups], len(figures)).min(axis=1), groups
     lines = defaultdict(list)
     for group, figure in zip(groups.tolist(), figures, strict=True):
         lines[group].append(figure)

@@ -59,8 +59,8 @@ class Drawing:
         """The ways to read it, cheapest first. A line to follow shows no ends, and needs them given."""
         yield self._offer("network", lambda _: [walls.by_network(self._view)])
         yield self._offer("bridges", self._outlines, self._may_have_bridges)
-        yield self._offer("threshold", lambda _: walls.by_threshold(self._sharper()))
-        yield self._offer("strokes", lambda _: walls.by_strokes(self._sharper()), _is_unsure)
+        yield self._offer("threshold", lambda _: walls.by_threshold(self._sharper))
+        yield self._offer("strokes", lambda _: walls.by_strokes(self._sharper), _is_unsure)
         yield self._offer("negative", lambda _: [walls.by_network(self._negative)], self._may_be_swapped)
         yield self._offer(
             "negative-threshold", lambda _: walls.by_threshold(self._negative), self._may_be_swapped
@@ -122,6 +122,7 @@ class Drawing:
         first = self._view
         return View.of(first.canvas, network.predict(~first.canvas.rgb), light=not first.light)
 
+    @cached_property
     def _sharper(self) -> View:
         zoom = min(1 / self._view.canvas.scale, math.sqrt(walls.SHARP / self._view.region.size))
         return self._view.closer(self._rgb, zoom) if zoom > _NEAR_ZOOMS[0] else self._view

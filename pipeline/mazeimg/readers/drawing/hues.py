@@ -16,10 +16,9 @@ _HUE_BIN = 4
 
 def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
     """How surely each pixel has a hue that the maze lacks. This finds dots too small for the network."""
-    hues = cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)[..., 1:] // _HUE_BIN
+    _, cr, cb = planes = cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb))
     bins = 256 // _HUE_BIN
-    index: Array = hues[..., 0].astype(np.intp) * bins + hues[..., 1]
-    counts = np.bincount(index[maze], minlength=bins**2).reshape(bins, bins).astype(np.float32)
+    counts = cv2.calcHist(planes, [1, 2], maze.view(np.uint8), [bins] * 2, [0, 256] * 2)
     crowded = cv2.boxFilter(counts, -1, (5, 5), normalize=False) > _COMMON * corridor**2
     own = ((counts >= cv2.dilate(counts, np.ones((5, 5), np.uint8)) / 50) & (counts > 0) & crowded) | (
         counts == counts.max()
@@ -28,4 +27,5 @@ def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
     blends = np.zeros((bins, bins), np.uint8)  # Edges mix the maze's own colours.
     cv2.fillConvexPoly(blends, cv2.convexHull(cv2.findNonZero(own.view(np.uint8))), (1,))
     distances = cv2.distanceTransform(1 - blends, cv2.DIST_L2, 5) * _HUE_BIN
-    return np.interp(distances, (_ODD_COLOUR, _PLAINLY_ODD), (0, 1)).astype(np.float32).take(index)
+    index = (cr // _HUE_BIN).astype(np.uint16) * bins + cb // _HUE_BIN
+    return np.asarray(np.interp(distances, (_ODD_COLOUR, _PLAINLY_ODD), (0, 1)).astype(np.float32).take(index))

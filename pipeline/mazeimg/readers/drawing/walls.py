@@ -66,9 +66,11 @@ def by_threshold(view: View) -> Iterator[DrawnReading]:
 
 def by_strokes(view: View) -> Iterator[DrawnReading]:
     """The thin strokes as walls. All that is wider is floor, such as the cells that a solver has tinted."""
+    if view.corridor < _ROOM_FOR_STROKES * view.canvas.scale:
+        return
     rgb, maze = view.canvas.rgb, view.prediction.outside < 0.5
     chance = ink.wall_chance(ink.strength_of(~rgb if view.light else rgb, _STROKES * view.corridor), maze)
-    if chance is not None and view.corridor >= _ROOM_FOR_STROKES * view.canvas.scale:
+    if chance is not None:
         yield _without_markers(view, chance * ~(view.marked & (view.odd > 0.5)))
 
 
