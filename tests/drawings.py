@@ -365,6 +365,13 @@ def shaded(drawing, noise=4):
     return replace(drawing, pixels=pixels.clip(0, 255).astype(np.uint8))
 
 
+def glared(drawing, at, radius):
+    """A dull print with a soft spot that washes the ink out."""
+    ys, xs = np.indices(drawing.pixels.shape[:2])
+    glare = np.exp(-((np.hypot(xs - at[0], ys - at[1]) / radius) ** 4) / 4)[..., None]
+    return replace(drawing, pixels=(0.85 * drawing.pixels * (1 - glare) + 255 * glare).astype(np.uint8))
+
+
 def dusty(drawing):
     pixels = drawing.pixels.copy()
     pixels[np.random.default_rng(0).random(pixels.shape[:2]) < 0.003] = 0

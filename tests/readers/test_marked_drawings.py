@@ -85,6 +85,32 @@ def test_a_route_through_glare_that_hides_walls_is_right_or_doubted(seed, cell):
     assert "hidden_wall" in kinds(solution) or drawing.is_followed_by(mazeimg.core.points.join(solution.path))
 
 
+@pytest.mark.parametrize("seed", [0, 2, 5])
+def test_glare_that_breaks_one_wall_of_a_closed_maze_is_doubted(seed):
+    drawing = drawings.glared(drawings.marked(drawings.closed(seed, wall=8)), (290, 240), 22)
+    assert "hidden_wall" in kinds(mazeimg.solve(drawing.pixels))
+
+
+def test_an_opening_in_glare_is_doubted():
+    drawing = drawings.draw(seed=6, wall=8)
+    assert "ends" in kinds(mazeimg.solve(drawings.glared(drawing, drawing.route[-1], 30).pixels))
+
+
+@pytest.mark.parametrize("cell", [1, "room"])
+@pytest.mark.parametrize("radius", [0.6, 0.75])
+@pytest.mark.parametrize("seed", [3, 5, 6])
+def test_a_route_from_dots_that_cover_their_walls_is_right_or_doubted(seed, radius, cell):
+    drawing = drawings.marked(drawings.closed(seed, pitch=24, wall=2), radius=radius)
+    solution = mazeimg.solve(drawings.compressed(drawing, 80).pixels, cell=cell)
+    assert "hidden_wall" in kinds(solution) or drawing.is_followed_by(mazeimg.core.points.join(solution.path))
+
+
+@pytest.mark.parametrize("seed", [0, 7])
+def test_a_hairline_runs_on_under_the_rim_of_a_dot(seed):
+    drawing = drawings.compressed(drawings.marked(drawings.draw(seed=seed, pitch=20, wall=1), radius=0.5), 80)
+    assert drawing.is_followed_by(mazeimg.solve(drawing.pixels).path)
+
+
 def test_the_ends_are_found_in_a_crowd_of_coins_of_their_size():
     drawing = drawings.marked(drawings.draw(size=(16, 14), gaps="none"), radius=0.17)
     for cell in np.argwhere(np.random.default_rng(0).random((14, 12)) < 0.35) + 1:

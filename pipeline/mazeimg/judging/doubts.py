@@ -121,20 +121,26 @@ def _under_cover(maze: Maze, route: Route) -> Point | None:
 
     board, (xs, ys) = maze.board, route.cells.T
     assert board.unsure is not None
-    if board.is_lattice:  # An end's marker may cover the edges of its own room.
-        on_the_way = route.cells[2:-2][board.unsure[ys, xs][2:-2]]
-        return board.pixel(rounded(on_the_way[0])) if len(on_the_way) else None
-    covers = Components.of(board.unsure)
-    under = covers.labels[ys, xs]
+    if board.is_lattice:
+        for index in np.flatnonzero(board.unsure[ys, xs][1:-1]) + 1:
+            without = maze.mask.copy()
+            without[ys[index], xs[index]] = False
+            is_at_an_end = index in (1, len(xs) - 2)  # There a marker covers it, and the one way out is open.
+            if not is_at_an_end or np.ptp(labels_of(without)[ys[[0, -1]], xs[[0, -1]]]) == 0:
+                return board.pixel(rounded(route.cells[index]))
+        return None
+    covers = Components.of(dilate(board.unsure, _CLEAR_OF_A_COVER * board.span))
+    under, floor = covers.labels[ys, xs], board.floor & board.inside()
     for label in np.unique(under[under > 0]):
-        steps = np.flatnonzero(under == label)
+        steps, cover = np.flatnonzero(under == label), covers.labels == label
         at_start, at_end = steps[0] < board.span, steps[-1] >= len(under) - board.span
         if not at_start and not at_end:
-            return board.pixel(rounded(route.cells[steps[len(steps) // 2]]))
-        cover = dilate(covers.labels == label, _CLEAR_OF_A_COVER * board.span)
-        regions = labels_of(maze.mask > cover)
-        far = regions[(maze.end if at_start else maze.start)[::-1]]
-        if far and Components.of(dilate(cover, 2) & (regions == far)).count > 2:
+            if len(steps := steps[board.unsure[ys, xs][steps]]):
+                return board.pixel(rounded(route.cells[steps[len(steps) // 2]]))
+            continue
+        regions, within = labels_of(floor > cover), labels_of(floor & dilate(cover, 2))
+        far, near = regions[(maze.end if at_start else maze.start)[::-1]], within[ys, xs][steps[0]]
+        if far and Components.of((regions == far) & (within == near)).count > 2:
             return board.pixel(rounded(route.cells[steps[-1 if at_start else 0]]))
     return None
 

@@ -47,6 +47,7 @@ def surest(maze: Maze, places: Sequence[Placed], options: Options) -> Maze:
     allowed = np.ones_like(maze.mask)
     if board.outside is not None and not options.allow_outside:
         allowed = ~board.outside()
+    in_view = maze.mask if board.unsure is None else maze.mask > board.unsure
     trials, count = [], -1
     for level in _CHANCES:
         floor = chance < level
@@ -58,7 +59,7 @@ def surest(maze: Maze, places: Sequence[Placed], options: Options) -> Maze:
                 continue
             mask = room >= least
             for place in places:
-                _link(mask, floor | maze.mask, place, board.span)
+                _link(mask, floor | in_view, place, board.span)
             labels = labels_of(mask)
             trials.append((level, room, mask))
             if _connects(labels, places):

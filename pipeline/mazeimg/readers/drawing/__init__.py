@@ -36,7 +36,7 @@ _TRUST_IN_A_LINE = 0.98
 """Against the same ink as walls. So only ends that are given on the line make it win."""
 _TRUST_IN_COARSE = 0.95
 """A coarser view is cleaner, in part because it loses thin walls."""
-_NEAR_ZOOMS, _FAR_ZOOMS = (1.4, 0.7), (0.45, 2.1, 0.3, 3.2)
+_NEAR_ZOOMS, _FAR_ZOOMS = (1.4, 0.7), (0.45, 2.1)
 """Other scales to try. The far ones are for a scale that was taken from what surrounds the maze."""
 _BUDGET = 1_400_000
 """Other scales are tried up to so many pixels in all, so that a hopeless picture is declined quickly."""

@@ -28,4 +28,6 @@ def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
     cv2.fillConvexPoly(blends, cv2.convexHull(cv2.findNonZero(own.view(np.uint8))), (1,))
     distances = cv2.distanceTransform(1 - blends, cv2.DIST_L2, 5) * _HUE_BIN
     index = (cr // _HUE_BIN).astype(np.uint16) * bins + cb // _HUE_BIN
-    return np.asarray(np.interp(distances, (_ODD_COLOUR, _PLAINLY_ODD), (0, 1)).astype(np.float32).take(index))
+    return np.asarray(
+        np.interp(distances, (_ODD_COLOUR, _PLAINLY_ODD), (0, 1)).astype(np.float32).take(index)
+    )

@@ -42,25 +42,28 @@ _STUB, _ACROSS = 0.25, 2.2
 
 def lifted(chance: Array, view: View) -> tuple[Array, Mask]:
     """The wall probabilities without markers, and the markers that were taken off."""
-    region, corridor, coloured = view.region, view.corridor, view.odd > 0.5
+    region, corridor, coloured = view.region, view.corridor, _with_rings_filled(view.odd > 0.5, view.corridor)
     plain = np.zeros_like(region) if view.ink is None else (view.ink >= 0.5) & ~coloured
     walls = chance >= 0.5
     dots = _free_dots(walls, region, corridor)
     if not dots.any() and (plain & view.marked).any():  # The network may smudge a ring into the walls.
         rings = Components.of(_free_dots(plain, region, corridor))
         dots = rings.select(rings.count_in(view.prediction.mark > SURE) > 0)
-    chance = chance * ~(dilate(dots, _HALO) > (plain > dilate(dots, 1)))
+    if dots.any():
+        halo = dilate(dots, _HALO)
+        chance = np.where(halo, _attached(plain > dots, halo, corridor), chance)
+    else:
+        chance = chance.copy()
     depths = clearance(walls)
     crests = depths[ridge(depths) & region]
     if not crests.size or np.median(crests) - 0.5 > _THIN_WALLS * corridor:
-        return chance * ~dilate(_sprites(view), _HALO), dots
+        return chance * ~dilate(_sprites(view, coloured), _HALO), dots
     radius = max(_SOLID * corridor, _BOLDER * float(np.median(crests)))
     inked = True if view.ink is None else dilate(view.ink >= TRACE, 1)  # The network smudges round a mark.
     shapes = coloured | ((chance > _SOME_INK) & inked)
-    solids = Components.of(dilate(clearance(shapes) > radius, radius + 1) & shapes & region)
-    for label in np.flatnonzero((solids.areas > 0) & (solids.sizes <= _LARGEST_SOLID * corridor))[
-        :_MOST_SOLIDS
-    ]:
+    solids = Components.of(dilate(clearance(shapes) > radius, radius + 1) & shapes & (region | coloured))
+    fit = (solids.count_in(region) > 0) & (solids.sizes <= _LARGEST_SOLID * corridor)
+    for label in np.flatnonzero(fit)[:_MOST_SOLIDS]:
         window = solids.window(label, int(corridor))
         body = solids.labels[window] == label
         is_squat = solids.boxes[label, 2:].min() >= _SQUAT * solids.sizes[label]
@@ -70,8 +73,8 @@ def lifted(chance: Array, view: View) -> tuple[Array, Mask]:
             chance[window] = beside
             dots[window] |= body
         elif is_coloured or (is_squat and view.prediction.mark[window][body].max() > NOTICED):
-            halo, ink = dilate(body, _HALO), Components.of(plain[window] > body)
-            attached = ink.select(ink.count_in(~halo) > corridor)  # Unlike the marker's own fringe.
+            halo = dilate(body, _HALO)
+            attached = _attached(plain[window] > body, halo, corridor)
             shown = np.where(halo, attached | view.lines[window], chance[window])
             hidden = _continued(shown >= 0.5, body, solids.sizes[label] / 2)
             if not is_coloured:  # It may be a blot on a wall.
@@ -81,6 +84,21 @@ def lifted(chance: Array, view: View) -> tuple[Array, Mask]:
             chance[window] = np.where(rim | (hidden & (shown < HIDDEN)), HIDDEN, shown)
             dots[window] |= body
     return chance, dots
+
+
+def _with_rings_filled(coloured: Mask, corridor: float) -> Mask:
+    """The coloured marks, with a ring that is drawn round an end as solid as a dot."""
+    if not coloured.any():
+        return coloured
+    marks = Components.of(dilate(coloured, _HALO))  # A JPEG leaves a thin ring's colour in pieces.
+    small = marks.select((marks.areas > 0) & (marks.sizes <= _LARGEST_DOT * corridor + 2 * _HALO))
+    return coloured | dilate(fill_holes(small) > small, _HALO + 1)
+
+
+def _attached(ink: Mask, halo: Mask, corridor: float) -> Mask:
+    """The ink that runs on beyond a marker's halo, as a wall does and the marker's own fringe doesn't."""
+    pieces = Components.of(ink)
+    return pieces.select(pieces.count_in(~halo) > corridor)
 
 
 def _walls_of_a_cell(view: View, window: Window, body: Mask, chance: Array) -> Array | None:
@@ -103,9 +121,9 @@ def _walls_of_a_cell(view: View, window: Window, body: Mask, chance: Array) -> A
     return np.where(halo, np.interp(shares / usual, _INKED, (0, _OUTLINE)) * ~core, chance)
 
 
-def _sprites(view: View) -> Mask:
+def _sprites(view: View, coloured: Mask) -> Mask:
     """The sure, coloured marks that fit in a corridor. Between thick walls, no wall can hide under one."""
-    coloured, sure = view.odd > 0.5, view.prediction.mark > SURE
+    sure = view.prediction.mark > SURE
     marks = Components.of(coloured | sure)
     fit = marks.sizes <= _LARGEST_DOT * view.corridor
     return marks.select(fit & (marks.count_in(coloured) > 0) & (marks.count_in(sure) > 0))

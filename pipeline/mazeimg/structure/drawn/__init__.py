@@ -9,10 +9,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from mazeimg.core.board import HIDDEN, POOR, Board, Box, Likeness
+from mazeimg.core.board import POOR, Board, Box, Likeness
 from mazeimg.core.landmark import Landmark
 from mazeimg.core.mapping import Edges
-from mazeimg.core.masks import Components, clearance, corridor_width, dilate
+from mazeimg.core.masks import Components, corridor_width, dilate
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Mask, Point
 from mazeimg.core.points import around, rounded
@@ -30,13 +30,14 @@ _MISSED = 0.15
 """What a plan loses for leaving out all that the network sees as maze. Little, since pages hold several."""
 _FELLOW = 0.25
 """Something like a maze with this share of the largest one's area is another maze."""
-_COVER = 0.7
-"""A mark that holds a disc of this radius, in corridors, reaches over the walls beside it."""
+_COVERED = 0.25
+"""The probability of a wall under a cover. It is less than where one is seen to run on under its rim."""
 _STILL_JOINED = 0.9
 """Closing true breaks leaves this share of the floor in one piece. A freehand maze has narrow doors."""
 _BRIGHTER, _DIMMEST_GLARE, _WIDEST_GLARE, _MOST_GLARE = 12, 200, 5, 0.15
 """Glare stands out by so many levels, has at least that level, is at most so many corridors wide, and covers
 less than this share of the corridors. More is the floor's own pattern."""
+_IN_GLARE = "glare may have made a gap in the outer wall"
 _THICKEST_WALL = 2.5
 """In corridors, where two meet."""
 _ROUND_A_MAZE = 3
@@ -83,20 +84,12 @@ def _on_its_lattice(reading: DrawnReading, plan: FloorPlan, region: Mask) -> tup
     return plan, hidden
 
 
-def _covers(reading: DrawnReading, plan: FloorPlan) -> Mask:
-    """The markers and stickers that are wider than a corridor, and so may hide walls."""
-    if not reading.lifted.any():
-        return reading.lifted
-    marks = Components.of(reading.lifted)
-    wide = marks.count_in((clearance(reading.lifted) > _COVER * plan.corridor) & plan.outline.inside) > 0
-    return marks.select(wide)
-
-
 def _glare(reading: DrawnReading, plan: FloorPlan) -> Mask:
-    """Where a spot or a streak of the paper is brighter than all round it, if that may have broken walls."""
-    if not plan.is_in_pieces:
-        return np.zeros_like(plan.middle)
+    """Where a spot or a streak of the paper is brighter than all round it, and so may have broken walls."""
     grey = cv2.blur(cv2.cvtColor(reading.rgb, cv2.COLOR_RGB2GRAY), (3, 3))
+    least = max(_DIMMEST_GLARE, np.median(grey[plan.middle]) + _BRIGHTER)
+    if not plan.sealed or grey.max() <= least:
+        return np.zeros_like(plan.middle)
     wall, patch = (
         np.ones((int(side * plan.corridor) | 1,) * 2, np.uint8) for side in (_THICKEST_WALL, _WIDEST_GLARE)
     )
@@ -104,17 +97,14 @@ def _glare(reading: DrawnReading, plan: FloorPlan) -> Mask:
     is_bright = (cv2.morphologyEx(paper, cv2.MORPH_TOPHAT, patch) > _BRIGHTER) & (paper > _DIMMEST_GLARE)
     marks = dilate(reading.mark >= SURE, plan.corridor / 2)  # A white ball is no glare.
     glare = (is_bright & (plan.room > 0)) > marks
-    return np.asarray(glare & (glare[plan.middle].mean() < _MOST_GLARE))
+    return np.asarray(glare & (paper > least) & (glare[plan.middle].mean() < _MOST_GLARE))
 
 
 def _board(reading: DrawnReading, plan: FloorPlan, hidden_walls: Mask) -> Board:
-    outside, mazes, covers = (
-        ~plan.outline.inside,
-        _mazes(reading, plan),
-        _covers(reading, plan) | hidden_walls,
-    )
-    chance = np.maximum(plan.chance, covers * np.float32(HIDDEN)) if covers.any() else plan.chance
-    unsure = covers | _glare(reading, plan)
+    outside, mazes, covers = ~plan.outline.inside, _mazes(reading, plan), plan.covers | hidden_walls
+    chance = np.maximum(plan.chance, covers * np.float32(_COVERED)) if covers.any() else plan.chance
+    glare = _glare(reading, plan)
+    unsure = covers | glare if glare.any() and plan.has_loops else covers
     believed = 1 - reading.outside[plan.middle].mean() if plan.sealed else 1
     seen = reading.outside < 0.5
     missed = float(outside[seen].mean()) if seen.any() else 0
@@ -127,7 +117,7 @@ def _board(reading: DrawnReading, plan: FloorPlan, hidden_walls: Mask) -> Board:
         plan.chance < 0.5,
         reading.map,
         corridor=plan.corridor * reading.map.size[0] / reading.wall.shape[1],
-        landmarks=() if reading.shows == "line" else _landmarks(reading, plan),
+        landmarks=() if reading.shows == "line" else _landmarks(reading, plan, glare),
         outside=outside.view if plan.sealed else None,
         estimated=True,
         wall_chance=chance,
@@ -149,9 +139,11 @@ def _is_confirmed(reading: DrawnReading, plan: FloorPlan) -> bool:
     return bool(Components.of(reading.disputed & plan.outline.inside).sizes.max() < plan.corridor / 2)
 
 
-def _landmarks(reading: DrawnReading, plan: FloorPlan) -> tuple[Landmark, ...]:
+def _landmarks(reading: DrawnReading, plan: FloorPlan, glare: Mask) -> tuple[Landmark, ...]:
     gates = [
-        gate for gate in openings.openings(plan, reading.opening) if not _is_torn(gate.at, reading, plan)
+        gate._replace(doubt=_IN_GLARE) if glare[around(gate.at, plan.corridor / 2)].any() else gate
+        for gate in openings.openings(plan, reading.opening)
+        if not _is_torn(gate.at, reading, plan)
     ]
     marks = markers.markers(plan, reading.rgb, reading.mark, gates)
     if reading.shows == "obstacles" and len({mark.role for mark in marks}) < 2:

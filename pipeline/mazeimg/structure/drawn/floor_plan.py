@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from mazeimg.core.board import CRACK, Likeness
-from mazeimg.core.masks import Components, clearance, corridor_width, dilate, labels_of, ridge
+from mazeimg.core.masks import Components, clearance, corridor_width, dilate, labels_of, ridge, rim_of
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, points_in, rounded
 from mazeimg.structure import outline
@@ -40,6 +40,10 @@ _LEAST_FLOOR = 0.28
 """Even where walls are wider than corridors, this much of a maze is floor."""
 _HALF_WIDTHS = (0.18, 0.85)
 """Middle lines this far from the walls are corridors'. Nearer ones are cracks', and farther ones rooms'."""
+_COVER = 0.6
+"""A mark that holds a disc of this radius, in corridors, reaches over the walls beside it."""
+_TOUCHING = 3
+"""In elements. A marker was taken off the walls with its fringe, which leaves a little room."""
 _PERSPECTIVE = (0.55, 1.2)
 """The limits of the correction for perspective."""
 
@@ -49,6 +53,8 @@ class FloorPlan:
     chance: Array
     """The probability of a wall."""
     outline: outline.Outline
+    covers: Mask
+    """The markers and stickers that are wider than a corridor, and so may hide walls."""
     corridor: float
     widths: Array | None
     room: Array
@@ -77,8 +83,14 @@ class FloorPlan:
 
     @property
     def is_in_pieces(self) -> bool:
-        """Whether the walls may be broken. Two openings part them in two, and more pieces give loops."""
+        """Whether the walls may be broken. Two openings part them in only two."""
         return self.sealed and int(np.count_nonzero(self.walls.sizes > self.corridor)) > 2
+
+    @property
+    def has_loops(self) -> bool:
+        """Whether some wall stands free of the outer wall, so that there are two ways round it."""
+        is_free = self.walls.count_in(rim_of(self.outline.inside)) == 0
+        return bool((is_free & (self.walls.sizes > self.corridor / 2)).any())
 
     @cached_property
     def main(self) -> Mask:
@@ -118,7 +130,8 @@ def find(
     walls = chance >= 0.5
     if not (walls & region).any():
         return None
-    shape = outline.find(walls, region, corridor, markers)
+    covers = np.zeros_like(walls) if markers is None else _covers(markers, walls, corridor)
+    shape = outline.find(walls | covers, region | covers, corridor, markers)
     if as_field or shape.open_share >= _OPEN_FIELD:
         shape = outline.Outline(np.ones_like(walls), np.inf, 1, np.zeros_like(walls))
     else:
@@ -131,8 +144,19 @@ def find(
     regions = labels_of(room >= CRACK)
     lengths = np.bincount(regions[middle], minlength=regions.max() + 1) / corridor
     return (
-        FloorPlan(chance, shape, corridor, widths, room, middle, regions, lengths) if lengths.any() else None
+        FloorPlan(chance, shape, covers & shape.inside, corridor, widths, room, middle, regions, lengths)
+        if lengths.any()
+        else None
     )
+
+
+def _covers(markers: Mask, walls: Mask, corridor: float) -> Mask:
+    """The wide markers that touch a wall. Where they hide the outer wall, the outline runs round them."""
+    if not markers.any():
+        return markers
+    marks = Components.of(markers)
+    is_wide = marks.count_in(clearance(markers) > _COVER * corridor) > 0
+    return marks.select(is_wide & (marks.count_in(dilate(walls, _TOUCHING)) > 0))
 
 
 def _without_dirt(chance: Array, corridor: float) -> Array:

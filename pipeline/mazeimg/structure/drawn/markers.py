@@ -145,7 +145,8 @@ def _place(plan: FloorPlan, main: Mask, pixels: Array, gates: list[Point]) -> tu
     gate = min(gates, key=lambda gate: np.hypot(*(pixels - gate).T).min(), default=None)
     if gate is not None and np.hypot(*(pixels - gate).T).min() > _POINTING * plan.corridor:
         gate = None
-    if inside > _MOSTLY and size > _LARGEST * plan.corridor / 2 and on_floor.mean() > _STANDING:
+    is_large = size > _LARGEST * plan.corridor / 2 and not plan.covers[middle[::-1]]
+    if inside > _MOSTLY and is_large and on_floor.mean() > _STANDING:
         return rounded(pixels[on_floor][_towards_the_middle(plan, pixels[on_floor])]), 1  # Clip art in a bay.
     if inside > _PARTLY and size <= _LARGEST * plan.corridor:
         at = middle_near(plan, main, middle, (size + plan.corridor) / 2)
