@@ -75,7 +75,7 @@ class Sketch:
         walls = blueprint.inside > blueprint.floor
         if not blueprint.has_rooms:
             return np.pad(walls, int(self._is_framed), constant_values=True)
-        return walls & _beside(walls)
+        return walls & border.beside(walls)
 
     def walls(self, origin: Array, pitch: float, wall: float, colours: Colours) -> list[Part]:
         """The walls, with the maze's `0, 0` at `origin`, in pixels."""
@@ -147,15 +147,9 @@ def _tubes(floor: Mask, bridges: Mask) -> Array:
     lines = np.zeros(np.add(floor.shape, wide.shape) - 1, np.uint8)  # The cells, and the edges round them.
     lines[1::2, ::2] = wide[1:-1, 1:] != wide[1:-1, :-1]
     lines[::2, 1::2] = ((wide[1:] != wide[:-1]) | over[1:] | over[:-1])[:, 1:-1]
-    lines[::2, ::2] = _beside(lines.view(bool))[::2, ::2]
+    lines[::2, ::2] = border.beside(lines.view(bool))[::2, ::2]
     edges = formats.wall_runs(lines == 0).reshape(-1, 2, 2) // 2  # Edge n lies before cell n.
     return np.asarray(np.where(edges % 2, edges - 2 * _TUBE, edges - 1 + 2 * _TUBE))
-
-
-def _beside(mask: Mask) -> Mask:
-    """The cells that have a neighbour in a mask."""
-    wide = np.pad(mask, 1)
-    return np.asarray(wide[:-2, 1:-1] | wide[2:, 1:-1] | wide[1:-1, :-2] | wide[1:-1, 2:])
 
 
 def _frame(sketch: Sketch, style: Style) -> tuple[tuple[int, int], Array, int, int]:

@@ -87,6 +87,22 @@ def rim_values(values: Array) -> Array:
     return np.concatenate(sides(values))
 
 
+def median(values: Array, axis: int = 0) -> Array:
+    """The middle value along an axis, or the upper of two. NumPy's own takes 20 ms to import what it needs."""
+    return np.asarray(np.sort(values, axis=axis).take(values.shape[axis] // 2, axis=axis))
+
+
+def rim_median(values: Array) -> Array:
+    """The middle one of the values along the four sides, in each channel."""
+    return median(rim_values(values))
+
+
+def beside(mask: Mask, *, beyond: bool = False) -> Mask:
+    """The elements that have a true one among their four neighbours. All past the rim are `beyond`."""
+    wide = np.pad(mask, 1, constant_values=beyond)
+    return np.asarray(wide[:-2, 1:-1] | wide[2:, 1:-1] | wide[1:-1, :-2] | wide[1:-1, 2:])
+
+
 def _rows_with_walls(mask: Mask) -> slice:
     if not mask[0].all() and not mask[-1].all():
         return slice(0, len(mask))

@@ -32,10 +32,11 @@ _BETWEEN, _FEW_BETWEEN = 0.2, 0.01
 _LEAST_CLUSTER = 0.02
 _LARGE_COLOUR = 0.3
 """A threshold must part the two commonest colours if both have this share."""
-_NEAR, _MIDWAY, _FAR = 48, 64, 96
-"""From the commonest value, a JPEG's ripple stays within the first, and the other tone is past the last."""
-_PEAKED = 4
-"""Ripple is so many times as common as the values midway, where data is spread evenly."""
+MAIN_SHARE = 0.1
+"""A colour with this share of the picture may be its walls or its floor."""
+_RIPPLE, _LEAST_RIPPLE, _PEAKED = 24, 0.02, 2
+"""A JPEG's ripple lies within so many levels of a colour, and has this share of its pixels. It is so many
+times as common as what lies up to twice as far off, where data or a smoothed edge is spread evenly."""
 
 
 class Threshold(NamedTuple):
@@ -81,19 +82,24 @@ class Census:
         """A channel whose values form two tight clusters, and the level between them."""
         return next(filter(None, (_threshold(self, name) for name in "lrgba")), None)
 
-    @property
-    def has_clusters(self) -> bool:
-        """Whether the commonest colour is only the peak of a cluster, as in a JPEG."""
-        if self.shares[0] < _ONE_COLOUR:
-            return True
-        return (
-            not self.is_mostly_two and self.threshold is not None and _ripples(self, self.threshold.channel)
-        )
+    @cached_property
+    def is_smeared(self) -> bool:
+        """Whether no main colour is exact, as in a JPEG or a photo: each is only the peak of a cluster."""
+        if self.is_mostly_two or self.shares[0] < _ONE_COLOUR:
+            return not self.is_mostly_two
+        colours = eight_bit(self.colours).T.astype(np.int16, order="C")
+        for main in np.flatnonzero(self.shares > MAIN_SHARE):
+            off = abs(colours - colours[:, main, None])
+            shares = self.shares * (np.count_nonzero(off, axis=0) > 1)  # Data in one channel may be near too.
+            near, beyond, *_ = np.bincount(off.max(axis=0) // _RIPPLE, shares, 2)
+            if near < max(_LEAST_RIPPLE * self.shares[main], _PEAKED * beyond):
+                return False
+        return True
 
     @property
     def parting(self) -> Threshold | None:
         """The threshold, unless it takes the two flat colours that lead for shades of one."""
-        if self.threshold is None or self.has_clusters:
+        if self.threshold is None or self.is_smeared:
             return self.threshold
         first, second = self.threshold.is_above(self.colours[:2])
         return self.threshold if first != second else None
@@ -129,38 +135,29 @@ def _without_margin(data: Array) -> Array:
     if any((side != corner).any() for side in (data[0], data[-1], data[:, 0], data[:, -1])):
         return data
     flat = data.reshape(data.shape[0], -1)
-    rows = np.flatnonzero([(row != flat[0]).any() for row in flat])
-    if not len(rows):
-        return data
+    top = next((y for y, row in enumerate(flat) if (row != flat[0]).any()), 0)
+    below = next((y for y, row in enumerate(flat[::-1]) if (row != flat[0]).any()), 0)
     changing = (flat.max(axis=0) != flat.min(axis=0)).reshape(data.shape[1], -1).any(axis=1)
-    columns = np.flatnonzero(changing)
-    content = data[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    if not len(columns := np.flatnonzero(changing)):
+        return data
+    content = data[top : len(data) - below, columns[0] : columns[-1] + 1]
     return content if (content[::3, ::3] != content[0, 0]).any() else data
 
 
 def _threshold(found: Census, name: str) -> Threshold | None:
     """The level between two tight clusters of a channel's values, if it has such."""
-    values = channel(found.colours, name).astype(float)
+    of_colours = channel(found.colours, name)
+    values = np.flatnonzero(tally := np.bincount(of_colours, found.shares))
+    shares = tally[values]
     if np.ptp(values) < _LEAST_CONTRAST * (np.iinfo(found.colours.dtype).max // 255):
         return None
     level = (values.min() + values.max()) / 2
     for _ in range(_ROUNDS):
         above = values >= level
-        low, high = (np.average(values[part], weights=found.shares[part]) for part in (~above, above))
+        low, high = (values[part] @ shares[part] / shares[part].sum() for part in (~above, above))
         level = (low + high) / 2
-    are_tight = found.shares[abs(values - level) < _BETWEEN * (high - low)].sum() < _FEW_BETWEEN
-    parts_the_large = above[0] != above[1] or found.shares[1] < _LARGE_COLOUR
-    if are_tight and parts_the_large and _LEAST_CLUSTER < found.shares[above].sum() < 1 - _LEAST_CLUSTER:
+    are_tight = shares[abs(values - level) < _BETWEEN * (high - low)].sum() < _FEW_BETWEEN
+    parts_the_large = (of_colours[0] >= level) != (of_colours[1] >= level) or found.shares[1] < _LARGE_COLOUR
+    if are_tight and parts_the_large and _LEAST_CLUSTER < shares[above].sum() < 1 - _LEAST_CLUSTER:
         return Threshold(name, int(np.ceil(level)))
     return None
-
-
-def _ripples(found: Census, name: str) -> bool:
-    """Whether a channel's values crowd round the commonest one."""
-    values = eight_bit(channel(found.colours, name)).astype(int)
-    distance = abs(values - values[0])
-    near, midway, far = (
-        found.shares[(low <= distance) & (distance <= high)].sum()
-        for low, high in ((1, _NEAR - 1), (_MIDWAY, _FAR), (_FAR + 1, 255))
-    )
-    return bool(min(near, far) > _LEAST_CLUSTER and near > _PEAKED * midway)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from mazeimg.core.border import median
 from mazeimg.core.mapping import Edges
 from mazeimg.core.picture import Array, Mask, Point, bands
 
@@ -82,26 +83,22 @@ def _without_faces(mask: Mask, grid: Edges) -> Edges:
 
 def _periodic(edges: list[Array], size: tuple[int, int]) -> tuple[list[Array] | None, float]:
     """The lines of the best grid of alternating walls and corridors, and the share of them in use."""
-    gaps = np.unique(np.concatenate([np.diff(part) for part in edges]))[:_GAPS_TRIED]
-    periods = sorted({int(a + b) for a in gaps for b in gaps if a + b <= min(size)})
+    gaps = sorted({gap for part in edges for gap in np.diff(part).tolist()})[:_GAPS_TRIED]
     best, best_use = None, _LEAST_USE
-    for period in periods:
-        phases = [np.unique(part % period) for part in edges]
-        if max(map(len, phases)) > 2:
+    for period in sorted({a + b for a in gaps for b in gaps if a + b <= min(size)}):
+        phases = [np.bincount(part % period, minlength=period) > 0 for part in edges]
+        if max(map(np.count_nonzero, phases)) > 2:
             continue
-        lines = [
-            np.flatnonzero(np.isin(np.arange(side + 1) % period, phase))
-            for phase, side in zip(phases, size, strict=True)
-        ]
-        use = np.mean(
-            [
-                len(part) / ((every >= part[0]) & (every <= part[-1])).sum()
-                for every, part in zip(lines, edges, strict=True)
+        are_lines = [phase[np.arange(side + 1) % period] for phase, side in zip(phases, size, strict=True)]
+        uses = [len(at) / each[at[0] : at[-1] + 1].sum() for each, at in zip(are_lines, edges, strict=True)]
+        if (use := sum(uses) / 2) > best_use:
+            rim = 1 + gaps[0] // _LINE  # A smoothed edge shifts the lines, which would leave a sliver there.
+            lines = [rim + np.flatnonzero(each[rim:-rim]) for each in are_lines]
+            best = [
+                np.array(sorted({*each.tolist(), *at.tolist()} - {0, side}), np.intp)
+                for each, at, side in zip(lines, edges, size, strict=True)
             ]
-        )
-        if use > best_use:
-            best = [part[(part > 0) & (part < side)] for part, side in zip(lines, size, strict=True)]
-            best_use = float(use)
+            best_use = use
     return best, best_use
 
 
@@ -131,7 +128,7 @@ def without_lines(mask: Mask, grid: Edges) -> Edges:
 def mend_posts(cells: Mask, grid: Edges) -> Mask:
     """The cells with the posts that thin walls left out, since between two walls those are cracks."""
     widths = [np.diff(edges) for edges in grid]
-    widest = max(float(np.median(part[k::2])) for part in widths for k in (0, 1) if len(part) > k)
+    widest = max(float(median(part[k::2])) for part in widths for k in (0, 1) if len(part) > k)
     posts = np.outer(widths[1] * 2 < widest, widths[0] * 2 < widest)
     if not posts.any() or cells[posts].mean() > _MOST_OPEN_POSTS:
         return cells
@@ -147,7 +144,7 @@ def corridor_width(cells: Mask, grid: Edges) -> float:
     if len(heights) < 2:
         return float(np.diff(grid.ys).max())
     floor = cells[1:-1].mean(axis=1)
-    return float(np.median(heights[int(floor[1::2].mean() > floor[::2].mean()) :: 2]))
+    return float(median(heights[int(floor[1::2].mean() > floor[::2].mean()) :: 2]))
 
 
 def a_room(cells: Mask, grid: Edges) -> Point | None:
@@ -155,7 +152,7 @@ def a_room(cells: Mask, grid: Edges) -> Point | None:
     places = []
     for edges, floor in zip(grid, (cells.mean(axis=0), cells.mean(axis=1)), strict=True):
         widths, floor = np.diff(edges)[1:-1], floor[1:-1]
-        if len(widths) < 3 or abs(np.median(widths[::2]) - np.median(widths[1::2])) < 1:
+        if len(widths) < 3 or abs(median(widths[::2]) - median(widths[1::2])) < 1:
             return None
         places.append(1 + int(floor[1::2].mean() > floor[::2].mean()))
     return places[0], places[1]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from mazeimg.core.border import median
 from mazeimg.core.picture import Array
 
 _WEAKEST_PEAK = 0.04
@@ -55,15 +57,15 @@ def even_lines(profile: Array, *, least: float = 3, most: float = np.inf, slack:
     Lines may lack a peak, and a few peaks may be off the lines. `slack` is the standard deviation of a peak
     from its line. Half of a fitting pitch fits too, but scores less by log 2 unless it explains more.
     """
-    places, heights = peaks(profile - np.median(profile))
+    places, heights = peaks(profile - median(profile))
     if len(places) < 2:
         return []
     weights = np.sqrt(heights)  # One short wall says nearly as much about the pitch as a long one.
     weights /= weights.sum()
     most = min(most, np.ptp(places) + slack)
-    fits = (_fitted(places, weights, pitch, slack) for pitch in _resonances(places, weights, least, most))
+    fits = _fitted(places, weights, _resonances(places, weights, least, most), slack)
     found: list[Lines] = []
-    for lines in sorted(filter(None, fits), key=lambda lines: -lines.score):
+    for lines in sorted(fits, key=lambda lines: -lines.score):
         if all(abs(lines.pitch / other.pitch - 1) > _SAME_PITCH for other in found):
             found.append(lines)
     return found
@@ -79,24 +81,30 @@ def _resonances(places: Array, weights: Array, least: float, most: float) -> Arr
     return np.asarray(size / at[:_MOST_TRIED])
 
 
-def _fitted(places: Array, weights: Array, pitch: float, slack: float) -> Lines | None:
-    """The lines near this pitch, by least squares on the peaks that lie near them."""
-    origin = pitch * np.angle(weights @ np.exp(2j * np.pi * places / pitch)) / (2 * np.pi)
+def _fitted(places: Array, weights: Array, pitches: Array, slack: float) -> Iterator[Lines]:
+    """The lines near each pitch, by least squares on the peaks near them. Arrays have a row for each."""
+    pitch = pitches[:, None]
+    origin = pitch * np.angle(np.exp(2j * np.pi * places / pitch) @ weights)[:, None] / (2 * np.pi)
     for reach in (pitch / 4, pitch / 8, 0):
         numbers = ((places - origin) / pitch).round()
-        near = abs(places - origin - pitch * numbers) <= max(reach, _ON_LINE * slack)
-        if not near.any() or not np.ptp(numbers[near]):
-            return None
-        pitch, origin = np.polyfit(numbers[near], places[near], 1, w=np.sqrt(weights[near]))
+        near = abs(places - origin - pitch * numbers) <= np.maximum(reach, _ON_LINE * slack)
+        has_two = (near & (numbers > np.where(near, numbers, np.inf).min(axis=1, keepdims=True))).any(axis=1)
+        shares = weights * near / (near @ weights)[:, None].clip(1e-12)
+        middle = (shares * numbers).sum(axis=1, keepdims=True)
+        pull = shares * (numbers - middle)
+        spread = (pull * numbers).sum(axis=1, keepdims=True)
+        pitch = np.where(has_two[:, None], (pull @ places)[:, None] / spread.clip(1e-12), np.nan)
+        origin = (shares @ places)[:, None] - pitch * middle
     errors = (places - origin - pitch * numbers) / slack
     odds = _STRAYS + (1 - _STRAYS) * pitch / slack * np.exp(-(errors**2) / 2) / np.sqrt(2 * np.pi)
-    lined = set(numbers[near].tolist())
-    cells = round(max(lined) - min(lined))
-    return Lines(
-        float(origin + pitch * min(lined)),
-        float(pitch),
-        cells,
-        float(weights[near].sum()),
-        len(lined) / (cells + 1),
-        float(weights @ np.log(odds)),
-    )
+    for k in np.flatnonzero(has_two):
+        lined = set(numbers[k, near[k]].tolist())
+        cells = round(max(lined) - min(lined))
+        yield Lines(
+            float(origin[k, 0] + pitch[k, 0] * min(lined)),
+            float(pitch[k, 0]),
+            cells,
+            float(near[k] @ weights),
+            len(lined) / (cells + 1),
+            float(np.log(odds[k]) @ weights),
+        )

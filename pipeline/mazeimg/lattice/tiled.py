@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from mazeimg.core.picture import Array, Mask, Picture, over
-from mazeimg.lattice.spacing import peaks
+from mazeimg.lattice.spacing import even_lines
 
 FEWEST = 3
 """A field has at least so many tiles a side."""
@@ -26,11 +26,9 @@ _NOISE, _FULL_STEP, _FAINT = 4, 40, 0.01
 line. A profile's root is taken above the last, which keeps it from raising the noise."""
 _LINE_TREND, _BLUR = 15, 130
 """Lines are narrower than so many pixels. Texture is finer than the picture's side over the second number."""
-_MOST_PEAKS, _MULTIPLES, _DRIFT = 64, 3, 1.5
-"""So many periods are scored, each at so many multiples, since two stray lines give a peak at one only. A
-multiple's peak may lie so far from where it is expected."""
-_SECONDED = 0.85
-"""A longer period is listed if it scores this share of each shorter one, and all of one that divides it."""
+_SHARPER, _MULTIPLES = 4, 3
+"""A texture is a little like itself at many shifts, and this power of the likeness leaves those of whole
+tiles. A pitch is scored at so many multiples, since two stray lines give a peak at one only."""
 _LEAST_PERIODIC, _RIVAL, _MOST_TRIED = 0.12, 0.6, 4
 """A pitch is tried from this score on, if it has this share of the best one's, and is among so many best."""
 _HALVED = ((2, 2), (2, 1), (1, 2))
@@ -132,16 +130,29 @@ class _Scan:
         lines = _autocorrelation(np.sqrt(self.steps.mean(axis=0) + _FAINT), _LINE_TREND)
         # Fine texture repeats sooner than its tile does, and a window's borders drown a small field.
         blots = _autocorrelation(np.sqrt(self._contrast(width)[:length]), 8 * width + 1)
-        found = _periods((lines + blots) / 2, least=_SMALLEST, most=length / FEWEST + 1)
-        return {pitch: found[pitch] for pitch in sorted(found, key=found.__getitem__)[::-1][:_MOST_TRIED]}
+        alike = (lines + blots) / 2
+        if alike[_SMALLEST - 1 : length // 2].max(initial=0) < _LEAST_PERIODIC:
+            return {}
+        found = even_lines(_repeats(alike), least=_SMALLEST, most=length / FEWEST + 1)
+        shifts = np.outer([each.pitch for each in found], np.arange(1, _MULTIPLES + 1))
+        scores = np.interp(shifts, np.arange(length), alike, right=0).mean(axis=1)
+        return {found[k].pitch: scores[k] for k in np.argsort(-scores)[:_MOST_TRIED]}
+
+    @cached_property
+    def _sums(self) -> Array:
+        """Running sums along every other line, less their mean: a bar across the whole picture is no tile."""
+        lines = self.lines[:, ::2].astype(np.float32)
+        lines -= lines.mean(axis=1, keepdims=True)
+        return np.asarray(lines.reshape(-1, lines.shape[2]).cumsum(axis=1))
 
     def _contrast(self, width: int) -> Array:
         """At each place, the squared difference between the means of so many pixels before and after it."""
-        padded = np.pad(self.lines[:, ::2], ((0, 0), (0, 0), (width + 1, width)), "edge")
-        sums = padded.cumsum(axis=2, dtype=np.float32)
-        change = sums[..., 2 * width :] - 2 * sums[..., width:-width] + sums[..., : -2 * width]
-        change -= change.mean(axis=1, keepdims=True)  # A bar across the whole picture is no tile.
-        return np.asarray(np.einsum("clx,clx->x", change, change))
+        sums, beyond = self._sums, np.arange(width + 1, dtype=np.float32)
+        first, last = sums[:, :1], sums[:, -1:]
+        sums = np.hstack([-beyond[::-1] * first, sums, last + beyond[1:] * (last - sums[:, -2:-1])])
+        means = sums[:, width:] - sums[:, :-width]
+        change = means[:, width:] - means[:, :-width]
+        return np.asarray(np.einsum("lx,lx->x", change, change))
 
     def shows_lines(self, along: float, between: float) -> bool:
         """Whether the ink is thin and runs along a few evenly spaced lines, as the walls of a drawing do."""
@@ -197,34 +208,15 @@ def _autocorrelation(profile: Array, trend: int) -> Array:
     """
     detail = profile - np.convolve(np.pad(profile, trend // 2, "edge"), np.full(trend, 1 / trend), "valid")
     detail = np.convolve(detail, (1, 2, 1), "same")  # A fractional pitch puts each line off by half a pixel.
-    alike = np.fft.irfft(abs(np.fft.rfft(detail, 2 * len(detail))) ** 2)[: len(detail)]
+    alike = np.fft.irfft(abs(np.fft.rfft(detail, 2 << len(detail).bit_length())) ** 2)[: len(detail)]
     return np.asarray(alike / max(alike[0], 1e-9))
 
 
-def _periods(alike: Array, *, least: float, most: float) -> dict[float, float]:
-    """An autocorrelation's periods in a range, each with its mean correlation at the first multiples.
-
-    `spacing.even_lines` needs peaks that lie on the lines. A texture's or a glyph's lie anywhere in its cell.
-
-    >>> alike = _autocorrelation(np.tile([9.0, 0, 0, 4, 1, 0, 0], 12), trend=15)
-    >>> [round(pitch) for pitch in _periods(alike, least=3, most=30)]
-    [7]
-    """
-    lags, heights = peaks(alike)
-    tried = np.flatnonzero((lags >= least) & (lags <= most))
-    pitches = lags[np.sort(tried[np.argsort(-heights[tried])[:_MOST_PEAKS]])]
-    multiple = 2
-    while len(pitches) and multiple * pitches[0] < len(alike):  # Far multiples give the fraction.
-        nearest = lags[abs(lags - multiple * pitches[:, None]).argmin(axis=1)]
-        pitches = np.where(abs(nearest - multiple * pitches) <= _DRIFT, nearest / multiple, pitches)
-        multiple += (multiple + 1) // 2
-    scores = np.interp(np.outer(pitches, np.arange(1, _MULTIPLES + 1)), np.arange(len(alike)), alike, right=0)
-    found: dict[float, float] = {}
-    for pitch, score in zip(pitches.tolist(), scores.mean(axis=1).tolist(), strict=True):
-        shares = {short: 1 if abs(math.remainder(pitch, short)) <= _DRIFT else _SECONDED for short in found}
-        if score > max((found[short] * share for short, share in shares.items()), default=0):
-            found[pitch] = score
-    return found
+def _repeats(alike: Array) -> Array:
+    """An autocorrelation as a profile with a peak at each shift by whole tiles, to either side."""
+    near = alike[: len(alike) // 2].clip(0) ** _SHARPER  # At farther shifts, too little overlaps.
+    near[: _SMALLEST - 1] = 0
+    return np.asarray(np.r_[near[:0:-1], 2 * near.max(), near[1:]])
 
 
 def _plateau(is_high: Mask, top: int) -> Array:

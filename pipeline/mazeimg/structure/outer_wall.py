@@ -39,8 +39,8 @@ _LEAST_SPREAD = 0.65
 """A maze's floor reaches all over it: this is the least area of its box, against the outer wall's."""
 _SMALLEST_RECTANGLE, _SMALLEST_SHAPE = (7, 15), (12, 40)
 """The least floor of a maze, in squares a corridor wide and in elements. A rectangle may have 3x3 rooms."""
-_CRUMBS = 0.01
-"""With more pieces of floor for each element of wall, it is a JPEG's ripple, whose outline takes long."""
+_LEAST_THIN = 0.1
+"""Floor between two walls, for each element of wall. One-pixel corridors have half, and lettering has less."""
 _MOST_SQUARES = 0.1
 """Among the elements of one-pixel corridors, the share that may be 2x2 blocks."""
 
@@ -86,7 +86,7 @@ def find(floor: Mask, corridor: int = 1, ends: Sequence[Point] = ()) -> OuterWal
         return of_rectangle(floor, rectangle)
     page = border.within_frame(floor, rectangle.box) if corridor > 1 or ends else None
     shaped = page and of_any_shape(floor, corridor, page)
-    if not shaped and not is_wall and _has_margin(floor) and (corridor > 1 or texture.is_thin(floor)):
+    if not shaped and not is_wall and _has_margin(floor) and (corridor > 1 or _has_thin_corridors(floor)):
         shaped = of_any_shape(floor, corridor)
     if not shaped and corridor >= WIDE and (beside := _walls_beside(floor, corridor, ends)):
         shaped = of_any_shape(floor, texture.corridor_width(floor[beside]), beside)
@@ -101,8 +101,6 @@ def of_any_shape(floor: Mask, corridor: int, box: border.Window = np.s_[:, :]) -
     walls = np.pad(~floor[box], 1)  # So that the picture's edge never stands in for a wall.
     if not walls.any() or min(walls.shape) < _LEAST_SIDE * corridor / 2:
         return None
-    if labels_of(floor[box]).max() > _MOST_OPENINGS + _CRUMBS * np.count_nonzero(walls):
-        return None
     inside = np.zeros_like(floor)
     inside[box] = outline.find(walls, np.ones_like(walls), corridor).inside[1:-1, 1:-1]
     labels = labels_of(floor & inside)
@@ -112,7 +110,7 @@ def of_any_shape(floor: Mask, corridor: int, box: border.Window = np.s_[:, :]) -
     if not _is_large(areas.max(), corridor, _SMALLEST_SHAPE) or is_main.sum() > _MOST_PIECES:
         return None
     main, area = is_main.take(labels), areas[is_main].sum()
-    rim = _beside(~inside) & inside
+    rim = border.beside(~inside, beyond=True) & inside
     gaps = Components.of(main & rim)
     if (
         not 1 <= gaps.count - 1 <= _MOST_OPENINGS
@@ -128,6 +126,12 @@ def of_any_shape(floor: Mask, corridor: int, box: border.Window = np.s_[:, :]) -
 
 def _is_large(area: float, corridor: int, least: tuple[int, int]) -> bool:
     return area >= max(least[0] * corridor**2, least[1])
+
+
+def _has_thin_corridors(floor: Mask) -> bool:
+    part = texture.sample(floor)
+    between = np.count_nonzero(part[:, 1:-1] > (part[:, :-2] | part[:, 2:]))
+    return bool(between > _LEAST_THIN * np.count_nonzero(~part)) and texture.is_thin(floor)
 
 
 def _has_margin(floor: Mask) -> bool:
@@ -151,13 +155,6 @@ def _walls_beside(floor: Mask, corridor: int, ends: Sequence[Point]) -> border.W
     (left, top), (right, bottom) = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
     is_cut = min(left, top) == 0 or right == floor.shape[1] or bottom == floor.shape[0]
     return None if is_cut else (slice(int(top), int(bottom)), slice(int(left), int(right)))
-
-
-def _beside(mask: Mask) -> Mask:
-    """What has a true element, or the edge, as one of its four neighbours."""
-    padded = np.pad(mask, 1, constant_values=True)
-    near: Mask = padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
-    return near
 
 
 def _opening(places: Array) -> Landmark:

@@ -18,6 +18,8 @@ from mazeimg.readers.exact import tones
 
 _BESIDE_THE_LINE = 0.6
 """The share of the picture in the walls' and the floor's colours. In the narrowest maze it is 3/4."""
+_SHARP = 1 / 3
+"""The least share of a wall's edges that meet the floor. Only data in the wall's colour meets other data."""
 _OUTER_WALL = 0.05
 """A piece of wall with this share of the maze's edge belongs to the outer wall. A line only ends there."""
 _MOST_OPEN = 0.7
@@ -28,8 +30,10 @@ _STRAYS = 0.25
 
 
 def find(picture: Picture, found: Census) -> tuple[Floor, Edges] | None:
-    """The floor by cells, and its grid. No line of data survives in a JPEG."""
-    if picture.format == "JPEG" or len(found.colours) < 3 or found.shares[:2].sum() < _BESIDE_THE_LINE:
+    """The floor by cells, and its grid. No line of data survives where colours are smeared."""
+    if found.is_smeared or len(found.colours) < 3 or found.shares[:2].sum() < _BESIDE_THE_LINE:
+        return None
+    if not _have_sharp_edges(Picture(texture.sample(picture.data), picture.palette), found):
         return None
     first, second = (pixels_of(picture, colour) for colour in found.colours[:2])
     for walls, floor, colour in ((second, first, found.colours[1]), (first, second, found.colours[0])):
@@ -45,6 +49,13 @@ def find(picture: Picture, found: Census) -> tuple[Floor, Edges] | None:
         if np.count_nonzero(differs) - data < _STRAYS * data:
             return Floor(cells, f"not ({tones.equal_to(colour, found)})"), grid
     return None
+
+
+def _have_sharp_edges(picture: Picture, found: Census) -> bool:
+    """Whether the two main colours meet, where a smoothed drawing has shades between them."""
+    first, second = (pixels_of(picture, colour) for colour in found.colours[:2])
+    begins = min(np.count_nonzero(each[:, 1:] > each[:, :-1]) for each in (first, second))
+    return bool(np.count_nonzero(first[:, 1:] & second[:, :-1]) >= _SHARP * begins)
 
 
 def _outer(walls: Mask, box: border.Window) -> Mask:

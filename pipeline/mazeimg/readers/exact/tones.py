@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from mazeimg.core.census import Census, is_strong
+from mazeimg.core.census import MAIN_SHARE, Census, is_strong
 from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Array, Picture
 from mazeimg.core.reading import Tone
-
-MAIN_SHARE = 0.1
-"""A colour with this share of the picture may be its walls or its floor."""
 
 _QUICK_BYTES = 4_000_000
 """Up to this size, counting every pixel's colour takes no time to speak of."""
@@ -29,8 +26,7 @@ def tones(picture: Picture, found: Census) -> list[Tone]:
     """Both ways to tell floor from wall, or none where the picture has no two tones."""
     if len(found.colours) == 1:
         return [Tone([equal_to(found.colours[0], found)], ~found.colours[0], found.colours[0])]
-    is_smeared = picture.format == "JPEG" and not found.is_mostly_two  # No colour is exact there.
-    both = _of_clusters(found) if is_smeared or found.has_clusters else _of_flat_colours(found)
+    both = _of_clusters(found) if found.is_smeared else _of_flat_colours(found)
     if len(found.colours) == 2 and _is_light_and_dark(picture, found):
         both = [tone._replace(rules=["light" if tone.light else "dark"]) for tone in both]
     return sorted(both, key=lambda tone: not tone.light) if found.is_mostly_two else both

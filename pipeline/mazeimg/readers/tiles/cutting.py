@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 
 from mazeimg.core.picture import Array, Mask, Picture, over
+from mazeimg.readers.tiles import features
 
 LINE = 6
 """The least step in a channel that is a line or an edge."""
@@ -30,6 +31,9 @@ class Cut(NamedTuple):
     """The pixel positions of the cells' edges. The outer ones may lie a little beyond the picture."""
     cells: Array
     """RGB samples, by row and column of the lattice, and then by row and column within the cell."""
+    tones: Array
+    palettes: Array
+    """The cells' features of these names."""
     uprights: Array
     levels: Array
     """How strong a line or step runs down each cell's left side, and along its top. Both include the last."""
@@ -41,14 +45,15 @@ class Cut(NamedTuple):
     def part(self, rows: slice, columns: slice) -> Cut:
         more_rows, more_columns = (slice(part.start, part.stop + 1) for part in (rows, columns))
         lines = self.uprights[rows, more_columns], self.levels[more_rows, columns]
-        return Cut(self.xs[more_columns], self.ys[more_rows], self.cells[rows, columns], *lines)
+        samples = (each[rows, columns] for each in (self.cells, self.tones, self.palettes))
+        return Cut(self.xs[more_columns], self.ys[more_rows], *samples, *lines)
 
     def lines_between(self, mask: Mask) -> Iterator[Array]:
         """The strengths of the level, and then the upright lines between two of these cells, or -1."""
         turned = self.uprights.T, self.cells.transpose(1, 0, 3, 2, 4), mask.T
         for lines, cells, own in (self.levels, self.cells, mask), turned:
-            rows = cells[:, :, [0, cells.shape[2] // 2, -1], 1:-1].mean(axis=3)
-            top, _, bottom = np.moveaxis(abs(rows - rows[:, :, 1:2]).max(axis=3), 2, 0)
+            rows = features.colours(cells[:, :, [0, cells.shape[2] // 2, -1], None, 1:-1])
+            top, _, bottom = np.moveaxis(features.apart(rows, rows[:, :, 1:2]), 2, 0)
             thick = np.minimum(bottom[:-1], top[1:])  # A line that is wider than `_LINE_REACH`.
             yield np.where(own[1:] & own[:-1], np.maximum(lines[1:-1], thick), -1)
 
@@ -71,7 +76,9 @@ class Cutter:
             return None
         self._lattices.append((xs, ys))
         rgb, image = self._pixels
-        return Cut(xs, ys, _shrunk(image, xs, ys), _lines(rgb, xs, ys), _lines(rgb.swapaxes(0, 1), ys, xs).T)
+        cells, lines = _shrunk(image, xs, ys), (_lines(rgb, xs, ys), _lines(rgb.swapaxes(0, 1), ys, xs).T)
+        tones = features.tones(cells)
+        return Cut(xs, ys, cells, tones, features.palettes(tones), *lines)
 
 
 def _is_within(edges: Array, others: Array) -> bool:
@@ -101,7 +108,8 @@ def _lines(rgb: Array, xs: Array, ys: Array) -> Array:
     reach = max(2, math.ceil(_LINE_REACH * (xs[1] - xs[0])))
     columns = (xs.round().astype(np.intp) + np.arange(-reach, reach)[:, None]).clip(0, width - 1)
     rows = (ys[:-1] + (ys[1] - ys[0]) * _ALONG[:, None]).astype(np.intp).clip(0, height - 1)
-    spread = np.ptp(rgb[rows.ravel(), columns[..., None]], axis=0).max(axis=2)
+    across = rgb[rows.ravel(), columns[..., None]]
+    spread = features.apart(across.max(axis=0), across.min(axis=0))
     strength: Array = spread.T.reshape(*rows.shape, -1).min(axis=0)
     strength[:, (xs <= 2) | (xs >= width - 2)] = 255
     return strength

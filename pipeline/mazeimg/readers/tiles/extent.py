@@ -14,8 +14,6 @@ from mazeimg.lattice.tiled import FEWEST
 from mazeimg.readers.tiles import features
 from mazeimg.readers.tiles.cutting import LINE, Cut
 
-Box = tuple[slice, slice]
-
 _WEIGHTS = {
     "any cell": -0.02,  # Of two rectangles with the same tiles, the smaller is the field.
     "known, with a corner": 0.42,
@@ -51,22 +49,38 @@ _CLOSED, _MOST_WALL = 0.9, 0.6
 """An outer wall has the first share of its ring, and less than the second of what it encloses."""
 
 
-def field_box(cut: Cut) -> Box | None:
+def field_box(cut: Cut) -> border.Window | None:
     """The rows and columns of the field. None if nothing looks like tiles."""
     if (found := _evidence(cut)) is None:
         return None
     cells, levels, uprights = (np.add.reduce([_WEIGHTS[key] * each[key] for key in each]) for each in found)
-    if len(cells) > cells.shape[1]:  # The search takes the square of the rows.
-        return _best_box(cells.T, uprights.T, levels.T)[::-1]
-    return _best_box(cells, levels, uprights)
+    is_tall = len(cells) > cells.shape[1]  # The search takes the square of the rows.
+    box = _best_box(cells.T, uprights.T, levels.T)[::-1] if is_tall else _best_box(cells, levels, uprights)
+    return _frame_round(cut, box) or box
+
+
+def _frame_round(cut: Cut, box: border.Window) -> border.Window | None:
+    """The smallest rectangle of unbroken lines that holds a box, such as a plot's axes.
+
+    Empty floor gives no evidence of tiles, so the best box may stop in the open.
+    """
+    grown = []
+    for lines, own, span in ((cut.levels, *box), (cut.uprights.T, *box[::-1])):
+        whole = np.flatnonzero((lines[:, span] >= LINE).mean(axis=1) >= _CLOSED)
+        before, after = whole[whole <= own.start], whole[whole >= own.stop]
+        if not (len(before) and len(after)):
+            return None
+        grown.append(slice(int(before[-1]), int(after[0])))
+    rows, columns = grown
+    return box if (rows, columns) == box else _frame_round(cut, (rows, columns))
 
 
 def _evidence(cut: Cut) -> list[dict[str, Mask]] | None:
     """Where each kind of evidence holds: in the cells, on the level lines and on the upright ones."""
-    tiles = features.tones(cut.cells)
-    layouts, palettes = features.layouts(tiles), features.palettes(tiles)
+    tiles, palettes, layouts = cut.tones, cut.palettes, features.layouts(cut.tones)
     # A stripe, such as a window's border, varies only one way, and so has no contrast.
-    contrast = np.sqrt(np.minimum(*(layouts.var(axis=axis).mean(axis=(2, 3)) for axis in (3, 4))))
+    by_place = np.ascontiguousarray(layouts.transpose(3, 4, 2, 0, 1))  # NumPy is slow along short axes.
+    contrast = np.sqrt(np.minimum(*(by_place.var(axis=axis).mean(axis=(0, 1)) for axis in (0, 1))))
     is_figure = features.are_figures(tiles, _PAGE) & (contrast > _FAINT / 3)
     is_grainy = (abs(np.diff(tiles[:, :, ::3, :, 1], axis=3)) > _GRAIN).mean(axis=(2, 3)) > 0.5
     is_texture = ~is_figure & (is_grainy | (contrast > _FAINT))
@@ -144,7 +158,7 @@ def _middle(likely: Mask) -> tuple[Array, Mask]:
     return middle, (rows[:, None] != rows[middle]) & (columns[:, None] != columns[middle])
 
 
-def _best_box(cells: Array, levels: Array, uprights: Array) -> Box:
+def _best_box(cells: Array, levels: Array, uprights: Array) -> border.Window:
     """The rectangle with the largest sum over its cells and its sides, by Kadane's algorithm."""
     areas = np.pad(cells, ((1, 0), (1, 0))).cumsum(axis=0).cumsum(axis=1)
     along = np.pad(levels, ((0, 0), (1, 0))).cumsum(axis=1)
@@ -158,12 +172,12 @@ def _best_box(cells: Array, levels: Array, uprights: Array) -> Box:
     return slice(int(tops[pair]), int(bottoms[pair])), slice(left, right + FEWEST)
 
 
-def inner_box(cut: Cut, labels: Array) -> Box:
+def inner_box(cut: Cut, labels: Array) -> border.Window:
     """The field without what its groups show to be none of it: all beyond an outer wall, or a foreign rim."""
     is_lone = np.bincount(labels.ravel())[labels] == 1
     if walled := [box for group in (0, 1) if (box := _walled_box(labels == group, is_lone))]:
         return min(walled, key=lambda box: labels[box].size)  # A ring of page may lie round the wall.
-    is_flat = features.spreads(features.tones(cut.cells)) < _GRAIN
+    is_flat = features.spreads(cut.tones) < _GRAIN
     levels, uprights = cut.levels[1:-1] >= LINE, cut.uprights[:, 1:-1] >= LINE
     ways = (
         (labels, is_lone, is_flat, levels, uprights),
@@ -191,7 +205,7 @@ def _margin(labels: Array, is_lone: Mask, is_flat: Mask, levels: Mask, uprights:
     return int(np.flatnonzero(np.logical_and.accumulate(may_go) & (is_new | is_page)).max(initial=-1) + 1)
 
 
-def _walled_box(walls: Mask, is_lone: Mask) -> Box | None:
+def _walled_box(walls: Mask, is_lone: Mask) -> border.Window | None:
     """The box of these tiles, if they close it round the ends. The floor just inside a wall may too."""
     if not walls.any() or min(walls[box := border.box_of_walls(~walls)].shape) <= FEWEST:
         return None

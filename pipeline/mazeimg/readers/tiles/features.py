@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from mazeimg.core.border import median
 from mazeimg.core.picture import Array, Mask
 
 _DARK = 30
@@ -32,11 +33,6 @@ def palettes(tiles: Array) -> Array:
     return np.asarray(samples[..., (_RANKS * (samples.shape[-1] - 1)).round().astype(np.intp)])
 
 
-def median(values: Array, axis: int = 0) -> Array:
-    """The middle value along an axis. NumPy's own imports its masked arrays, which takes 20 ms."""
-    return np.asarray(np.sort(values, axis=axis).take(values.shape[axis] // 2, axis=axis))
-
-
 def middles(samples: Array, axis: int) -> Array:
     """The middle part of tiles whose rows are on this axis, which no neighbour or shadow reaches."""
     rim = (samples.shape[axis] + 1) // 6
@@ -44,9 +40,16 @@ def middles(samples: Array, axis: int) -> Array:
     return np.asarray(samples[(slice(None),) * (axis % samples.ndim) + (within, within)])
 
 
+def colours(tiles: Array) -> Array:
+    """The mean of each tile's samples. As a product it is many times as fast as NumPy's mean."""
+    count = tiles.shape[-3] * tiles.shape[-2]
+    weights = np.tile(np.eye(3, dtype=np.float32) / count, (count, 1))
+    return np.asarray(tiles.reshape(-1, 3 * count) @ weights).reshape(*tiles.shape[:-3], 3)
+
+
 def spreads(tiles: Array) -> Array:
     """How much each tile varies within itself, in the channel that varies most."""
-    return np.asarray(tiles.std(axis=(-3, -2)).max(axis=-1))
+    return np.asarray(np.sqrt(apart(colours(tiles**2), colours(tiles) ** 2)))
 
 
 def apart(one: Array, other: Array) -> Array:

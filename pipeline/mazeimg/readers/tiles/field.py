@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mazeimg.core.border import median
 from mazeimg.core.picture import Array, Picture
 from mazeimg.lattice import tiled
 from mazeimg.lattice.tiled import FEWEST, SQUARE
@@ -38,7 +39,7 @@ class Field:
     """The tiles, and the group of each."""
 
     def __init__(self, cut: Cut) -> None:
-        self.cut, self.labels = cut, groups.grouped(cut.cells)
+        self.cut, self.labels = cut, groups.grouped(cut)
         self.counts = np.bincount(self.labels.ravel())
         """How many tiles each group has, from the commonest on."""
         self.lone: list[int] = np.flatnonzero(self.counts == 1).tolist()
@@ -55,14 +56,14 @@ class Field:
         It is high for a wrong cut, and for a maze of lines, whose cells have like colours in unlike places.
         """
         labels = self.labels.ravel()
-        coarse = features.layouts(features.tones(self.cut.cells), 3).reshape(len(labels), 3, -1)
+        coarse = features.layouts(self.cut.tones, 3).reshape(len(labels), 3, -1)
         left = coarse - groups.means(coarse, labels)[labels]
         return float(left.var(axis=2).mean() / max(coarse.var(axis=0).mean(), features.FLAT**2))
 
     @cached_property
     def patterns(self) -> Array:
         """How much the tiles of the two main groups vary within themselves."""
-        return groups.means(features.spreads(features.tones(self.cut.cells)).ravel(), self.labels.ravel())[:2]
+        return groups.means(features.spreads(self.cut.tones).ravel(), self.labels.ravel())[:2]
 
     @cached_property
     def _lines(self) -> list[Array]:
@@ -70,11 +71,11 @@ class Field:
 
         Its tiles are all those with its plain middle, since a thick line gives a room a group of its own.
         """
-        tiles, found = features.tones(self.cut.cells), list[Array]()
+        tiles, found = self.cut.tones, list[Array]()
         middles = features.middles(features.middles(tiles, 2), 2)
-        colours, is_plain = middles.mean(axis=(2, 3)), features.spreads(middles) < features.FLAT
+        colours, is_plain = features.colours(middles), features.spreads(middles) < features.FLAT
         for group in range(len(self.patterns)):
-            alike = features.apart(colours, features.median(colours[self.labels == group])) < features.FLAT
+            alike = features.apart(colours, median(colours[self.labels == group])) < features.FLAT
             if (features.spreads(tiles[alike]) < features.FLAT).any():
                 found += self.cut.lines_between(alike & is_plain)
         return found
@@ -85,7 +86,7 @@ class Field:
         is_ruled = any((lines >= LINE).sum() > (lines >= 0).sum() / 2 for lines in self._lines)
         return is_ruled or bool(self.patterns.max() > features.FLAT / 4)
 
-    @property
+    @cached_property
     def has_thin_walls(self) -> bool:
         """Whether bold lines part some like tiles and not others, which a grid's lines don't."""
         for lines in self._lines:
@@ -102,7 +103,7 @@ class Field:
     @property
     def is_cut_too_fine(self) -> bool:
         """Whether the lone tiles lie together, as a sprite's pieces do, or several cells make one tile."""
-        lone = np.where((self.counts[self.labels] == 1)[..., None], self.cut.cells.mean(axis=(2, 3)), np.nan)
+        lone = np.where((self.counts[self.labels] == 1)[..., None], features.colours(self.cut.cells), np.nan)
         steps = np.concatenate([abs(np.diff(lone, axis=axis)).max(axis=2).ravel() for axis in (0, 1)])
         are_pieces = 2 * np.isfinite(steps).sum() > max(len(self.lone), 2) or (steps < LINE).any()
         return bool(are_pieces or any(step > 1 for step, _ in self.coarser))
@@ -119,6 +120,12 @@ class Field:
             and self.mixed <= _MOST_MIXED
             and not (self.is_cut_too_fine or self.has_thin_walls)
         )
+
+    @property
+    def is_a_drawing(self) -> bool:
+        """Whether no other cut will make tiles of it: it has far too many groups, or walls between rooms."""
+        are_rooms = len(self.counts) < FEW_GROUPS or self.main_share < _MAIN_TWO
+        return len(self.counts) > 1.5 * _MOST_GROUPS or (are_rooms and self.has_thin_walls)
 
     @property
     def is_plain(self) -> bool:
@@ -155,21 +162,20 @@ def _coarser(labels: Array) -> tuple[int, float]:
 
 def find_field(picture: Picture) -> Field | None:
     """The picture's field. None for a photo, a drawing of lines, and whatever else has none."""
-    found: list[Field] = []
+    found, is_promising = list[Field](), False
 
     def cost(field: Field) -> float:
         """A part of the field has fewer groups than all of it, and is no better for that."""
         return field.disorder + _MINOR * (1 - field.area / max(each.area for each in found))
 
     for tried, field in enumerate(_candidates(picture)):
-        kinds = len(field.counts)
         if field.is_tiles:
             found.append(field)
-            has_no_ends = kinds == 2 and field.counts[1] > 4 * _FEWEST_TILES
+            has_no_ends = len(field.counts) == 2 and field.counts[1] > 4 * _FEWEST_TILES
             if cost(field) < _CLEAR + _ENDLESS * has_no_ends:
                 return field
-        is_a_drawing = kinds > 1.5 * _MOST_GROUPS or (kinds < FEW_GROUPS and field.has_thin_walls)
-        if is_a_drawing and not found and tried < 2:  # No other cut will make tiles of it.
+        is_promising |= field.main_share >= _MAIN_TWO and not field.has_thin_walls
+        if not found and tried < 2 and (field.is_a_drawing or (tried and not is_promising)):
             break
     return min(found, key=lambda field: cost(field) + _UNUSUAL * (field is not found[0]), default=None)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from mazeimg.core.border import median
 from mazeimg.core.picture import Array
 from mazeimg.core.typed import BLANK
 from mazeimg.readers.tiles import features
@@ -25,7 +26,7 @@ _SMALL = dict(zip("0OXSWVZC", "ooxswvzc", strict=True))
 def characters(tileset: Tileset) -> list[str] | None:
     """Each group's character. None unless the tiles are glyphs, and all were read."""
     crops = [tileset.crop(tileset.cell(group)) for group in tileset.groups]
-    ground = features.median(np.concatenate([crops[group].reshape(-1, 3) for group in tileset.materials]))
+    ground = median(np.concatenate([crops[group].reshape(-1, 3) for group in tileset.materials]))
     inks = [crop - ground.astype(float) for crop in crops]
     strongest = max(abs(ink).max() for ink in inks)
     inked = [group for group in tileset.groups if abs(inks[group]).max() > _FAINT * strongest]

@@ -9,8 +9,10 @@ import itertools
 
 import numpy as np
 
+from mazeimg.core import border
 from mazeimg.core.picture import Array
 from mazeimg.readers.tiles import features
+from mazeimg.readers.tiles.cutting import Cut
 
 RARE = 2
 """A group of no more tiles is too small to show how its tiles vary."""
@@ -30,18 +32,21 @@ _COMMON = 0.1
 """Each shade of a chequered floor, and a speck that is a glyph, has at least this share of the field."""
 _MOST_MARKERS = 4
 """No more tiles are the floor with a small mark of their own on it."""
+_SPILL = 45
+"""A JPEG keeps colour at half size, and so tints the middles of a marker's neighbours by up to so many levels."""
 _VEILS, _VEIL_FIT, _MOST_VEILED = (0.3, 0.9), 4, 8
 """The shares of a colour that a veil leaves, how many levels a colour may be off that, and how many groups
 are looked at for one."""
 
 
-def grouped(cells: Array) -> Array:
+def grouped(cut: Cut) -> Array:
     """The label of each of a field's cells."""
-    tiles = features.tones(cells.reshape(-1, *cells.shape[2:]))
-    palettes = features.palettes(tiles)
+    tiles = cut.tones.reshape(-1, *cut.tones.shape[2:])
+    palettes = cut.palettes.reshape(len(tiles), 3, -1)
     labels = _by_figures(_without_outliers(_by_colours(palettes), palettes), tiles)
     labels = _without_specks(labels, palettes)
-    labels = _unveiled(_unchequered(labels.reshape(cells.shape[:2]), palettes), cells)
+    labels = _unveiled(_unchequered(labels.reshape(cut.cells.shape[:2]), palettes), cut.cells)
+    labels = _without_spills(labels, cut.cells)
     counts = np.bincount(labels.ravel())
     if (counts == 1).sum() < 2:  # Then two tiles that look alike may be the ends.
         own = len(counts) + np.arange(labels.size).reshape(labels.shape)
@@ -65,12 +70,13 @@ def _ranked(labels: Array) -> Array:
 def _leaders(values: Array, radius: float) -> Array:
     """Labels by which each row is within the radius of its group's first. The radius doubles as needed."""
     flat, labels = values.reshape(len(values), -1), np.zeros(len(values), np.intp)
-    left = np.arange(len(flat))
+    left, rest = np.arange(len(flat)), flat
     for label in range(_MOST_LEADERS):
-        near = ((flat[left] - flat[left[0]]) ** 2).mean(axis=1) <= radius**2
-        labels[left[near]], left = label, left[~near]
-        if not len(left):
+        off = rest - rest[0]
+        labels[left], is_far = label, np.einsum("tf,tf->t", off, off) > radius**2 * flat.shape[1]
+        if not is_far.any():
             return _ranked(labels)
+        left, rest = left[is_far], rest[is_far]
     return _leaders(values, 2 * radius)
 
 
@@ -99,7 +105,7 @@ def _without_outliers(labels: Array, palettes: Array) -> Array:
     stands_out = np.zeros(len(labels), bool)
     for group in range(labels.max() + 1):
         own = palettes[labels == group]
-        off = features.distances(own, features.median(own)[None])[:, 0]
+        off = features.distances(own, border.median(own)[None])[:, 0]
         usual = np.sort(off)[max(len(off) // 2, len(off) - 2 - RARE)]
         limit = _ALWAYS if len(own) <= RARE else max(_SMALL_MARK, _OUTLIER * usual)
         stands_out[labels == group] = off > limit
@@ -109,14 +115,14 @@ def _without_outliers(labels: Array, palettes: Array) -> Array:
 def _by_figures(labels: Array, tiles: Array) -> Array:
     """The labels, with the figures on the field's plain ground grouped by their shapes, as glyphs must be."""
     grounds = features.grounds(tiles)
-    has_the_ground = features.apart(grounds, features.median(grounds)) < 2 * features.FLAT
+    has_the_ground = features.apart(grounds, border.median(grounds)) < 2 * features.FLAT
     is_inked = features.are_figures(tiles, _GROUND) & has_the_ground
     is_of_figures = (means(is_inked, labels) > 0.5)[labels]
     is_figure = is_of_figures | is_inked
     if is_figure.sum() <= RARE or has_the_ground.mean() < _ONE_GROUND:
         return labels
     shapes, ink = features.shapes(tiles[is_figure])
-    parts = _leaders(shapes, _SAME_FIGURE * float(features.median(ink)))
+    parts = _leaders(shapes, _SAME_FIGURE * float(border.median(ink)))
     centres = means(shapes, parts)
     shares = np.where(np.bincount(parts) > RARE, _OTHER_FIGURE, _OTHER_RARE_FIGURE)
     reach = np.maximum(shares * means(ink, parts), _LEAST_FIGURE)
@@ -136,6 +142,22 @@ def _without_specks(labels: Array, palettes: Array) -> Array:
     if (is_speckled & (counts <= RARE)).sum() <= _MOST_MARKERS:
         return labels
     return _ranked(np.where(is_speckled, apart.argmin(axis=1), np.arange(len(counts)))[labels])
+
+
+def _without_spills(labels: Array, cells: Array) -> Array:
+    """The labels, with the floor and the wall that a JPEG tints round a marker as what they are."""
+    is_rare = np.bincount(labels.ravel())[labels] <= 2 * RARE
+    is_rare &= labels > 1
+    if not is_rare.any():
+        return labels
+    middles = features.middles(features.middles(cells, 2), 2)
+    main = means(features.colours(middles).reshape(-1, 3), labels.ravel())[:2]
+    off = features.apart(middles[is_rare][:, None], main[:, None, None]).max(axis=(2, 3))
+    is_marker, nearest = np.zeros_like(is_rare), labels.copy()
+    is_marker[is_rare] = off.min(axis=1) > _SPILL
+    nearest[is_rare] = off.argmin(axis=1)
+    is_near = border.beside(is_marker | border.beside(is_marker))
+    return _ranked(np.where(is_near > is_marker, nearest, labels))
 
 
 def _unchequered(labels: Array, palettes: Array) -> Array:
@@ -158,7 +180,7 @@ def _unveiled(labels: Array, cells: Array) -> Array:
     count = min(labels.max() + 1, _MOST_VEILED)
     if (np.bincount(labels.ravel()) > 1).sum() < 4:
         return labels
-    colours = means(cells[:, :, 1:-1, 1:-1].mean(axis=(2, 3)).reshape(-1, 3), labels.ravel())[:count]
+    colours = means(features.colours(cells[:, :, 1:-1, 1:-1]).reshape(-1, 3), labels.ravel())[:count]
     best, shortest = labels, sum(labels.shape)
     for veil, (plain, veiled) in itertools.product((0, 255), itertools.permutations(range(4), 2)):
         off = colours - veil

@@ -40,8 +40,7 @@ def chances(tile: Array) -> dict[str, float]:
 def network_input(tile: Array) -> Array:
     """The tile at the network's size and at full contrast, less the colour of its rim."""
     small = np.asarray(Image.fromarray(tile).resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32)
-    rim = border.rim_values(small[2:-2, 2:-2])
-    small -= np.sort(rim, axis=0)[len(rim) // 2]
+    small -= border.rim_median(small[2:-2, 2:-2])
     return np.asarray(small / max(abs(small[2:-2, 2:-2]).max(), _LEAST_CONTRAST))
 
 

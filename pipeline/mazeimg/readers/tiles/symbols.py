@@ -62,10 +62,12 @@ def named(tileset: Tileset, options: Options) -> Named | None:
         places = options.start or cells.get("start"), options.end or cells.get("end")
         verdicts = roles.let_through(labels, verdicts, [at for at in places if isinstance(at, tuple)])
     is_free = options.walls is None and options.rule is None
-    if (oddities := _oddities(tileset, verdicts, ends, options) if is_free else 0) >= _NO_FIELD:
+    symbol_of = _symbols(tileset, verdicts)
+    kinds = len(set(symbol_of.values()))
+    if (oddities := _oddities(tileset, verdicts, kinds, ends, options) if is_free else 0) >= _NO_FIELD:
         return None
 
-    symbol_of = _symbols(tileset, verdicts) | locks
+    symbol_of |= locks
     symbols = np.array([symbol_of[group] for group in tileset.groups])[labels]
     if options.one_way:
         things = [group for group, verdict in verdicts.items() if verdict.role in ("item", "hazard")]
@@ -89,7 +91,9 @@ def named(tileset: Tileset, options: Options) -> Named | None:
     )
 
 
-def _oddities(tileset: Tileset, verdicts: dict[int, Verdict], ends: Ends, options: Options) -> float:
+def _oddities(
+    tileset: Tileset, verdicts: dict[int, Verdict], kinds: int, ends: Ends, options: Options
+) -> float:
     """In how many ways a field is unlike a plain one. What only a drawing shows counts as `_NO_FIELD`."""
     field, floor, pair = tileset.field, next(iter(verdicts)), tileset.materials[:2]
     is_white = [tileset.is_flat(group) and tileset.colour(group).min() > _PAPER for group in (floor, *pair)]
@@ -107,7 +111,7 @@ def _oddities(tileset: Tileset, verdicts: dict[int, Verdict], ends: Ends, option
         not has_ends,
         any(end.salience < FAINT for end in ends.found),
         ends.rival is not None,
-        len(set(_symbols(tileset, verdicts).values())) > FEW_GROUPS,
+        kinds > FEW_GROUPS,
         not all(verdicts[group].is_sure for group in pair),
         roles.has_slivers(tileset, floor, verdicts),
         is_white[0] and (rim == floor).mean() > _BARE_RIM and not options.has_rules,

@@ -35,7 +35,7 @@ class Tileset:
     @cached_property
     def _examples(self) -> list[tuple[Array, Array]]:
         """The rows and columns of some tiles of each group. The first is of middling brightness."""
-        brightness, found = self.field.cut.cells.sum(axis=(2, 3, 4), dtype=np.int32), []
+        brightness, found = features.colours(self.field.cut.cells).sum(axis=2), []
         for group, count in enumerate(self.counts):
             rows, columns = np.nonzero(self.field.labels == group)
             ranks = np.linspace(0, count - 1, min(count, _EXAMPLES)).round().astype(np.intp)
@@ -46,7 +46,7 @@ class Tileset:
     @cached_property
     def samples(self) -> list[Array]:
         """The tones of some tiles of each group."""
-        return [features.tones(self.field.cut.cells[places]) for places in self._examples]
+        return [self.field.cut.tones[places] for places in self._examples]
 
     def cell(self, group: int) -> Point:
         """The column and row of a typical tile of a group."""
@@ -83,7 +83,7 @@ class Tileset:
     @cached_property
     def apart(self) -> Array:
         """How far the groups' colours are from each other."""
-        palettes = np.array([features.palettes(tiles).mean(axis=0) for tiles in self.samples])
+        palettes = np.array([self.field.cut.palettes[places].mean(axis=0) for places in self._examples])
         return features.distances(palettes, palettes)
 
     @cached_property

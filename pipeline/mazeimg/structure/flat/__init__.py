@@ -65,6 +65,8 @@ def _under_the_ends(picture: Picture, reading: FlatReading, best: Trial, options
         return None
     grid = lattice.asked_for(picture.size, options.cell)
     for tone in reading.tones:
+        if best.floor.rule in tone.rules:
+            continue
         other = trials.of_tone(picture, tone, grid, len(colours.colours) <= 2)
         fits = other.holds(ends) == len(ends) and (options.cell != 1 or trials.is_exact(other, colours))
         if fits and (board := _of_trial(picture, colours, other, options)):

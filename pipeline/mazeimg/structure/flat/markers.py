@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from mazeimg.core.board import Board
+from mazeimg.core.border import median
 from mazeimg.core.census import is_strong
 from mazeimg.core.landmark import Landmark, role_of
 from mazeimg.core.picture import Array, Picture, bands, eight_bit
@@ -58,7 +59,7 @@ def _odd_cells(picture: Picture, board: Board) -> list[Landmark]:
     row = cells[middle][board.floor[middle]]
     if not 0 < len({cell.tobytes() for cell in row}) <= _FLOOR_COLOURS:
         return []
-    odd, usual = board.floor.copy(), np.median(row, axis=0).astype(cells.dtype)
+    odd, usual = board.floor.copy(), median(row, axis=0).astype(cells.dtype)
     planes = cells.reshape(*odd.shape, -1)
     differs = np.zeros_like(odd)
     for k, value in enumerate(np.atleast_1d(usual)):
@@ -66,7 +67,7 @@ def _odd_cells(picture: Picture, board: Board) -> list[Landmark]:
     odd &= differs
     if is_painted := np.count_nonzero(odd) > 2:
         others = planes[odd]  # The commonest other colour may be a route that is painted in.
-        odd[odd] = (others != np.median(others, axis=0)).any(axis=1)
+        odd[odd] = (others != median(others, axis=0)).any(axis=1)
     if np.count_nonzero(odd) != 2:
         return []
     places = board.map.to_pixels(np.argwhere(odd)[:, ::-1])
