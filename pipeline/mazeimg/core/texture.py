@@ -12,6 +12,8 @@ _SAMPLE_ELEMENTS, _SAMPLE_LINES = 400_000, 64
 """A texture shows in this much of a mask, and in at least so many of its lines."""
 _SINGLE_RUNS = 0.15
 """The share of runs of floor that are one element long. Thin mazes have half, and wide ones next to none."""
+_BETWEEN_WALLS = 0.3
+"""The floor between two walls, against the rarer tone, which a margin leaves alone. A maze has twice this."""
 _GLANCE = 128
 """Corridors of one element show in a square of this side."""
 _ACROSS = 0.3
@@ -68,6 +70,14 @@ def is_thin(mask: Mask) -> bool:
         runs += int(np.count_nonzero(begins))
         single += int(np.count_nonzero(begins > lines[:, 2:]))
     return single > _SINGLE_RUNS * runs
+
+
+def is_mostly_thin(mask: Mask) -> bool:
+    """Whether one-element corridors make up a maze. `is_thin` also holds for lettering and noisy edges."""
+    part = sample(mask)
+    between = sum(np.count_nonzero(each[1:-1] > (each[:-2] | each[2:])) for each in (part, part.T))
+    floor = np.count_nonzero(part)
+    return bool(between > _BETWEEN_WALLS * min(floor, part.size - floor)) and is_thin(mask)
 
 
 def is_dithered(floor: Mask) -> bool:

@@ -39,8 +39,6 @@ _LEAST_SPREAD = 0.65
 """A maze's floor reaches all over it: this is the least area of its box, against the outer wall's."""
 _SMALLEST_RECTANGLE, _SMALLEST_SHAPE = (7, 15), (12, 40)
 """The least floor of a maze, in squares a corridor wide and in elements. A rectangle may have 3x3 rooms."""
-_LEAST_THIN = 0.1
-"""Floor between two walls, for each element of wall. One-pixel corridors have half, and lettering has less."""
 _MOST_SQUARES = 0.1
 """Among the elements of one-pixel corridors, the share that may be 2x2 blocks."""
 
@@ -86,7 +84,7 @@ def find(floor: Mask, corridor: int = 1, ends: Sequence[Point] = ()) -> OuterWal
         return of_rectangle(floor, rectangle)
     page = border.within_frame(floor, rectangle.box) if corridor > 1 or ends else None
     shaped = page and of_any_shape(floor, corridor, page)
-    if not shaped and not is_wall and _has_margin(floor) and (corridor > 1 or _has_thin_corridors(floor)):
+    if not shaped and not is_wall and _has_margin(floor) and (corridor > 1 or texture.is_mostly_thin(floor)):
         shaped = of_any_shape(floor, corridor)
     if not shaped and corridor >= WIDE and (beside := _walls_beside(floor, corridor, ends)):
         shaped = of_any_shape(floor, texture.corridor_width(floor[beside]), beside)
@@ -126,12 +124,6 @@ def of_any_shape(floor: Mask, corridor: int, box: border.Window = np.s_[:, :]) -
 
 def _is_large(area: float, corridor: int, least: tuple[int, int]) -> bool:
     return area >= max(least[0] * corridor**2, least[1])
-
-
-def _has_thin_corridors(floor: Mask) -> bool:
-    part = texture.sample(floor)
-    between = np.count_nonzero(part[:, 1:-1] > (part[:, :-2] | part[:, 2:]))
-    return bool(between > _LEAST_THIN * np.count_nonzero(~part)) and texture.is_thin(floor)
 
 
 def _has_margin(floor: Mask) -> bool:

@@ -6,10 +6,12 @@ import colorsys
 import itertools
 from typing import NamedTuple
 
+from mazeimg.core import border
 from mazeimg.core.landmark import role_of
+from mazeimg.core.picture import Array
 from mazeimg.core.typed import Role
 from mazeimg.readers.tiles import sprites
-from mazeimg.readers.tiles.features import middles
+from mazeimg.readers.tiles.features import apart, middles
 from mazeimg.readers.tiles.tileset import BEHIND, Tileset
 
 _BY_COLOUR = {"blue": 0.6, "green": 0.5, "red": -0.5, "gold": -0.4, "orange": -0.15}
@@ -24,8 +26,8 @@ _PIECE, _LETTERING = 1.2, 3
 _MAY_BE_LETTERING, _SURE_LEAD = 0.15, 0.5
 """The slow text recogniser sees a tile that is lettering with this probability, and both ends if the start
 leads by less than the second number."""
-_FILL = 15
-"""Half of a filled tile is within so many levels of one colour."""
+_FILL, _RIPPLE = 15, 60
+"""Half of a filled tile is within so many levels of one colour, and all of a plain square within the second."""
 _PLAIN_LEAD = 0.15
 """The start leans by so much more than the goal, or else the direction is a guess."""
 _FULL_CONTRAST, _TEXTURE, _ON_A_WALL, _BLEMISH = 0.15, 0.5, 0.3, 0.2
@@ -76,7 +78,7 @@ def ends_of(tileset: Tileset, lone: list[int]) -> Ends:
     pool = sorted((End(group, _salience(tileset, group)) for group in lone), key=lambda end: -end.salience)
     least = max([_BLEMISH, *(_RIVAL * end.salience for end in pool[1:2])])
     pool = [end for end in pool if end.salience >= least][:_MOST_WEIGHED]
-    has_a_square = any(tileset.is_flat(end.group) for end in pool)
+    has_a_square = any(_is_a_square(tileset, end.group) for end in pool)
     found = [_with_lean(tileset, end, has_a_square) for end in pool]
     if len(found) < 2:
         return Ends(found)
@@ -100,6 +102,16 @@ def _floor_under(tileset: Tileset, group: int) -> int | None:
     return floor if floor is not None and tileset.behind(floor)[group] > BEHIND / 2 else None
 
 
+def _unevenness(tileset: Tileset, group: int) -> Array:
+    """How many levels each sample of a group's tile is from its colour."""
+    return apart(tileset.colours(group), tileset.colour(group))
+
+
+def _is_a_square(tileset: Tileset, group: int) -> bool:
+    """Whether one colour fills a group's tile. The network would see a sprite in a JPEG's ripple."""
+    return tileset.is_flat(group) or bool(_unevenness(tileset, group).max() < _RIPPLE)
+
+
 def _salience(tileset: Tileset, group: int) -> float:
     """1 for a sprite on the floor or a tile of one colour, less for a texture, and least for a blemish."""
     materials = tileset.materials
@@ -109,13 +121,12 @@ def _salience(tileset: Tileset, group: int) -> float:
     levels = (abs(tileset.colours(group) - tileset.colour(each)).max() for each in materials)
     contrasts += [_FULL_CONTRAST * each / _FULL_LEVELS for each in levels]
     contrasts += tileset.apart[group, things].tolist()
-    is_filled = (abs(tileset.colours(group) - tileset.colour(group)).max(axis=1) < _FILL).mean() > 0.5
     if _floor_under(tileset, group) is not None:
         kind = 1.0
     elif tileset.floor is not None and any(tileset.behind(each)[group] > 0.5 for each in materials):
         kind = _ON_A_WALL
     else:
-        kind = 1 if is_filled else _TEXTURE
+        kind = 1 if border.median(_unevenness(tileset, group)) < _FILL else _TEXTURE
     return float(min(1, min(contrasts) / _FULL_CONTRAST) * kind)
 
 
@@ -126,7 +137,7 @@ def _with_lean(tileset: Tileset, end: End, has_a_square: bool) -> End:
     hue, saturation, _ = colorsys.rgb_to_hsv(*rgb)
     names = [name for name, (low, high) in _HUES.items() if low < hue < high and saturation > _VIVID]
     name = "".join(names) or {"start": "green", "end": "red"}.get(role_of(rgb.tolist()), "")
-    if tileset.is_flat(end.group):
+    if _is_a_square(tileset, end.group):
         return end._replace(lean=_BY_COLOUR.get(name, 0), reason=name)
     chances = sprites.chances(tileset.crop(tileset.cell(end.group)))
     if floor is None and tileset.floor is not None:  # A player would stand on the floor.
@@ -142,7 +153,7 @@ def _with_lean(tileset: Tileset, end: End, has_a_square: bool) -> End:
 
 def _with_lettering(tileset: Tileset, end: End) -> End:
     """The end with the lean of the letter or word on its tile instead, if that names an end."""
-    if tileset.is_flat(end.group):
+    if _is_a_square(tileset, end.group):
         return end
 
     from mazeimg.readers import captions

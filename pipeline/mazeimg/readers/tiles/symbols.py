@@ -32,6 +32,7 @@ _PAPER, _CLOSED = 235, 0.8
 """A colour with so much in every channel is white. An outer wall has this share of the border."""
 _BARE_RIM = 0.9
 """With this share of its rim bare white, a field may be a drawing with its margin."""
+_MISSED = "an end's letter may have been taken for a like character; --start and --end choose"
 
 
 class Named(NamedTuple):
@@ -51,7 +52,9 @@ def named(tileset: Tileset, options: Options) -> Named | None:
     size = f"a field of {labels.shape[1]}x{len(labels)} tiles"
     if min(labels.shape) > FEWEST and (characters := glyphs.characters(tileset)) is not None:
         grid = Typed(np.array(characters)[labels], pictured=True)
-        return Named(grid, (f"{size}, each a character",), (), (not field.is_plain) + (len(field.lone) < 2))
+        lacks_ends = len(field.lone) < 2
+        missed = [Doubt("ends", _MISSED)] if lacks_ends and None in (options.start, options.end) else []
+        return Named(grid, (f"{size}, each a character",), tuple(missed), (not field.is_plain) + lacks_ends)
 
     locks = rules.locks(tileset) if options.keys else {}
     ends = ends_of(tileset, [group for group in field.lone if group not in locks])
