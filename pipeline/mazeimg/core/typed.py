@@ -80,7 +80,12 @@ def among(symbols: NDArray[Any], wanted: Any) -> NDArray[np.bool_]:
 
 def cells_of(symbols: NDArray[Any], symbol: str) -> list[tuple[int, int]]:
     """The `x, y` of each cell that holds a symbol, row by row."""
-    ys, xs = np.divmod(np.flatnonzero(among(symbols, [symbol])), symbols.shape[1])
+    return true_cells(among(symbols, [symbol]))
+
+
+def true_cells(mask: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    """The `x, y` of each true cell, row by row. It is many times as fast as `argwhere` where they are few."""
+    ys, xs = np.divmod(np.flatnonzero(mask), mask.shape[1])
     return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
 

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
-
 from mazeimg.core.errors import UsageError
 from mazeimg.core.graph import Effect, Graph, Route
 from mazeimg.core.maze import Maze, Thing
 from mazeimg.core.options import Options
-from mazeimg.core.typed import Typed, among
+from mazeimg.core.typed import Typed, among, true_cells
 from mazeimg.readers.typed.flags import symbols_in
 from mazeimg.rules import things
 
@@ -29,7 +27,7 @@ def items(maze: Maze, options: Options) -> list[Thing]:
     if symbols is None or not text:
         return []
     where = among(symbols, symbols_in(text, maze.picture.typed or Typed(symbols)))
-    return [Thing(str(symbols[y, x]), (x, y)) for y, x in np.argwhere(where & maze.board.floor).tolist()]
+    return [Thing(str(symbols[y, x]), (x, y)) for x, y in true_cells(where & maze.board.floor)]
 
 
 def apply(graph: Graph, maze: Maze, options: Options) -> Graph:

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from mazeimg.core.board import WIDE
+from mazeimg.core.masks import Components
 from mazeimg.core.picture import Array
 from mazeimg.core.texture import corridor_width
 from mazeimg.rules.materials import APART, Materials, distances
@@ -23,17 +24,17 @@ _SIDE, _UNLIKE = 32, 0.2
 def free_standing(materials: Materials) -> Iterator[Array]:
     """The `x, y` of each figure that stands within the maze, touches no wall, and is no post."""
     ink = distances(materials.shown, materials.floor) > APART
-    _, parts, boxes, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
-    sides = np.r_[0, boxes[1:, 2:4].max(axis=1)]
-    if (corridor := corridor_width((2 * sides < sides.max())[parts])) < WIDE:  # Between the longest walls.
+    strokes = Components.of(ink)
+    between_the_longest = strokes.select(2 * strokes.sizes < strokes.sizes.max())
+    if (corridor := corridor_width(between_the_longest)) < WIDE:
         return
-    small = ink & (sides < corridor)[parts]
+    small = strokes.select(strokes.sizes < corridor) & ink
     left, top, width, height = cv2.boundingRect((ink > small).view(np.uint8))
     post, gap = corridor_width(ink > small), np.ones((round(_GAP * corridor),) * 2, np.uint8)
-    _, parts, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(small.view(np.uint8), gap))
-    for number, (x, y, across, down, _) in enumerate(boxes[1:], 1):
-        window = np.s_[y : y + down, x : x + across]
-        pixels = np.argwhere(small[window] & (parts[window] == number))[:, ::-1] + (x, y)
+    figures = Components.of(cv2.dilate(small.view(np.uint8), gap).view(bool))
+    for number, (x, y, across, down) in enumerate(figures.boxes[1:], 1):
+        window = figures.window(number)
+        pixels = np.argwhere(small[window] & (figures.labels[window] == number))[:, ::-1] + (x, y)
         is_within = left < x and top < y and x + across < left + width and y + down < top + height
         size = np.ptp(pixels, axis=0)
         is_post = post / 2 < size.min() <= size.max() <= post and len(pixels) >= np.pi / 4 * size.prod()

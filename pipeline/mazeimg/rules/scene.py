@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mazeimg import loading, rules, structure
-from mazeimg.core import border
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.board import Board
 from mazeimg.core.errors import NeedsEndsError, UsageError
@@ -157,12 +156,12 @@ def _needs_cells(options: Options) -> str | None:
 
 def _shows_its_end(maze: Maze) -> bool:
     """Whether the end is a marker, or one of the two openings in a wall, and no guess."""
+    from mazeimg.readers.typed.materials import is_closed
+
     if any(doubt.kind == "ends" for doubt in maze.doubts):
         return False
     marks = (each for each in maze.board.landmarks if each.at == maze.end and not each.spare)
     board = maze.board
-    is_walled = (
-        board.outside is not None or border.around_picture(board.floor).open_share <= border.MOSTLY_CLOSED
-    )
+    is_walled = board.outside is not None or is_closed(board.floor)
     has_two_gaps = is_walled and len(board.landmarks_of("opening")) <= 2
     return any(has_two_gaps if each.kind == "opening" else each.word or each.colour for each in marks)

@@ -13,7 +13,7 @@ from mazeimg.core.errors import FileError
 from mazeimg.core.maze import Maze, Thing
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array
-from mazeimg.core.typed import FLOOR, among, counted, look
+from mazeimg.core.typed import FLOOR, among, counted, look, true_cells
 
 SMALLER = 0.85
 """A patch is a key where its longer side is under this share of a door's, or else of a corridor's width."""
@@ -37,8 +37,7 @@ def on(maze: Maze, options: Options, found: Sequence[Thing] = ()) -> tuple[Thing
         where[thing.at[::-1]] = False
     if np.count_nonzero(where) > _MOST_THINGS:
         raise FileError(f"more than {_MOST_THINGS:,} cells hold a symbol for the rules, which is the limit")
-    ys, xs = np.divmod(np.flatnonzero(where), where.shape[1])
-    return *found, *map(Thing, symbols[ys, xs].tolist(), zip(xs.tolist(), ys.tolist(), strict=True))
+    return *found, *map(Thing, symbols[where].tolist(), true_cells(where))
 
 
 def _is_marked(maze: Maze, symbol: str) -> bool:

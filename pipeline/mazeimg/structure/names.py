@@ -93,11 +93,7 @@ def find(ground: Ground, flag: str, place: Place) -> Placed:
 def exits(board: Board, start: Placed) -> Placed:
     """The openings other than the one that the start is in. The search takes the nearest."""
     reach = pairs.same_place(board) if board.span > 1 or start.lane is not None else 0
-    openings = [
-        landmark
-        for landmark in board.landmarks
-        if landmark.kind == "opening" and start.at not in landmark.extent
-    ]
+    openings = [landmark for landmark in board.landmarks_of("opening") if start.at not in landmark.extent]
     others = [landmark for landmark in openings if math.dist(landmark.at, start.at) > reach]
     if not others:
         raise _unclear(

@@ -13,7 +13,7 @@ from mazeimg.core.landmark import Landmark
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Mask, Point
 from mazeimg.core.reading import SymbolReading
-from mazeimg.core.typed import BLANK, MOUSE_NOTE, cells_of
+from mazeimg.core.typed import BLANK, MOUSE_NOTE, cells_of, true_cells
 from mazeimg.lattice import typed as typed_lattice
 from mazeimg.structure import corners, names, outer_wall
 from mazeimg.structure.corners import ROLES, Known
@@ -114,4 +114,4 @@ def _exits(floor: Mask, openings: list[Landmark], walled: bool, start: Point | N
         return [each._replace(at=start, extent=()) if start in each.extent else each for each in openings]
     rim = floor.copy()
     rim[1:-1, 1:-1] = False
-    return [Landmark((x, y), "opening") for y, x in np.argwhere(rim).tolist()]
+    return [Landmark(at, "opening") for at in true_cells(rim)]

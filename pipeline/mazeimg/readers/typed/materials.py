@@ -21,7 +21,7 @@ MATERIAL = 0.2
 _MOST_MARKED = 4
 """A marker's letter in more cells than this is a material, as `E` for empty."""
 _RIVAL = 0.25
-"""A symbol that looks like a wall goes before a commoner one, if it has this share of that one's cells."""
+"""A plain wall or floor goes before a commoner symbol, if it has this share of that one's cells."""
 _LEAST_LETTERS, _COMMONER = 6, 2
 """So many different letters are writing. One that is so many times as common as any of them is not."""
 _LEAST_WALLED, _NO_CHANCE = 5, 7
@@ -35,13 +35,11 @@ _DARK = frozenset("⬛🟫⚫")
 """These look like walls on a light page. On a dark one they are the background, or the soil of a path."""
 
 # What each piece of evidence weighs for a material as the floor.
-_PLAIN_LOOK, _FAINT_LOOK = 4, 3.5
-"""For each step by which the looks differ, from two steps on, and for a single step."""
+_LOOK = 3.5
+"""For looks that differ by one step. Those that differ by more decide by themselves."""
 _CARVED, _BORDER, _SMALL_BORDER = 15, 10, 5
 """Rooms and posts in their places; an outer wall round it; one that a small grid may have by chance."""
 _GIVEN, _CORNERS, _JOINED, _COMMON = 8, 3, 2, 0.5
-_OVERRULING = 30
-"""For a shape that shows the looks to be wrong."""
 _SURE = 2.4
 """A smaller lead is a doubt: that only one material joins the ends is not enough by itself."""
 
@@ -135,25 +133,14 @@ def main_two(typed: Typed, pool: Sequence[str], lines: Material, named: Collecti
     first, rest = rest[0], [cell for cell in rest[1:] if not look(cell) == look(rest[0]) == WALL]
     if text and all(counts[cell] < _RIVAL * sum(map(counts.__getitem__, text)) for cell in rest[:1]):
         return [frozenset([first]), text] if look(first) > 0 or first == BLANK else [frozenset([first])]
-    if look(first) < 0 and not (rest and _are_wall_and_floor(typed, [first, rest[0]])):
-        # A second floor, such as dots beside blanks, is no wall while there is another.
-        rest.sort(key=lambda cell: look(cell) < 0 or is_rare(cell))
-    if rest:
-        walls = [c for c in rest if look(c) == WALL and counts[c] >= max(2, _RIVAL * counts[rest[0]])]
-        # A lone dot on another floor may be a marker.
-        floors = [
-            c for c in rest if look(c) == -look(first) == FLOOR and (counts[c] > 1 or look(rest[0]) >= 0)
-        ]
-        rest = walls or floors or rest
-    return [frozenset([cell]) for cell in sorted([first, *rest[:1]])]
 
+    def rank(cell: str) -> tuple[bool, float]:
+        """A second floor, such as dots beside blanks, is no wall while there is another."""
+        is_last = is_rare(cell) or (look(first) == FLOOR and look(cell) < 0)
+        is_plain = abs(look(cell)) == WALL and counts[cell] > 1  # A lone dot may be a marker.
+        return is_last, -counts[cell] / (_RIVAL if is_plain and look(cell) != look(first) else 1)
 
-def _are_wall_and_floor(typed: Typed, pair: list[str]) -> bool:
-    """Whether one of two symbols is an outer wall round the other, and is no plain floor."""
-    return min(typed.symbols.shape) >= _LEAST_WALLED and any(
-        typed.look(wall) > FLOOR and _is_walled(typed.symbols == wall, typed.symbols == floor)
-        for wall, floor in (pair, pair[::-1])
-    )
+    return [frozenset([cell]) for cell in sorted([first, *sorted(rest, key=rank)[:1]])]
 
 
 class Ends(NamedTuple):
@@ -170,24 +157,20 @@ class Ends(NamedTuple):
 
 def choose(typed: Typed, pair: Sequence[Material], ends: Ends) -> Choice:
     """Which of two materials is the floor: the one for which more evidence speaks."""
-    masks = [among(typed.symbols, material) for material in pair]
-    looks = [_look(typed, material) for material in pair]
-    is_plain, weights = abs(looks[0] - looks[1]) > 1, list[Counter[str]]()
-    for k in (0, 1):
-        own, walls, lead = masks[k], masks[1 - k], max(looks[1 - k] - looks[k], 0)
-        found = {"by their looks": lead * (_PLAIN_LOOK if is_plain else _FAINT_LOOK)}
-        if not is_plain:
-            found |= _by_shape(own, walls, ends)
-        elif not lead:
-            found |= _against_looks(pair[k], own, walls, ends, looks[1 - k] == FLOOR, BLANK in pair[1 - k])
-        weights.append(Counter(found))
-    margin = weights[0].total() - weights[1].total()
-    k = int(margin < 0)
-    reason = next(iter((weights[k] - weights[1 - k]).most_common()), ("as it is the commoner",))[0]
-    if is_plain and looks[k] > looks[1 - k]:
-        return Choice(pair[k], pair[1 - k], f"{reason}, against their looks", sure=False)
-    is_even = abs(margin) <= _COMMON and masks[k].sum() < _MOSTLY * (masks[0] | masks[1]).sum()
-    return Choice(pair[k], pair[1 - k], reason, abs(margin) >= _SURE, is_even)
+    floor, wall = sorted(pair, key=lambda material: _look(typed, material))
+    own, other = among(typed.symbols, floor), among(typed.symbols, wall)
+    if (lead := _look(typed, wall) - _look(typed, floor)) > 1:
+        if reason := _against_looks(wall, other, own, ends, BLANK in floor):
+            return Choice(wall, floor, f"{reason}, against their looks", sure=False)
+        return Choice(floor, wall, "by their looks", sure=True)
+    pros = Counter({"by their looks": lead * _LOOK} | _by_shape(own, other, ends))
+    cons = Counter(_by_shape(other, own, ends))
+    if pros.total() < cons.total():
+        floor, wall, own, other, pros, cons = wall, floor, other, own, cons, pros
+    reason = next(iter((pros - cons).most_common()), ("as it is the commoner",))[0]
+    margin = pros.total() - cons.total()
+    is_even = margin <= _COMMON and own.sum() < _MOSTLY * (own | other).sum()
+    return Choice(floor, wall, reason, margin >= _SURE, is_even)
 
 
 def _look(typed: Typed, material: Material) -> int:
@@ -198,27 +181,19 @@ def _look(typed: Typed, material: Material) -> int:
 
 def _by_shape(own: Mask, walls: Mask, ends: Ends) -> dict[str, float]:
     """What speaks for the cells `own` as the floor, where looks say little."""
-    (height, width), passable, marks = own.shape, ~walls, ends.marked
-    side, corners = min(own.shape), [(0, 0), (width - 1, height - 1)]
-    is_walled, is_closed = _is_walled(walls, own), walls[rim_of(own.shape)].mean() >= _MOSTLY
-    gaps = border.around_picture(passable).openings if is_closed else []
-    guessed = [*marks, *(gap.at for gap in gaps if gap.at not in marks and len(marks) < 2)]
-    free = [at for at in corners if at not in marks][: 2 - len(marks)]
-    joined = ends.are_joined(passable, guessed if len(guessed) == 2 else marks + free)
-    sides = {gap.side for gap in gaps}
-    if side >= _NO_CHANCE:
-        by_border = _BORDER * is_walled + (is_closed and joined)
-        by_border += _CARVED * (is_closed and _is_carved(passable) and (joined or not ends.by_steps))
-    else:
-        # The border of a small grid is one symbol by chance, unless markers or gaps say that it is a wall.
-        is_marked = len(marks) > (side < _LEAST_WALLED) or (not gaps and not (own | walls).all())
-        is_large = side >= _LEAST_WALLED or sides in ({"top", "bottom"}, {"left", "right"})
-        has_way = (len(sides) > 1 and joined) or not connects(~own, corners)
-        by_border = is_walled * (_SMALL_BORDER * (is_marked or (is_large and has_way)))
-        by_border += _CARVED * (is_walled and joined and _is_carved(passable))
+    (height, width), marks = own.shape, ends.marked
+    gaps = border.around_picture(~walls).openings if is_closed(~walls) else []
+    guessed = [*marks, *(gap.at for gap in gaps if len(marks) < 2 and gap.at not in marks)]
+    free = [at for at in ((0, 0), (width - 1, height - 1)) if at not in marks][: 2 - len(marks)]
+    joined = ends.are_joined(~walls, guessed if len(guessed) == 2 else marks + free)
+    # A small grid's border may be one symbol by chance. An outer wall has no gap but at the ends of a route.
+    has_only_ends = joined and own[rim_of(own.shape)].sum() + len(marks) == 2
+    is_plain = len(marks) == 2 or min(own.shape) >= _LEAST_WALLED
+    by_border = _BORDER if min(own.shape) >= _NO_CHANCE else _SMALL_BORDER * bool(has_only_ends and is_plain)
+    is_carved = _is_carved(~walls) and (joined or not ends.by_steps)
     under = [own[y, x] for x, y, *_ in ends.given if is_on(own | walls, (x, y))]
     return {
-        "by the border": by_border,
+        "by the border": by_border * _is_walled(walls, own) + _CARVED * is_carved,
         "by the given ends": _GIVEN * (bool(under) and all(under)),
         "by the corners": _CORNERS * (bool(free) and all(own[y, x] for x, y in free)),
         "as only that joins the ends": _JOINED * (joined and bool(marks)),
@@ -226,28 +201,27 @@ def _by_shape(own: Mask, walls: Mask, ends: Ends) -> dict[str, float]:
     }
 
 
-def _against_looks(
-    floor: Material, own: Mask, walls: Mask, ends: Ends, is_plain_floor: bool, is_on_blanks: bool
-) -> dict[str, float]:
-    """What speaks for a material as the floor though it looks like the wall, and the other like floor."""
+def _against_looks(floor: Material, own: Mask, walls: Mask, ends: Ends, is_on_blanks: bool) -> str:
+    """Why a material is the floor though it looks like the wall. Empty where nothing shows that."""
     if _is_walled(walls, own) and min(own.shape) >= _LEAST_WALLED:
-        # Round a plain floor, a border alone is no wall.
-        by_border, _, _, by_joining, _ = _by_shape(own, walls, ends).values()
-        is_maze = by_border > _CARVED or (by_joining and not is_plain_floor)
-        return {"by the border": _OVERRULING * bool(is_maze)}
+        return "by the border" * (_by_shape(own, walls, ends)["by the border"] > _CARVED)
     # Looks mislead where lines are a wire, where stars are a trail, and where the page is dark.
-    is_unwalled = own[rim_of(own.shape)].mean() < _MOSTLY
-    is_all = (own | walls).sum() + len(ends.marked) == own.size
-    is_wire = is_unwalled and is_all and bool(floor & (BOX | {"|"}))
-    is_trail = not _is_walled(own, walls) and is_on_blanks and usual_look(min(floor)) < WALL
-    is_dark = floor <= _DARK and own.mean() > 0.5 and not _is_walled(own, walls)
-    is_way = (is_wire or is_trail or is_dark) and ends.are_joined(~walls)
-    return {"as that joins the ends": _OVERRULING * bool(is_way and (is_wire or not ends.are_joined(~own)))}
+    is_wire = bool(floor & (BOX | {"|"})) and (own | walls).sum() + len(ends.marked) == own.size
+    is_trail = is_on_blanks and usual_look(min(floor)) < WALL
+    is_dark = floor <= _DARK and own.mean() > 0.5
+    is_way = (is_wire or is_trail or is_dark) and not is_closed(~own) and ends.are_joined(~walls)
+    return "as that joins the ends" if is_way and (is_wire or not ends.are_joined(~own)) else ""
 
 
 def _is_carved(floor: Mask) -> bool:
-    """Whether every room of a maze of blocks is floor, and no post is."""
-    return bool(floor[1::2, 1::2].all() and not floor[::2, ::2].any())
+    """Whether it is a maze of blocks: within an outer wall, every room is floor, and no post is."""
+    is_lattice = floor[1::2, 1::2].all() and not floor[::2, ::2].any()
+    return bool(is_lattice and max(floor.shape) >= _LEAST_WALLED and is_closed(floor))
+
+
+def is_closed(floor: Mask) -> bool:
+    """Whether most of a grid's border is wall."""
+    return border.around_picture(floor).open_share <= border.MOSTLY_CLOSED
 
 
 def _is_walled(walls: Mask, floor: Mask) -> bool:
@@ -255,8 +229,8 @@ def _is_walled(walls: Mask, floor: Mask) -> bool:
     if min(walls.shape) < 3 or not walls[[0, 0, -1, -1], [0, -1, 0, -1]].all():
         return False
     rim = rim_of(walls.shape)
-    is_closed = floor[rim].sum() <= max(2, _MOST_OPEN * rim.sum())
-    return bool(is_closed and 1 - walls[1:-1, 1:-1].mean() >= _LEAST_FLOOR)
+    has_few_gaps = floor[rim].sum() <= max(2, _MOST_OPEN * rim.sum())
+    return bool(has_few_gaps and 1 - walls[1:-1, 1:-1].mean() >= _LEAST_FLOOR)
 
 
 def connects(floor: Mask, points: Sequence[Point]) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from mazeimg.core import border
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.landmark import LABELLED, Landmark
 from mazeimg.core.options import Options
@@ -13,7 +12,7 @@ from mazeimg.core.picture import Mask, Point
 from mazeimg.core.points import show
 from mazeimg.core.typed import Mention, Typed
 from mazeimg.readers.typed.markers import BOTH
-from mazeimg.readers.typed.materials import is_on
+from mazeimg.readers.typed.materials import is_closed, is_on
 
 _POINTED = 4
 """A word points at a gap that is within so many cells of its middle."""
@@ -59,7 +58,7 @@ def _readings(mentions: list[Mention]) -> Iterator[tuple[str, list[Point]]]:
 def _is_usual_end(floor: Mask, at: Point) -> bool:
     """Whether a cell is a corner, or a gap in an outer wall."""
     sides = [at[0] in (0, floor.shape[1] - 1), at[1] in (0, len(floor) - 1)]
-    return all(sides) or (any(sides) and border.around_picture(floor).open_share <= border.MOSTLY_CLOSED)
+    return all(sides) or (any(sides) and is_closed(floor))
 
 
 def _gap_at(floor: Mask, at: Point) -> Point | None:

@@ -15,7 +15,7 @@ from mazeimg.core.passable import given_floor
 from mazeimg.core.picture import Mask, Picture, Point
 from mazeimg.core.points import show
 from mazeimg.core.reading import SymbolReading
-from mazeimg.core.typed import ARROWS, BLANK, FLOOR, WALL, Role, Typed, among, cells_of, counted
+from mazeimg.core.typed import ARROWS, BLANK, FLOOR, WALL, Role, Typed, among, cells_of, counted, true_cells
 from mazeimg.readers.typed import flags, markers, materials, mentions
 from mazeimg.readers.typed.wording import joined, listed, read_as, walls_flag
 
@@ -137,9 +137,8 @@ def _inferred(typed: Typed, options: Options) -> _Found:
     walls, unsure = _of_the_rest(typed, roles, points, options)
     roles = _as("floor", counts) | _as("wall", walls) | roles
     doubts += [_doubt_of(typed, unsure, roles)] if unsure else []
-    if not (_with(roles, "wall", "hazard", "item") or costs or marks or typed.pictured) and flags.go_by_steps(
-        options
-    ):
+    is_all_floor = not (_with(roles, "wall", "hazard", "item") or costs or marks or typed.pictured)
+    if is_all_floor and flags.go_by_steps(options):
         doubts.append(Doubt("symbols", "no symbol was read as wall; --walls names them"))
     return roles, marks, reason, doubts
 
@@ -206,7 +205,7 @@ def _closes_corridors(cells: Mask, walls: Mask) -> bool:
 
 def _is_trail(cells: Mask, ends: list[Point]) -> bool:
     """Whether the cells are a route that someone has drawn in, from end to end or from edge to edge."""
-    edge = [(x, y) for y, x in np.argwhere(cells & materials.rim_of(cells.shape))[:3].tolist()]
+    edge = true_cells(cells & materials.rim_of(cells.shape))
     thick = (cells[1:, 1:] & cells[1:, :-1] & cells[:-1, 1:] & cells[:-1, :-1]).any()
     return not thick and cells.sum() > 2 and materials.connects(cells, ends or edge)
 
