@@ -170,3 +170,13 @@ def test_the_overlay_marks_each_event():
     solution = mazeimg.solve(grid, floors=2, portals=True, keys=True, breaks=1, walls="#")
     colours = {colour for _, colour in solution.overlay().convert("RGB").getcolors()}
     assert colours >= set(events.COLOURS.values())
+
+
+def test_a_budget_that_pays_for_the_straight_way_takes_no_states():
+    solution = mazeimg.solve(mazeimg.generate("500x500", seed=1).text(), breaks=100_000)
+    assert solution.steps == sum(abs(a - b) for a, b in zip(solution.start, solution.end, strict=True))
+
+
+@pytest.mark.parametrize(("breaks", "steps"), [(150, 151), (149, 153)])
+def test_a_large_budget_is_still_kept(breaks, steps):
+    assert mazeimg.solve(f"S{'#' * 150}E\n{'.' * 152}\n", breaks=breaks).steps == steps

@@ -13,6 +13,9 @@ from mazeimg.searching import touring
 from mazeimg.searching.engines import engine
 from mazeimg.searching.layout import END, Found, Layout, cell_of, points_of
 
+_AMPLE = 100
+"""From this budget on, each cell has so many states that a search without tolls takes no time beside it."""
+
 
 def route(
     graph: Graph,
@@ -26,6 +29,10 @@ def route(
     layout, mask = Layout.of(graph), graph.mask
     first, stages = cell_of(start, mask), [cell_of(at, mask) for at in via]
     goals = [cell_of(at, mask) for at in ends]
+    if graph.marks is not None and graph.budget >= _AMPLE:  # It may well pay for the best of all routes.
+        free = layout._replace(effects=layout.effects * np.array([1, 1, 0], np.uint64), budget=0)
+        entered = _search(free._replace(cells=free.cells.copy()), first, stages, goals).cells
+        layout = free if layout.effects[graph.marks.flat[entered], 2].sum() <= graph.budget else layout
     cells, ways, visited, tied = [np.array([first])], [np.empty(0, np.uint8)], 0, False
     # Where nothing is carried, no leg bears on the next, and each is a smaller search of its own.
     legs = [*(([], [at]) for at in stages), ([], goals)] if graph.is_stateless else [(stages, goals)]
