@@ -110,3 +110,35 @@ def test_what_the_text_leaves_open_is_a_doubt(text, said):
 def test_labels_of_one_and_two_digits_leave_a_drawing_in_line():
     rows = ["#S###", *["#   #", "### #"] * 5, "#   #", "#E###"]
     assert read("".join(f"{k} {row}\n" for k, row in enumerate(rows, 1))) == ((5, 13), 16, "")
+
+
+@pytest.mark.parametrize("between", ",;\t")
+@pytest.mark.parametrize(
+    "rows",
+    [["S#.#.", "#..#.", "#..#.", ".#E#."], [".##.", "#S#.", "#E#."], ["#.#.", "#S..", "##E."]],
+)
+def test_a_sheet_keeps_its_empty_last_column(rows, between):
+    picture = mazeimg.load(sheet(rows, "x", between))
+    assert (
+        picture.size == (len(rows[0]), len(rows)) and "edge were read as floor" in picture.doubts[0].message
+    )
+
+
+def test_an_empty_column_beyond_both_ends_is_left_out_with_a_doubt():
+    size, _, doubts = read(sheet([f"{row}." for row in FIELD]))
+    assert size == (7, 6) and "edge were left out" in doubts
+
+
+def test_empty_fields_round_an_outer_wall_are_padding():
+    rows = [".......", ".#.###.", ".#...#.", ".###.#.", ".#...#.", ".#.###.", "......."]
+    assert read(sheet(rows, "x")) == ((5, 5), 8, "")
+
+
+def test_a_lone_dot_leaves_the_rows_of_blanks():
+    assert read("P %  \n     \n %% %\n    .\n")[0] == (5, 4)
+
+
+@pytest.mark.parametrize("label", ["{} ", "{}. ", "{}| "])
+def test_the_blank_after_a_label_is_no_floor(label):
+    rows = [" #S  ", "  #  ", "#   #", " E # "]
+    assert read("".join(label.format(k) + f"{row}\n" for k, row in enumerate(rows, 1)))[0] == (5, 4)

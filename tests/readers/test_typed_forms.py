@@ -314,3 +314,16 @@ def test_the_answer_is_printed_in_the_same_characters(cli, text, printed):
 def test_a_table_of_rooms_that_lacks_a_value_in_each_line_is_no_grid():
     with pytest.raises(mazeimg.FileError, match="line 2 has ' ' as x"):
         mazeimg.solve("x,y,N,E,S,W\n,0,1,0,1,1\n,0,1,1,1,0\n")
+
+
+@pytest.mark.parametrize("names", [("right", "bottom"), ("top", "left"), ("top", "right")])
+@pytest.mark.parametrize("are_doors", [False, True])
+@pytest.mark.parametrize("lists_outer_wall", [False, True])
+def test_rooms_may_list_only_two_sides(names, are_doors, lists_outer_wall):
+    for seed in range(8):
+        grid = carved(seed)
+        inner = [[".", *row[1:-1], "."] for row in grid[1:-1]]
+        rooms = sides(grid if lists_outer_wall else ["." * len(grid[0]), *inner, "." * len(grid[0])])
+        ways = {name: ("top", "right", "bottom", "left").index(name) for name in names}
+        listed = [[{name: room[k] != are_doors for name, k in ways.items()} for room in row] for row in rooms]
+        assert mazeimg.solve(json.dumps(listed).encode(), cell="room").moves() == moves(grid)[::2]

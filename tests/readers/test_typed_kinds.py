@@ -335,6 +335,8 @@ LISTED = {
     "within one key": json.dumps({"a": each_cell(lambda x, y, w: {"at": {"r": y, "c": x}, "isWall": w})}),
     "json lines": lines(each_cell(lambda x, y, wall: json.dumps({"x": x, "y": y, "value": int(wall)}))),
     "only the walls": json.dumps({"walls": [{"x": x, "y": y} for y, x in np.argwhere(BITS).tolist()]}),
+    "walls as pairs": json.dumps({"width": 7, "height": 5, "walls": np.argwhere(BITS)[:, ::-1].tolist()}),
+    "pairs that fit only row first": json.dumps({"w": 7, "h": 5, "blocked": np.argwhere(BITS).tolist()}),
     "csv": "x,y,kind\n" + lines(each_cell(lambda x, y, wall: f"{x},{y},{'wall' if wall else 'floor'}")),
     "row first, from 1": "row;col;wall\n" + lines(each_cell(lambda x, y, wall: f"{y + 1};{x + 1};{wall}")),
     "no header": lines(each_cell(lambda x, y, wall: f"{x} {y} {'.#'[wall]}")),
@@ -346,6 +348,12 @@ LISTED = {
 @pytest.mark.parametrize("form", LISTED)
 def test_a_list_of_cells_is_a_grid(form):
     assert solved(LISTED[form]) == ((7, 5), THROUGH, False)
+
+
+@pytest.mark.parametrize(("size", "route"), [(("width", "height"), "DDRRUU"), (("cols", "rows"), "RRDDLL")])
+def test_the_ends_beside_pairs_of_walls_are_in_the_same_order(size, route):
+    text = json.dumps(dict.fromkeys(size, 3) | {"start": [0, 0], "goal": [2, 0], "walls": [[1, 0], [1, 1]]})
+    assert solved(text) == ((3, 3), route, False)
 
 
 def test_the_values_of_listed_cells_are_the_text_of_the_route():

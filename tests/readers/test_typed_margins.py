@@ -28,6 +28,8 @@ SURROUNDED = {
     "ruled": lines(["=======", *ROWS, "======="]),
     "ruled digits": lines(["-------", *DIGITS, "-------"]),
     "indexed": lines(f"[{k}] {row}" for k, row in enumerate(ROWS)),
+    "numbers and a bar": lines(f"{k:2} | {row}" for k, row in enumerate(ROWS)),
+    "indented by a tab": lines(f"\t{row}" for row in DIGITS),
     "leading zeros": lines(f"{k:02} {row}" for k, row in enumerate(ROWS)),
     "R": lines(
         ["     " + " ".join(f"[,{k}]" for k in range(1, 8))]

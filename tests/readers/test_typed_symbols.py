@@ -96,3 +96,26 @@ def test_a_dark_square_is_floor_where_only_that_joins_the_markers(wall, floor):
 def test_dark_walls_that_bar_the_way_stay_walls():
     with pytest.raises(mazeimg.NoPathError):
         mazeimg.solve("🟩⬛⬜⬜\n⬜⬛⬜⬜\n⬜⬛⬛🟥\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "010\n011\n000\n",
+        "01S0\n0100\n0E00\n",
+        "0E0000\n01100S\n000100\n",
+        "00000\n01030\n00120\n00000\n01000\n",
+    ],
+)
+def test_a_small_field_whose_border_is_nearly_all_floor_has_no_outer_wall(text):
+    assert "read 0 as floor" in mazeimg.solve(text).notes[0]
+
+
+def test_rows_that_are_assigned_one_by_one_may_hold_quoted_markers():
+    rows = ([int(cell) if cell in "01" else cell for cell in row] for row in spelled("1", "0").split())
+    assert sure("".join(f"m[{k}] = {row};\n" for k, row in enumerate(rows))).moves() == ROUTE
+
+
+@pytest.mark.parametrize("start", ["e\u0301", "🏃🏿", "🧑\u200d🚀", "1\ufe0f\u20e3"])
+def test_what_is_seen_as_one_character_is_one_cell(start):
+    assert mazeimg.load(spelled("#", ".", start)).size == (7, 5)

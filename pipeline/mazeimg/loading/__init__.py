@@ -77,8 +77,13 @@ def load(
         if not content:
             raise FileError("it is empty")
         if width or packed:
-            return _dump(content, width, packed, frame, max_pixels)
-        return _decode(content, Path(name_of(source)).parent if is_path(source) else None, frame, max_pixels)
+            picture = _dump(content, width, packed)
+        else:
+            folder = Path(name_of(source)).parent if is_path(source) else None
+            picture = _decode(content, folder, frame, max_pixels)
+        raster.check_frame(frame, picture.frames)
+        raster.check_size(picture.size, max_pixels)
+        return picture
     except FileError as error:
         raise FileError(f"can't read {name_of(source)}: {error}") from None
 
@@ -176,32 +181,25 @@ def _grid(content: bytes, folder: Path | None, frame: int, max_pixels: int) -> P
     from mazeimg.loading import boards, maps, tables, tiled
     from mazeimg.loading.text import grids
 
-    picture = maps.from_binary(content)
-    if picture is None and (text := grids.as_text(content)):
-        picture = (
-            boards.from_json(text)
-            or maps.from_moving_ai(text)
-            or ros.from_yaml(text, folder, lambda image: raster.decode(image, 0, max_pixels))
-            or tiled.parse(text, max_pixels)
-            or tables.parse(text)
-            or grids.of(text).picture(frame)
-        )
-    if picture is not None:
-        raster.check_frame(frame, picture.frames)
-        raster.check_size(picture.size, max_pixels)
-    return picture
+    if (picture := maps.from_binary(content)) or not (text := grids.as_text(content)):
+        return picture
+    return (
+        boards.from_json(text)
+        or maps.from_moving_ai(text)
+        or ros.from_yaml(text, folder, lambda image: raster.decode(image, 0, max_pixels))
+        or tiled.parse(text, max_pixels)
+        or tables.parse(text)
+        or grids.of(text).picture(frame)
+    )
 
 
-def _dump(content: bytes, width: int | None, packed: str | None, frame: int, max_pixels: int) -> Picture:
+def _dump(content: bytes, width: int | None, packed: str | None) -> Picture:
     from mazeimg.loading import dumps
     from mazeimg.loading.text import grids
 
     if raster.count(content):
         raise UsageError("--width and --packed are for a dump of cells, and this is a picture")
-    raster.check_frame(frame, 1)
-    picture = dumps.parse(content, grids.as_text(content), width, packed)
-    raster.check_size(picture.size, max_pixels)
-    return picture
+    return dumps.parse(content, grids.as_text(content), width, packed)
 
 
 def _unwrap_base64(content: bytes) -> bytes | None:

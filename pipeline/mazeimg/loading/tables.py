@@ -57,10 +57,10 @@ def parse(text: str) -> Picture | None:
             raise FileError(f"{where} has {columns[name][odd[0]][:40]!r} as {name}, which is no whole number")
     index, origin = _index(np.array([columns.pop(name) for name in axes], np.int64).T, text)
     sides = {side: values for name, values in columns.items() if (side := _side(name)) is not None}
-    if len(sides) == 4:
-        return _of_rooms(index, [sides[side] for side in range(4)], lines, is_bare=False)
+    if len(sides) == 4 or sorted(side % 2 for side in sides) == [0, 1]:
+        return _of_rooms(index, sides, lines, is_bare=False)
     if list(columns) == list("2345") and all(set(values) <= {"0", "1"} for values in columns.values()):
-        return _of_rooms(index, list(columns.values()), lines, is_bare=True)
+        return _of_rooms(index, dict(enumerate(columns.values())), lines, is_bare=True)
     typed = _of_cells(index, columns)
     if coded := rooms.from_codes(typed):
         return coded
@@ -143,11 +143,28 @@ def _from_json(text: str) -> tuple[_Columns, list[int]] | None:
     except (ValueError, RecursionError):
         return None
     width, height = stated_size(text) or (0, 0)
+    if width > 2 and (columns := _from_pairs(whole[0], width, height)):  # Else the pairs may be the rows.
+        return columns, [0] * len(columns["x"])
     if len(records) == width * height > 0 and not records[0].keys() & dict(_AXES):  # They go row by row.
         records = [{"x": k % width, "y": k // width} | record for k, record in enumerate(records)]
     names = list(dict.fromkeys(name for record in records for name in record))[: 3 * _MOST_COLUMNS]
     columns = {name: [symbol(str(record.get(name, 0))) for record in records] for name in names}
     return (columns, [0] * len(records)) if len(records) >= 4 else None
+
+
+def _from_pairs(whole: Any, width: int, height: int) -> _Columns | None:
+    """The walls and the ends that an object lists as pairs of numbers: `{"walls": [[x, y], ...]}`."""
+    named = {role_named(key): value for key, value in whole.items()} if isinstance(whole, dict) else {}
+    walls = named["wall"] if isinstance(named.get("wall"), list) else []
+    listed = [*(("wall", at) for at in walls), *((role, named.get(role)) for role in ("start", "end"))]
+    found = [(kind, *at) for kind, at in listed if isinstance(at, list) and [*map(type, at)] == [int, int]]
+    if not 0 < len(walls) == sum(kind == "wall" for kind, _, _ in found):
+        return None
+    kinds, xs, ys = zip(*found, strict=True)
+    fits, fits_swapped = (max(a) < width and max(b) < height for a, b in ((xs, ys), (ys, xs)))
+    if fits_swapped and ("rows" in whole or not fits):
+        xs, ys = ys, xs
+    return {"x": list(map(str, xs)), "y": list(map(str, ys)), "kind": list(kinds)}
 
 
 def _lists(value: Any) -> Iterator[list[dict[str, Any]]]:
@@ -196,16 +213,22 @@ def _axes(columns: _Columns) -> tuple[str, str] | None:
     return None
 
 
-def _of_rooms(index: Array, sides: list[list[str]], lines: list[int], is_bare: bool) -> Picture | None:
+def _of_rooms(index: Array, sides: dict[int, list[str]], lines: list[int], is_bare: bool) -> Picture | None:
     """The outer wall tells whether 1 is a wall or a door, and the neighbours' agreement how the axes run."""
     if (index < 0).any():
         raise FileError(f"the table spans {index.shape[1]}x{len(index)} rooms, and doesn't list each of them")
-    walls = np.array([[v.lower() not in _OPEN and look(v) >= 0 for v in side] for side in sides]).T
+    listed = {
+        side: np.array([v.lower() not in _OPEN and look(v) >= 0 for v in sides[side]]) for side in sides
+    }
+    ways = index, index.T, index[::-1], index.T[::-1]
+    if len(sides) == 2:
+        return rooms.from_two_sides([{side: each[way] for side, each in listed.items()} for way in ways])
+    walls = np.array([listed[side] for side in range(4)]).T
 
     def flaws(way: Array) -> tuple[int, float]:
         return rooms.disagreements(walls[way]).sum(), -abs(rooms.rim_share(walls[way]) - 0.5)
 
-    best = index[::-1] if is_bare else min(index, index.T, index[::-1], index.T[::-1], key=flaws)
+    best = index[::-1] if is_bare else min(ways, key=flaws)
     walls, odd = walls[best], rooms.disagreements(walls[best])
     if is_bare and (rooms.rim_share(walls) < 1 or 4 * odd.sum() > odd.size):
         return None

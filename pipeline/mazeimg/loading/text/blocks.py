@@ -18,15 +18,13 @@ from mazeimg.loading.text.cuts import best_cut, rows_in
 from mazeimg.loading.text.likeness import RULERS
 from mazeimg.loading.text.margins import bare_lines
 from mazeimg.loading.text.numbering import without_labels
-from mazeimg.loading.text.rows import LEAST_SIDE, NUMBERS, SEEN, SPACE, Block, Row, census, is_open, usual
+from mazeimg.loading.text.rows import LEAST_SIDE, NUMBERS, SEEN, SHORT, Block, Row, census, is_open, usual
 
 _LETTERS = re.compile("(?: +[A-Z])+ *")
 """Markers, or the labels of portals, that stand outside the wall."""
 _NAME = re.compile(r"^.{0,40}[A-Za-z]{3} ?[:=] ?(?=\S{25})")
 _LIKE_FULL, _LIKE_RAGGED = 0.3, 0.7
 """The share of a line's cells that must be the grid's own, where it has the rows' length and where not."""
-_SHORT = 0.6
-"""A line of numbers with at most this share of the rows' length is no row."""
 _FEW_LETTERS = 4
 """A wall, a floor and two markers."""
 
@@ -34,7 +32,7 @@ _FEW_LETTERS = 4
 def find(text: str) -> list[Block]:
     """The grids among the plain lines of a text, in their order."""
     lines = bare_lines(text)
-    filled = {row.line: row.text.strip(SPACE) for row in lines if row.text.strip(SPACE)}
+    filled = {row.line: row.bare for row in lines if row.bare}
     if len(filled) == 1 and len(parts := rows_in(*filled.values())) > 1:
         return [best_cut([Row(min(filled), part) for part in parts], exact=True)]
     if len(filled) == 1:  # A dump may follow its name.
@@ -42,7 +40,7 @@ def find(text: str) -> list[Block]:
     paragraphs = [list(rows) for _, rows in itertools.groupby(lines, lambda row: row.line in filled)]
     if trails := [Block(rows, exact=True) for rows in paragraphs if likeness.is_trail(rows, len(filled))]:
         return trails
-    written = [row for row in lines if row.text.strip(SPACE)]
+    written = [row for row in lines if row.bare]
     texts = ["", *(row.text for row in written), ""]
     prose = {row for k, row in enumerate(written) if likeness.is_prose(*texts[k : k + 3])}
     runs = [list(run) for is_prose, run in itertools.groupby(lines, prose.__contains__) if not is_prose]
@@ -91,7 +89,7 @@ def _foreign(block: Block, numbers: dict[int, str]) -> set[int]:
         others = {cell for cell, n in seen.items() if n > (cell in held.get(row.line, ()))}
         is_drawn = has_gaps and others.issuperset(cells) and (is_full or not block.between)
         if row.line in numbers and not is_drawn:
-            is_short = row.length <= _SHORT * (width - indent) and (has_gaps or not is_full)
+            is_short = row.length <= SHORT * (width - indent) and (has_gaps or not is_full)
             if is_short or not (block.between or row.text.strip().isdecimal()):
                 return False
         if not block.between and _LETTERS.fullmatch(row.text):

@@ -17,6 +17,7 @@ from mazeimg.core.picture import Mask, Picture, grey_palette
 from mazeimg.core.typed import BLANK, BOX, FLOOR, WALL, Typed, among, cells_of, look
 from mazeimg.loading.text.cuts import best_cut, is_known, symbol
 from mazeimg.loading.text.rows import (
+    LEAST_SIDE,
     UNSEEN,
     Block,
     Row,
@@ -30,8 +31,9 @@ from mazeimg.loading.text.rows import (
 )
 from mazeimg.loading.text.strokes import unfolded
 
-_WALLED = 0.6
-"""An edge with this share of its cells filled is an outer wall, so blanks beyond it are padding."""
+_WALLED, _CLOSED = 0.6, 0.85
+"""An edge with this share of its cells filled is an outer wall, so blanks beyond it are padding. The first is
+for a drawing, which may lack its posts, and the second for a table."""
 _MOST_PADDING, _ANY_AREA = 50, 10**6
 """Above this area, filling up short rows may make a grid at most so many times as large."""
 _WIDE, _NO_CHANCE = 5, 16
@@ -136,8 +138,8 @@ def _aligned(block: Block) -> Block:
     is_even = len({len(row.cells) for row in block.filled}) == 1
     if block.between or is_even or first.indent or min(row.indent for row in rest) < 2:
         return block
-    lost, has_wall = max(row.length for row in rest) - first.length, _has_left_wall(rest)
-    if first.length < 3 or lost != usual(row.indent for row in rest) or not has_wall:
+    lost = max(row.length for row in rest) - first.length
+    if lost != usual(row.indent for row in rest) or not _has_left_wall(rest):
         doubt = f"only line {first.line} has no indent, so the others' was read as floor; indent all or none"
         return block.doubting(doubt, len(first.cells) < min(len(row.cells) for row in rest))
     moved = first._replace(cells=[*BLANK * lost, *first.cells])
@@ -152,21 +154,20 @@ def _has_left_wall(rows: list[Row]) -> bool:
 def _with_blank_rows(block: Block) -> Block:
     """The block with only those blank lines that are rows of floor: they are as long as the others."""
     filled = block.filled
-    if any(look(cell) == FLOOR for cell in materials(census(filled))):
-        return block._replace(rows=filled)
     width, lengths = max(row.length for row in filled), {len(row.cells) for row in filled}
-    inner = [row for row in block.rows if filled[0].line < row.line < filled[-1].line and not row.length]
-    empty = [row for row in inner if len(row.cells) < width]
-    kept = [row for row in block.rows if row.length or (row.cells and len(row.cells) in {width, *lengths})]
-    kept = sorted({row.line: row for row in (*kept, *inner) if row not in empty}.values())
+    inner = range(filled[0].line, filled[-1].line)
+    rows = [row for row in block.rows if row.line in inner or len(row.cells) in {width, *lengths}]
+    empty = {row.line for row in rows if row.line in inner and not row.length and len(row.cells) < width}
+    kept = [row for row in rows if row.line not in empty]
     is_double_spaced = len(empty) >= len(kept) - 1 and len(lengths) == 1
     is_walled = len(filled) > 3 and _has_left_wall(filled)
     if not empty or is_double_spaced or is_walled or block.between not in "\t":
         return block._replace(rows=kept)
     is_cut = min(lengths) < width  # An editor has cut off the blanks.
     taken = "read as a row of floor; if it is none, remove it" if is_cut else "left out; blanks make it a row"
-    block = block._replace(rows=sorted(kept + empty * is_cut))
-    return block.doubting(f"line {empty[0].line} is empty and was {taken}")
+    return block._replace(rows=rows if is_cut else kept).doubting(
+        f"line {min(empty)} is empty and was {taken}"
+    )
 
 
 def _as_typed(block: Block) -> Typed:
@@ -187,17 +188,22 @@ def _trimmed(typed: Typed, block: Block) -> tuple[Typed, Block]:
     filled = ~among(typed.symbols, BLANK)
     box = border.box_of_walls(~filled)
     parts = filled[box], filled[border.box_of_walls(~_solid(typed))]  # Arrows may stand outside the wall.
-    if any(min(part.shape) > 2 and border.rim_values(part).mean() >= _WALLED for part in parts):
+    side, share = (_WIDE, _CLOSED) if typed.between else (LEAST_SIDE, _WALLED)  # A small rim fills by chance.
+    if any(min(part.shape) >= side and border.rim_values(part).mean() >= share for part in parts):
         return typed.cropped(*box), block
     corners = typed.symbols[box][[0, -1], [0, -1]].tolist()
     margins = np.array([(part.start, size - part.stop) for part, size in zip(box, filled.shape, strict=True)])
-    unsure = margins * [cell == BLANK or typed.counts[cell] > 2 or look(cell) == WALL for cell in corners]
-    kept = unsure * (len({len(row.cells) for row in block.rows}) == 1)
+    are_marked = [cell != BLANK and typed.counts[cell] <= 2 and look(cell) < WALL for cell in corners]
+    is_even = len({len(row.cells) for row in block.rows}) == 1
+    # A table's empty field was typed, so it takes both ends to show that it is no cell.
+    unsure = margins * np.logical_not(all(are_marked) if typed.between else are_marked)
+    kept = unsure * is_even
     kept[1] *= (kept[1] == 1) | bool(typed.between)  # More columns of a drawing are an indent or padding.
     (top, bottom), (left, right) = (margins - kept).tolist()
     taken = "read as floor" if kept.any() else "left out"
     doubt = f"blanks at the grid's edge were {taken}; type dots for the floor to be sure"
-    block = block.doubting(doubt, unsure.any() and typed.between != BLANK)  # Bars leave no doubt.
+    is_due = (margins if typed.between and is_even else unsure).any()
+    block = block.doubting(doubt, is_due and typed.between != BLANK)  # Bars leave no doubt.
     return typed.cropped(slice(top, len(filled) - bottom), slice(left, filled.shape[1] - right)), block
 
 
@@ -221,7 +227,7 @@ def _narrowed(typed: Typed) -> tuple[Typed, int]:
     if (first != second)[twice].any() or (width % 2 and not marked[:, -2].any()):
         return typed, 0
     narrow = replace(typed, symbols=np.where(marked[:, 1::2], second, first), pitch=2)
-    if twice.any() or (not typed.digits and width >= _WIDE and walls[:, [0, -1]].all()):
+    if twice.any() or (width >= _WIDE and walls[:, [0, -1]].all()):
         return narrow, _NO_CHANCE
     turns = int(np.diff(walls).sum()) * (width > _WIDE)
     return narrow, 0 if turns < 2 else 1 if typed.digits else turns  # An array of digits may be so by design.

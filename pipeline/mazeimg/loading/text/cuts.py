@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from statistics import median_high
 
 from mazeimg.core.typed import BLANK, BOX, ENDS, STARTS, look
-from mazeimg.loading.text.rows import LEAST_SIDE, NUMBERS, SPACE, Block, Row, census, materials, sample
+from mazeimg.loading.text.rows import LEAST_SIDE, SPACE, Block, Row, body, census, materials, sample
 
 SEPARATORS = ";\t,|│"
 _BARS, _BRACKETS, _CHARACTERS = ("|", "│"), "]", ""
@@ -31,9 +29,10 @@ _INTEGER = re.compile(
 _QUOTED = re.compile(r"""(?:np\.\w+\(|[bu])?(["'])(.*)\1\)?""")
 _MEMBER = re.compile(r"[A-Z][a-z]\w{1,20}(?:\.|::)([A-Z]\w{2,20})")
 """A member of an enumeration, such as `Tile.WALL`."""
+_NAME = re.compile(r"[^\W\d_][\w.:]{,23}")
 _RULE = re.compile(r"(?=.*(?:--|==|:-|-:|─|═))[ \t]*[|+]?(?: ?[-=:─-╿]++ ?(?:[|+]|$))++[ \t]*")
 """A table's line between rows, which has no gap as a maze's wall has."""
-_LONGEST_WORD, _MOST_DIGITS = 24, 5
+_MOST_DIGITS = 5
 """A longer number of only two different digits is a row of cells."""
 _TAB_SIZES = (1, 4, 8, 2)
 """A tab as one cell, and then the usual settings of editors."""
@@ -41,7 +40,8 @@ _ROW_ENDS = ("/", "\\n", "; ", ";", "|", ", ", ",", " ")
 """What parts the rows of a grid on one line. Commas and spaces are last, since they may part its cells."""
 _SEEN, _LEAST_ROWS = 20_000, 5
 """So many characters, and at least so many lines, tell how a text is cut."""
-_JOINER = "\u200d"
+_ATTACHED = "[\u0300-\u036f\u20d0-\u20ff\u200d🏻-🏿]"
+"""Accents, a key's cap, what joins two emoji, and skin tones."""
 
 
 def best_cut(lines: Sequence[Row], exact: bool = False) -> Block:
@@ -50,14 +50,12 @@ def best_cut(lines: Sequence[Row], exact: bool = False) -> Block:
     >>> [list(row.cells) for row in best_cut([Row(1, "0, 1"), Row(2, "0, 0")]).rows]
     [['0', '1'], ['0', '0']]
     """
-    some = sample([row for row in lines if row.text.strip(SPACE)])
-    width = median_high([len(row.text) for row in some] or [0])
-    sizes = [row for row in some if 3 * len(row.text) <= 2 * width and NUMBERS.fullmatch(row.text)]
-    some = [row for row in some if row not in sizes]
+    some = sample(body(lines))
     if len(some) > 3 and len(set(filter(str.isalpha, some[0].text)) - census(some[1:]).keys()) > 1:
         some = some[1:]  # A header says nothing of the rows.
-    some = some[: _LEAST_ROWS + _SEEN // (width + 1)]
-    tried = {way: _cut(some, way) for way in _PRIORS if any(way in row.text for row in some) or not way}
+    some = some[: _LEAST_ROWS + _SEEN // max((len(row.text) for row in some), default=1)]
+    text = "".join(row.text.removeprefix("\t") for row in some)  # One tab at the start may be an indent.
+    tried = {way: _cut(some, way) for way in _PRIORS if way in text}
     scores = {way: _score(block, way) for way, block in tried.items()}
     best, *others = sorted(scores, key=lambda way: -scores[way])
     block = _cut(lines, best)._replace(exact=exact)
@@ -81,15 +79,14 @@ def _score(block: Block, way: str) -> float:
         return 0
     if way in ",;\t":  # A ragged row must not turn the separators into cells.
         even = sum(len(row.text) for row in rows if len(row.cells) > 1) / sum(len(row.text) for row in rows)
-    score = _PRIORS[way] * sum(n for word, n in counts.items() if _is_cell(word, n)) / counts.total()
+    odd = sum(n for word, n in counts.items() if not _is_cell(word, n))
+    score = _PRIORS[way] * (1 - odd / sum(row.length - row.indent for row in sample(block.rows)))
     if way == BLANK:
         # A drawing falls into pieces of one wall, such as `#` and `###`. Values differ.
         drawn = {word[0]: LEAST_SIDE for word, n in counts.items() if len(set(word)) == 1 and n > 1}
         values = [word for word in counts if len(set(word)) > 1 and _is_cell(word, counts[word])]
         if len(materials(drawn)) + len(values) < 2 and (even < 1 or any(look(word) > 0 for word in drawn)):
             return score * even * _ONE_MATERIAL
-        if all(map(_NUMBER.fullmatch, counts)) and median_high(len(row.cells) for row in rows) > 1:
-            even = (1 + even) / 2
     return score * even
 
 
@@ -97,8 +94,7 @@ def _is_cell(word: str, count: int) -> bool:
     """Whether a value may be a cell. A word that the grid repeats is one, such as `Wand`."""
     if word.isdecimal():
         return len(word) <= _MOST_DIGITS or len(set(word)) > 2
-    is_name = word.isalpha() or (re.fullmatch(r"[A-Za-z][\w.:]*", word) is not None and not word.isupper())
-    return is_known(word) or (is_name and count > 2 and len(word) <= _LONGEST_WORD and len(set(word)) > 2)
+    return is_known(word) or (count > 2 and len(set(word)) > 2 and _NAME.fullmatch(word) is not None)
 
 
 def _cut(lines: Sequence[Row], way: str) -> Block:
@@ -194,16 +190,6 @@ def is_known(word: str) -> bool:
 
 def characters(text: str) -> Sequence[str]:
     """The characters as they are seen: an accent, a skin tone or a joined emoji is no cell of its own."""
-    if text.isascii() or not any(map(_is_attached, set(text))):
+    if text.isascii() or not re.search(_ATTACHED, text):
         return text
-    seen: list[str] = []
-    for char in text:
-        if seen and (_is_attached(char) or seen[-1].endswith(_JOINER)):
-            seen[-1] = (seen[-1] + char)[:_LONGEST_WORD]
-        else:
-            seen.append(char)
-    return seen
-
-
-def _is_attached(char: str) -> bool:
-    return char == _JOINER or unicodedata.category(char) in ("Mn", "Me") or "🏻" <= char <= "🏿"
+    return re.findall(f".(?:\u200d.|{_ATTACHED}){{,9}}", text)

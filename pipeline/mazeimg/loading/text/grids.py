@@ -88,10 +88,9 @@ def _find(text: str) -> list[Block]:
 
     def is_like(block: Block) -> bool:
         counts = census(block.rows)
-        is_alike = block.between == largest.between and (block.sized or _rank(block)[0])
-        is_sibling = is_alike and counts.keys() >= own and 2 * sum(counts[s] for s in own) > counts.total()
-        is_large = block.area >= least * (1 if found is coded else _RIVAL)
-        return is_sibling or (is_large and (len(block.filled) > 1) == (len(largest.filled) > 1))
+        is_alike = counts.keys() >= own and 2 * sum(counts[s] for s in own) > counts.total()
+        is_large = block.area >= least * (1 if found is coded or len(block.filled) == 1 else _RIVAL)
+        return is_large or (is_alike and (block.sized or _rank(block)[0]))
 
     return list(filter(is_like, found))
 

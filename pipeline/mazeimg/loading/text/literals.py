@@ -52,9 +52,8 @@ def find(text: str) -> list[Block]:
     if listing and is_grid(block := _unwrapped(listing, None)):
         return [block]
     found = list(filter(is_grid, _arrays(code, stated_size(text) if code else None)))
-    areas = {
-        block.area for block in found if not block.rows[0].text[-1:].isdecimal()
-    }  # Strings may be cells.
+    # A run of strings may be the cells of one of those arrays.
+    areas = {block.area for block in found if not block.rows[0].text[-1:].isdecimal()}
     found += [block for block in strings(code) if len(block.rows) not in areas and is_grid(block)]
     return sorted(found, key=lambda block: block.rows[0].line)
 
@@ -76,7 +75,9 @@ def runs(code: str, matches: Iterator[re.Match[str]]) -> Iterator[list[Row]]:
         is_call = match[0][0] == "(" and code[after - 1 : after] in ("]", "}")  # Such as `imagesc(maze)`.
         is_paragraph = len(run) > 2 and not words and gap.count("\n") > 1
         listed = not (closes or is_call or is_paragraph) and _BETWEEN.fullmatch(gap)
-        repeated = run and gap.count("\n") == 1 and len(inner) == len(run[-1].cells) > 2 and not closes
+        last = run[-1].text if run else ""
+        is_alike = len(inner) == len(last) > 2 or inner.count(",") == last.count(",") > 1
+        repeated = is_alike and gap.count("\n") == 1 and not closes
         if run and not listed and not (repeated and (len(run) == 1 or words == before)):
             yield run
             run = []

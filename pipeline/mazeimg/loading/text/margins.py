@@ -88,8 +88,9 @@ def _margins(lines: Sequence[str], side: int) -> list[int]:
     rest = Counter("".join(token for each in tokens for token in each[len(shared) :]))
     while shared:
         mark, common = kinds[len(shared) - 1], {c for c, n in rest.items() if LEAST_SIDE * n >= len(lines)}
-        is_value = re.search(r"[0 \t]$|0 ?[,;|]$", kinds[: len(shared)])  # Or the separator after one.
-        is_material = look(mark) == FLOOR or (look(mark) == WALL and len(materials(rest)) < 2)
+        is_value = re.search(r"(?:[0 \t]|0 ?[,;]|\|.*\|)$", kinds[: len(shared)])  # Or its separator.
+        is_wall = look(mark) == WALL and len(materials(rest)) < 2 and not re.match(r"0 ?\|", kinds)
+        is_material = is_wall or look(mark) == FLOOR
         is_material |= not mark.isascii() or (mark.isalpha() and kinds[len(shared) :][:1] not in (BLANK, "0"))
         is_inner = mark in common and (mark not in "`'\"" or rest[mark] > len(lines))  # A quote only closes.
         if not (is_value or is_material or is_inner):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from mazeimg.core.typed import BLANK
-from mazeimg.loading.text.rows import LEAST_SIDE, NUMBERS, SEEN, SPACE, Block, Row, sample, usual
+from mazeimg.loading.text.rows import LEAST_SIDE, SEEN, Block, Row, body, sample
 
-_AFTER = r"[:),;\t]|\.(?= )| ?\|(?= ?[0-9])|(?=[ |#])|(?<=[0-9])(?=[^0-9.])"
+_AFTER = r"[:)] ?|[,;\t]|\. | ?\|(?= ?[0-9])| (?!\|)|(?=[ |#])|(?<=[0-9])(?=[^0-9.])"
 _FIRST = re.compile(rf'(?:\| )? *"?r?([0-9]{{1,4}}|[A-Za-z])"?(?:{_AFTER})')
 _LAST = re.compile(r" +(\w{1,4}) *$")
 _SUSPECT, _NO_CHANCE = 5, 10
@@ -18,26 +18,17 @@ _SUSPECT, _NO_CHANCE = 5, 10
 
 def without_labels(lines: list[Row]) -> Block:
     """The lines, not yet cut, without the labels above, below and beside each grid among them."""
-    parts = [list(rows) for _, rows in itertools.groupby(lines, lambda row: not row.text.strip(SPACE))]
-    are_tall = all(len(rows) >= LEAST_SIDE for rows in parts if rows[0].text.strip(SPACE))
+    parts = [list(rows) for _, rows in itertools.groupby(lines, lambda row: not row.bare)]
+    are_tall = all(len(rows) >= LEAST_SIDE for rows in parts if rows[0].bare)
     bare = [_unlabelled(rows) for rows in (parts if are_tall else [lines])]
     return Block([row for each in bare for row in each.rows], doubts=sum((each.doubts for each in bare), ()))
 
 
 def _unlabelled(lines: list[Row]) -> Block:
-    width = usual(len(row.text) for row in lines if row.text.strip(SPACE))
-    body = [
-        r for r in lines if r.text.strip(SPACE) and (2 * len(r.text) > width or not NUMBERS.fullmatch(r.text))
-    ]
-    heads, above = _heads(body)
-    rows = [row for row in body if row not in heads]
-    first = {row.line: match for row in rows if (match := _FIRST.match(row.text))}
-    last = {
-        row.line: match for row in rows if (match := _LAST.search(row.text, max(len(row.text) - SEEN, 0)))
-    }
-    first, last = (
-        each if 2 * len(each) + 1 >= len(rows) and _counts_up(_labels(each)) else {} for each in (first, last)
-    )
+    heads, above = _heads(filled := body(lines))
+    rows = [row for row in filled if row not in heads]
+    first = _series(rows, _FIRST.match)
+    last = _series(rows, lambda text: _LAST.search(text, max(len(text) - SEEN, 0)))
     left = max((match.end() for match in first.values()), default=0)
     lengths = [(len(match.string), len(match.string) - match.end()) for match in first.values()]
     is_padded = len({whole for whole, _ in lengths}) <= len({rest for _, rest in lengths})
@@ -45,13 +36,10 @@ def _unlabelled(lines: list[Row]) -> Block:
     def bare(row: Row) -> Row:
         start = first[row.line].end() if row.line in first else 0
         start = left if is_padded and not row.text[start:left].strip(BLANK) else start
-        return Row(
-            row.line, row.text[start : last[row.line].start() if row.line in last else None], row.left + left
-        )
+        end = last[row.line].start() if row.line in last else None
+        return Row(row.line, row.text[start:end], row.left + left)
 
-    rest = "\n".join(
-        bare(row).text[: 2 * SEEN] for row in sample([r for r in rows if r.line in first] or rows)
-    )
+    rest = "\n".join(bare(row).text[: 2 * SEEN] for row in sample(rows) if row.line in first or not first)
     # A corner that begins both series may be a cost too. Labels leave it empty, or name it.
     corner = _FIRST.match(heads[0].text) if heads else None
     are_both = heads and first and not (corner and _counts_up([corner[1], *_labels(first)]))
@@ -68,20 +56,26 @@ def _unlabelled(lines: list[Row]) -> Block:
     return Block([bare(row) for row in lines if row not in heads]).doubting(doubt, labels and are_costs)
 
 
+def _series(rows: list[Row], find: Callable[[str], re.Match[str] | None]) -> dict[int, re.Match[str]]:
+    """The label of each line, if they count up. In a drawing of lines, only every other row may have one."""
+    found = {row.line: match for row in rows if (match := find(row.text))}
+    return found if 2 * len(found) + 1 >= len(rows) and _counts_up(_labels(found)) else {}
+
+
 def _labels(matches: dict[int, re.Match[str]]) -> list[str]:
     return [match[1] for match in matches.values()]
 
 
-def _heads(body: list[Row]) -> tuple[list[Row], list[str]]:
+def _heads(rows: list[Row]) -> tuple[list[Row], list[str]]:
     """The lines that count the columns, and their labels. The tens may stand on a line above the units."""
     heads, labels = list[Row](), list[str]()
-    for k in sorted({0, 1, len(body) - 1}) if len(body) > 2 else ():
-        words = re.findall(r"\w+", body[k].text) if re.fullmatch(r'[\w \t,;|"\\/]*', body[k].text) else []
+    for k in sorted({0, 1, len(rows) - 1}) if len(rows) > 2 else ():
+        words = re.findall(r"\w+", rows[k].text) if re.fullmatch(r'[\w \t,;|"\\/]*', rows[k].text) else []
         words = list(words[0]) if len(words) == 1 else words
         if k == 0 and words and not words[0].isdecimal() and not _counts_up(words):
             words = words[1:]  # The corner's name.
-        if _counts_up(words) and (k != 1 or (len(words) > _NO_CHANCE and body[0].text.strip().isdecimal())):
-            heads, labels = heads + body[k - (k == 1) : k + 1], words
+        if _counts_up(words) and (k != 1 or (len(words) > _NO_CHANCE and rows[0].text.strip().isdecimal())):
+            heads, labels = heads + rows[k - (k == 1) : k + 1], words
     return heads, labels
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,8 @@ _LEAST_CODES = 4
 """With fewer different numbers, neighbours may agree on their walls by chance."""
 _MOST_OPEN = 0.25
 """At most this share of the outer wall is openings."""
+_RIMS: Sequence[Any] = np.s_[0, :, 0], np.s_[:, -1, 1], np.s_[-1, :, 2], np.s_[:, 0, 3]
+"""The outer sides of `walls[y, x, side]`, to the north, the east, the south and the west."""
 _ENDS = re.compile(r"\s*([0-9]{1,6}), ?([0-9]{1,6})\s*\n\s*([0-9]{1,6}), ?([0-9]{1,6})\s")
 
 
@@ -37,6 +40,25 @@ def drawn(walls: Mask, start: Point | None = None, goal: Sequence[Point] = ()) -
         symbols[2 * y + 1, 2 * x + 1] = marker
     note = f"drew {width}x{height} rooms with their walls: room x,y is at 2x+1,2y+1. --cell room counts rooms"
     return replace(from_typed(Typed(symbols)), notes=(note,))
+
+
+def from_two_sides(layouts: Sequence[Mapping[int, Mask]]) -> Picture:
+    """The rooms that each list one upright and one level side, in the layout whose outer wall is most even.
+
+    In a maze that is all of one piece, most inner sides are open. That tells whether a set side is a wall.
+    """
+
+    def rim(sides: Mapping[int, Mask]) -> Mask:
+        return np.concatenate([each[_RIMS[side][:2]] for side, each in sides.items()])
+
+    sides = max(layouts, key=lambda sides: abs(rim(sides).mean() - 0.5))
+    outer, both = rim(sides), np.array([*sides.values()])
+    are_doors = 2 * (both.sum() - outer.sum()) > both.size - outer.size
+    walls = np.zeros((*both.shape[1:], 4), bool)
+    walls[..., [*sides]] = np.moveaxis(both != are_doors, 0, 2)
+    for edge in _RIMS:  # An outer wall that is not listed goes without saying.
+        walls[edge] |= not walls[edge].any()
+    return drawn(walls)
 
 
 def for_mouse(walls: Mask) -> Picture:
@@ -70,7 +92,7 @@ def _is_for_mouse(walls: Mask) -> bool:
 
 def rim_share(walls: Mask) -> float:
     """The share of the outer sides that are set."""
-    return float(np.concatenate([walls[0, :, 0], walls[:, -1, 1], walls[-1, :, 2], walls[:, 0, 3]]).mean())
+    return float(np.concatenate([walls[rim] for rim in _RIMS]).mean())
 
 
 def from_codes(typed: Typed, below: str = "") -> Picture | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from statistics import median_high
 from typing import NamedTuple, TypeVar
 
 from mazeimg.core.doubt import Doubt
@@ -18,6 +19,8 @@ UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\ufeff\u200b\ufe0e\ufe0f\x1a]")
 NUMBERS = re.compile(r"[ \t(]*[0-9]{1,6}(?:[ \t,;x*()]+[0-9]{1,6}){0,5}[ \t,;)]*")
 """A contest's line of numbers: at most a size and two places."""
 
+SHORT = 0.6
+"""A line of numbers with at most this share of the rows' length is no row."""
 LEAST_SIDE = 3
 """The side of the smallest maze. So many lines also don't begin alike, or count up, by chance."""
 SEEN = 200
@@ -41,6 +44,11 @@ class Row(NamedTuple):
     @property
     def text(self) -> str:
         return self.cells if isinstance(self.cells, str) else "".join(self.cells)
+
+    @property
+    def bare(self) -> str:
+        """The text without padding."""
+        return self.text.strip(SPACE)
 
     @property
     def length(self) -> int:
@@ -95,6 +103,14 @@ def sample(items: Sequence[_Item]) -> Sequence[_Item]:
 def usual(values: Iterable[int]) -> int:
     """The commonest value, and of several the largest."""
     return max(Counter(values).items(), key=lambda item: item[::-1], default=(0, 0))[0]
+
+
+def body(lines: Sequence[Row]) -> list[Row]:
+    """The lines that may be rows: not the empty ones, nor those with a few numbers such as a size."""
+    filled = [row for row in lines if row.bare]
+    width = median_high([len(row.text) for row in filled] or [0])
+    sizes = {row for row in filled if len(row.text) <= SHORT * width and NUMBERS.fullmatch(row.text)}
+    return [row for row in filled if row not in sizes or ",," in row.text]  # A sheet's row may be empty.
 
 
 def census(rows: Sequence[Row]) -> Counter[str]:

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import unicodedata
+from collections import Counter
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
-from mazeimg.core.picture import Array, Mask
+from mazeimg.core.picture import Array
 from mazeimg.core.typed import BLANK, BOX, Typed, among
 
-_ARMS = {"UP": "VERTICAL", "DOWN": "VERTICAL", "LEFT": "HORIZONTAL", "RIGHT": "HORIZONTAL"}
-"""The words in a box-drawing character's Unicode name that say which way it reaches."""
+_REACHING = {
+    way: {char for char in BOX if {way, both} & set(unicodedata.name(char).split())}
+    for both, ways in (("VERTICAL", ("UP", "DOWN")), ("HORIZONTAL", ("LEFT", "RIGHT")))
+    for way in ways
+}
+"""The box-drawing characters that reach each way, by the words in their Unicode names."""
+_ARMS = Counter(char for chars in _REACHING.values() for char in chars)
 _MOST_MARKERS = 2
 """A symbol that occurs more often than this is part of the drawing."""
 
@@ -28,6 +33,7 @@ def unfolded(typed: Typed) -> Typed | None:
 
 
 def _interleaved(typed: Typed, upper: Array, lower: Array) -> Typed:
+    """The drawing with two rows for each line, but for blank ones at its top and bottom."""
     symbols = np.stack([upper, lower], axis=1).reshape(-1, upper.shape[1])
     filled = np.flatnonzero((symbols != BLANK).any(axis=1))
     both = replace(typed, symbols=symbols, lines=tuple(line for line in typed.lines for _ in "12"))
@@ -66,62 +72,41 @@ def _underscores(typed: Typed) -> Typed | None:
     return _interleaved(typed, upper, lower)
 
 
-@cache
-def _arms(char: str) -> frozenset[str]:
-    words = unicodedata.name(char).split()
-    return frozenset(way for way, both in _ARMS.items() if way in words or both in words)
-
-
-def _reaching(way: str) -> set[str]:
-    return {char for char in BOX if way in _arms(char)}
-
-
 def _box_lines(typed: Typed) -> Typed | None:
     """Where walls lie on neighbouring lines, the corridor is the space between those lines."""
-    symbols = typed.symbols
-    exact = any(len(_arms(char)) > 2 for char in typed.counts.keys() & BOX)
+    symbols, exact = typed.symbols, any(_ARMS[char] > 2 for char in typed.counts)
     if len(symbols) < 2 or not _are_close(symbols, "DOWN", "UP", exact):
         return None
-    typed = replace(
-        typed,
-        symbols=_with_joints(symbols, "DOWN", "UP", exact),
-        lines=tuple(line for line in typed.lines for _ in "12")[:-1],
-    )
+    tall = _with_joints(symbols, "DOWN", "UP", exact)
+    typed = replace(typed, symbols=tall, lines=tuple(line for line in typed.lines for _ in "12")[:-1])
     if not _are_close(symbols.T, "RIGHT", "LEFT", exact):
         return typed
-    return replace(typed, symbols=_with_joints(typed.symbols.T, "RIGHT", "LEFT", exact).T.copy(), pitch=0.5)
-
-
-def _joined(symbols: Array, forth: str, back: str, exact: bool) -> Mask:
-    """Where a drawing is `exact`, with tees at its joints, a stroke that only touches another ends there."""
-    one, other = among(symbols[:-1], _reaching(forth)), among(symbols[1:], _reaching(back))
-    return one & other if exact else one | other
+    return replace(typed, symbols=_with_joints(tall.T, "RIGHT", "LEFT", exact).T.copy(), pitch=0.5)
 
 
 def _with_joints(symbols: Array, forth: str, back: str, exact: bool) -> Array:
-    """With a row between each two, which carries on the strokes that cross it."""
-    spread = np.full((2 * len(symbols) - 1, symbols.shape[1]), BLANK, symbols.dtype)
-    spread[::2] = symbols
-    walls = among(symbols, BOX)
-    spread[1::2][_joined(symbols, forth, back, exact) & walls[:-1] & walls[1:]] = "│" if back == "UP" else "─"
+    """With a row between each two, which carries on the strokes that cross it.
+
+    Where a drawing is `exact`, with tees at its joints, a stroke that only touches another ends there.
+    """
+    one, other = among(symbols[:-1], _REACHING[forth]), among(symbols[1:], _REACHING[back])
+    spread, walls = symbols.repeat(2, axis=0)[:-1], among(symbols, BOX)
+    joined = one & other if exact else (one | other) & walls[:-1] & walls[1:]
+    spread[1::2] = np.where(joined, "│" if back == "UP" else "─", BLANK)
     return spread
 
 
 def _are_close(symbols: Array, forth: str, back: str, exact: bool) -> bool:
     """Whether walls on neighbouring rows have a way between them, and are no thick wall's outline."""
-    crossing = {char for char in BOX if _arms(char) == {forth, back}}
+    crossing = {char for char in _REACHING[forth] & _REACHING[back] if _ARMS[char] == 2}
     along = np.asarray(among(symbols, BOX - crossing).any(axis=1))
     if not (along[:-1] & along[1:]).any():
         return False
-    walls = among(symbols, BOX)
-    narrows = walls[:-1] & walls[1:] & ~_joined(symbols, forth, back, exact)
-    if walls.all():
-        return True
-    if not narrows.any():
-        return bool(along.all())
+    walls, floor = among(symbols, BOX), ~among(_with_joints(symbols, forth, back, exact), BOX)
+    narrows = walls[:-1] & walls[1:] & floor[1::2]
+    if walls.all() or not narrows.any():
+        return bool(walls.all() or along.all())
     from mazeimg.core.masks import labels_of
 
-    floor = ~among(_with_joints(symbols, forth, back, exact), BOX)
     labels = labels_of(floor)
-    main = np.bincount(labels[floor]).argmax()
-    return bool((labels[1::2][narrows] == main).mean() > 0.5)
+    return bool((labels[1::2][narrows] == np.bincount(labels[floor]).argmax()).mean() > 0.5)
