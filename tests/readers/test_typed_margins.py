@@ -163,3 +163,9 @@ def test_tabs_that_an_editor_made_of_spaces_are_spaces_again(size):
     gap = "\t" * (8 // size)
     text = lines(["#" * 17, f"#S{gap}#{gap}#", "# ##### # ##### #", f"#{gap}{gap}#", "###############E#"])
     assert read(text) == ((17, 5), "RRRRRRDDRRRRRRRRD")
+
+
+@pytest.mark.parametrize("label", ["{:2} ", "{:2}| ", "12:00:{:02} INFO "])
+def test_a_size_above_each_grid_hides_no_margin(label):
+    text = 2 * lines(["5 7", *(label.format(k) + row for k, row in enumerate(ROWS))])
+    assert read(text, frame=1) == ((7, 5), ROUTE)

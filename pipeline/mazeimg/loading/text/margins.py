@@ -61,7 +61,7 @@ def bare_lines(text: str) -> list[Row]:
 def _without_margins(lines: list[str], side: int) -> list[str]:
     """The lines without what several in a row begin with (`side` 1) or end with (-1)."""
     bare, after = list(lines), 0
-    for edge, alike in itertools.groupby(lines, lambda line: _kind(line.strip()[::side][:1])):
+    for edge, alike in itertools.groupby(lines, lambda line: _edge(line.strip()[::side])):
         stretch = list(alike)
         first, after = after, after + len(stretch)
         if not edge or len(stretch) < LEAST_SIDE or not any(_margins(sample(stretch), side)):
@@ -74,6 +74,12 @@ def _without_margins(lines: list[str], side: int) -> list[str]:
         ):
             bare[first:after] = rows  # Or else they are some of the rows, which begin alike by chance.
     return bare
+
+
+def _edge(line: str) -> str:
+    """What lines with one margin begin with: the same character, or the same one after a number."""
+    rest = line.lstrip("0123456789")
+    return "0" * (rest != line) + rest[:1]
 
 
 def _kind(token: str) -> str:

@@ -18,15 +18,16 @@ _SUSPECT, _NO_CHANCE = 5, 10
 
 def without_labels(lines: list[Row]) -> Block:
     """The lines, not yet cut, without the labels above, below and beside each grid among them."""
-    parts = [list(rows) for _, rows in itertools.groupby(lines, lambda row: not row.bare)]
-    are_tall = all(len(rows) >= LEAST_SIDE for rows in parts if rows[0].bare)
-    bare = [_unlabelled(rows) for rows in (parts if are_tall else [lines])]
+    filled = set(body(lines))
+    parts = [list(rows) for _, rows in itertools.groupby(lines, filled.__contains__)]
+    are_tall = all(len(rows) >= LEAST_SIDE for rows in parts if rows[0] in filled)
+    bare = [_unlabelled(rows, filled) for rows in (parts if are_tall else [lines])]
     return Block([row for each in bare for row in each.rows], doubts=sum((each.doubts for each in bare), ()))
 
 
-def _unlabelled(lines: list[Row]) -> Block:
-    heads, above = _heads(filled := body(lines))
-    rows = [row for row in filled if row not in heads]
+def _unlabelled(lines: list[Row], filled: set[Row]) -> Block:
+    heads, above = _heads([row for row in lines if row in filled])
+    rows = [row for row in lines if row in filled and row not in heads]
     first = _series(rows, _FIRST.match)
     last = _series(rows, lambda text: _LAST.search(text, max(len(text) - SEEN, 0)))
     left = max((match.end() for match in first.values()), default=0)

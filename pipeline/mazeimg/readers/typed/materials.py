@@ -137,8 +137,10 @@ def main_two(typed: Typed, pool: Sequence[str], lines: Material, named: Collecti
     def rank(cell: str) -> tuple[bool, float]:
         """A second floor, such as dots beside blanks, is no wall while there is another."""
         is_last = is_rare(cell) or (look(first) == FLOOR and look(cell) < 0)
-        is_plain = abs(look(cell)) == WALL and counts[cell] > 1  # A lone dot may be a marker.
-        return is_last, -counts[cell] / (_RIVAL if is_plain and look(cell) != look(first) else 1)
+        is_plain = look(cell) == WALL or look(cell) == -look(first) == FLOOR
+        return is_last, -counts[cell] / (
+            _RIVAL if is_plain and counts[cell] > 1 else 1
+        )  # One may be a marker.
 
     return [frozenset([cell]) for cell in sorted([first, *sorted(rest, key=rank)[:1]])]
 
