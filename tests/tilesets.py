@@ -25,6 +25,16 @@ def random_level(seed, width=11, height=9):
     return ["".join(row) for row in rows]
 
 
+def open_level(seed, width=17, height=14):
+    """A few straight walls and the ends, all in the left part of an empty floor."""
+    chance, rows = random.Random(seed), np.full((height, width), ".")
+    for _ in range(4):
+        x, y = chance.randrange(1, 7), chance.randrange(1, height - 4)
+        rows[y, x : x + 4] = rows[y : y + 3, x] = "#"
+    rows[0, chance.randrange(8)], rows[-1, chance.randrange(8)] = "S", "G"
+    return ["".join(row) for row in rows]
+
+
 def fewest_steps(level):
     """By a plain search. None where there is no path."""
     cells = {(x, y): symbol for y, row in enumerate(level) for x, symbol in enumerate(row)}
@@ -63,6 +73,15 @@ def with_thing(tile, symbol):
     if size:
         ImageDraw.Draw(tile).circle((tile.width / 2, tile.height / 2), size * tile.width, colour)
     return tile
+
+
+def blocks(symbol, side, chance, at):
+    return Image.new("RGB", (side, side), {"#": "navy", ".": "wheat", "S": "lime", "G": "red"}[symbol])
+
+
+def on_paper(symbol, side, chance, at):
+    """Blocks whose floor has the page's colour, as an array's plot has."""
+    return Image.new("RGB", (side, side), {"#": "black", ".": "white", "S": "lime", "G": "red"}[symbol])
 
 
 def ruled(symbol, side, chance, at):
@@ -127,11 +146,15 @@ def as_a_plot(image):
     return page
 
 
+def compressed(image, quality=75):
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG", quality=quality)
+    return Image.open(buffer)
+
+
 def as_a_jpeg(image):
     """Enlarged by a fraction, and compressed."""
-    buffer = io.BytesIO()
-    image.resize((round(image.width * 1.37), round(image.height * 1.37))).save(buffer, "JPEG", quality=75)
-    return Image.open(buffer)
+    return compressed(image.resize((round(image.width * 1.37), round(image.height * 1.37))))
 
 
 def terminal(rows):

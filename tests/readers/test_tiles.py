@@ -21,7 +21,7 @@ from mazeimg.loading import load
 from mazeimg.output import legend
 from mazeimg.readers import tiles
 from mazeimg.readers.tiles.field import find_field
-from tilesets import LEVEL, bricks, drawn, fewest_steps, forest, painted, ruled, walked
+from tilesets import LEVEL, blocks, bricks, drawn, fewest_steps, forest, painted, ruled, walked
 
 STYLES = [ruled, bricks, painted, forest]
 
@@ -68,10 +68,23 @@ def test_a_row_that_is_unlike_the_rest_doesnt_cut_the_field_short():
     assert rows_of(read(tilesets.in_a_window(drawn(level, ruled)))) == level
 
 
-def test_a_corridor_along_the_edge_is_no_margin():
-    def blocks(symbol, side, chance, at):
-        return Image.new("RGB", (side, side), {"#": "navy", ".": "wheat", "S": "lime", "G": "red"}[symbol])
+@pytest.mark.parametrize("seed", range(12))
+def test_empty_floor_doesnt_cut_a_compressed_plot_short(seed):
+    level = tilesets.open_level(seed)
+    image = tilesets.compressed(tilesets.as_a_plot(drawn(level, tilesets.on_paper)))
+    assert rows_of(read(image)) == level
 
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_tint_that_a_jpeg_spills_round_a_marker_is_no_tile_of_its_own(seed):
+    level = tilesets.random_level(seed, 15, 13)
+    level[0], level[5] = "." + level[0][1:], level[5][:5] + "S" + level[5][6:]
+    reading = read(tilesets.compressed(drawn(level, blocks, side=11 + seed % 4), quality=60))
+    assert rows_of(reading) == level
+    assert not reading.doubts
+
+
+def test_a_corridor_along_the_edge_is_no_margin():
     level = ["..........", ".########.", ".#...#....", "S..#.#.#.G", ".#.#.#....", "...#.#.##."]
     assert rows_of(read(tilesets.in_a_window(drawn(level, blocks)))) == level
 
@@ -197,6 +210,11 @@ def test_a_small_patch_opens_the_door_of_its_colour():
 def test_a_screenshot_of_a_typed_grid_is_its_text(symbols):
     rows = [row.translate(str.maketrans("#.SG", symbols)) for row in tilesets.random_level(5, 14, 9)]
     assert rows_of(read(tilesets.terminal(rows))) == rows
+
+
+def test_a_screenshot_in_which_no_two_letters_stand_out_has_its_ends_doubted():
+    rows = [row.replace("G", ".") for row in tilesets.random_level(5, 14, 9)]
+    assert "ends" in [doubt.kind for doubt in read(tilesets.terminal(rows)).doubts]
 
 
 @pytest.mark.parametrize("seed", range(24))

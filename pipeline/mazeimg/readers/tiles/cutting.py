@@ -13,8 +13,8 @@ from PIL import Image
 from mazeimg.core.picture import Array, Mask, Picture, over
 from mazeimg.readers.tiles import features
 
-LINE = 6
-"""The least step in a channel that is a line or an edge."""
+LINE, EDGE = 6, 256
+"""The least step in a channel that is a line, and the strength that stands for the picture's own edge."""
 _SAMPLES, _SAMPLE_PIXELS = (5, 14), 1.6
 """A cell is shrunk to so many samples a side. At so many pixels each, the outer ones hold the grid lines."""
 _LINE_REACH = 0.08
@@ -47,6 +47,10 @@ class Cut(NamedTuple):
         lines = self.uprights[rows, more_columns], self.levels[more_rows, columns]
         samples = (each[rows, columns] for each in (self.cells, self.tones, self.palettes))
         return Cut(self.xs[more_columns], self.ys[more_rows], *samples, *lines)
+
+    def place_of(self, part: Cut) -> tuple[slice, slice]:
+        """The rows and columns that a part was taken from."""
+        return slice(*self.ys.searchsorted(part.ys[[0, -1]])), slice(*self.xs.searchsorted(part.xs[[0, -1]]))
 
     def lines_between(self, mask: Mask) -> Iterator[Array]:
         """The strengths of the level, and then the upright lines between two of these cells, or -1."""
@@ -110,6 +114,6 @@ def _lines(rgb: Array, xs: Array, ys: Array) -> Array:
     rows = (ys[:-1] + (ys[1] - ys[0]) * _ALONG[:, None]).astype(np.intp).clip(0, height - 1)
     across = rgb[rows.ravel(), columns[..., None]]
     spread = features.apart(across.max(axis=0), across.min(axis=0))
-    strength: Array = spread.T.reshape(*rows.shape, -1).min(axis=0)
-    strength[:, (xs <= 2) | (xs >= width - 2)] = 255
+    strength: Array = spread.T.reshape(*rows.shape, -1).min(axis=0).astype(np.int16)
+    strength[:, (xs <= 2) | (xs >= width - 2)] = EDGE
     return strength

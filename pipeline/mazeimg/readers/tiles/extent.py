@@ -12,7 +12,7 @@ from mazeimg.core import border
 from mazeimg.core.picture import Array, Mask
 from mazeimg.lattice.tiled import FEWEST
 from mazeimg.readers.tiles import features
-from mazeimg.readers.tiles.cutting import LINE, Cut
+from mazeimg.readers.tiles.cutting import EDGE, LINE, Cut
 
 _WEIGHTS = {
     "any cell": -0.02,  # Of two rectangles with the same tiles, the smaller is the field.
@@ -45,8 +45,10 @@ _FRINGE, _MOST_COMPARED = 0.15, 300
 """The field's middle leaves out this share of the likely tiles on each side. So many cells stand for it."""
 _WIDEST_MARGIN = 3
 """So many rows of page may be left in the best rectangle, where the page has the floor's colour."""
+_FRAME_ROUNDS = 4
+"""Each side that moves may show another to be a long wall, and no frame. By then they have settled."""
 _CLOSED, _MOST_WALL = 0.9, 0.6
-"""An outer wall has the first share of its ring, and less than the second of what it encloses."""
+"""An outer wall or a frame has the first share of its ring. A wall has less than the second of what it encloses."""
 
 
 def field_box(cut: Cut) -> border.Window | None:
@@ -54,25 +56,37 @@ def field_box(cut: Cut) -> border.Window | None:
     if (found := _evidence(cut)) is None:
         return None
     cells, levels, uprights = (np.add.reduce([_WEIGHTS[key] * each[key] for key in each]) for each in found)
-    is_tall = len(cells) > cells.shape[1]  # The search takes the square of the rows.
-    box = _best_box(cells.T, uprights.T, levels.T)[::-1] if is_tall else _best_box(cells, levels, uprights)
-    return _frame_round(cut, box) or box
+    if len(cells) > cells.shape[1]:  # The search takes the square of the rows.
+        return _best_box(cells.T, uprights.T, levels.T)[::-1]
+    return _best_box(cells, levels, uprights)
 
 
-def _frame_round(cut: Cut, box: border.Window) -> border.Window | None:
-    """The smallest rectangle of unbroken lines that holds a box, such as a plot's axes.
+def frame_round(cut: Cut, box: border.Window) -> border.Window | None:
+    """The rectangle of unbroken lines that is nearest to a box, such as a plot's axes, if it is larger.
 
     Empty floor gives no evidence of tiles, so the best box may stop in the open.
     """
-    grown = []
-    for lines, own, span in ((cut.levels, *box), (cut.uprights.T, *box[::-1])):
-        whole = np.flatnonzero((lines[:, span] >= LINE).mean(axis=1) >= _CLOSED)
-        before, after = whole[whole <= own.start], whole[whole >= own.stop]
-        if not (len(before) and len(after)):
-            return None
-        grown.append(slice(int(before[-1]), int(after[0])))
-    rows, columns = grown
-    return box if (rows, columns) == box else _frame_round(cut, (rows, columns))
+    frame = box
+    for _ in range(_FRAME_ROUNDS):
+        rows = _to_lines(cut.levels, *frame)
+        columns = _to_lines(cut.uprights.T, frame[1], rows or frame[0])
+        if (rows, columns) == frame:
+            return frame if cut.cells[frame].size > cut.cells[box].size else None
+        frame = rows or frame[0], columns or frame[1]
+    return None
+
+
+def _to_lines(lines: Array, rows: slice, columns: slice) -> slice | None:
+    """The rows out to the next lines that run along all these columns, or else in to them."""
+    is_drawn = (lines[:, columns] >= LINE) & (lines[:, columns] != EDGE)
+    whole = np.flatnonzero(is_drawn.mean(axis=1) >= _CLOSED)
+    if len(whole) < 2:
+        return None
+    first, last = (
+        max(whole[whole <= rows.start], default=whole[0]),
+        min(whole[whole >= rows.stop], default=whole[-1]),
+    )
+    return slice(int(first), int(last)) if last - first >= FEWEST else None
 
 
 def _evidence(cut: Cut) -> list[dict[str, Mask]] | None:

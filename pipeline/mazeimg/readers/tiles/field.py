@@ -220,6 +220,8 @@ def _field_of(cut: Cut, size: tuple[int, int]) -> Field | None:
     if whole and whole.is_tiles and whole.is_plain:
         return whole
     part = (box := extent.field_box(cut)) and _trimmed(cut.part(*box))
+    if part and (frame := extent.frame_round(cut, cut.place_of(part.cut))):
+        part = Field(cut.part(*frame))
     return whole if whole and whole.is_tiles and (not part or len(part.lone) < 2) else part
 
 

@@ -99,7 +99,9 @@ def _may_be_exact(picture: Picture, tones: Sequence[Tone]) -> bool:
     if (band := Picture(texture.sample(picture.data), picture.palette)).size == picture.size:
         return True
     masks = (given_floor(band, rule).mask for tone in tones for rule in tone.rules)
-    return any(texture.is_mostly_thin(each) or lattice.find(each) or (each == each[0]).all() for each in masks)
+    return any(
+        texture.is_mostly_thin(each) or lattice.find(each) or (each == each[0]).all() for each in masks
+    )
 
 
 def of_tone(picture: Picture, tone: Tone, given: Edges | None, two_colours: bool) -> Trial:
