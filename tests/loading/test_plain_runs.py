@@ -47,3 +47,8 @@ def test_an_ampersand_parts_the_cells_of_latex_and_is_a_wall_elsewhere():
     rows = ["#####", "#S..#", "###.#", "#E..#", "#####"]
     assert shape_of(" \\\\\n".join(map(" & ".join, rows))) == (5, 5)
     assert shape_of("\n".join(rows).replace("#", "&").replace(".", " ")) == (5, 5)
+
+
+@pytest.mark.parametrize("text", ["0000\n1100\n0000\n", "1100\n1111\n1111\n", "001100\n000000\n000000\n"])
+def test_two_walls_side_by_side_are_no_marker_that_was_typed_twice(text):
+    assert mazeimg.load(text).data.shape == (3, text.index("\n"))

@@ -222,12 +222,12 @@ def _narrowed(typed: Typed) -> tuple[Typed, int]:
         return replace(typed, symbols=first, pitch=2, between=BLANK), marks
     if (walls[:, ::2] != walls[:, 1::2]).any():
         return typed, 0
-    marked = among(symbols, [s for s, n in typed.counts.items() if n <= 2 and s != BLANK]) & ~walls
+    marked = among(symbols, [s for s, n in typed.counts.items() if n <= 2 and s not in " 01"]) & ~walls
     twice = marked[:, ::2] & marked[:, 1::2]
     if (first != second)[twice].any() or (width % 2 and not marked[:, -2].any()):
         return typed, 0
     narrow = replace(typed, symbols=np.where(marked[:, 1::2], second, first), pitch=2)
-    if twice.any() or (width >= _WIDE and walls[:, [0, -1]].all()):
+    if twice.any() or (not typed.digits and width >= _WIDE and walls[:, [0, -1]].all()):
         return narrow, _NO_CHANCE
     turns = int(np.diff(walls).sum()) * (width > _WIDE)
     return narrow, 0 if turns < 2 else 1 if typed.digits else turns  # An array of digits may be so by design.

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from mazeimg.core.typed import BLANK
 from mazeimg.loading.text.rows import LEAST_SIDE, SEEN, Block, Row, body, sample
 
-_AFTER = r"[:)] ?|[,;\t]|\. | ?\|(?= ?[0-9])| (?!\|)|(?=[ |#])|(?<=[0-9])(?=[^0-9.])"
+_AFTER = r"[:),;\t]|\.(?= )| ?\|(?= ?[0-9])|(?=[ |#])|(?<=[0-9])(?=[^0-9.])"
 _FIRST = re.compile(rf'(?:\| )? *"?r?([0-9]{{1,4}}|[A-Za-z])"?(?:{_AFTER})')
 _LAST = re.compile(r" +(\w{1,4}) *$")
 _SUSPECT, _NO_CHANCE = 5, 10
@@ -30,12 +30,15 @@ def _unlabelled(lines: list[Row], filled: set[Row]) -> Block:
     rows = [row for row in lines if row in filled and row not in heads]
     first = _series(rows, _FIRST.match)
     last = _series(rows, lambda text: _LAST.search(text, max(len(text) - SEEN, 0)))
-    left = max((match.end() for match in first.values()), default=0)
+    after = [match.string[match.end() :][:2] for match in first.values()]
+    # One blank after every label would pass for a column of floor.
+    gap = all(each[:1] in BLANK for each in after) and any(each.strip() not in "|" for each in after)
+    left = max((match.end() + gap for match in first.values()), default=0)
     lengths = [(len(match.string), len(match.string) - match.end()) for match in first.values()]
     is_padded = len({whole for whole, _ in lengths}) <= len({rest for _, rest in lengths})
 
     def bare(row: Row) -> Row:
-        start = first[row.line].end() if row.line in first else 0
+        start = first[row.line].end() + gap if row.line in first else 0
         start = left if is_padded and not row.text[start:left].strip(BLANK) else start
         end = last[row.line].start() if row.line in last else None
         return Row(row.line, row.text[start:end], row.left + left)
