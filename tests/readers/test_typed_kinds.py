@@ -425,3 +425,12 @@ def test_passable_takes_a_list_with_commas(text, passable):
 def test_what_is_no_number_in_an_npy_is_wall(floor, wall, options):
     np.save(saved := io.BytesIO(), np.where(BITS, wall, floor).astype(np.float32))
     assert solved(saved.getvalue(), **options) == ((7, 5), THROUGH, False)
+
+
+@pytest.mark.parametrize(
+    "more",
+    [lambda x, y, _: {"top": 9 * y, "left": 9 * x}, lambda x, y, wall: dict.fromkeys("rgb", 255 * wall)],
+)
+def test_a_cell_s_place_or_colour_is_not_two_sides_of_a_room(more):
+    cells = each_cell(lambda x, y, wall: {"x": x, "y": y, "wall": wall} | more(x, y, wall))
+    assert solved(json.dumps(cells))[:2] == ((7, 5), THROUGH)

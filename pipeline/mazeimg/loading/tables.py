@@ -57,7 +57,9 @@ def parse(text: str) -> Picture | None:
             raise FileError(f"{where} has {columns[name][odd[0]][:40]!r} as {name}, which is no whole number")
     index, origin = _index(np.array([columns.pop(name) for name in axes], np.int64).T, text)
     sides = {side: values for name, values in columns.items() if (side := _side(name)) is not None}
-    if len(sides) == 4 or sorted(side % 2 for side in sides) == [0, 1]:
+    # Two such names may also be a cell's place on a page, or the `r` and `b` of its colour.
+    are_flags = all(len(set(values)) == 2 for values in sides.values()) and "g" not in columns
+    if len(sides) == 4 or (are_flags and sorted(side % 2 for side in sides) == [0, 1]):
         return _of_rooms(index, sides, lines, is_bare=False)
     if list(columns) == list("2345") and all(set(values) <= {"0", "1"} for values in columns.values()):
         return _of_rooms(index, dict(enumerate(columns.values())), lines, is_bare=True)
