@@ -88,7 +88,7 @@ def rim_values(values: Array) -> Array:
 
 
 def median(values: Array, axis: int = 0) -> Array:
-    """The middle value along an axis, or the upper of two. NumPy's own takes 20 ms to import what it needs."""
+    """The middle value along an axis, or the upper of two. NumPy's own spends 20 ms on an import."""
     return np.asarray(np.sort(values, axis=axis).take(values.shape[axis] // 2, axis=axis))
 
 

@@ -36,8 +36,6 @@ _HALVED = ((2, 2), (2, 1), (1, 2))
 SQUARE, _MOST_OBLONG, _IF_OBLONG = 0.04, 4.5, 0.8
 """A square's pitches differ by less than this share. An oblong's differ by less than this factor, as those of
 a spreadsheet do, and it has this share of its score."""
-_BUDGET, _CELL_COST = 5_000_000, 500
-"""After two lattices, more are offered until their pixels add up to this. A cell counts as so many."""
 _LEAST_INK, _THIN, _IN_STEP = 40, 0.4, 0.6
 """Ink is so many levels off the ground. A drawing's lines are thinner than this share of the pitch, and their
 places are this near to even, where 1 is exactly."""
@@ -62,15 +60,10 @@ def lattices(picture: Picture) -> Iterator[tuple[Array, Array]]:
     pitches = _pitches(across.pitches(), down.pitches())
     if not pitches or (across.shows_lines(*pitches[0]) and down.shows_lines(*pitches[0][::-1])):
         return
-    area, spent, any_fits = math.prod(picture.size), 0.0, False
-    for tried, (wide, high) in enumerate(pitches):
-        cells = area / (wide * high)
-        is_worth_it = tried < 2 or (any_fits and spent + area + cells * _CELL_COST <= _BUDGET)
-        if cells > _MOST_CELLS or not is_worth_it:
+    for wide, high in pitches:
+        if math.prod(picture.size) > _MOST_CELLS * wide * high:
             continue
-        spent += area + cells * _CELL_COST
         if (xs := across.edges(wide)) is not None and (ys := down.edges(high)) is not None:
-            any_fits = True
             yield xs, ys
 
 

@@ -56,7 +56,7 @@ def _of_flat_colours(found: Census) -> list[Tone]:
                 tone.rules.append(threshold.rule(bool(threshold.is_above(tone.floor))))
             if tone is both[1] or second_is_main:
                 tone.rules.append(equal_to(tone.floor, found))
-    return both
+    return [tone._replace(rules=[*dict.fromkeys(tone.rules)]) for tone in both]
 
 
 def _is_light_and_dark(picture: Picture, found: Census) -> bool:

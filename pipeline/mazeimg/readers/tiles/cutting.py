@@ -45,7 +45,7 @@ class Cut(NamedTuple):
     def part(self, rows: slice, columns: slice) -> Cut:
         more_rows, more_columns = (slice(part.start, part.stop + 1) for part in (rows, columns))
         lines = self.uprights[rows, more_columns], self.levels[more_rows, columns]
-        samples = (each[rows, columns] for each in (self.cells, self.tones, self.palettes))
+        samples = self.cells[rows, columns], self.tones[rows, columns], self.palettes[rows, columns]
         return Cut(self.xs[more_columns], self.ys[more_rows], *samples, *lines)
 
     def place_of(self, part: Cut) -> tuple[slice, slice]:

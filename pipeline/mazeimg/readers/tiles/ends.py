@@ -27,14 +27,12 @@ _MAY_BE_LETTERING, _SURE_LEAD = 0.15, 0.5
 """The slow text recogniser sees a tile that is lettering with this probability, and both ends if the start
 leads by less than the second number."""
 _FILL, _RIPPLE = 15, 60
-"""Half of a filled tile is within so many levels of one colour, and all of a plain square within the second."""
+"""Half of a filled tile is within so many levels of one colour, and all of a square within the second."""
 _PLAIN_LEAD = 0.15
 """The start leans by so much more than the goal, or else the direction is a guess."""
 _FULL_CONTRAST, _TEXTURE, _ON_A_WALL, _BLEMISH = 0.15, 0.5, 0.3, 0.2
 """A lone tile is fully salient from this contrast on. A texture has the second share of that, and an ornament
 on a wall the third. Below the last, it is no end."""
-_FULL_LEVELS = 80
-"""It also takes so many levels of RGB, since tones make much of what JPEG spills on black."""
 FAINT = 0.45
 """An end with less salience is a guess."""
 _RIVAL, _MOST_WEIGHED = 0.6, 6
@@ -109,7 +107,7 @@ def _unevenness(tileset: Tileset, group: int) -> Array:
 
 def _is_a_square(tileset: Tileset, group: int) -> bool:
     """Whether one colour fills a group's tile. The network would see a sprite in a JPEG's ripple."""
-    return tileset.is_flat(group) or bool(_unevenness(tileset, group).max() < _RIPPLE)
+    return bool(_unevenness(tileset, group).max() < _RIPPLE)
 
 
 def _salience(tileset: Tileset, group: int) -> float:
@@ -118,8 +116,6 @@ def _salience(tileset: Tileset, group: int) -> float:
     grounds = materials if tileset.floor is None else [tileset.floor]
     things = [other for other in tileset.groups if tileset.counts[other] > 1 and other not in grounds]
     contrasts = [middles(tileset.off(group, each), 0).max() for each in materials]
-    levels = (abs(tileset.colours(group) - tileset.colour(each)).max() for each in materials)
-    contrasts += [_FULL_CONTRAST * each / _FULL_LEVELS for each in levels]
     contrasts += tileset.apart[group, things].tolist()
     if _floor_under(tileset, group) is not None:
         kind = 1.0

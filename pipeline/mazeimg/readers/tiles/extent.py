@@ -48,7 +48,7 @@ _WIDEST_MARGIN = 3
 _FRAME_ROUNDS = 4
 """Each side that moves may show another to be a long wall, and no frame. By then they have settled."""
 _CLOSED, _MOST_WALL = 0.9, 0.6
-"""An outer wall or a frame has the first share of its ring. A wall has less than the second of what it encloses."""
+"""An outer wall or a frame has the first share of its ring. Less than the second of its inside is wall."""
 
 
 def field_box(cut: Cut) -> border.Window | None:

@@ -7,7 +7,6 @@ import numpy as np
 from mazeimg.core.border import median
 from mazeimg.core.picture import Array
 from mazeimg.core.typed import BLANK
-from mazeimg.readers.tiles import features
 from mazeimg.readers.tiles.tileset import Tileset
 
 _MOST_INK = 0.45

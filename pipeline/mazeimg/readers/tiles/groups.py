@@ -33,7 +33,7 @@ _COMMON = 0.1
 _MOST_MARKERS = 4
 """No more tiles are the floor with a small mark of their own on it."""
 _SPILL = 45
-"""A JPEG keeps colour at half size, and so tints the middles of a marker's neighbours by up to so many levels."""
+"""A JPEG keeps colour at half size, which tints the middles of a marker's neighbours by so many levels."""
 _VEILS, _VEIL_FIT, _MOST_VEILED = (0.3, 0.9), 4, 8
 """The shares of a colour that a veil leaves, how many levels a colour may be off that, and how many groups
 are looked at for one."""

@@ -27,6 +27,7 @@ ONE_THING = 0.06
 _MOSTLY = 0.6
 """Of two plain materials, the lighter is likelier the floor, unless the other has this share of them."""
 _CLEARLY_LESS = 0.7
+"""A line hides at least this share as much of its tile's rim as of the tile."""
 _STARK, _FEW_STROKES = 0.18, 0.05
 """No texture's tones vary so much. A drawing has more than this share of tiles with a line in them."""
 
@@ -77,10 +78,7 @@ def verdicts(tileset: Tileset, ends: list[int], options: Options) -> dict[int, V
         elif group in tileset.materials and (tileset.behind(group)[ends] > on_the_floor).any():
             found[group] = Verdict("floor")
         else:
-            verdict = _variant(tileset, group, floor, wall) or _thing(tileset, group, floor, wall)
-            is_like_an_end = (tileset.apart[group, ends] < 2 * ONE_THING).any()  # It may have spilled over.
-            is_a_guess = verdict.role == "hazard" and is_like_an_end and tileset.counts[group] <= 2 * RARE
-            found[group] = Verdict("hazard", is_sure=False) if is_a_guess else verdict
+            found[group] = _variant(tileset, group, floor, wall) or _thing(tileset, group, floor, wall)
     return found
 
 
@@ -109,11 +107,6 @@ def are_lines(tileset: Tileset, floor: int) -> bool:
     cover, rim = tileset.cover(floor), 1 - tileset.behind(floor)
     ink = np.array([tileset.off(group, floor).max() for group in tileset.groups])
     is_stroke = (cover < np.minimum(_WHOLE, rim / _CLEARLY_LESS)) & (ink > ink[tileset.materials].max() / 2)
-    hidden = tileset.shown[floor] < 0.5
-    for each in hidden, hidden.swapaxes(1, 2):  # A bar from one side to the other, with floor along it.
-        is_stroke |= (each.mean(axis=1).max(axis=1) == 1) & (
-            each[..., [0, -1]].mean(axis=1).max(axis=1) < 0.5
-        )
     strokes = np.flatnonzero(is_stroke & (tileset.counts > RARE))
     is_one_wall = len(strokes) == 1 and cover[strokes[0]] >= _LARGE
     is_common = tileset.counts[strokes].sum() > _FEW_STROKES * tileset.field.labels.size
@@ -132,8 +125,6 @@ def _variant(tileset: Tileset, group: int, floor: int, wall: int | None) -> Verd
     if wall is None:
         return None
     cover = tileset.cover(floor)[group]
-    if wall in tileset.materials and (of_the_wall := tileset.cover(wall)[group]) < min(cover, _LARGE):
-        return Verdict("wall", of_the_wall < _CLEARLY_LESS * cover)
     to_floor, to_wall = tileset.apart[group, [floor, wall]] / tileset.apart[floor, wall]
     if cover < _LARGE or tileset.behind(floor)[group] > BEHIND or min(to_floor, to_wall) > _FAR_SHADE:
         return None

@@ -112,6 +112,7 @@ def _oddities(
     )
     odd = (
         not has_ends,
+        min(field.labels.shape) <= FEWEST,
         any(end.salience < FAINT for end in ends.found),
         ends.rival is not None,
         kinds > FEW_GROUPS,

@@ -13,7 +13,6 @@ import numpy as np
 
 from mazeimg.core import border, texture
 from mazeimg.core.board import Board, Likeness
-from mazeimg.core.census import Census
 from mazeimg.core.mapping import Edges, Identity
 from mazeimg.core.options import Options
 from mazeimg.core.passable import Floor, given_floor
@@ -36,9 +35,9 @@ def boards(picture: Picture, reading: FlatReading, options: Options) -> Iterator
     """One board, or none where the picture is a drawing."""
     colours, grid = reading.colours, lattice.asked_for(picture.size, options.cell)
     trial = trials.best(picture, colours, reading.tones, grid)
-    is_exact = trial is not None and trials.is_exact(trial, colours)
-    if grid is None and not (trial and is_exact and trial.is_maze()):
-        is_walled = trial and is_exact and trial.has_outer_wall() and trial.is_thin
+    exact = trial if trial and trial.is_exact else None
+    if grid is None and not (exact and exact.is_maze()):
+        is_walled = exact and exact.has_outer_wall() and exact.is_thin
         may_hold_data = len(colours.colours) > _WITH_MARKERS or not is_walled
         if may_hold_data and (cells := reading.without_data()):
             yield _on_cells(picture, *cells, options)
@@ -48,7 +47,7 @@ def boards(picture: Picture, reading: FlatReading, options: Options) -> Iterator
             return
     if trial is not None:
         swapped = _under_the_ends(picture, reading, trial, options)
-        yield from filter(None, [swapped or _of_trial(picture, colours, trial, options)])
+        yield from filter(None, [swapped or _of_trial(picture, trial, options)])
     elif grid is not None or not has_room_for_a_drawing(picture):
         yield as_it_is(picture, given_floor(picture, "light"), options)
 
@@ -65,27 +64,25 @@ def _under_the_ends(picture: Picture, reading: FlatReading, best: Trial, options
         return None
     grid = lattice.asked_for(picture.size, options.cell)
     for tone in reading.tones:
-        if best.floor.rule in tone.rules:
-            continue
-        other = trials.of_tone(picture, tone, grid, len(colours.colours) <= 2)
-        fits = other.holds(ends) == len(ends) and (options.cell != 1 or trials.is_exact(other, colours))
-        if fits and (board := _of_trial(picture, colours, other, options)):
+        other = best if best.floor.rule in tone.rules else trials.of_tone(picture, colours, tone, grid)
+        fits = other.holds(ends) == len(ends) and (options.cell != 1 or other.is_exact)
+        if fits and (board := _of_trial(picture, other, options)):
             doubt = bitmap.on_the_walls(tone.floor, best.floor.rule, options)
             return replace(board, doubts=(doubt,) * best.is_maze())
     return None
 
 
-def _of_trial(picture: Picture, colours: Census, trial: Trial, options: Options) -> Board | None:
+def _of_trial(picture: Picture, trial: Trial, options: Options) -> Board | None:
     """The board of an exact maze, of the cells that the user asked for, or of an open field."""
-    size_is_given = isinstance(options.cell, int) and options.cell > 1
-    shows_cells = options.cell != 1 and trial.grid is not None and trials.is_trusted(trial, colours)
-    if size_is_given or shows_cells or trials.is_exact(trial, colours):
+    colours, size_is_given = trial.colours, isinstance(options.cell, int) and options.cell > 1
+    shows_cells = options.cell != 1 and trial.grid is not None and trial.is_trusted
+    if size_is_given or shows_cells or trial.is_exact:
         board = _on_cells(picture, trial.floor, trial.grid, options)
         if size_is_given or not has_room_for_a_drawing(picture):
             return board
         if len(colours.colours) <= 2:
             return replace(board, likeness=bitmap.DITHERED) if texture.is_dithered(board.floor) else board
-        if trial.grid is None and trial.may_be_ink(colours):
+        if trial.grid is None and trial.may_be_ink():
             return replace(board, likeness=_DOUBTFUL)
         is_plain = not board.by_pixel or trial.is_maze(polarity.NO_OUTER_WALL)
         return board if is_plain else replace(board, likeness=_FAIR)

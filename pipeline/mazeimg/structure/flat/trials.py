@@ -46,6 +46,7 @@ _SINGLE_OBSTACLES = 0.3
 class Trial:
     """The floor that a rule gives, on its grid if the picture is enlarged."""
 
+    colours: Census
     floor: Floor
     grid: Edges | None
     oddness: float
@@ -64,11 +65,12 @@ class Trial:
     def is_thin(self) -> bool:
         return texture.is_thin(self.within_walls)
 
-    def may_be_ink(self, colours: Census) -> bool:
+    def may_be_ink(self) -> bool:
         """Whether this floor of single pixels may be a drawing's lines, or the lettering round a plot."""
         floor = texture.sample(self.within_walls[borders.box_of_walls(~self.within_walls)])
-        is_scarce = texture.floor_share(floor) < borders.MAZE_FLOOR and len(colours.colours) > _FEW_COLOURS
-        return (is_scarce and colours.parting is not None) or (floor[:, 1:] != floor[:, :-1]).mean() < _BUSY
+        is_smoothed = len(self.colours.colours) > _FEW_COLOURS and self.colours.parting is not None
+        is_scarce = texture.floor_share(floor) < borders.MAZE_FLOOR
+        return (is_smoothed and is_scarce) or (floor[:, 1:] != floor[:, :-1]).mean() < _BUSY
 
     def holds(self, points: list[Point]) -> int:
         """How many of these pixels are in an element of floor."""
@@ -79,6 +81,44 @@ class Trial:
         """Whether it is plainly a maze, with corridors one element wide."""
         return self.oddness < limit and self.is_flawless() and self.is_thin
 
+    @property
+    def is_trusted(self) -> bool:
+        """Whether the mask is the picture's own, and no accident of noise."""
+        return self.colours.has_two_classes or (self.has_outer_wall() and self.is_flawless())
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether every element of the mask counts, so that it must not be read as a drawing."""
+        mask, colours = self.floor.mask, self.colours
+        if self.grid is not None:
+            # Walls that nowhere touch are the faces of a game's tiles, whose rims have another colour.
+            are_faces = not colours.is_mostly_two and texture.flaws(~mask).pieces == np.count_nonzero(~mask)
+            return self.is_trusted and not are_faces and self._cells_are_meant(self.grid)
+        if colours.has_soft_edges and not (self.is_flawless() and self.oddness < polarity.PLAIN):
+            return False
+        if max(mask.shape) < TINY:
+            return True
+        # A threshold may part a window from its title bar, whose letters then look like thin corridors.
+        is_walled = self.has_outer_wall() and self.flaws < np.count_nonzero(self.within_walls)
+        if self.is_trusted and self.is_thin and (is_walled or colours.is_flat):
+            return True
+        walls = ~texture.sample(mask)
+        return colours.is_flat and texture.flaws(walls).pieces > _SINGLE_OBSTACLES * int(
+            np.count_nonzero(walls)
+        )
+
+    def _cells_are_meant(self, grid: Edges) -> bool:
+        """Whether a grid is a maze's or a field's, and not one that the picture's edges lie on by chance."""
+        cells = self.floor.mask
+        if texture.flaws(cells).pieces > _CRUMBS * np.count_nonzero(cells) > _FEW_CRUMBS:
+            return False
+        if self.has_outer_wall():
+            return self.is_thin
+        are_square = np.ptp(np.concatenate([np.diff(edges) for edges in grid])) <= 1
+        if are_square and min(cells.shape) >= _SMALLEST_FIELD:
+            return True
+        return min(cells.shape) >= _SMALLEST_UNWALLED and self.is_thin
+
 
 def best(picture: Picture, colours: Census, tones: Sequence[Tone], grid: Edges | None) -> Trial | None:
     """The likeliest floor among the rules of `tones`. `grid` is the user's, if there is one."""
@@ -86,7 +126,7 @@ def best(picture: Picture, colours: Census, tones: Sequence[Tone], grid: Edges |
         return None
     found = None
     for tone in tones:
-        trial = of_tone(picture, tone, grid, len(colours.colours) <= 2)
+        trial = of_tone(picture, colours, tone, grid)
         if found is None or trial.oddness < found.oddness:
             found = trial
         if found.is_maze(polarity.TYPICAL):
@@ -104,7 +144,7 @@ def _may_be_exact(picture: Picture, tones: Sequence[Tone]) -> bool:
     )
 
 
-def of_tone(picture: Picture, tone: Tone, given: Edges | None, two_colours: bool) -> Trial:
+def of_tone(picture: Picture, colours: Census, tone: Tone, given: Edges | None) -> Trial:
     """The floor by the one of a tone's rules that leaves the fewest flaws."""
     found, to_beat = None, 0
     for rule in tone.rules:
@@ -117,62 +157,19 @@ def of_tone(picture: Picture, tone: Tone, given: Edges | None, two_colours: bool
         if grid is not None:
             mask = lattice.mend_posts(grid.sample(mask), grid)
             border = borders.around_walls(mask)
-        squares, pieces = (0, 1) if two_colours else texture.flaws(mask[border.box])
+        squares, pieces = (0, 1) if len(colours.colours) <= 2 else texture.flaws(mask[border.box])
         oddness, is_whole = polarity.oddness(mask, border, tone.light), pieces <= 1
-        trial = Trial(Floor(mask, rule), grid, oddness, 2 * squares + max(pieces - 1, 0), mask[border.box])
+        flaws = 2 * squares + max(pieces - 1, 0)
+        trial = Trial(colours, Floor(mask, rule), grid, oddness, flaws, mask[border.box])
         if (
             found is None
-            or (trial.flaws < to_beat and oddness < found.oddness + _CLEARLY)
+            or (flaws < to_beat and oddness < found.oddness + _CLEARLY)
             or (is_whole and oddness < found.oddness - _CLEARLY)
         ):
-            found, to_beat = trial, trial.flaws - _FEWER_FLAWS * is_whole
+            found, to_beat = trial, flaws - _FEWER_FLAWS * is_whole
         # A rule that names the floor's own values lets in no stray wall, so its few flaws are the maze's.
-        is_settled = (
-            found is trial and is_whole and _names_the_floor(rule) and trial.is_maze(polarity.TYPICAL)
-        )
-        if len(border.runs) == 2 and (trial.flaws == 0 or is_settled):
+        is_strict = found is trial and is_whole and "==" in rule and not rule.startswith("not")
+        if len(border.runs) == 2 and (flaws == 0 or (is_strict and trial.is_maze(polarity.TYPICAL))):
             break
     assert found is not None
     return found
-
-
-def _names_the_floor(rule: str) -> bool:
-    """Whether one of our rules gives values that the floor has, rather than those that the walls have."""
-    return "==" in rule and not rule.startswith("not")
-
-
-def is_trusted(trial: Trial, colours: Census) -> bool:
-    """Whether the mask is the picture's own, and no accident of noise."""
-    return colours.has_two_classes or (trial.has_outer_wall() and trial.is_flawless())
-
-
-def is_exact(trial: Trial, colours: Census) -> bool:
-    """Whether every element of the mask counts, so that it must not be read as a drawing."""
-    mask = trial.floor.mask
-    if trial.grid is not None:
-        # Walls that nowhere touch are the faces of a game's tiles, whose rims have another colour.
-        are_faces = not colours.is_mostly_two and texture.flaws(~mask).pieces == np.count_nonzero(~mask)
-        return is_trusted(trial, colours) and not are_faces and _cells_are_meant(trial, trial.grid)
-    if colours.has_soft_edges and not (trial.is_flawless() and trial.oddness < polarity.PLAIN):
-        return False
-    if max(mask.shape) < TINY:
-        return True
-    # A threshold may part a window from its title bar, whose letters then look like thin corridors.
-    is_walled = trial.has_outer_wall() and trial.flaws < np.count_nonzero(trial.within_walls)
-    if is_trusted(trial, colours) and trial.is_thin and (is_walled or colours.is_flat):
-        return True
-    walls = ~texture.sample(mask)
-    return colours.is_flat and texture.flaws(walls).pieces > _SINGLE_OBSTACLES * int(np.count_nonzero(walls))
-
-
-def _cells_are_meant(trial: Trial, grid: Edges) -> bool:
-    """Whether a grid is a maze's or a field's, and not just one that the picture's edges happen to lie on."""
-    cells = trial.floor.mask
-    if texture.flaws(cells).pieces > _CRUMBS * np.count_nonzero(cells) > _FEW_CRUMBS:
-        return False
-    if trial.has_outer_wall():
-        return trial.is_thin
-    are_square = np.ptp(np.concatenate([np.diff(edges) for edges in grid])) <= 1
-    if are_square and min(cells.shape) >= _SMALLEST_FIELD:
-        return True
-    return min(cells.shape) >= _SMALLEST_UNWALLED and trial.is_thin
