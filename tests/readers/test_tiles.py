@@ -20,7 +20,6 @@ from mazeimg.core.options import Options
 from mazeimg.loading import load
 from mazeimg.output import legend
 from mazeimg.readers import tiles
-from mazeimg.readers.tiles.field import find_field
 from tilesets import LEVEL, blocks, bricks, drawn, fewest_steps, forest, painted, ruled, walked
 
 STYLES = [ruled, bricks, painted, forest]
@@ -29,7 +28,7 @@ STYLES = [ruled, bricks, painted, forest]
 def read(image, **options):
     """The tile reader's reading, or None."""
     picture = load(image)
-    return next(tiles.offer(picture, Options(**options), find_field(picture)), None)
+    return next(tiles.offer(picture, Options(**options), tiles.find_field(picture)), None)
 
 
 def rows_of(reading):
@@ -176,6 +175,16 @@ def test_a_lit_region_is_the_same_floor_and_wall():
     box = (0, 0, 160, 128)
     image.paste(Image.blend(image.crop(box), Image.new("RGB", box[2:]), 0.4), box)
     assert rows_of(read(image)) == tilesets.random_level(3)
+
+
+def test_pieces_of_wall_off_the_lattice_lower_the_trust():
+    def halved(symbol, side, chance, at):
+        tile = blocks(symbol.replace("~", ".").replace("*", "."), side, chance, at)
+        if symbol == "~":
+            tile.paste("navy", (0, 0, side, side * 3 // 5))
+        return tile
+
+    assert read(drawn(LEVEL, halved)).trust < 1
 
 
 def spiked(symbol, side, chance, at):

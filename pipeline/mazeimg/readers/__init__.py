@@ -37,7 +37,7 @@ def offers(picture: Picture, options: Options, kept: dict[Any, Any] | None = Non
         return Offer(name, lambda _: importlib.import_module(f"{__name__}.{name}").offer(picture, options))
 
     def field() -> Field | None:
-        from mazeimg.readers.tiles.field import find_field
+        from mazeimg.readers.tiles import find_field
 
         if "tiles" not in kept:
             kept["tiles"] = find_field(picture)

@@ -7,8 +7,10 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,10 +19,23 @@ from mazeimg.core.mapping import Edges
 from mazeimg.core.options import Options, Place
 from mazeimg.core.picture import Picture
 from mazeimg.core.reading import SymbolReading
-from mazeimg.readers.tiles.field import Field
+from mazeimg.lattice import tiled
+
+if TYPE_CHECKING:
+    from mazeimg.readers.tiles.field import Field
 
 _TRUST, _PER_ODDITY = 1.15, 0.2
 """With one oddity, the reader of drawings is heard where the field has no route. With more, it always is."""
+
+
+def find_field(picture: Picture) -> Field | None:
+    """The picture's field. None for a photo, a drawing of lines, and whatever else has none."""
+    if (first := next(lattices := tiled.lattices(picture), None)) is None:
+        return None
+
+    from mazeimg.readers.tiles import field
+
+    return field.best(picture, itertools.chain([first], lattices))
 
 
 def offer(picture: Picture, options: Options, field: Field | None) -> Iterator[SymbolReading]:

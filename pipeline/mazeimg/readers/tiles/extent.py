@@ -2,6 +2,7 @@
 
 Each cell gives evidence for or against being a tile, and each piece of a lattice line for being the field's
 side. The field is the rectangle with the most evidence in all, so no single odd row can cut it short.
+Where a frame runs round that, the field reaches out to it.
 """
 
 from __future__ import annotations

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -160,15 +160,15 @@ def _coarser(labels: Array) -> tuple[int, float]:
     return 1, 0
 
 
-def find_field(picture: Picture) -> Field | None:
-    """The picture's field. None for a photo, a drawing of lines, and whatever else has none."""
+def best(picture: Picture, lattices: Iterable[tuple[Array, Array]]) -> Field | None:
+    """The tidiest field on these lattices. Unless one of the first two cuts is promising, there is none."""
     found, is_promising = list[Field](), False
 
     def cost(field: Field) -> float:
         """A part of the field has fewer groups than all of it, and is no better for that."""
         return field.disorder + _MINOR * (1 - field.area / max(each.area for each in found))
 
-    for tried, field in enumerate(_candidates(picture)):
+    for tried, field in enumerate(_candidates(picture, lattices)):
         if field.is_tiles:
             found.append(field)
             has_no_ends = len(field.counts) == 2 and field.counts[1] > 4 * _FEWEST_TILES
@@ -180,19 +180,19 @@ def find_field(picture: Picture) -> Field | None:
     return min(found, key=lambda field: cost(field) + _UNUSUAL * (field is not found[0]), default=None)
 
 
-def _candidates(picture: Picture) -> Iterator[Field]:
+def _candidates(picture: Picture, lattices: Iterable[tuple[Array, Array]]) -> Iterator[Field]:
     """The fields on the picture's lattices, and then on those of the part where the best of them lies.
 
     Axes, panels and windows draw a lattice off its tiles, so it is found better without them.
     """
     cutter, tried = cutting.Cutter(picture), []
-    for xs, ys in tiled.lattices(picture):
+    for xs, ys in lattices:
         for field in _fields_on(cutter, xs, ys):
             tried.append(field)
             yield field
-    if (best := min(tried, key=lambda field: field.disorder, default=None)) and best.mixed < 2 * _MOST_MIXED:
-        corners = np.array([best.cut.xs[[0, -1]], best.cut.ys[[0, -1]]]).T
-        around = corners + np.outer((-_AROUND, _AROUND), best.cut.pitch)
+    if (near := min(tried, key=lambda field: field.disorder, default=None)) and near.mixed < 2 * _MOST_MIXED:
+        corners = np.array([near.cut.xs[[0, -1]], near.cut.ys[[0, -1]]]).T
+        around = corners + np.outer((-_AROUND, _AROUND), near.cut.pitch)
         (left, top), (right, bottom) = around.clip(0, picture.size).astype(int).tolist()
         part = picture.cropped(slice(top, bottom), slice(left, right))
         if math.prod(part.size) < _PART * math.prod(picture.size):

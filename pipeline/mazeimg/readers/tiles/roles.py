@@ -10,6 +10,7 @@ from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Point
 from mazeimg.core.typed import LIKELY_FLOOR, Evidence, Role, Typed
+from mazeimg.readers.tiles.features import apart
 from mazeimg.readers.tiles.groups import RARE
 from mazeimg.readers.tiles.tileset import BEHIND, Tileset
 from mazeimg.readers.typed import roles as typed_roles
@@ -24,6 +25,8 @@ _SHADE, _FAR_SHADE = 0.45, 0.6
 """A group is a shade of the floor or the wall within this share of their distance, or perhaps within that."""
 ONE_THING = 0.06
 """Groups whose colours are nearer than this show the same thing."""
+_SAME_PAINT = 16
+"""A hazard within so many levels of the wall's colour is a part of the wall."""
 _MOSTLY = 0.6
 """Of two plain materials, the lighter is likelier the floor, unless the other has this share of them."""
 _CLEARLY_LESS = 0.7
@@ -107,6 +110,9 @@ def are_lines(tileset: Tileset, floor: int) -> bool:
     cover, rim = tileset.cover(floor), 1 - tileset.behind(floor)
     ink = np.array([tileset.off(group, floor).max() for group in tileset.groups])
     is_stroke = (cover < np.minimum(_WHOLE, rim / _CLEARLY_LESS)) & (ink > ink[tileset.materials].max() / 2)
+    hidden = tileset.shown[floor] < 0.5
+    for each in hidden, hidden.swapaxes(1, 2):  # A bar from one side to the other, with floor along it.
+        is_stroke |= each.all(axis=1).any(axis=1) & (each[..., [0, -1]].mean(axis=1).max(axis=1) < 0.5)
     strokes = np.flatnonzero(is_stroke & (tileset.counts > RARE))
     is_one_wall = len(strokes) == 1 and cover[strokes[0]] >= _LARGE
     is_common = tileset.counts[strokes].sum() > _FEW_STROKES * tileset.field.labels.size
@@ -114,10 +120,16 @@ def are_lines(tileset: Tileset, floor: int) -> bool:
 
 
 def has_slivers(tileset: Tileset, floor: int, found: dict[int, Verdict]) -> bool:
-    """Whether the floor or some items are the edges of a wall off the lattice, at the rims of their tiles."""
+    """Whether walls lie off the lattice, so that their pieces pass for hazards, items or the floor's rim."""
     items = [group for group, (role, _) in found.items() if role == "item" and tileset.counts[group] > RARE]
     is_at_the_rim = tileset.behind(floor) + tileset.cover(floor) < 1 - _FEW_STROKES
-    return bool(is_at_the_rim[items].any() or tileset.samples[floor][0].std(axis=(0, 1)).max() > _STARK)
+    walls, hazards = (
+        np.reshape([tileset.colour(group, floor) for group in found if found[group].role == role], (-1, 3))
+        for role in ("wall", "hazard")
+    )
+    are_pieces = (apart(walls[:, None], hazards) < _SAME_PAINT).any()
+    is_stark = tileset.samples[floor][0].std(axis=(0, 1)).max() > _STARK
+    return bool(are_pieces or is_at_the_rim[items].any() or is_stark)
 
 
 def _variant(tileset: Tileset, group: int, floor: int, wall: int | None) -> Verdict | None:

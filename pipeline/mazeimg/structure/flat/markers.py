@@ -45,7 +45,7 @@ def find(picture: Picture, board: Board) -> list[Landmark]:
     colours = eight_bit(picture.rgba(places))[:, :3].astype(int)
     # A hue is the set of channels that lie above the middle of the colour's range, as three bits.
     hues = (colours * 2 > colours.max(axis=1, keepdims=True) + colours.min(axis=1, keepdims=True)) @ (4, 2, 1)
-    patches = [(places[hues == hue], colours[hues == hue].mean(axis=0)) for hue in np.unique(hues)]
+    patches = [(places[hues == hue], colours[hues == hue].mean(axis=0)) for hue in sorted({*hues.tolist()})]
     markers = _as_markers(patches, board)
     if len(markers) > 2 and not {mark.role for mark in markers} >= {"start", "end"}:
         markers = []
