@@ -169,3 +169,8 @@ def test_tabs_that_an_editor_made_of_spaces_are_spaces_again(size):
 def test_a_size_above_each_grid_hides_no_margin(label):
     text = 2 * lines(["5 7", *(label.format(k) + row for k, row in enumerate(ROWS))])
     assert read(text, frame=1) == ((7, 5), ROUTE)
+
+
+def test_ends_on_lines_as_long_as_the_rows_are_no_rows():
+    text = lines(["#" * 15, "." * 15, "#" * 15, "Start: x=0, y=1", "Goal: x=14, y=1"])
+    assert read(text) == ((15, 3), "R" * 14)

@@ -15,6 +15,8 @@ from mazeimg.loading.text.rows import LEAST_SIDE, LONG, SEEN, SPACE, Block, Row,
 _WORD = re.compile(r"[A-Za-z][a-z]{2,}|[A-Z]{4,}|[^\W\x00-\x7f]{3,}")
 _SENTENCE = re.compile(r"\b([^\W\d_]{2,}):? (?!\1\b)[^\W\d_]{2}")
 _LEGEND = re.compile(r" {0,80}\S{0,3} ?(?:=|:|-|is|means) (?![a-z]{0,9}([a-z])\1\1)[A-Z]?[a-z]{3}")
+_SETTING = re.compile(r" *[A-Za-z][a-z]{2,20} ?[:=] (?:\(|[a-z] ?= ?)[0-9]")
+"""Such as `start = (1, 4)`, which is no row even if it is as long as one."""
 RULERS, _POINTERS = frozenset("-=~_"), frozenset(" \t^v|↑↓")
 _MOSTLY, _MOST, _SCRAP = 0.8, 0.5, 0.1
 """Three shares, of a block's cells or of a text's lines."""
@@ -28,7 +30,7 @@ _LEAST_LETTERS = 6
 
 def is_prose(above: str, text: str, below: str) -> bool:
     """Whether a line is words or belongs to some. Words are cells in a line of its neighbours' shape."""
-    if text == FENCE or _LEGEND.match(text) or _is_caption(text):
+    if text == FENCE or _LEGEND.match(text) or _SETTING.match(text) or _is_caption(text):
         return True
     if _POINTERS.issuperset(text) and (_is_caption(above) or _is_caption(below)):
         return True

@@ -32,7 +32,7 @@ def _unlabelled(lines: list[Row], filled: set[Row]) -> Block:
     last = _series(rows, lambda text: _LAST.search(text, max(len(text) - SEEN, 0)))
     after = [match.string[match.end() :][:2] for match in first.values()]
     # One blank after every label would pass for a column of floor.
-    gap = all(each[:1] in BLANK for each in after) and any(each.strip() not in "|" for each in after)
+    gap = all(each[:1] in BLANK and "|" not in each for each in after) and any(map(str.strip, after))
     left = max((match.end() + gap for match in first.values()), default=0)
     lengths = [(len(match.string), len(match.string) - match.end()) for match in first.values()]
     is_padded = len({whole for whole, _ in lengths}) <= len({rest for _, rest in lengths})
