@@ -117,7 +117,7 @@ def _about_an_estimate(maze: Maze, route: Route) -> Iterator[Doubt]:
 
 def _under_cover(maze: Maze, route: Route) -> Point | None:
     """Where a route passes under something that hides walls, or could get to a covered end another way."""
-    from mazeimg.core.masks import Components, dilate, labels_of
+    from mazeimg.core.masks import Components, clearance, dilate, labels_of
 
     board, (xs, ys) = maze.board, route.cells.T
     assert board.unsure is not None
@@ -138,9 +138,10 @@ def _under_cover(maze: Maze, route: Route) -> Point | None:
             if len(steps := steps[board.unsure[ys, xs][steps]]):
                 return board.pixel(rounded(route.cells[steps[len(steps) // 2]]))
             continue
-        regions, within = labels_of(floor > cover), labels_of(floor & dilate(cover, 2))
-        far, near = regions[(maze.end if at_start else maze.start)[::-1]], within[ys, xs][steps[0]]
-        if far and Components.of((regions == far) & (within == near)).count > 2:
+        regions = labels_of(floor > cover)
+        within = labels_of((clearance(floor) > CRACK * board.span) & dilate(cover, 2))
+        far, near = regions[(maze.end if at_start else maze.start)[::-1]], within[ys, xs][steps].max()
+        if far and near and Components.of((regions == far) & (within == near)).count > 2:
             return board.pixel(rounded(route.cells[steps[-1 if at_start else 0]]))
     return None
 

@@ -154,8 +154,10 @@ def _doubts(chosen: Attempt, tried: Sequence[Attempt], seconded: bool) -> list[D
     if 2 * endless >= len(credible) or (endless and not seconded):
         return [Doubt("ends", "the picture doesn't show its ends clearly; --start and --end choose")]
     credible = [each for each in credible if each.maze]
+    raised = (doubt for each in credible if each.maze for doubt in each.maze.doubts)
+    covers = [doubt for doubt in raised if doubt.kind == "hidden_wall"]  # One reading may miss a cover.
     disputes = [doubt for each in credible if each is not chosen and (doubt := _dispute(chosen, each))]
-    return disputes[:1] if 2 * len(disputes) >= len(credible) else []
+    return [alike[0] for alike in (covers, disputes) if alike and 2 * len(alike) >= len(credible)]
 
 
 def _has_sound_route(attempt: Attempt) -> bool:

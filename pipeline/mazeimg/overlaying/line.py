@@ -96,7 +96,7 @@ def _centre(points: Array, floor: Mask, corridor: float) -> Array:
         """The clearance between pixels. OpenCV takes the places as rows of a limited length."""
         rows = np.zeros((2, -(-places.size // _ROW), _ROW), np.float32)
         rows.reshape(2, -1)[:, : places.size] = places.real.ravel(), places.imag.ravel()
-        values = cv2.remap(clearance, *rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        values = cv2.remap(clearance, rows[0], rows[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return np.asarray(values.ravel()[: places.size].reshape(places.shape))
 
     for _ in range(_SAMPLINGS):

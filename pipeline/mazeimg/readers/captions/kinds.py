@@ -78,11 +78,4 @@ def squared(crop: Array) -> Array:
     crop = cv2.convertScaleAbs(crop, alpha=gain, beta=-gain * darkest)
     top, left = (SIDE - height) // 2, (SIDE - width) // 2
     sides = top, SIDE - height - top, left, SIDE - width - left
-    return cv2.copyMakeBorder(crop, *sides, cv2.BORDER_CONSTANT, value=rim_colour(crop).tolist())
-
-
-def rim_colour(crop: Array) -> Array:
-    """The median colour along a crop's four sides, which is that of the background."""
-    rim = border.rim_values(crop)
-    middle: Array = np.sort(rim, axis=0)[len(rim) // 2]
-    return middle
+    return cv2.copyMakeBorder(crop, *sides, cv2.BORDER_CONSTANT, value=border.rim_median(crop).tolist())

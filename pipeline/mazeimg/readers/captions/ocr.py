@@ -16,9 +16,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from mazeimg.core.border import rim_median
 from mazeimg.core.picture import Array
 from mazeimg.readers.captions.figures import Box, Figure
-from mazeimg.readers.captions.kinds import rim_colour
 from mazeimg.readers.networks import run
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
@@ -75,7 +75,7 @@ def read_glyph(tile: Array) -> str:
     """
     width = max(round(tile.shape[1] * HEIGHT / len(tile)), 1)
     glyph = cv2.resize(tile, (width, HEIGHT), interpolation=cv2.INTER_CUBIC)
-    glyph = _black_on_white(glyph, rim_colour(tile).tolist())
+    glyph = _black_on_white(glyph, rim_median(tile).tolist())
     gap = np.full((HEIGHT, _GAP, 3), 255, np.uint8)
     rows = (np.hstack([gap, *[glyph] * count, gap]) for count in _IN_A_ROW)
     seen = (_chances(row)[:, [*map(_alphabet().index, _ASCII)]].sum(axis=0) for row in rows)
@@ -99,7 +99,7 @@ def strip_of(rgb: Array, figure: Figure, angle: float = 0, tallest: float = 0) -
     zoom = LETTERS / max(sides[1], tallest)
     window = Box.grown(figure.box, 2 + 0.03 * min(sides))
     part = cv2.GaussianBlur(window.of(rgb), (0, 0), max(0.4 / zoom, 0.01))  # Against aliasing.
-    paper = rim_colour(part).tolist()
+    paper = rim_median(part).tolist()
     width, height = np.maximum(sides * zoom, 1).round().astype(int).tolist()
     mapping = zoom * np.column_stack([turn, turn @ window[:2] - low])
     ink = cv2.warpAffine(part, mapping, (width, height), flags=cv2.INTER_CUBIC, borderValue=paper)

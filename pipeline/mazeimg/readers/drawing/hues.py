@@ -27,7 +27,6 @@ def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
     blends = np.zeros((bins, bins), np.uint8)  # Edges mix the maze's own colours.
     cv2.fillConvexPoly(blends, cv2.convexHull(cv2.findNonZero(own.view(np.uint8))), (1,))
     distances = cv2.distanceTransform(1 - blends, cv2.DIST_L2, 5) * _HUE_BIN
-    index = (cr // _HUE_BIN).astype(np.uint16) * bins + cb // _HUE_BIN
-    return np.asarray(
-        np.interp(distances, (_ODD_COLOUR, _PLAINLY_ODD), (0, 1)).astype(np.float32).take(index)
-    )
+    index: Array = (cr // _HUE_BIN).astype(np.uint16) * bins + cb // _HUE_BIN
+    oddness = np.interp(distances, (_ODD_COLOUR, _PLAINLY_ODD), (0, 1)).astype(np.float32)
+    return np.asarray(oddness.take(index))

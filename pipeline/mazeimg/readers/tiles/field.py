@@ -25,6 +25,8 @@ _MINOR, _MIXED, _ENDLESS, _UNUSUAL = 10, 30, 5, 1.5
 by its share), having no ends, and being oblong or not the likeliest lattice."""
 _BOLD, _FEW_WALLS = 50, 0.03
 """A wall is twice as strong as a grid's line, and so many levels more. Fewer than this share are noise."""
+_FADING = 20
+"""In levels, of a plane through the tiles' brightness. Tiles in random shades give up to half of this."""
 _CLEAR = 7.5
 """No other cut is tried after one with the disorder of a floor, a wall, two more things and two ends."""
 _MOST_PARTS, _LOPSIDED = 8, 4
@@ -59,6 +61,13 @@ class Field:
         coarse = features.layouts(self.cut.tones, 3).reshape(len(labels), 3, -1)
         left = coarse - groups.means(coarse, labels)[labels]
         return float(left.var(axis=2).mean() / max(coarse.var(axis=0).mean(), features.FLAT**2))
+
+    @property
+    def is_unevenly_lit(self) -> bool:
+        """Whether the commonest tile fades across the field, as paper does in a photo."""
+        own = self.labels == 0
+        places, levels = np.c_[np.argwhere(own), own[own]], features.colours(self.cut.cells[own]).mean(axis=1)
+        return bool(np.ptp(places @ np.linalg.lstsq(places, levels, rcond=None)[0]) > _FADING)
 
     @cached_property
     def patterns(self) -> Array:

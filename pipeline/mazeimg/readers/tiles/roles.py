@@ -112,7 +112,7 @@ def are_lines(tileset: Tileset, floor: int) -> bool:
     is_stroke = (cover < np.minimum(_WHOLE, rim / _CLEARLY_LESS)) & (ink > ink[tileset.materials].max() / 2)
     hidden = tileset.shown[floor] < 0.5
     for each in hidden, hidden.swapaxes(1, 2):  # A bar from one side to the other, with floor along it.
-        is_stroke |= each.all(axis=1).any(axis=1) & (each[..., [0, -1]].mean(axis=1).max(axis=1) < 0.5)
+        is_stroke |= np.any(each.all(axis=1), axis=1) & (each[..., [0, -1]].mean(axis=1).max(axis=1) < 0.5)
     strokes = np.flatnonzero(is_stroke & (tileset.counts > RARE))
     is_one_wall = len(strokes) == 1 and cover[strokes[0]] >= _LARGE
     is_common = tileset.counts[strokes].sum() > _FEW_STROKES * tileset.field.labels.size

@@ -80,7 +80,8 @@ def named(tileset: Tileset, options: Options) -> Named | None:
     doubts = [doubt for doubt in doubts if doubt.symbol not in options.symbol_costs]
     if None in (options.start, options.end):
         doubts += _doubts_of_ends(tileset, ends, symbol_of)
-    if len(ends.found) == 1 and not options.places and not _is_walled(labels):
+    has_an_outer_wall = _is_walled(labels) and verdicts[border.rim_median(labels).item()].bars_the_way
+    if len(ends.found) == 1 and not options.places and not has_an_outer_wall:
         doubts.append(Doubt("ends", "only one tile stands out as an end; --start and --end choose"))
     if oddities >= _DOUBTFUL and all(doubt.symbol for doubt in doubts):
         doubts.append(Doubt("symbols", "the tiles are hard to make out. `mazeimg inspect` shows them"))
@@ -116,6 +117,7 @@ def _oddities(
         any(end.salience < FAINT for end in ends.found),
         ends.rival is not None,
         kinds > FEW_GROUPS,
+        field.is_unevenly_lit,
         not all(verdicts[group].is_sure for group in pair),
         roles.has_slivers(tileset, floor, verdicts),
         is_white[0] and (rim == floor).mean() > _BARE_RIM and not options.has_rules,
