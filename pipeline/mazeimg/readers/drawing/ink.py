@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from mazeimg.core.board import TRACE
-from mazeimg.core.masks import Components, clearance, dilate, ridge
+from mazeimg.core.masks import Components, clearance, corridor_width, dilate, ridge
 from mazeimg.core.picture import Array, Mask
 
 _PAPER_CORRIDORS = 4
@@ -27,6 +27,10 @@ _HALO = 2
 """Within so many pixels of bold ink, faint ink is only its blur."""
 _GRAIN_SPREADS, _GRAIN_LEVELS = 2.5, 6
 """The paper's grain reaches so many of its own spreads above its median, and a few levels more."""
+_SHORTEST, _BESIDE = 0.3, 2.5
+"""In corridors: the least length of a piece of the outer wall, and how far it may be from the other walls."""
+_AS_WIDE, _TIPS = 0.6, 3
+"""Its width is within this ratio of theirs, and it touches them for only so many widths, at its two tips."""
 _TEXTURE = 0.3
 """Bricks, grain and grid lines are smoothed away over this share of a corridor."""
 _COLOUR_BIN, _COLOUR_SAMPLES = 16, 20_000
@@ -88,6 +92,22 @@ def lines_into(marked: Mask, ink: Mask, corridor: float) -> Mask:
     half = float(np.median(crests))
     lines = Components.of(ink > dilate(depths > half + 1, half + 1))
     return lines.select(lines.count_in(~marked) > corridor)
+
+
+def outer_lines(ink: Mask, walls: Mask, outer: Mask, corridor: float) -> Mask:
+    """The lines of ink in the `outer` area that run on from a known wall's tip, as wide as it, and stay near.
+
+    The network loses the outer wall along a corridor that no other wall meets, and takes it for a frame.
+    """
+    pieces = Components.of(ink > dilate(walls, 1))
+    contacts, lengths = pieces.count_in(dilate(walls, _HALO)), np.hypot(*pieces.boxes[:, 2:].T)
+    fit = (contacts > 0) & (2 * pieces.count_in(outer) > pieces.areas) & (lengths > _SHORTEST * corridor)
+    if not fit.any() or (width := corridor_width(~(ink & walls), ink)) > corridor / 2:
+        return np.zeros_like(ink)
+    fit &= (pieces.areas > _AS_WIDE * width * lengths) & (_AS_WIDE * pieces.areas < width * lengths)
+    fit &= contacts <= _TIPS * (width + 1)
+    fit &= pieces.count_in(dilate(walls, _BESIDE * corridor)) == pieces.areas
+    return dilate(pieces.select(fit), _HALO) & ink
 
 
 def bare_paper(rgb: Array, corridor: float) -> Array:

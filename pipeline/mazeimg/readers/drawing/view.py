@@ -40,7 +40,8 @@ class View(NamedTuple):
     """Where marks may lie. There only the network can tell what is wall, but for `lines`."""
     lines: Mask
     """The thin ink of the walls' colour that runs into the marks."""
-
+    lost: Mask
+    """The stretches of the outer wall that the network missed."""
     light: bool
     """Whether the ink is lighter than the paper."""
 
@@ -63,7 +64,9 @@ class View(NamedTuple):
         marked = dilate((prediction.mark > NOTICED) | ((odd > 0.5) & ~walled), corridor / 8)
         plain = np.zeros_like(maze) if chance is None else (chance >= 0.5) & (odd < 0.5)
         lines = ink.lines_into(marked | dilate(odd > 0.5, 2), plain, corridor)
-        return cls(canvas, prediction, corridor, region, odd, strength, chance, marked, lines, light)
+        lost = ink.outer_lines(plain > marked, walled, prediction.outside > NOTICED, corridor)
+        region |= dilate(lost, corridor)
+        return cls(canvas, prediction, corridor, region, odd, strength, chance, marked, lines, lost, light)
 
     @classmethod
     def of_field(cls, rgb: Array) -> View:

@@ -42,7 +42,7 @@ def by_network(view: View) -> DrawnReading:
     seen, inked, slack = wall >= 0.5, view.ink >= 0.5, max(1, _SAME_WALL * view.corridor)
     disputed = (inked > dilate(seen, slack)) | (seen > dilate(view.ink >= TRACE, slack))
     wall = np.where(view.marked & dilate(view.lines, 2) & (wall > NOTICED), np.maximum(wall, view.ink), wall)
-    wall = np.maximum(wall, _necks(view, inked))
+    wall = np.maximum(wall, _necks(view, inked) | view.lost)
     wall = np.maximum(wall, view.ink.clip(0, TRACE) * ~view.marked)
     return replace(_without_markers(view, wall), disputed=disputed > view.marked)
 
