@@ -141,7 +141,7 @@ def _is_confirmed(reading: DrawnReading, plan: FloorPlan) -> bool:
 
 def _landmarks(reading: DrawnReading, plan: FloorPlan, glare: Mask) -> tuple[Landmark, ...]:
     gates = [
-        gate._replace(doubt=_IN_GLARE) if glare[around(gate.at, plan.corridor / 2)].any() else gate
+        gate._replace(doubt=_IN_GLARE) if _is_in(glare, gate.at, plan) else gate
         for gate in openings.openings(plan, reading.opening)
         if not _is_torn(gate.at, reading, plan)
     ]
@@ -149,6 +149,12 @@ def _landmarks(reading: DrawnReading, plan: FloorPlan, glare: Mask) -> tuple[Lan
     if reading.shows == "obstacles" and len({mark.role for mark in marks}) < 2:
         marks = [mark._replace(strength=0) for mark in marks]  # Two patches alike may be anything.
     return *marks, *gates, *openings.centre(plan)
+
+
+def _is_in(glare: Mask, gate: Point, plan: FloorPlan) -> bool:
+    """Whether glare covers the floor behind a gap. White paper round a tinted floor only borders on it."""
+    window = around(gate, plan.corridor / 2)
+    return bool(glare[window][plan.outline.inside[window] & (plan.room[window] > 0)].mean() > 0.5)
 
 
 def _is_torn(gate: Point, reading: DrawnReading, plan: FloorPlan) -> bool:
