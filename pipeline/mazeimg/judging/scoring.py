@@ -72,9 +72,9 @@ def among(attempt: Attempt, tried: Sequence[Attempt]) -> Score:
 
 
 def is_credible(rival: Attempt, attempt: Attempt) -> bool:
-    """Whether a rival has a say. One that swaps walls and floor, and then has no route, has none."""
-    if rival.route is None and attempt.route is not None and is_swapped(attempt, rival):
-        return False
+    """Whether a rival has a say. One that swaps walls and floor has to be the better for it."""
+    if attempt.route is not None and is_swapped(attempt, rival):
+        return rival.route is not None and alone(rival).total > alone(attempt).total
     return alone(rival).plausibility >= _CREDIBLE * alone(attempt).plausibility
 
 

@@ -15,6 +15,8 @@ from mazeimg.core.picture import Mask, Point
 
 _AS_GOOD = 0.95
 """A board with walls and floor swapped has less than this share of the true one's quality."""
+GUESSED = "the picture doesn't show both ends, so took its corners"
+"""The doubt about corners in a picture, where an end may have been missed. Typed ones have none."""
 ROLES: tuple[Role, Role] = ("start", "end")
 Known = dict[Role, Point | None]
 """The ends that are marked or given, each with its cell, or with None where it is given by name."""
@@ -33,8 +35,7 @@ def landmarks(floor: Mask, box: border.Window, known: Known) -> list[Landmark]:
 def of_closed_picture(board: Board, others: Sequence[Board], options: Options) -> Board | None:
     """The board of a plain, closed maze with ends in its corner rooms, as in a typed one. Else None.
 
-    No reading as good may show an end. They come with a doubt, since one may
-    have been missed.
+    No reading as good may show an end.
     """
     seen = (each for other in others if other.quality >= _AS_GOOD * board.quality for each in other.landmarks)
     if options.start or options.end or board.quality < POOR or not all(each.spare for each in seen):
@@ -46,9 +47,8 @@ def of_closed_picture(board: Board, others: Sequence[Board], options: Options) -
         cells = on_cells(board)
     if cells is None or not (floor := cells.floor & cells.inside()).any() or floor[0, 0]:
         return None
-    doubt = "the maze is closed and shows no ends, so took its corners"
     found = [
-        corner._replace(at=board.cell(cells.pixel(corner.at)), doubt=doubt)
+        corner._replace(at=board.cell(cells.pixel(corner.at)), doubt=GUESSED)
         for corner in landmarks(floor, border.box_of_walls(np.logical_not(floor)), {})
     ]
     unused = (each._replace(strength=0) for each in board.landmarks)

@@ -58,6 +58,8 @@ def board_of(reading: SymbolReading, options: Options) -> Board:
         board = replace(board, notes=(*board.notes, MOUSE_NOTE))
     else:
         more = _openings_or_corners(board, openings, is_walled, known)
+    if not board.is_pixels:
+        more = [each._replace(doubt=corners.GUESSED) if each.kind == "corner" else each for each in more]
     return replace(board, landmarks=(*board.landmarks, *more))
 
 
@@ -71,13 +73,15 @@ def _cell_of(board: Board, place: Point | str) -> Point | None:
 def _walled(board: Board, ends: list[Point]) -> tuple[Board, list[Landmark], bool]:
     """The board with its margin sealed, its openings, and whether they are in an outer wall.
 
-    A margin is blank, but for arrows and the ends. Without one, the grid's edge is the outer wall or is open.
+    A typed margin is blank, but for arrows and the ends. Tiles have no blank, so any open one will do.
+    Without a margin, the grid's edge is the outer wall or is open.
     """
     assert board.symbols is not None
     floor, edge = board.floor, border.around_picture(board.floor)
     if edge.open_share > border.MOSTLY_CLOSED and min(floor.shape) >= 3:
         inner = border.along(floor, border.box_of_walls(floor))
         is_bare = np.count_nonzero(board.symbols[inner.outside(floor.shape)] != BLANK) <= _ARROWS
+        is_bare |= not board.is_pixels
         wall = outer_wall.of_rectangle(floor, inner)
         is_wall = 0 < inner.open_share <= border.MOSTLY_CLOSED and min(floor[inner.box].shape) >= 3
         if is_bare and is_wall and wall.outside and (outside := wall.letting_in(ends)) is not None:

@@ -12,7 +12,7 @@ from mazeimg.core.picture import Array
 from mazeimg.core.typed import Role
 from mazeimg.readers.tiles import sprites
 from mazeimg.readers.tiles.features import apart, middles
-from mazeimg.readers.tiles.tileset import BEHIND, Tileset
+from mazeimg.readers.tiles.tileset import BEHIND, SAME_PAINT, Tileset
 
 _BY_COLOUR = {"blue": 0.6, "green": 0.5, "red": -0.5, "gold": -0.4, "orange": -0.15}
 """How a plain marker leans. A blue agent goes to a green goal, and green goes to red."""
@@ -110,6 +110,12 @@ def _is_a_square(tileset: Tileset, group: int) -> bool:
     return bool(_unevenness(tileset, group).max() < _RIPPLE)
 
 
+def _is_a_piece(tileset: Tileset, group: int, wall: int) -> bool:
+    """Whether a tile is in a wall's paint out to its rim, as a rounded tip or a slanted edge of it is."""
+    has_its_paint = apart(tileset.colour(group, tileset.floor), tileset.colour(wall)) < SAME_PAINT
+    return bool(has_its_paint and tileset.behind(wall)[group] > BEHIND / 2)
+
+
 def _salience(tileset: Tileset, group: int) -> float:
     """1 for a sprite on the floor or a tile of one colour, less for a texture, and least for a blemish."""
     materials = tileset.materials
@@ -117,7 +123,9 @@ def _salience(tileset: Tileset, group: int) -> float:
     things = [other for other in tileset.groups if tileset.counts[other] > 1 and other not in grounds]
     contrasts = [middles(tileset.off(group, each), 0).max() for each in materials]
     contrasts += tileset.apart[group, things].tolist()
-    if _floor_under(tileset, group) is not None:
+    if any(_is_a_piece(tileset, group, each) for each in materials if each not in grounds):
+        kind = _ON_A_WALL
+    elif _floor_under(tileset, group) is not None:
         kind = 1.0
     elif tileset.floor is not None and any(tileset.behind(each)[group] > 0.5 for each in materials):
         kind = _ON_A_WALL

@@ -12,7 +12,7 @@ from mazeimg.core.picture import Array, Point
 from mazeimg.core.typed import LIKELY_FLOOR, Evidence, Role, Typed
 from mazeimg.readers.tiles.features import apart
 from mazeimg.readers.tiles.groups import RARE
-from mazeimg.readers.tiles.tileset import BEHIND, Tileset
+from mazeimg.readers.tiles.tileset import BEHIND, SAME_PAINT, Tileset
 from mazeimg.readers.typed import roles as typed_roles
 from mazeimg.readers.typed.materials import connects
 
@@ -25,8 +25,6 @@ _SHADE, _FAR_SHADE = 0.45, 0.6
 """A group is a shade of the floor or the wall within this share of their distance, or perhaps within that."""
 ONE_THING = 0.06
 """Groups whose colours are nearer than this show the same thing."""
-_SAME_PAINT = 16
-"""A hazard within so many levels of the wall's colour is a part of the wall."""
 _MOSTLY = 0.6
 """Of two plain materials, the lighter is likelier the floor, unless the other has this share of them."""
 _CLEARLY_LESS = 0.7
@@ -127,7 +125,7 @@ def has_slivers(tileset: Tileset, floor: int, found: dict[int, Verdict]) -> bool
         np.reshape([tileset.colour(group, floor) for group in found if found[group].role == role], (-1, 3))
         for role in ("wall", "hazard")
     )
-    are_pieces = (apart(walls[:, None], hazards) < _SAME_PAINT).any()
+    are_pieces = (apart(walls[:, None], hazards) < SAME_PAINT).any()
     is_stark = tileset.samples[floor][0].std(axis=(0, 1)).max() > _STARK
     return bool(are_pieces or is_at_the_rim[items].any() or is_stark)
 

@@ -12,6 +12,8 @@ from mazeimg.readers.tiles.field import Field
 
 BEHIND = 0.3
 """A tile stands on a material that shows in this share of its rim."""
+SAME_PAINT = 16
+"""A thing within so many levels of the wall's colour may be a part of the wall."""
 _MATERIAL = 0.08
 """A floor or a wall has at least this share of the tiles, unless nothing else has."""
 _PLAIN_LEAD, _PLAINER = 0.15, 0.7
@@ -121,7 +123,7 @@ class Tileset:
             return self.materials[0]
         votes = {}
         for material in self.materials:
-            stands = (self.behind(material) >= BEHIND) & (np.arange(len(self.counts)) != material)
+            stands = (self.behind(material) >= BEHIND) & (self.cover(material) > 0)
             stands &= self.behind(material) + self.cover(material) >= 1  # Else it is a rim or a shadow on it.
             stands &= np.array([self.off(group, material).max() > _MARK for group in self.groups])
             shows = (self.behind(material) + 1 - self.cover(material)) / 2

@@ -40,6 +40,8 @@ less than this share of the corridors. More is the floor's own pattern."""
 _IN_GLARE = "glare may have made a gap in the outer wall"
 _THICKEST_WALL = 2.5
 """In corridors, where two meet."""
+_NEXT_WALL = 1.5
+"""An outer wall that the network lost is within so many corridors of the outline, and at least that long."""
 _ROUND_A_MAZE = 3
 """Within so many corridors of a maze lie its arrows and captions."""
 _OWN_GAP = 0.6
@@ -133,10 +135,12 @@ def _board(reading: DrawnReading, plan: FloorPlan, hidden_walls: Mask) -> Board:
 
 
 def _is_confirmed(reading: DrawnReading, plan: FloorPlan) -> bool:
-    """Whether nothing in the maze is disputed that is long enough to bar a corridor."""
+    """Whether nothing is disputed that is long enough to bar a corridor in the maze, or to add one to it."""
     if reading.disputed is None:
         return False
-    return bool(Components.of(reading.disputed & plan.outline.inside).sizes.max() < plan.corridor / 2)
+    inside, beside = plan.outline.inside, dilate(plan.outline.inside, _NEXT_WALL * plan.corridor)
+    within, beyond = (Components.of(reading.disputed & area).sizes.max() for area in (inside, beside))
+    return bool(within < plan.corridor / 2 and beyond < _NEXT_WALL * plan.corridor)
 
 
 def _landmarks(reading: DrawnReading, plan: FloorPlan, glare: Mask) -> tuple[Landmark, ...]:
