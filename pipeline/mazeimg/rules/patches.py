@@ -15,7 +15,7 @@ from mazeimg.core.errors import UsageError
 from mazeimg.core.maze import Maze, Thing
 from mazeimg.core.options import Options
 from mazeimg.core.passable import parse_colour
-from mazeimg.core.picture import Array, Mask
+from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import rounded
 from mazeimg.rules import labels
 from mazeimg.rules.materials import APART, MOST_COLOURS, Materials, commonest, distances
@@ -42,6 +42,11 @@ class Patch(NamedTuple):
     """Its colour, as `#rrggbb`. Where labels tell those of one colour apart, `/` and a number follow."""
     pixels: Array
     """Their `x, y`."""
+    is_lifted: bool = False
+    """Whether it was painted over, because a rule uses it. It is then no end."""
+
+    def covers(self, pixel: Point) -> bool:
+        return bool(np.hypot(*(self.pixels.mean(axis=0) - pixel)) <= self.side / 2)
 
     @property
     def side(self) -> float:
@@ -109,8 +114,8 @@ def lifted(materials: Materials, options: Options) -> tuple[Array | None, tuple[
     if options.portals:
         patches = _by_label(materials, patches, wanted | of_ends)
         wanted |= {name for name, sides in _sides(patches).items() if len(sides) > 1}
-    patches = [patch for patch in patches if patch.name not in of_ends]
-    chosen = [patch for patch in patches if patch.name in wanted]
+    patches = [each._replace(is_lifted=each.name in wanted) for each in patches if each.name not in of_ends]
+    chosen = [patch for patch in patches if patch.is_lifted]
     clean = materials.shown.copy() if chosen else None
     for patch in chosen:
         assert clean is not None

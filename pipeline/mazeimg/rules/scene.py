@@ -82,6 +82,10 @@ class Scene(NamedTuple):
 
     def prepared(self, board: Board) -> Board:
         """The board as the rules see it."""
+        if lifted := [patch for patch in self.patches if patch.is_lifted]:  # Their outlines may be left.
+            marks = board.landmarks_of("marker")
+            left = [each for each in marks if any(patch.covers(board.pixel(each.at)) for patch in lifted)]
+            board = replace(board, landmarks=tuple(each for each in board.landmarks if each not in left))
         if _needs_cells(self.options) and board.span > 1:
             from mazeimg.lattice import cells
 

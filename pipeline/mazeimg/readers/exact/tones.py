@@ -84,7 +84,8 @@ def _unlike(wall: Array, found: Census) -> str:
     distances = abs(found.colours[:, None].astype(int) - found.colours[:2]).max(axis=2)
     slack = int(distances[1, 0]) // _SHADE
     strays = distances[2:].min(axis=1) > slack
-    if not found.is_mostly_two or (strays.sum() > _FEW_STRAYS and strays.mean() > _STRAY_SHARE):
+    are_many = strays.sum() > _FEW_STRAYS and strays.mean() > _STRAY_SHARE
+    if are_many or (strays.any() and not found.is_mostly_two):
         slack = 0
     if not slack and wall[:3].any():
         return f"not ({equal_to(wall, found)})"

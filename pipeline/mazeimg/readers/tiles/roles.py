@@ -121,11 +121,12 @@ def has_slivers(tileset: Tileset, floor: int, found: dict[int, Verdict]) -> bool
     """Whether walls lie off the lattice, so that their pieces pass for hazards, items or the floor's rim."""
     items = [group for group, (role, _) in found.items() if role == "item" and tileset.counts[group] > RARE]
     is_at_the_rim = tileset.behind(floor) + tileset.cover(floor) < 1 - _FEW_STROKES
-    walls, hazards = (
-        np.reshape([tileset.colour(group, floor) for group in found if found[group].role == role], (-1, 3))
-        for role in ("wall", "hazard")
-    )
-    are_pieces = (apart(walls[:, None], hazards) < SAME_PAINT).any()
+    walls = [group for group, (role, _) in found.items() if role == "wall"]
+    parts = [group for group, (role, _) in found.items() if role == "hazard"]
+    if walls and tileset.is_flat(floor) and not tileset.behind(floor)[walls[0]]:
+        parts += [group for group in walls if tileset.behind(floor)[group] > _FEW_STROKES]
+    paints = {group: tileset.colour(group, floor) for group in (*walls, *parts)}
+    are_pieces = any(apart(paints[wall], paints[part]) < SAME_PAINT for wall in walls for part in parts)
     is_stark = tileset.samples[floor][0].std(axis=(0, 1)).max() > _STARK
     return bool(are_pieces or is_at_the_rim[items].any() or is_stark)
 
