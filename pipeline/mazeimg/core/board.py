@@ -28,6 +28,8 @@ TRACE = 0.19
 HIDDEN = 0.45
 """The probability of a wall that a marker may hide: a route avoids it, unless there is no other way."""
 
+THICK = 0.3
+"""Where this much of a maze is wall, the walls may be the floor."""
 POOR = 0.75
 """Below this quality a board may be no maze, or have walls and floor swapped."""
 

@@ -12,7 +12,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from mazeimg.core.board import POOR, Board
+from mazeimg.core.board import POOR, THICK, Board
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.masks import Components
 from mazeimg.core.picture import Array, Picture
@@ -22,8 +22,6 @@ from mazeimg.readers.drawing.view import View
 
 Boards = Sequence[Board]
 
-_THICK = 0.3
-"""Where this much of a maze is wall, the walls may be the floor."""
 _IN_PIECES = 0.78
 """Where the floor is less joined than this, bridges may part it."""
 _WEAVE_ZOOM = 2
@@ -156,7 +154,7 @@ class Drawing:
     def _may_be_swapped(self, boards: Boards) -> bool:
         if _is_unsure(boards) and self._view.region.size < _BUDGET:
             return True
-        return bool(boards) and (~boards[0].floor[boards[0].inside()]).mean() > _THICK
+        return bool(boards) and (~boards[0].floor[boards[0].inside()]).mean() > THICK
 
 
 def _drawn(boards: Boards) -> Boards:

@@ -50,6 +50,9 @@ def _floor(tileset: Tileset, ends: list[int], options: Options) -> tuple[int, bo
     lighter = max(pair, key=lambda group: tileset.colour(group).min())
     likely = lighter if tileset.counts[lighter] >= (1 - _MOSTLY) * tileset.counts[pair].sum() else None
     names = [f"group{group}" for group in tileset.groups]
+    for material in pair:  # A wall's rounded tips are wall, and a floor with crumbs on it is floor.
+        for group in set(np.flatnonzero(tileset.cover(material) < _SPECK).tolist()) - {*pair, *ends}:
+            names[group] = names[material]
     said = {name: Evidence(role="marker" if group in ends else "item") for group, name in enumerate(names)}
     said |= {names[group]: Evidence(LIKELY_FLOOR * (group == likely)) for group in pair}
     start, end = (place if isinstance(place, tuple) else None for place in (options.start, options.end))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeimg.core import border
+from mazeimg.core.board import THICK
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, describe_colour
@@ -128,9 +129,19 @@ def _oddities(
         # The reader of drawings also looks for captions and arrows outside the blocks.
         not has_ends and (len(pair) < 2 or field.main_share < TWO_MATERIALS or is_blocks_on_paper),
     )
-    count = sum(map(bool, slight)) / 2 + sum(map(bool, odd))
+    count = sum(map(bool, slight)) / 2 + sum(map(bool, odd)) + 2 * _is_ringed(tileset, verdicts)
     is_chance = not ends.found and count > 1  # Such as the words of a page.
     return count + _NO_FIELD * (any(drawn) or is_chance)
+
+
+def _is_ringed(tileset: Tileset, verdicts: dict[int, Verdict]) -> bool:
+    """Whether flat floor runs all round a maze inside its outer wall, as where those are wall and margin."""
+    walls = np.array([verdicts[group].bars_the_way for group in tileset.groups])[tileset.field.labels]
+    within = walls[2:-2, 2:-2]
+    if not within.size or not all(map(tileset.is_flat, tileset.materials[:2])):
+        return False
+    is_a_ring = border.rim_values(walls).all() and not border.rim_values(walls[1:-1, 1:-1]).any()
+    return bool(is_a_ring and within.mean() > THICK)
 
 
 def _is_walled(labels: Array) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from mazeimg.core.board import CRACK, Likeness
+from mazeimg.core.board import CRACK, THICK, Likeness
 from mazeimg.core.masks import Components, clearance, corridor_width, dilate, labels_of, ridge, rim_of
 from mazeimg.core.picture import Array, Mask, Point
 from mazeimg.core.points import around, points_in, rounded
@@ -28,6 +28,8 @@ _SMALLEST_MAZE = 15
 """A maze has at least this length of corridor, in widths."""
 _FIELD_QUALITY = 0.4
 """The quality of an open field at best, so that any fair maze beats it."""
+_RINGED = 0.72
+"""What is left where the outermost corridor may be the outer wall: too little to settle on."""
 _UNSURE = (0.2, 0.8)
 _USUAL_UNSURE, _HOPELESS = 0.01, 0.35
 """The share of unsure pixels off the walls' edges that does no harm, and that leaves nothing to believe."""
@@ -89,8 +91,12 @@ class FloorPlan:
     @property
     def has_loops(self) -> bool:
         """Whether some wall stands free of the outer wall, so that there are two ways round it."""
+        return bool(self._free_walls.any())
+
+    @property
+    def _free_walls(self) -> Mask:
         is_free = self.walls.count_in(rim_of(self.outline.inside)) == 0
-        return bool((is_free & (self.walls.sizes > self.corridor / 2)).any())
+        return np.asarray(is_free & (self.walls.sizes > self.corridor / 2))
 
     @cached_property
     def main(self) -> Mask:
@@ -117,9 +123,17 @@ class FloorPlan:
         )
         floor = min(1, (~walls)[inside].mean() / _LEAST_FLOOR) ** 2
         size = min(1, unity * length / _SMALLEST_MAZE)
-        return Likeness(
-            *map(float, (clarity, cohesion, unity**0.5, floor, size, 1 - self.outline.open_share))
-        )
+        outer_wall = (1 - self.outline.open_share) * (_RINGED if self._is_ringed else 1)
+        return Likeness(*map(float, (clarity, cohesion, unity**0.5, floor, size, outer_wall)))
+
+    @property
+    def _is_ringed(self) -> bool:
+        """Whether one corridor runs all round one thick wall, as it seems to where the two are swapped."""
+        inside = self.outline.inside
+        if self.walls.areas.sum() < THICK * np.count_nonzero(inside):
+            return False
+        spans = self.walls.boxes[self._free_walls, 2:] / cv2.boundingRect(inside.view(np.uint8))[2:]
+        return bool((spans > 0.5).all(axis=1).any())
 
 
 def find(
