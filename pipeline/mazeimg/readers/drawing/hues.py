@@ -14,7 +14,7 @@ _COMMON = 6
 _HUE_BIN = 4
 
 
-def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
+def odd_colours(rgb: Array, maze: Mask, walls: Mask, corridor: float) -> Array:
     """How surely each pixel has a hue that the maze lacks. This finds dots too small for the network."""
     _, cr, cb = planes = cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb))
     bins = 256 // _HUE_BIN
@@ -24,9 +24,21 @@ def odd_colours(rgb: Array, maze: Mask, corridor: float) -> Array:
         counts == counts.max()
     )
     own[bins // 2, bins // 2] = True  # Greys have no hue.
+    paper = np.unravel_index(counts.argmax(), counts.shape)
+    own[_hue_of_walls(cr // _HUE_BIN, cb // _HUE_BIN, walls & maze, paper)] = True
     blends = np.zeros((bins, bins), np.uint8)  # Edges mix the maze's own colours.
     cv2.fillConvexPoly(blends, cv2.convexHull(cv2.findNonZero(own.view(np.uint8))), (1,))
     distances = cv2.distanceTransform(1 - blends, cv2.DIST_L2, 5) * _HUE_BIN
     index: Array = (cr // _HUE_BIN).astype(np.uint16) * bins + cb // _HUE_BIN
     oddness = np.interp(distances, (_ODD_COLOUR, _PLAINLY_ODD), (0, 1)).astype(np.float32)
     return np.asarray(oddness.take(index))
+
+
+def _hue_of_walls(cr: Array, cb: Array, walls: Mask, paper: tuple[np.intp, ...]) -> tuple[np.intp, ...]:
+    """The usual hue along the walls' crests. The thin lines of a small maze are too little to be common."""
+    vividness = np.hypot(cr - np.float32(paper[0]), cb - np.float32(paper[1]))
+    crests = walls & (vividness >= cv2.dilate(vividness, np.ones((3, 3), np.uint8)))
+    if not crests.any():
+        return paper
+    usual = np.argsort(vividness[crests])[np.count_nonzero(crests) // 2]
+    return cr[crests][usual], cb[crests][usual]

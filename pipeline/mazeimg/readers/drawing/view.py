@@ -55,7 +55,7 @@ class View(NamedTuple):
         region = dilate(
             prediction.outside < _PLAINLY_OUTSIDE, corridor / 2
         )  # The outer wall may read as outside.
-        odd = odd_colours(rgb, maze, corridor)
+        odd = odd_colours(rgb, maze, walled, corridor)
         if light is None:
             walls, floor = (sum(cv2.mean(rgb, (maze & part).view(np.uint8))) for part in (walled, ~walled))
             light = walls > floor

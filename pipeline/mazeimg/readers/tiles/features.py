@@ -18,6 +18,8 @@ _CLEAR_ROW = 0.8
 """A figure leaves this share of its top or bottom row blank, which mortar does not."""
 FLAT = 0.04
 """Tones that differ by less are one colour. Black to white is 1."""
+RIPPLED = 1.5 * FLAT
+"""A tile of one colour varies by up to this much in a JPEG."""
 
 
 def tones(cells: Array) -> Array:

@@ -10,7 +10,7 @@ from mazeimg.core.errors import UsageError
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Array, Point
 from mazeimg.core.typed import LIKELY_FLOOR, Evidence, Role, Typed
-from mazeimg.readers.tiles.features import apart
+from mazeimg.readers.tiles.features import FLAT, RIPPLED, apart, spreads
 from mazeimg.readers.tiles.groups import RARE
 from mazeimg.readers.tiles.tileset import BEHIND, SAME_PAINT, Tileset
 from mazeimg.readers.typed import roles as typed_roles
@@ -132,6 +132,13 @@ def has_slivers(tileset: Tileset, floor: int, found: dict[int, Verdict]) -> bool
     are_pieces = any(apart(paints[wall], paints[part]) < SAME_PAINT for wall in walls for part in parts)
     is_stark = tileset.samples[floor][0].std(axis=(0, 1)).max() > _STARK
     return bool(are_pieces or is_at_the_rim[items].any() or is_stark)
+
+
+def has_ink_on_the_floor(tileset: Tileset, found: dict[int, Verdict]) -> bool:
+    """Whether many tiles of the floor are bare and many are not, as where lines cross a false lattice."""
+    floors = [group for group, (role, _) in found.items() if role == "floor"]
+    varies = spreads(tileset.field.cut.tones[np.isin(tileset.field.labels, floors)])
+    return bool(min(np.mean(varies < FLAT / 2), np.mean(varies > RIPPLED)) > _WIDESPREAD)
 
 
 def _variant(tileset: Tileset, group: int, floor: int, wall: int | None) -> Verdict | None:

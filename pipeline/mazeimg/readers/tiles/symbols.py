@@ -16,7 +16,7 @@ from mazeimg.core.picture import Array, describe_colour
 from mazeimg.core.shell import quoted
 from mazeimg.core.typed import Evidence, Role, Typed
 from mazeimg.lattice.tiled import FEWEST
-from mazeimg.readers.tiles import glyphs, roles, rules
+from mazeimg.readers.tiles import features, glyphs, roles, rules
 from mazeimg.readers.tiles.ends import FAINT, Ends, ends_of
 from mazeimg.readers.tiles.field import FEW_GROUPS, TWO_MATERIALS
 from mazeimg.readers.tiles.roles import Verdict
@@ -121,6 +121,8 @@ def _oddities(
         field.is_unevenly_lit,
         not all(verdicts[group].is_sure for group in pair),
         roles.has_slivers(tileset, floor, verdicts),
+        roles.has_ink_on_the_floor(tileset, verdicts),
+        not any(verdict.bars_the_way for verdict in verdicts.values()),
         is_white[0] and (rim == floor).mean() > _BARE_RIM and not options.has_rules,
         has_ends and gaps == 2 and _is_walled(field.labels),  # Two openings may be the ends instead.
     )
@@ -138,7 +140,7 @@ def _is_ringed(tileset: Tileset, verdicts: dict[int, Verdict]) -> bool:
     """Whether flat floor runs all round a maze inside its outer wall, as where those are wall and margin."""
     walls = np.array([verdicts[group].bars_the_way for group in tileset.groups])[tileset.field.labels]
     within = walls[2:-2, 2:-2]
-    if not within.size or not all(map(tileset.is_flat, tileset.materials[:2])):
+    if not within.size or tileset.field.patterns.max() > features.RIPPLED:
         return False
     is_a_ring = border.rim_values(walls).all() and not border.rim_values(walls[1:-1, 1:-1]).any()
     return bool(is_a_ring and within.mean() > THICK)
