@@ -189,7 +189,8 @@ class Solution:
 
         target = Path(path)
         suffix = files.check_suffix(target, pictures.PICTURES, "save")
-        files.write(target, pictures.encode(self.drawn(color, scale), suffix), self.picture.linked)
+        read = self.picture.path, *self.picture.linked, *self.options.files_read
+        files.write(target, pictures.encode(self.drawn(color, scale), suffix), read)
 
     def extract(
         self,

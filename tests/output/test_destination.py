@@ -166,3 +166,34 @@ def test_a_batch_leaves_the_user_s_reports_alone_and_redoes_what_was_spoilt(run)
         Path("outputs", name).write_bytes(content)
         assert run("batch m.png")["skipped"] == 0 and shown()[name] != content
     assert shown().items() >= own.items()
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("generate --size 5x5 --answers -o g.png", "g-answer.png"),
+        ("generate --size 5x5 --answers -o g.svg", "g-answer.svg"),
+        ("generate --size 5x5 --count 2 -o g.png", "g-2.png"),
+        ("generate --size 5x5 --count 2 -o g.svg", "g-2.svg"),
+        ("generate --size 5x5 --count 2 -o g.txt", "g-1.txt"),
+        ("convert m.txt --answers -o g.png", "g-answer.png"),
+        ("convert m.txt --answers -o g.svg", "g-answer.svg"),
+    ],
+)
+def test_a_name_that_follows_from_the_output_replaces_only_a_made_maze(run, line, name):
+    Path("m.txt").write_text(mazeimg.generate("4x4", seed=1).text())
+    Path(name).write_text("my own")
+    kept = name.replace(".", ".earlier.")
+    assert any(kept in warning for warning in run(line)["warnings"])
+    first = shown(".")
+    assert first[kept] == b"my own" != first[name]
+    assert not any("earlier" in warning for warning in run(line)["warnings"])
+    assert shown(".").keys() == first.keys()
+
+
+def test_a_solution_is_not_saved_over_its_picture():
+    carrier("in/m.png", b"secret")
+    before = shown("in")
+    with pytest.raises(mazeimg.FileError, match=r"m\.png"):
+        mazeimg.solve("in/m.png").save("in/m.png")
+    assert shown("in") == before

@@ -167,3 +167,42 @@ def test_a_marker_behind_a_wall_is_not_one_place_with_an_opening():
 
     assert starts(Landmark((30, 8), "marker")) == {(28, 0), (30, 8)}
     assert starts(Landmark((12, 8), "marker")) == {(28, 0)}
+
+
+@pytest.mark.parametrize(
+    ("ink", "paper"),
+    [((20, 40, 140), (250, 240, 200)), ((240, 220, 120), (20, 20, 50))],
+    ids=["navy", "gold"],
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_thin_coloured_walls_of_a_small_maze_are_no_marks(seed, ink, paper):
+    plain = drawings.closed(seed, size=(6, 6), pitch=120, wall=9, ink=ink, paper=paper, margin=0.5)
+    drawing = drawings.marked(plain, drawings.BLUE, (255, 150, 0))
+    solution = mazeimg.solve(drawing.pixels)
+    assert drawing.is_followed_by(solution.path)
+    assert kinds(solution) == []
+
+
+def test_a_wide_dot_that_half_hides_the_walls_that_shut_it_in_is_doubted():
+    drawing = drawings.closed(3, size=(6, 5), pitch=30, wall=4)
+    (x, y), half = drawing.route[0].round().astype(int), 15
+    cv2.rectangle(drawing.pixels, (x - half, y - half), (x + half, y + half), drawings.BLACK, 3)
+    try:
+        found = kinds(mazeimg.solve(drawings.marked(drawing, radius=0.55).pixels))
+    except mazeimg.NoPathError as error:
+        found = [type(error)]
+    assert found in (["hidden_wall"], [mazeimg.NoPathError])
+
+
+@pytest.mark.parametrize("seed", [262, 421, 493, 565])
+def test_the_outer_wall_stays_along_a_corridor_that_no_wall_meets(seed):
+    drawing = drawings.draw(seed=seed)
+    solution = mazeimg.solve(drawing.pixels)
+    assert drawing.is_followed_by(solution.path)
+    assert np.hypot(*(solution.path[[0, -1]] - drawing.route[0]).T).min() < drawing.pitch
+
+
+def test_a_honeycomb_with_dots_is_no_open_field_of_tiles():
+    plain = drawings.draw("hex", (6, 6), 125, 12.5, 129, "none", (150, 150, 150), margin=0.25)
+    drawing = drawings.marked(plain, radius=0.32)
+    assert drawing.is_followed_by(mazeimg.solve(drawing.pixels).path)

@@ -327,3 +327,45 @@ def test_rooms_may_list_only_two_sides(names, are_doors, lists_outer_wall):
         ways = {name: ("top", "right", "bottom", "left").index(name) for name in names}
         listed = [[{name: room[k] != are_doors for name, k in ways.items()} for room in row] for row in rooms]
         assert mazeimg.solve(json.dumps(listed).encode(), cell="room").moves() == moves(grid)[::2]
+
+
+@pytest.mark.parametrize("ends", ["SE", "23"])
+def test_a_small_blocked_grid_of_digits_is_not_solved_along_its_wall(ends):
+    with pytest.raises(mazeimg.NoPathError):
+        mazeimg.solve("111111111\n1{}0010001\n1010101{}1\n111111111".format(*ends))
+
+
+def test_walls_that_are_listed_under_two_names_all_count():
+    listed = {"width": 5, "height": 4, "walls": [[2, 0], [2, 1]], "obstacles": [[2, 1], [2, 2]]}
+    assert mazeimg.solve(json.dumps(listed | {"start": [0, 0], "end": [4, 0]}).encode()).steps == 10
+
+
+def test_listed_walls_may_count_from_one():
+    listed = {"width": 4, "height": 3, "walls": [[2, 1], [2, 2]], "start": [1, 1], "end": [4, 3]}
+    assert mazeimg.solve(json.dumps(listed).encode()).moves() == "DDRRR"
+
+
+@pytest.mark.parametrize("stray", [[9, 9], [-1, 2]])
+def test_a_listed_wall_outside_the_stated_size_is_named(stray):
+    listed = {"width": 4, "height": 4, "walls": [[1, 0], stray], "start": [0, 0], "end": [3, 0]}
+    with pytest.raises(mazeimg.FileError, match="{},{}, which is outside".format(*stray)):
+        mazeimg.solve(json.dumps(listed).encode())
+
+
+def test_two_sides_are_walls_where_the_outer_ones_are_set_however_many_others_are():
+    cells = [
+        {"x": x, "y": y, "right": (x, y) != (0, 0), "bottom": (x, y) != (0, 0)}
+        for y in range(3)
+        for x in range(3)
+    ]
+    with pytest.raises(mazeimg.NoPathError):
+        mazeimg.solve(json.dumps({"width": 3, "height": 3, "cells": cells}).encode())
+
+
+def test_a_letter_with_a_vowel_sign_is_one_cell():
+    assert mazeimg.solve("####\nS..#\n##.E".replace("#", "\u0e01\u0e34").encode()).moves() == "RRDR"
+
+
+def test_an_empty_row_below_a_small_walled_sheet_changes_nothing():
+    solution = mazeimg.solve(b"#,#,#,#\n#,S,,#\n#,#,,#\n#,E,,#\n#,#,#,#\n,,,\n")
+    assert (solution.moves(), solution.warnings) == ("RDDL", ())

@@ -10,7 +10,7 @@ from mazeimg.cli import console, summary
 from mazeimg.cli.options import File, Json, flag, output_flag, switch, with_options
 from mazeimg.core.options import Options
 from mazeimg.core.points import show
-from mazeimg.output import files
+from mazeimg.output import destination
 
 _DRAWING = "A drawing"
 
@@ -47,7 +47,8 @@ def command(
         text = converting.encode(blueprint, ".txt").decode()
     elif not (options.strict and blueprint.doubts):
         contents = converting.contents(blueprint, Path(output), look)
-        files.write_all(contents, [file, font, *blueprint.linked])
+        kept = destination.write_set(contents, [Path(output)], [file, font, *blueprint.linked])
+        record["warnings"] = [*record["warnings"], *kept]
         record["files"] = dict(zip(("maze", "answers"), map(str, contents), strict=False))
     if as_json:
         console.emit(record | {"text": text} if is_printed else record)

@@ -11,7 +11,7 @@ from mazeimg.core.errors import UsageError
 from mazeimg.making import formats, saving
 from mazeimg.making.generated import Generated
 from mazeimg.making.worksheets import Worksheets, worksheets
-from mazeimg.output import files
+from mazeimg.output import destination, files
 
 _PAGES, _LOOK, _SHOW = "Worksheets", "Lines and colours", "Showing the carving"
 _VISIBLE = 300  # A picture of one-pixel corridors that is smaller than this is a speck on a screen.
@@ -135,7 +135,9 @@ def command(
             written: dict[str, Iterable[Path]] = {"-o": mazes, "the key": key, "--animate": [animate]}
             files.check_distinct({name: next(iter(paths), None) for name, paths in written.items()})
             film[animate] = animation.encode(carving, animate.suffix)
-    files.write_all({**mazes, **key, **film}, sheets.inputs)
+    warnings += destination.write_set(
+        {**mazes, **key, **film}, (output, answers_file, animate), sheets.inputs
+    )
 
     if output is None and (scale or wall):
         warnings.append("--scale and --wall size a picture: name one with -o maze.png")

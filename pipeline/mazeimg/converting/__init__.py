@@ -17,7 +17,7 @@ from mazeimg.core.errors import DoubtError, FileError, UsageError, memory_guard
 from mazeimg.core.options import Options, takes_keywords
 from mazeimg.core.picture import Picture
 from mazeimg.loading import Source
-from mazeimg.output import files, png, records
+from mazeimg.output import destination, files, png, records
 
 if TYPE_CHECKING:
     from mazeimg.making.pages import Style
@@ -87,7 +87,8 @@ def convert(source: Source, output: str | os.PathLike[str] | None = None, **keyw
     if options.strict and blueprint.doubts:
         raise DoubtError("; ".join(doubt.message for doubt in blueprint.doubts))
     if output is not None:
-        files.write_all(contents(blueprint, Path(output), look), [source, look.font, *blueprint.linked])
+        read_files = source, look.font, *blueprint.linked
+        destination.write_set(contents(blueprint, Path(output), look), [Path(output)], read_files)
     return blueprint
 
 
@@ -148,7 +149,7 @@ def _drawn(blueprint: Blueprint, suffix: str, look: Look, solved: Sequence[bool]
     if suffix == ".svg":
         return figures.svg(page or drawing.alone(sketch, style, is_solved)).encode()
     image = drawing.pixels(sketch, style, is_solved) if page is None else figures.image(page, _DPI / 96)
-    return png.encode(Picture(np.asarray(image)), None if page is None else _DPI)
+    return png.encode(Picture(np.asarray(image)), None if page is None else _DPI, is_made=True)
 
 
 def summary(name: str, blueprint: Blueprint) -> records.Record:

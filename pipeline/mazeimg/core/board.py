@@ -30,6 +30,8 @@ HIDDEN = 0.45
 
 THICK = 0.3
 """Where this much of a maze is wall, the walls may be the floor."""
+AS_GOOD = 0.95
+"""A board with walls and floor swapped has less than this share of the true one's quality."""
 POOR = 0.75
 """Below this quality a board may be no maze, or have walls and floor swapped."""
 

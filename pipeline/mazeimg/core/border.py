@@ -87,6 +87,18 @@ def rim_values(values: Array) -> Array:
     return np.concatenate(sides(values))
 
 
+def rim_mask(shape: tuple[int, ...]) -> Mask:
+    """True along the four sides."""
+    rim = np.ones(shape, bool)
+    rim[1:-1, 1:-1] = False
+    return rim
+
+
+def is_closed(floor: Mask) -> bool:
+    """Whether most of a grid's border is wall."""
+    return around_picture(floor).open_share <= MOSTLY_CLOSED
+
+
 def median(values: Array, axis: int = 0) -> Array:
     """The middle value along an axis, or the upper of two. NumPy's own spends 20 ms on an import."""
     return np.asarray(np.sort(values, axis=axis).take(values.shape[axis] // 2, axis=axis))

@@ -79,6 +79,8 @@ class Picture:
     typed: Typed | None = None
     content: bytes = b""
     """The file that it was decoded from, where bytes may follow its end."""
+    path: str | None = None
+    """Where that file lies, so that no output replaces it."""
     linked: tuple[str, ...] = ()
     """The other files that were read for it, as a ROS map's image is."""
     maximum: int | None = None

@@ -21,6 +21,8 @@ LEAST_REACH = 0.4
 
 _HAIRLINE = 2
 """A gap of so few pixels is a flaw in a line, wherever it is."""
+_DOORWAY = 0.9
+"""A way out from under a marker is so many corridors wide. A narrower one may be a half-hidden wall."""
 _CLEAR_OF_A_COVER = 0.15
 """So many corridors from a sticker or a marker, the walls show again."""
 _MOSTLY, _DETOUR = 0.5, 0.1
@@ -131,6 +133,7 @@ def _under_cover(maze: Maze, route: Route) -> Point | None:
         return None
     covers = Components.of(dilate(board.unsure, _CLEAR_OF_A_COVER * board.span))
     under, floor = covers.labels[ys, xs], board.floor & board.inside()
+    room = clearance(floor) / board.span
     for label in np.unique(under[under > 0]):
         steps, cover = np.flatnonzero(under == label), covers.labels == label
         at_start, at_end = steps[0] < board.span, steps[-1] >= len(under) - board.span
@@ -139,9 +142,12 @@ def _under_cover(maze: Maze, route: Route) -> Point | None:
                 return board.pixel(rounded(route.cells[steps[len(steps) // 2]]))
             continue
         regions = labels_of(floor > cover)
-        within = labels_of((clearance(floor) > CRACK * board.span) & dilate(cover, 2))
+        within = labels_of((room > CRACK) & dilate(cover, 2))
         far, near = regions[(maze.end if at_start else maze.start)[::-1]], within[ys, xs][steps].max()
-        if far and near and Components.of((regions == far) & (within == near)).count > 2:
+        has_two_ways = far and near and Components.of((regions == far) & (within == near)).count > 2
+        roomy = labels_of((room > _DOORWAY / 2) & dilate(cover, board.span))[ys, xs]
+        leaving = roomy[max(0, steps[0] - int(board.span / 2)) : steps[-1] + int(board.span / 2)]
+        if has_two_ways or len(set(leaving) - {0}) > 1:
             return board.pixel(rounded(route.cells[steps[-1 if at_start else 0]]))
     return None
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mazeimg.core.attempt import Attempt
-from mazeimg.core.board import POOR, TRACE, Board
+from mazeimg.core.board import AS_GOOD, POOR, TRACE, Board
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import MazeError, NeedsEndsError, NoMazeError, UsageError
 from mazeimg.core.options import Options
 from mazeimg.core.points import rounded, show
-from mazeimg.judging.comparing import agree, barred, board_of, goes_round, other_end
+from mazeimg.judging.comparing import agree, barred, board_of, goes_round, is_swapped, other_end
 from mazeimg.judging.doubts import faint_wall
 from mazeimg.judging.scoring import alone, among, is_credible
 
@@ -149,6 +149,11 @@ def _doubts(chosen: Attempt, tried: Sequence[Attempt], seconded: bool) -> list[D
         is_a_field = each is not chosen and board_of(each).symbols is not None and _has_sound_route(each)
         if is_a_field and (dispute := _dispute(chosen, each)):
             return [dispute]
+    if any(_is_blocked_the_other_way_round(each, chosen) for each in tried):
+        message = (
+            "with walls and floor swapped it is as good a maze, with no path; --passable names the floor"
+        )
+        return [Doubt("polarity", message)]
     credible = [each for each in tried if is_credible(each, chosen)]
     endless = sum(isinstance(each.error, NeedsEndsError) for each in credible)
     if 2 * endless >= len(credible) or (endless and not seconded):
@@ -158,6 +163,13 @@ def _doubts(chosen: Attempt, tried: Sequence[Attempt], seconded: bool) -> list[D
     covers = [doubt for doubt in raised if doubt.kind == "hidden_wall"]  # One reading may miss a cover.
     disputes = [doubt for each in credible if each is not chosen and (doubt := _dispute(chosen, each))]
     return [alike[0] for alike in (covers, disputes) if alike and 2 * len(alike) >= len(credible)]
+
+
+def _is_blocked_the_other_way_round(rival: Attempt, chosen: Attempt) -> bool:
+    """Whether the chosen reading won over its own negative only by having a route."""
+    if rival.maze is None or rival.route is not None or rival.maze.doubts:
+        return False
+    return alone(rival).plausibility > AS_GOOD * alone(chosen).plausibility and is_swapped(chosen, rival)
 
 
 def _has_sound_route(attempt: Attempt) -> bool:

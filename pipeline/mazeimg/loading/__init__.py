@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any, Protocol, runtime_checkable
 
@@ -83,7 +84,7 @@ def load(
             picture = _decode(content, folder, frame, max_pixels)
         raster.check_frame(frame, picture.frames)
         raster.check_size(picture.size, max_pixels)
-        return picture
+        return replace(picture, path=os.path.abspath(name_of(source))) if is_path(source) else picture
     except FileError as error:
         raise FileError(f"can't read {name_of(source)}: {error}") from None
 

@@ -156,16 +156,21 @@ def _from_json(text: str) -> tuple[_Columns, list[int]] | None:
 
 def _from_pairs(whole: Any, width: int, height: int) -> _Columns | None:
     """The walls and the ends that an object lists as pairs of numbers: `{"walls": [[x, y], ...]}`."""
-    named = {role_named(key): value for key, value in whole.items()} if isinstance(whole, dict) else {}
-    walls = named["wall"] if isinstance(named.get("wall"), list) else []
-    listed = [*(("wall", at) for at in walls), *((role, named.get(role)) for role in ("start", "end"))]
+    named = [(role_named(key), value) for key, value in whole.items()] if isinstance(whole, dict) else []
+    walls = [at for role, value in named if role == "wall" and isinstance(value, list) for at in value]
+    listed = [*(("wall", at) for at in walls), *(each for each in named if each[0] in ("start", "end"))]
     found = [(kind, *at) for kind, at in listed if isinstance(at, list) and [*map(type, at)] == [int, int]]
     if not 0 < len(walls) == sum(kind == "wall" for kind, _, _ in found):
         return None
-    kinds, xs, ys = zip(*found, strict=True)
+    kinds, xs, ys = zip(*dict.fromkeys(found), strict=True)
     fits, fits_swapped = (max(a) < width and max(b) < height for a, b in ((xs, ys), (ys, xs)))
     if fits_swapped and ("rows" in whole or not fits):
         xs, ys = ys, xs
+    first = int(min(xs + ys) > 0 and not fits and not fits_swapped)  # It may count from 1.
+    for x, y in zip(xs, ys, strict=True):
+        if not (0 <= x - first < width and 0 <= y - first < height):
+            raise FileError(f"it lists the cell {x},{y}, which is outside its size of {width}x{height}")
+    xs, ys = (tuple(number - first for number in each) for each in (xs, ys))
     return {"x": list(map(str, xs)), "y": list(map(str, ys)), "kind": list(kinds)}
 
 

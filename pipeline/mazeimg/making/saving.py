@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from mazeimg.core.errors import UsageError
 from mazeimg.making import drawing, figures, formats
@@ -15,6 +16,7 @@ from mazeimg.making.booklet import Booklet
 from mazeimg.making.generating import Design
 from mazeimg.making.pages import Style
 from mazeimg.output import files
+from mazeimg.output.png import MAKER
 
 PICTURES = (".pdf", ".png", ".svg")
 SUFFIXES = (".png", ".svg", ".txt", ".pdf")
@@ -64,7 +66,8 @@ def _later(make: Callable[[], bytes]) -> Iterator[bytes]:
 
 
 def png(image: Image.Image) -> bytes:
-    image.save(buffer := io.BytesIO(), "PNG", compress_level=3, dpi=image.info.get("dpi"))
+    (info := PngInfo()).add(b"tEXt", MAKER)
+    image.save(buffer := io.BytesIO(), "PNG", compress_level=3, dpi=image.info.get("dpi"), pnginfo=info)
     return buffer.getvalue()
 
 

@@ -14,7 +14,7 @@ from mazeimg.making.drawing import BLACK, WHITE, Colours
 from mazeimg.making.generating import Design, Size
 from mazeimg.making.pages import Style
 from mazeimg.making.sets import MazeSet, read_names
-from mazeimg.output import files
+from mazeimg.output import destination
 from mazeimg.overlaying import Colour
 
 if TYPE_CHECKING:
@@ -122,5 +122,5 @@ class Worksheets(Booklet):
         """Write the set as `generate -o` does, whole or not at all. Returns the files' paths."""
         key = None if answers_file is None else Path(answers_file)
         mazes, answers = saving.contents(self, Path(path), key)
-        files.write_all(mazes | answers, self.inputs)
+        destination.write_set(mazes | answers, (Path(path), key), self.inputs)
         return [*mazes, *answers]

@@ -15,19 +15,23 @@ from __future__ import annotations
 import itertools
 import json
 import os
+import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from mazeimg.core.errors import MazeError
-from mazeimg.output import files
+from mazeimg.output import files, png
 
 RECORDS = ".mazeimg"
 
 _UNMISTAKABLE = ("solved.png", "reach.png", "ends.png", "thumb.jpg")
 """Endings that are taken for ours without a record, since earlier releases kept none."""
+_OUR_SVG = re.compile(rb'<svg [^>]* viewBox="0 0 (\S+) \S+"[^>]*>\n<rect width="\1" ')
+_HEAD = 400
+"""Within so many bytes a PNG names its maker, and an SVG opens as ours do."""
 
 
 class Output(NamedTuple):
@@ -128,8 +132,34 @@ class Destination(NamedTuple):
         for ending in found:
             path = _path(stem, ending)
             if not _holds(path, b"", *wanted.values()) and not files.is_among(path, self._inputs):
-                notes.append(f"the earlier {path.name} is kept as {_set_aside(stem, ending)}")
+                kept = _set_aside(path, _path(stem, f"earlier-{Path(ending).stem}"))
+                notes.append(f"the earlier {path.name} is kept as {kept}")
         return notes
+
+
+def write_set(
+    contents: Mapping[Path, files.Content], named: Iterable[Path | None], inputs: Iterable[object]
+) -> list[str]:
+    """Write mazes under the `named` paths, and under others that follow from those, as `maze-2.png` does.
+
+    What lies under one of the others is renamed first, unless mazeimg made it. Returns the notes on that.
+    """
+    files.check_writable(contents, inputs := list(inputs))
+    notes = []
+    for path in sorted(contents.keys() - set(named)):
+        with files.explained(path):
+            if path.is_file() and not _is_a_made_maze(path):
+                kept = _set_aside(path, path.with_name(f"{path.stem}.earlier"))
+                notes.append(f"the earlier {path.name} is kept as {kept}")
+    files.write_all(contents, inputs)
+    return notes
+
+
+def _is_a_made_maze(path: Path) -> bool:
+    """Whether a picture begins as ours do, or a text has only the characters of a maze."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD)
+    return png.MAKER in head or bool(_OUR_SVG.match(head)) or set(head) <= set(b"#.SE\n")
 
 
 def _written(outputs: Mapping[str, Output], paths: Mapping[str, Path]) -> dict[str, str]:
@@ -156,11 +186,9 @@ def _holds(path: Path, *contents: bytes) -> bool:
     return any(len(content) == size and path.read_bytes() == content for content in contents)
 
 
-def _set_aside(stem: Path, ending: str) -> Path:
-    """Rename an output to the first name that is free, or that holds the same already. Returns that."""
-    path, (kind, suffix) = _path(stem, ending), os.path.splitext(ending)
-    names = numbered(_path(stem, f"earlier-{kind}"), suffix)
-    content = path.read_bytes()
+def _set_aside(path: Path, stem: Path) -> Path:
+    """Rename a file to the first name from `stem` that is free, or holds the same already. Returns that."""
+    names, content = numbered(stem, path.suffix), path.read_bytes()
     return path.replace(next(name for name in names if not os.path.lexists(name) or _holds(name, content)))
 
 

@@ -14,6 +14,9 @@ from isal import isal_zlib
 
 from mazeimg.core.picture import Array, Picture, bands
 
+MAKER = b"Software\0mazeimg"
+"""The text chunk by which a later run knows a drawn maze for its own."""
+
 _PALETTE, _RGB, _RGBA = 3, 2, 6
 _NO_FILTER, _UP_FILTER = 0, 2
 _INCH = 0.0254
@@ -41,10 +44,11 @@ def _packed(indices: Array, depth: int) -> Array:
     return words.astype(np.uint8)
 
 
-def encode(picture: Picture, dpi: int | None = None) -> bytes:
-    """The content of a PNG file with every bit of the picture."""
+def encode(picture: Picture, dpi: int | None = None, *, is_made: bool = False) -> bytes:
+    """The content of a PNG file with every bit of the picture. A maze that `is_made` names its maker."""
     data, palette = picture.data, picture.palette
     chunks = [_chunk(b"pHYs", struct.pack(">IIB", *[round(dpi / _INCH)] * 2, 1))] if dpi else []
+    chunks += [_chunk(b"tEXt", MAKER)] * is_made
     if palette is None:
         depth, kind = 8 * data.itemsize, _RGBA if data.shape[2] == 4 else _RGB
     else:

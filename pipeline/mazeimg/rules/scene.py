@@ -12,6 +12,7 @@ import numpy as np
 from mazeimg import loading, rules, structure
 from mazeimg.core.attempt import Attempt
 from mazeimg.core.board import Board
+from mazeimg.core.border import is_closed
 from mazeimg.core.errors import NeedsEndsError, UsageError
 from mazeimg.core.maze import Maze
 from mazeimg.core.options import OPTIONS, Options
@@ -160,8 +161,6 @@ def _needs_cells(options: Options) -> str | None:
 
 def _shows_its_end(maze: Maze) -> bool:
     """Whether the end is a marker, or one of the two openings in a wall, and no guess."""
-    from mazeimg.readers.typed.materials import is_closed
-
     if any(doubt.kind == "ends" for doubt in maze.doubts):
         return False
     marks = (each for each in maze.board.landmarks if each.at == maze.end and not each.spare)

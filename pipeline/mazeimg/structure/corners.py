@@ -8,13 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from mazeimg.core import border
-from mazeimg.core.board import POOR, Board
+from mazeimg.core.board import AS_GOOD, POOR, Board
 from mazeimg.core.landmark import Landmark, Role
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Mask, Point
 
-_AS_GOOD = 0.95
-"""A board with walls and floor swapped has less than this share of the true one's quality."""
 GUESSED = "the picture doesn't show both ends, so took its corners"
 """The doubt about corners in a picture, where an end may have been missed. Typed ones have none."""
 ROLES: tuple[Role, Role] = ("start", "end")
@@ -37,7 +35,7 @@ def of_closed_picture(board: Board, others: Sequence[Board], options: Options) -
 
     No reading as good may show an end.
     """
-    seen = (each for other in others if other.quality >= _AS_GOOD * board.quality for each in other.landmarks)
+    seen = (each for other in others if other.quality >= AS_GOOD * board.quality for each in other.landmarks)
     if options.start or options.end or board.quality < POOR or not all(each.spare for each in seen):
         return None
     cells: Board | None = board

@@ -116,6 +116,4 @@ def _exits(floor: Mask, openings: list[Landmark], walled: bool, start: Point | N
     """The openings, with the start's own at the start. With no outer wall, each open cell of the border."""
     if walled and floor.size > _SMALL:
         return [each._replace(at=start, extent=()) if start in each.extent else each for each in openings]
-    rim = floor.copy()
-    rim[1:-1, 1:-1] = False
-    return [Landmark(at, "opening") for at in true_cells(rim)]
+    return [Landmark(at, "opening") for at in true_cells(floor & border.rim_mask(floor.shape))]

@@ -189,7 +189,9 @@ def _trimmed(typed: Typed, block: Block) -> tuple[Typed, Block]:
     box = border.box_of_walls(~filled)
     parts = filled[box], filled[border.box_of_walls(~_solid(typed))]  # Arrows may stand outside the wall.
     side, share = (_WIDE, _CLOSED) if typed.between else (LEAST_SIDE, _WALLED)  # A small rim fills by chance.
-    if any(min(part.shape) >= side and border.rim_values(part).mean() >= share for part in parts):
+    is_closed = min(parts[0].shape) > LEAST_SIDE and border.rim_values(_solid(typed)[box]).all()
+    is_closed |= any(min(part.shape) >= side and border.rim_values(part).mean() >= share for part in parts)
+    if is_closed:
         return typed.cropped(*box), block
     corners = typed.symbols[box][[0, -1], [0, -1]].tolist()
     margins = np.array([(part.start, size - part.stop) for part, size in zip(box, filled.shape, strict=True)])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -40,8 +41,7 @@ _ROW_ENDS = ("/", "\\n", "; ", ";", "|", ", ", ",", " ")
 """What parts the rows of a grid on one line. Commas and spaces are last, since they may part its cells."""
 _SEEN, _LEAST_ROWS = 20_000, 5
 """So many characters, and at least so many lines, tell how a text is cut."""
-_ATTACHED = "[\u0300-\u036f\u20d0-\u20ff\u200d🏻-🏿]"
-"""Accents, a key's cap, what joins two emoji, and skin tones."""
+_JOINER = "\u200d"
 
 
 def best_cut(lines: Sequence[Row], exact: bool = False) -> Block:
@@ -190,6 +190,10 @@ def is_known(word: str) -> bool:
 
 def characters(text: str) -> Sequence[str]:
     """The characters as they are seen: an accent, a skin tone or a joined emoji is no cell of its own."""
-    if text.isascii() or not re.search(_ATTACHED, text):
+    if text.isascii() or not (attached := "".join(filter(_is_attached, sorted(set(text))))):
         return text
-    return re.findall(f".(?:\u200d.|{_ATTACHED}){{,9}}", text)
+    return re.findall(f".(?:{_JOINER}.|[{attached}]){{,9}}", text)
+
+
+def _is_attached(char: str) -> bool:
+    return char == _JOINER or unicodedata.category(char) in ("Mn", "Me") or "🏻" <= char <= "🏿"

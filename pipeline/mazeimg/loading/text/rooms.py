@@ -46,6 +46,7 @@ def from_two_sides(layouts: Sequence[Mapping[int, Mask]]) -> Picture:
     """The rooms that each list one upright and one level side, in the layout whose outer wall is most even.
 
     In a maze that is all of one piece, most inner sides are open. That tells whether a set side is a wall.
+    Sides that are set all round are doors only if they lead to every room.
     """
 
     def rim(sides: Mapping[int, Mask]) -> Mask:
@@ -53,12 +54,22 @@ def from_two_sides(layouts: Sequence[Mapping[int, Mask]]) -> Picture:
 
     sides = max(layouts, key=lambda sides: abs(rim(sides).mean() - 0.5))
     outer, both = rim(sides), np.array([*sides.values()])
-    are_doors = 2 * (both.sum() - outer.sum()) > both.size - outer.size
-    walls = np.zeros((*both.shape[1:], 4), bool)
-    walls[..., [*sides]] = np.moveaxis(both != are_doors, 0, 2)
-    for edge in _RIMS:  # An outer wall that is not listed goes without saying.
-        walls[edge] |= not walls[edge].any()
-    return drawn(walls)
+
+    def with_walls(listed: Mask) -> Picture:
+        walls = np.zeros((*listed.shape[1:], 4), bool)
+        walls[..., [*sides]] = np.moveaxis(listed, 0, 2)
+        for edge in _RIMS:  # An outer wall that is not listed goes without saying.
+            walls[edge] |= not walls[edge].any()
+        return drawn(walls)
+
+    if 2 * (both.sum() - outer.sum()) > both.size - outer.size:
+        from mazeimg.core.masks import labels_of
+
+        as_doors = with_walls(~both)
+        assert as_doors.typed is not None
+        if outer.mean() < 1 - _MOST_OPEN or labels_of(as_doors.typed.symbols == BLANK).max() == 1:
+            return as_doors
+    return with_walls(both)
 
 
 def for_mouse(walls: Mask) -> Picture:

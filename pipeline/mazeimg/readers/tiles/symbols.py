@@ -33,6 +33,8 @@ _PAPER, _CLOSED = 235, 0.8
 """A colour with so much in every channel is white. An outer wall has this share of the border."""
 _BARE_RIM = 0.9
 """With this share of its rim bare white, a field may be a drawing with its margin."""
+_UNLIKE = 0.06
+"""In a field with no walls whose tiles are this `mixed`, the floor's pattern may be the walls."""
 _MISSED = "an end's letter may have been taken for a like character; --start and --end choose"
 
 
@@ -103,6 +105,7 @@ def _oddities(
     field, floor, pair = tileset.field, next(iter(verdicts)), tileset.materials[:2]
     is_white = [tileset.is_flat(group) and tileset.colour(group).min() > _PAPER for group in (floor, *pair)]
     has_ends = len(ends.found) == 2
+    is_open = not options.has_rules and not any(verdict.bars_the_way for verdict in verdicts.values())
     is_blocks_on_paper = any(is_white) and all(map(tileset.is_flat, pair)) and _is_walled(field.labels)
     rim = border.rim_values(field.labels)
     gaps = sum(not verdicts[group].bars_the_way for group in rim.tolist() if group not in ends.roles)
@@ -122,7 +125,7 @@ def _oddities(
         not all(verdicts[group].is_sure for group in pair),
         roles.has_slivers(tileset, floor, verdicts),
         roles.has_ink_on_the_floor(tileset, verdicts),
-        not any(verdict.bars_the_way for verdict in verdicts.values()),
+        is_open,
         is_white[0] and (rim == floor).mean() > _BARE_RIM and not options.has_rules,
         has_ends and gaps == 2 and _is_walled(field.labels),  # Two openings may be the ends instead.
     )
@@ -131,7 +134,8 @@ def _oddities(
         # The reader of drawings also looks for captions and arrows outside the blocks.
         not has_ends and (len(pair) < 2 or field.main_share < TWO_MATERIALS or is_blocks_on_paper),
     )
-    count = sum(map(bool, slight)) / 2 + sum(map(bool, odd)) + 2 * _is_ringed(tileset, verdicts)
+    grave = _is_ringed(tileset, verdicts), is_open and field.mixed > _UNLIKE
+    count = sum(map(bool, slight)) / 2 + sum(map(bool, odd)) + 2 * sum(grave)
     is_chance = not ends.found and count > 1  # Such as the words of a page.
     return count + _NO_FIELD * (any(drawn) or is_chance)
 

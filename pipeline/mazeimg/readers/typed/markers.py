@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeimg.core.border import rim_mask
 from mazeimg.core.errors import FileError
 from mazeimg.core.landmark import GUESSED, LABELLED, Landmark, Role
 from mazeimg.core.options import Options
@@ -16,7 +17,7 @@ from mazeimg.core.picture import Point
 from mazeimg.core.typed import ARROWS, BLANK, ENDS, FLOOR, STARTS, WALL, Typed, cells_of, plain
 from mazeimg.core.words import role_named
 from mazeimg.readers.typed import flags
-from mazeimg.readers.typed.materials import rim_of, writing
+from mazeimg.readers.typed.materials import writing
 
 ROLES = ("start", "end", "marker")
 BOTH: tuple[Role, Role] = ("start", "end")
@@ -88,7 +89,7 @@ def _pool(typed: Typed, taken: set[str], options: Options) -> list[_Marker]:
     counts, look = typed.counts, typed.look
     if written := writing(typed, counts.keys() - taken):
         # In a text, `S` and `E` mark the ends where they stand alone, or alone in the outer wall.
-        rim = rim_of(typed.symbols.shape)
+        rim = rim_mask(typed.symbols.shape)
         found = {s: _marker(typed, s).cells for s in "SEG" if s in written}
         found = {s: [at for at in cells if len(cells) == 1 or rim[at[::-1]]] for s, cells in found.items()}
         if len(lone := [_Marker(s, cells) for s, cells in found.items() if len(cells) == 1]) > 1:

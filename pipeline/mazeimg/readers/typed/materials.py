@@ -184,12 +184,12 @@ def _look(typed: Typed, material: Material) -> int:
 def _by_shape(own: Mask, walls: Mask, ends: Ends) -> dict[str, float]:
     """What speaks for the cells `own` as the floor, where looks say little."""
     (height, width), marks = own.shape, ends.marked
-    gaps = border.around_picture(~walls).openings if is_closed(~walls) else []
+    gaps = border.around_picture(~walls).openings if border.is_closed(~walls) else []
     guessed = [*marks, *(gap.at for gap in gaps if len(marks) < 2 and gap.at not in marks)]
     free = [at for at in ((0, 0), (width - 1, height - 1)) if at not in marks][: 2 - len(marks)]
     joined = ends.are_joined(~walls, guessed if len(guessed) == 2 else marks + free)
     # A small grid's border may be one symbol by chance. An outer wall has no gap but at the ends of a route.
-    has_only_ends = joined and own[rim_of(own.shape)].sum() + len(marks) == 2
+    has_only_ends = (joined or len(marks) == 2) and own[border.rim_mask(own.shape)].sum() + len(marks) == 2
     is_plain = len(marks) == 2 or min(own.shape) >= _LEAST_WALLED
     by_border = _BORDER if min(own.shape) >= _NO_CHANCE else _SMALL_BORDER * bool(has_only_ends and is_plain)
     is_carved = _is_carved(~walls) and (joined or not ends.by_steps)
@@ -211,26 +211,21 @@ def _against_looks(floor: Material, own: Mask, walls: Mask, ends: Ends, is_on_bl
     is_wire = bool(floor & (BOX | {"|"})) and (own | walls).sum() + len(ends.marked) == own.size
     is_trail = is_on_blanks and usual_look(min(floor)) < WALL
     is_dark = floor <= _DARK and own.mean() > 0.5
-    is_way = (is_wire or is_trail or is_dark) and not is_closed(~own) and ends.are_joined(~walls)
+    is_way = (is_wire or is_trail or is_dark) and not border.is_closed(~own) and ends.are_joined(~walls)
     return "as that joins the ends" if is_way and (is_wire or not ends.are_joined(~own)) else ""
 
 
 def _is_carved(floor: Mask) -> bool:
     """Whether it is a maze of blocks: within an outer wall, every room is floor, and no post is."""
     is_lattice = floor[1::2, 1::2].all() and not floor[::2, ::2].any()
-    return bool(is_lattice and max(floor.shape) >= _LEAST_WALLED and is_closed(floor))
-
-
-def is_closed(floor: Mask) -> bool:
-    """Whether most of a grid's border is wall."""
-    return border.around_picture(floor).open_share <= border.MOSTLY_CLOSED
+    return bool(is_lattice and max(floor.shape) >= _LEAST_WALLED and border.is_closed(floor))
 
 
 def _is_walled(walls: Mask, floor: Mask) -> bool:
     """Whether nearly all the border is wall, unless that is a floor round a few obstacles."""
     if min(walls.shape) < 3 or not walls[[0, 0, -1, -1], [0, -1, 0, -1]].all():
         return False
-    rim = rim_of(walls.shape)
+    rim = border.rim_mask(walls.shape)
     has_few_gaps = floor[rim].sum() <= max(2, _MOST_OPEN * rim.sum())
     return bool(has_few_gaps and 1 - walls[1:-1, 1:-1].mean() >= _LEAST_FLOOR)
 
@@ -247,9 +242,3 @@ def connects(floor: Mask, points: Sequence[Point]) -> bool:
 
 def is_on(floor: Mask, at: Point) -> bool:
     return 0 <= at[0] < floor.shape[1] and 0 <= at[1] < len(floor) and bool(floor[at[::-1]])
-
-
-def rim_of(shape: tuple[int, ...]) -> Mask:
-    rim = np.ones(shape, bool)
-    rim[1:-1, 1:-1] = False
-    return rim

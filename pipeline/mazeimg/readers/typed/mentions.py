@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from mazeimg.core.border import is_closed
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.landmark import LABELLED, Landmark
 from mazeimg.core.options import Options
@@ -12,7 +13,7 @@ from mazeimg.core.picture import Mask, Point
 from mazeimg.core.points import show
 from mazeimg.core.typed import Mention, Typed
 from mazeimg.readers.typed.markers import BOTH
-from mazeimg.readers.typed.materials import is_closed, is_on
+from mazeimg.readers.typed.materials import is_on
 
 _POINTED = 4
 """A word points at a gap that is within so many cells of its middle."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from mazeimg.core.border import rim_mask
 from mazeimg.core.doubt import Doubt
 from mazeimg.core.errors import UsageError
 from mazeimg.core.landmark import Landmark
@@ -181,7 +182,7 @@ def _of_the_rest(
     if not (rest := [symbol for symbol in counts if symbol not in roles and symbol not in harmless]):
         return set(), []
     least = 1 if flags.costs(typed, options) else WALL
-    walls, rim = {s for s in rest if look(s) >= least}, cells[materials.rim_of(cells.shape)]
+    walls, rim = {s for s in rest if look(s) >= least}, cells[rim_mask(cells.shape)]
     if min(cells.shape) > 3 and among(rim, _with(roles, "floor")).mean() <= 1 - _CLOSED:
         parts = [s for s, n in counted(rim).items() if n >= _PART_OF_WALL * len(rim)]
         walls |= {s for s in parts if s in rest and look(s) > FLOOR}
@@ -205,7 +206,7 @@ def _closes_corridors(cells: Mask, walls: Mask) -> bool:
 
 def _is_trail(cells: Mask, ends: list[Point]) -> bool:
     """Whether the cells are a route that someone has drawn in, from end to end or from edge to edge."""
-    edge = true_cells(cells & materials.rim_of(cells.shape))
+    edge = true_cells(cells & rim_mask(cells.shape))
     thick = (cells[1:, 1:] & cells[1:, :-1] & cells[:-1, 1:] & cells[:-1, :-1]).any()
     return not thick and cells.sum() > 2 and materials.connects(cells, ends or edge)
 

@@ -28,7 +28,7 @@ _WITH_MARKERS = 4
 _FAIR = Likeness(trust=0.9)
 """A field whose third colour may mean more than is seen here. It is believed if it has a route."""
 _DOUBTFUL = Likeness(trust=0.6)
-"""A floor that may be a drawing's ink. Any good reading as a drawing beats it."""
+"""A floor that may be a drawing's ink, or a field's obstacles. Any good reading beats it."""
 
 
 def boards(picture: Picture, reading: FlatReading, options: Options) -> Iterator[Board]:
@@ -85,7 +85,10 @@ def _of_trial(picture: Picture, trial: Trial, options: Options) -> Board | None:
         if trial.grid is None and trial.may_be_ink():
             return replace(board, likeness=_DOUBTFUL)
         is_plain = not board.by_pixel or trial.is_maze(polarity.NO_OUTER_WALL)
-        return board if is_plain else replace(board, likeness=_FAIR)
+        if is_plain:
+            return board
+        is_scarce = texture.floor_share(texture.sample(board.floor)) < border.MAZE_FLOOR
+        return replace(board, likeness=_DOUBTFUL if is_scarce and not options.has_rules else _FAIR)
     if options.cell == 1 and colours.is_flat and len(colours.colours) <= _WITH_MARKERS:
         return _of_field(picture, given_floor(picture, trial.floor.rule), options)
     return None
