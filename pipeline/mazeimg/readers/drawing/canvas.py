@@ -58,7 +58,8 @@ class Canvas(NamedTuple):
 def opaque(picture: Picture) -> Array:
     """RGB in which transparent parts are white, or black where the opaque parts are light."""
     if picture.palette is None and picture.data.shape[2] == 3:
-        return np.ascontiguousarray(eight_bit(picture.data))
+        rgb = eight_bit(picture.data)  # OpenCV takes a crop as it is, but would copy a turned one each time.
+        return rgb if rgb.strides[0] > 0 and rgb.strides[1:] == (3, 1) else np.ascontiguousarray(rgb)
     is_opaque = picture.palette is not None and picture.palette[:, 3].min() == 255
     background = 0 if not is_opaque and _has_light_ink(picture) else 255
     if picture.palette is not None:
