@@ -125,10 +125,8 @@ def _under_cover(maze: Maze, route: Route) -> Point | None:
     assert board.unsure is not None
     if board.is_lattice:
         for index in np.flatnonzero(board.unsure[ys, xs][1:-1]) + 1:
-            without = maze.mask.copy()
-            without[ys[index], xs[index]] = False
             is_at_an_end = index in (1, len(xs) - 2)  # There a marker covers it, and the one way out is open.
-            if not is_at_an_end or np.ptp(labels_of(without)[ys[[0, -1]], xs[[0, -1]]]) == 0:
+            if not is_at_an_end or _has_a_way_round(maze, route, int(index)):
                 return board.pixel(rounded(route.cells[index]))
         return None
     covers = Components.of(dilate(board.unsure, _CLEAR_OF_A_COVER * board.span))
@@ -150,6 +148,15 @@ def _under_cover(maze: Maze, route: Route) -> Point | None:
         if has_two_ways or len(set(leaving) - {0}) > 1:
             return board.pixel(rounded(route.cells[steps[-1 if at_start else 0]]))
     return None
+
+
+def _has_a_way_round(maze: Maze, route: Route, index: int) -> bool:
+    """Whether the ends of a route stay joined without one of its cells."""
+    from mazeimg.core.masks import labels_of
+
+    without, (xs, ys) = maze.mask.copy(), route.cells.T
+    without[ys[index], xs[index]] = False
+    return bool(np.ptp(labels_of(without)[ys[[0, -1]], xs[[0, -1]]]) == 0)
 
 
 def _round_the_walls(maze: Maze, route: Route) -> Point | None:

@@ -132,8 +132,7 @@ class Destination(NamedTuple):
         for ending in found:
             path = _path(stem, ending)
             if not _holds(path, b"", *wanted.values()) and not files.is_among(path, self._inputs):
-                kept = _set_aside(path, _path(stem, f"earlier-{Path(ending).stem}"))
-                notes.append(f"the earlier {path.name} is kept as {kept}")
+                notes.append(_set_aside(path, _path(stem, f"earlier-{Path(ending).stem}")))
         return notes
 
 
@@ -149,8 +148,7 @@ def write_set(
     for path in sorted(contents.keys() - set(named)):
         with files.explained(path):
             if path.is_file() and not _is_a_made_maze(path):
-                kept = _set_aside(path, path.with_name(f"{path.stem}.earlier"))
-                notes.append(f"the earlier {path.name} is kept as {kept}")
+                notes.append(_set_aside(path, path.with_name(f"{path.stem}.earlier")))
     files.write_all(contents, inputs)
     return notes
 
@@ -186,10 +184,11 @@ def _holds(path: Path, *contents: bytes) -> bool:
     return any(len(content) == size and path.read_bytes() == content for content in contents)
 
 
-def _set_aside(path: Path, stem: Path) -> Path:
-    """Rename a file to the first name from `stem` that is free, or holds the same already. Returns that."""
+def _set_aside(path: Path, stem: Path) -> str:
+    """Rename a file to the first name from `stem` that is free, or holds the same already. Returns a note."""
     names, content = numbered(stem, path.suffix), path.read_bytes()
-    return path.replace(next(name for name in names if not os.path.lexists(name) or _holds(name, content)))
+    kept = path.replace(next(name for name in names if not os.path.lexists(name) or _holds(name, content)))
+    return f"the earlier {path.name} is kept as {kept}"
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from mazeimg.core.errors import FileError, UsageError
 
 PARTIAL = ".mazeimg-part"
 """The ending of a file that is still being written."""
+
 Content = bytes | Iterable[bytes]
 
 _STANDARD_INPUT, _STANDARD_OUTPUT, _STANDARD_ERROR = 0, 1, 2

@@ -13,7 +13,7 @@ from mazeimg.core.landmark import Landmark, Role
 from mazeimg.core.options import Options
 from mazeimg.core.picture import Mask, Point
 
-GUESSED = "the picture doesn't show both ends, so took its corners"
+DOUBT = "the picture doesn't show both ends, so took its corners"
 """The doubt about corners in a picture, where an end may have been missed. Typed ones have none."""
 ROLES: tuple[Role, Role] = ("start", "end")
 Known = dict[Role, Point | None]
@@ -46,7 +46,7 @@ def of_closed_picture(board: Board, others: Sequence[Board], options: Options) -
     if cells is None or not (floor := cells.floor & cells.inside()).any() or floor[0, 0]:
         return None
     found = [
-        corner._replace(at=board.cell(cells.pixel(corner.at)), doubt=GUESSED)
+        corner._replace(at=board.cell(cells.pixel(corner.at)), doubt=DOUBT)
         for corner in landmarks(floor, border.box_of_walls(np.logical_not(floor)), {})
     ]
     unused = (each._replace(strength=0) for each in board.landmarks)

@@ -59,7 +59,7 @@ def board_of(reading: SymbolReading, options: Options) -> Board:
     else:
         more = _openings_or_corners(board, openings, is_walled, known)
     if not board.is_pixels:
-        more = [each._replace(doubt=corners.GUESSED) if each.kind == "corner" else each for each in more]
+        more = [each._replace(doubt=corners.DOUBT) if each.kind == "corner" else each for each in more]
     return replace(board, landmarks=(*board.landmarks, *more))
 
 

@@ -186,10 +186,10 @@ def _as_typed(block: Block) -> Typed:
 def _trimmed(typed: Typed, block: Block) -> tuple[Typed, Block]:
     """The grid without its blank margins. Where blanks are floor, only a wall or a marker shows its edge."""
     filled = ~among(typed.symbols, BLANK)
-    box = border.box_of_walls(~filled)
-    parts = filled[box], filled[border.box_of_walls(~_solid(typed))]  # Arrows may stand outside the wall.
+    box, solid = border.box_of_walls(~filled), _solid(typed)
+    parts = filled[box], filled[border.box_of_walls(~solid)]  # Arrows may stand outside the wall.
     side, share = (_WIDE, _CLOSED) if typed.between else (LEAST_SIDE, _WALLED)  # A small rim fills by chance.
-    is_closed = min(parts[0].shape) > LEAST_SIDE and border.rim_values(_solid(typed)[box]).all()
+    is_closed = min(parts[0].shape) > LEAST_SIDE and border.rim_values(solid[box]).all()
     is_closed |= any(min(part.shape) >= side and border.rim_values(part).mean() >= share for part in parts)
     if is_closed:
         return typed.cropped(*box), block

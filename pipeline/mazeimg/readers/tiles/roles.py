@@ -125,11 +125,12 @@ def has_slivers(tileset: Tileset, floor: int, found: dict[int, Verdict]) -> bool
     items = [group for group, (role, _) in found.items() if role == "item" and tileset.counts[group] > RARE]
     is_at_the_rim = tileset.behind(floor) + tileset.cover(floor) < 1 - _FEW_STROKES
     walls = [group for group, (role, _) in found.items() if role == "wall"]
-    parts = [group for group, (role, _) in found.items() if role == "hazard"]
-    if walls and tileset.is_flat(floor) and not tileset.behind(floor)[walls[0]]:
-        parts += [group for group in walls if tileset.behind(floor)[group] > _FEW_STROKES]
-    paints = {group: tileset.colour(group, floor) for group in (*walls, *parts)}
-    are_pieces = any(apart(paints[wall], paints[part]) < SAME_PAINT for wall in walls for part in parts)
+    hazards = [group for group, (role, _) in found.items() if role == "hazard"]
+    paints = {group: tileset.colour(group, floor) for group in (*walls, *hazards)}
+    are_pieces = any(apart(paints[wall], paints[each]) < SAME_PAINT for wall in walls for each in hazards)
+    if walls and tileset.is_flat(floor):  # The main wall fills its tiles, and another leaves floor showing.
+        shown = tileset.behind(floor)[walls]
+        are_pieces |= bool(shown[0] == 0 and shown.max() > _FEW_STROKES)
     is_stark = tileset.samples[floor][0].std(axis=(0, 1)).max() > _STARK
     return bool(are_pieces or is_at_the_rim[items].any() or is_stark)
 

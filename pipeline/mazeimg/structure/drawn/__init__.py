@@ -138,9 +138,10 @@ def _is_confirmed(reading: DrawnReading, plan: FloorPlan) -> bool:
     """Whether nothing is disputed that is long enough to bar a corridor in the maze, or to add one to it."""
     if reading.disputed is None:
         return False
-    inside, beside = plan.outline.inside, dilate(plan.outline.inside, _NEXT_WALL * plan.corridor)
-    within, beyond = (Components.of(reading.disputed & area).sizes.max() for area in (inside, beside))
-    return bool(within < plan.corridor / 2 and beyond < _NEXT_WALL * plan.corridor)
+    inside, reach = plan.outline.inside, _NEXT_WALL * plan.corridor
+    if Components.of(reading.disputed & inside).sizes.max() >= plan.corridor / 2:
+        return False
+    return bool(Components.of(reading.disputed & dilate(inside, reach)).sizes.max() < reach)
 
 
 def _landmarks(reading: DrawnReading, plan: FloorPlan, glare: Mask) -> tuple[Landmark, ...]:
@@ -158,7 +159,7 @@ def _landmarks(reading: DrawnReading, plan: FloorPlan, glare: Mask) -> tuple[Lan
 def _is_in(glare: Mask, gate: Point, plan: FloorPlan) -> bool:
     """Whether glare covers the floor behind a gap. White paper round a tinted floor only borders on it."""
     window = around(gate, plan.corridor / 2)
-    return bool(glare[window][plan.outline.inside[window] & (plan.room[window] > 0)].mean() > 0.5)
+    return bool(glare[window][plan.room[window] > 0].mean() > 0.5)
 
 
 def _is_torn(gate: Point, reading: DrawnReading, plan: FloorPlan) -> bool:

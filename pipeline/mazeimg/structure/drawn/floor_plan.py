@@ -93,7 +93,7 @@ class FloorPlan:
         """Whether some wall stands free of the outer wall, so that there are two ways round it."""
         return bool(self._free_walls.any())
 
-    @property
+    @cached_property
     def _free_walls(self) -> Mask:
         is_free = self.walls.count_in(rim_of(self.outline.inside)) == 0
         return np.asarray(is_free & (self.walls.sizes > self.corridor / 2))
